@@ -1,0 +1,62 @@
+// Finding and naming devices.
+#pragma once
+
+#include <cstdint>
+#include <string>
+#include <string_view>
+#include <vector>
+
+namespace orime {
+
+namespace detail {
+class device_state;
+struct access;
+} // namespace detail
+
+enum class device_kind { cpu, gpu };
+
+/// Totals for one device since the program started.
+struct device_counters {
+    std::int64_t bytes_to_device = 0;
+    std::int64_t bytes_to_host = 0;
+    std::int64_t kernels_compiled = 0; ///< From source: a kernel found in the disk cache does not count.
+};
+
+/// A cheap handle. Devices live until the program ends.
+class device {
+public:
+    /// The device that ORIME_DEVICE names, else the first of CUDA, an OpenCL GPU and OpenMP.
+    device();
+    /// "cuda", "opencl:1" and the like. Throws input_error for an unknown name, device_error for an absent device.
+    explicit device(std::string_view name);
+
+    /// The name with its number, such as "cuda:0".
+    [[nodiscard]] const std::string& name() const;
+    /// The hardware, in its vendor's words.
+    [[nodiscard]] const std::string& description() const;
+    [[nodiscard]] device_kind kind() const;
+    [[nodiscard]] device_counters counters() const;
+
+    friend bool operator==(const device&, const device&) = default;
+
+private:
+    friend struct detail::access;
+    explicit device(detail::device_state* state) : state_(state) {}
+
+    detail::device_state* state_;
+};
+
+[[nodiscard]] std::vector<device> devices();
+
+struct missing_backend {
+    std::string name;
+    std::string reason;
+};
+
+/// The backends that offer no device here, and why.
+[[nodiscard]] std::vector<missing_backend> missing_backends();
+
+/// Waits for all loops on all devices.
+void wait();
+
+} // namespace orime

@@ -1,0 +1,85 @@
+// The conjugate gradient method for symmetric positive definite systems A x = b.
+#pragma once
+
+#include <orime/array.hpp>
+#include <orime/csr.hpp>
+#include <orime/device.hpp>
+
+#include <cstdint>
+#include <functional>
+#include <memory>
+#include <optional>
+#include <span>
+#include <string_view>
+
+namespace orime {
+
+enum class preconditioner { jacobi, none };
+
+struct cg_setup {
+    orime::preconditioner preconditioner = orime::preconditioner::jacobi;
+    orime::device device = {};
+};
+
+struct cg_options {
+    /// Converged means |b - A x| <= rtol |b|. The default is 1e-8 in double and 1e-4 in float.
+    std::optional<double> rtol = {};
+    /// The default is 20 times the number of rows.
+    std::optional<std::int64_t> max_iterations = {};
+};
+
+enum class cg_status {
+    converged,
+    iteration_limit,
+    not_positive_definite,
+    stagnated, ///< Rounding keeps the true residual above the tolerance.
+    not_finite ///< x is too large for its type, or the operator gave NaN or infinity.
+};
+
+/// The enumerator's name, such as "iteration_limit".
+[[nodiscard]] std::string_view to_string(cg_status status);
+
+struct cg_result {
+    cg_status status = cg_status::converged;
+    std::int64_t iterations = 0;
+    /// The true |b - A x| / |b| of the x returned: 0 if b is zero, infinity if the status is not_finite.
+    double relative_residual = 0;
+
+    [[nodiscard]] bool converged() const { return status == cg_status::converged; }
+};
+
+/// A matrix that is never stored.
+template <detail::real T>
+struct linear_operator {
+    std::int64_t rows = 0;
+    /// Launches the loops that set y = A x, on the solver's device. They are recorded, so the rules of
+    /// orime::record hold, and what they use must outlive the solver.
+    std::function<void(const array<T>& x, array<T>& y)> apply;
+    /// Needed for Jacobi preconditioning only.
+    std::span<const T> diagonal = {};
+};
+
+/// The constructor does the set-up, which any number of solves then share. It copies the matrix.
+template <detail::real T>
+class cg_solver {
+public:
+    explicit cg_solver(const csr_view<T>& matrix, const cg_setup& setup = {});
+    explicit cg_solver(const linear_operator<T>& matrix, const cg_setup& setup = {});
+    cg_solver(cg_solver&&) noexcept;
+    cg_solver& operator=(cg_solver&&) noexcept;
+    ~cg_solver();
+
+    /// x holds the first guess on entry and the last iterate on return.
+    cg_result solve(std::span<const T> b, std::span<T> x, const cg_options& options = {});
+    /// The same, with b and x staying on the device.
+    cg_result solve(const array<T>& b, array<T>& x, const cg_options& options = {});
+
+private:
+    class implementation;
+    std::unique_ptr<implementation> implementation_;
+};
+
+extern template class cg_solver<float>;
+extern template class cg_solver<double>;
+
+} // namespace orime

@@ -1,0 +1,69 @@
+// Sparse matrices in compressed sparse row form, with indices from 0.
+#pragma once
+
+#include <concepts>
+#include <cstddef>
+#include <cstdint>
+#include <iterator>
+#include <span>
+#include <type_traits>
+#include <vector>
+
+namespace orime {
+
+/// A matrix that owns its arrays. Columns ascend within a row and do not repeat.
+struct csr_matrix {
+    std::int64_t rows = 0;
+    std::int64_t columns = 0;
+    std::vector<std::int64_t> row_start{0};
+    std::vector<std::int32_t> column;
+    std::vector<double> value;
+};
+
+namespace detail {
+
+template <class T>
+concept real = std::same_as<T, float> || std::same_as<T, double>;
+
+template <class Range>
+using range_element = std::remove_cvref_t<decltype(*std::data(std::declval<const Range&>()))>;
+
+template <class Range>
+concept index_range = std::integral<range_element<Range>> &&
+    (sizeof(range_element<Range>) == 4 || sizeof(range_element<Range>) == 8);
+
+struct csr_access;
+
+/// The user's indices, whichever integer type they have.
+struct index_span {
+    const void* data;
+    std::size_t size;
+    std::size_t width;
+
+    template <index_range Range>
+    explicit index_span(const Range& range)
+        : data(std::data(range)), size(std::size(range)), width(sizeof(range_element<Range>)) {}
+};
+
+} // namespace detail
+
+/// A square matrix in the user's own arrays. Columns may come in any order; repeated ones add up.
+template <detail::real T>
+class csr_view {
+public:
+    template <detail::index_range Starts, detail::index_range Columns, class Values>
+    requires std::same_as<detail::range_element<Values>, T>
+    csr_view(const Starts& row_start, const Columns& column, const Values& value)
+        : row_start_(row_start), column_(column), value_(std::data(value), std::size(value)) {}
+
+private:
+    friend struct detail::csr_access;
+    detail::index_span row_start_;
+    detail::index_span column_;
+    std::span<const T> value_;
+};
+
+template <class Starts, class Columns, class Values>
+csr_view(const Starts&, const Columns&, const Values&) -> csr_view<detail::range_element<Values>>;
+
+} // namespace orime
