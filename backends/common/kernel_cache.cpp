@@ -1,0 +1,144 @@
+// The kernel cache's files. An entry is its format version, the whole key, the binary, and a checksum of all three.
+#include "backends/common/kernel_cache.hpp"
+
+#include <fcntl.h>
+#include <sys/stat.h>
+#include <unistd.h>
+
+#include <cstdio>
+#include <cstdlib>
+#include <memory>
+#include <new>
+#include <system_error>
+#include <utility>
+
+#include <fmt/format.h>
+#include <zlib.h>
+
+namespace orime::detail {
+namespace {
+
+namespace fs = std::filesystem;
+
+constexpr int format_version = 1;
+constexpr std::size_t checksum_digits = 8;
+// Far above any kernel, so that a stray huge file is not read into memory.
+constexpr off_t largest_entry = off_t{1} << 30;
+
+struct file_closer {
+    void operator()(std::FILE* file) const { std::fclose(file); }
+};
+using open_file = std::unique_ptr<std::FILE, file_closer>;
+
+open_file adopt(int descriptor, const char* mode) {
+    if (descriptor < 0) return nullptr;
+    open_file file(::fdopen(descriptor, mode));
+    if (!file) ::close(descriptor);
+    return file;
+}
+
+std::string checksum(std::string_view bytes) {
+    return fmt::format("{:0{}x}", crc32_z(0, reinterpret_cast<const Bytef*>(bytes.data()), bytes.size()),
+                       checksum_digits);
+}
+
+// A weak hash is enough: entries hold their keys, so two that collide only evict each other.
+std::string file_name(std::string_view key) { return fmt::format("{}-{}.kernel", checksum(key), key.size()); }
+
+std::string preamble(std::string_view key) {
+    return fmt::format("orime kernel cache {}\n{}\n{}", format_version, key.size(), key);
+}
+
+std::string pack(std::string_view key, std::string_view binary) {
+    std::string entry = preamble(key);
+    entry += binary;
+    entry += checksum(entry);
+    return entry;
+}
+
+std::optional<std::string> unpack(std::string_view key, std::string_view entry) {
+    const std::string start = preamble(key);
+    if (entry.size() < start.size() + checksum_digits || !entry.starts_with(start)) return std::nullopt;
+    const std::string_view body = entry.substr(0, entry.size() - checksum_digits);
+    if (!entry.ends_with(checksum(body))) return std::nullopt;
+    return std::string(body.substr(start.size()));
+}
+
+// An entry is code that will run, so nobody else may have had the chance to write it.
+bool is_trusted(const struct stat& status) {
+    return S_ISREG(status.st_mode) && status.st_uid == ::geteuid() && (status.st_mode & (S_IWGRP | S_IWOTH)) == 0;
+}
+
+std::optional<std::string> read_trusted(const fs::path& path) {
+    // Without O_NONBLOCK, opening a FIFO would wait for a writer.
+    const open_file file = adopt(::open(path.c_str(), O_RDONLY | O_NOFOLLOW | O_NONBLOCK | O_CLOEXEC), "rb");
+    struct stat status {};
+    if (!file || ::fstat(::fileno(file.get()), &status) != 0) return std::nullopt;
+    if (!is_trusted(status) || status.st_size > largest_entry) return std::nullopt;
+    std::string bytes(static_cast<std::size_t>(status.st_size), '\0');
+    bytes.resize(std::fread(bytes.data(), 1, bytes.size(), file.get()));
+    return bytes;
+}
+
+// fs::create_directories cannot set a mode. A failure here shows when the entry's file is created.
+void create_private_folders(const fs::path& folder) {
+    fs::path ancestor;
+    for (const fs::path& name : folder) {
+        ancestor /= name;
+        ::mkdir(ancestor.c_str(), S_IRWXU);
+    }
+}
+
+// No fsync: an entry that a power cut damages fails its checksum.
+void write_atomically(const fs::path& path, std::string_view bytes) {
+    std::string temporary = path.string() + ".XXXXXX";
+    const int descriptor = ::mkostemp(temporary.data(), O_CLOEXEC); // mode 0600
+    if (descriptor < 0) return;
+    open_file file = adopt(descriptor, "wb");
+    const bool written = file && std::fwrite(bytes.data(), 1, bytes.size(), file.get()) == bytes.size() &&
+                         std::fclose(file.release()) == 0;
+    if (!written || std::rename(temporary.c_str(), path.c_str()) != 0) ::unlink(temporary.c_str());
+}
+
+fs::path path_from(const char* variable) {
+    const char* value = std::getenv(variable);
+    return value != nullptr ? value : "";
+}
+
+} // namespace
+
+kernel_cache::kernel_cache(fs::path folder) : folder_(std::move(folder)) {
+    // The cache stays where it is when the program changes its working directory.
+    std::error_code leaves_it_empty;
+    if (!folder_.empty()) folder_ = fs::absolute(folder_, leaves_it_empty);
+}
+
+kernel_cache kernel_cache::from_environment() {
+    if (const fs::path chosen = path_from("ORIME_CACHE_DIR"); !chosen.empty()) return kernel_cache(chosen);
+    if (const fs::path caches = path_from("XDG_CACHE_HOME"); caches.is_absolute())
+        return kernel_cache(caches / "orime");
+    if (const fs::path home = path_from("HOME"); home.is_absolute()) return kernel_cache(home / ".cache" / "orime");
+    return kernel_cache(fs::path());
+}
+
+std::optional<std::string> kernel_cache::find(std::string_view key) const {
+    if (folder_.empty()) return std::nullopt;
+    try {
+        const std::optional<std::string> entry = read_trusted(folder_ / file_name(key));
+        return entry ? unpack(key, *entry) : std::nullopt;
+    } catch (const std::bad_alloc&) {
+        return std::nullopt;
+    }
+}
+
+void kernel_cache::store(std::string_view key, std::string_view binary) const {
+    if (folder_.empty()) return;
+    try {
+        create_private_folders(folder_);
+        write_atomically(folder_ / file_name(key), pack(key, binary));
+    } catch (const std::bad_alloc&) {
+        return; // The caller still has its binary.
+    }
+}
+
+} // namespace orime::detail

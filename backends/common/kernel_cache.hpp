@@ -1,0 +1,31 @@
+// Compiled kernels kept on disk, so that later processes need not compile them again.
+#pragma once
+
+#include <filesystem>
+#include <optional>
+#include <string>
+#include <string_view>
+
+namespace orime::detail {
+
+/// A map from text to bytes that threads and processes may share. It only saves time, so it reports no failures:
+/// what cannot be read or trusted is a miss, and what cannot be written is dropped.
+class kernel_cache {
+public:
+    /// The first store creates the folder. An empty path gives a cache that keeps nothing.
+    explicit kernel_cache(std::filesystem::path folder);
+
+    /// Uses ORIME_CACHE_DIR, else $XDG_CACHE_HOME/orime, else $HOME/.cache/orime, else keeps nothing.
+    static kernel_cache from_environment();
+
+    /// The key must hold all that the binary depends on: source, options, device and driver.
+    std::optional<std::string> find(std::string_view key) const;
+
+    /// Replaces any earlier entry; a reader sees the old one or the new one, whole.
+    void store(std::string_view key, std::string_view binary) const;
+
+private:
+    std::filesystem::path folder_;
+};
+
+} // namespace orime::detail
