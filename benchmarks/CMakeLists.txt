@@ -1,0 +1,63 @@
+# The yardsticks that cg.py times beside Orime. Each is built if its library is found.
+
+# A peer is built at its best in any build type, and without the flags that make Orime exact.
+function(orime_add_yardstick name source)
+    add_executable(${name} yardsticks/${source})
+    set_target_properties(${name} PROPERTIES
+        RUNTIME_OUTPUT_DIRECTORY "${PROJECT_BINARY_DIR}/bin"
+        COMPILE_OPTIONS -O3
+        COMPILE_DEFINITIONS NDEBUG
+        CXX_STANDARD 17
+        CXX_EXTENSIONS ON
+        CUDA_STANDARD 17)
+    # The peers index with int, which clang's -Wconversion would flag at every subscript.
+    target_compile_options(${name} PRIVATE
+        "$<$<COMPILE_LANGUAGE:CXX>:-Wall;-Wextra;-Wpedantic;-Wshadow;-Wconversion;-Wno-sign-conversion>")
+    target_link_libraries(${name} PRIVATE ${ARGN})
+    add_dependencies(orime_yardsticks ${name})
+endfunction()
+
+add_custom_target(orime_yardsticks)
+
+find_package(Eigen3 QUIET NO_MODULE)
+find_package(OpenMP QUIET COMPONENTS CXX)
+if(Eigen3_FOUND AND OpenMP_CXX_FOUND)
+    orime_add_yardstick(eigen_cg eigen_cg.cpp Eigen3::Eigen OpenMP::OpenMP_CXX)
+    # g++ 12 warns about its own AVX-512 intrinsics.
+    target_compile_options(eigen_cg PRIVATE -march=native $<$<CXX_COMPILER_ID:GNU>:-Wno-maybe-uninitialized>)
+else()
+    message(STATUS "No Eigen yardstick: it needs OpenMP and Eigen (libeigen3-dev)")
+endif()
+
+find_package(PkgConfig QUIET)
+if(PKG_CONFIG_FOUND)
+    pkg_search_module(PETSC QUIET IMPORTED_TARGET PETSc petsc)
+endif()
+set(MPI_CXX_SKIP_MPICXX ON)
+find_package(MPI QUIET COMPONENTS CXX)
+if(PETSC_FOUND AND MPI_CXX_FOUND)
+    orime_add_yardstick(petsc_cg petsc_cg.cpp PkgConfig::PETSC MPI::MPI_CXX)
+else()
+    message(STATUS "No PETSc yardstick: it needs pkg-config, MPI and PETSc (libpetsc-real-dev)")
+endif()
+
+include(CheckLanguage)
+check_language(CUDA)
+if(CMAKE_CUDA_COMPILER)
+    if(NOT CMAKE_CUDA_ARCHITECTURES AND NOT DEFINED ENV{CUDAARCHS})
+        # "native" is an error where there is no GPU to ask.
+        execute_process(COMMAND nvidia-smi --list-gpus RESULT_VARIABLE gpu_status OUTPUT_QUIET ERROR_QUIET)
+        if(gpu_status EQUAL 0 AND CMAKE_VERSION VERSION_GREATER_EQUAL 3.24)
+            set(CMAKE_CUDA_ARCHITECTURES native)
+        else()
+            set(CMAKE_CUDA_ARCHITECTURES 90)
+        endif()
+    endif()
+    enable_language(CUDA)
+    find_package(CUDAToolkit QUIET)
+endif()
+if(CMAKE_CUDA_COMPILER AND TARGET CUDA::cusparse AND TARGET CUDA::cublas)
+    orime_add_yardstick(vendor_cg vendor_cg.cu CUDA::cusparse CUDA::cublas)
+else()
+    message(STATUS "No vendor yardstick: it needs nvcc, cuSPARSE and cuBLAS (the CUDA toolkit)")
+endif()
