@@ -1,0 +1,11 @@
+// How much memory the process could fill, so that a hopeless input is refused instead of killed half way.
+#pragma once
+
+#include <cstdint>
+
+namespace orime::detail {
+
+/// The least of the machine's memory, the container's limit and the process's own limits.
+[[nodiscard]] std::uint64_t memory_limit_bytes();
+
+} // namespace orime::detail

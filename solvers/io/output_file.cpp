@@ -1,0 +1,104 @@
+// Replaces files atomically, with POSIX calls.
+#include "solvers/io/output_file.hpp"
+
+#include <orime/error.hpp>
+
+#include <fcntl.h>
+#include <fmt/format.h>
+#include <sys/stat.h>
+#include <unistd.h>
+
+#include <cerrno>
+#include <charconv>
+#include <optional>
+#include <random>
+#include <system_error>
+#include <utility>
+
+namespace orime::detail {
+namespace {
+
+namespace fs = std::filesystem;
+
+// /dev/stdout and /dev/fd/N lead here.
+std::optional<int> own_descriptor(const fs::path& path) {
+    std::error_code absent;
+    if (!fs::equivalent(path.parent_path(), "/proc/self/fd", absent)) return std::nullopt;
+    const std::string name = path.filename().string();
+    int descriptor = -1;
+    std::from_chars(name.data(), name.data() + name.size(), descriptor);
+    return descriptor;
+}
+
+// Unlike fs::canonical, this follows a link whose target does not exist yet, and stops at a descriptor.
+fs::path follow_links(fs::path path) {
+    constexpr int max_links = 40; // As in Linux, which then reports the loop.
+    for (int links = 0; links < max_links && !own_descriptor(path); ++links) {
+        std::error_code not_a_link;
+        const fs::path next = fs::read_symlink(path, not_a_link);
+        if (not_a_link) break;
+        path = path.parent_path() / next;
+    }
+    return path;
+}
+
+// As far as the file system and our privileges allow: neither is worth losing the data for.
+void copy_owner_and_mode(const struct stat& earlier, int descriptor) {
+    [[maybe_unused]] const int owner_status = fchown(descriptor, earlier.st_uid, earlier.st_gid);
+    fchmod(descriptor, earlier.st_mode & ACCESSPERMS);
+}
+
+} // namespace
+
+output_file::output_file(const fs::path& path) : path_(path), target_(follow_links(path)) {
+    struct stat earlier {};
+    if (const std::optional<int> descriptor = own_descriptor(target_)) {
+        // Opening it afresh would not share its offset, and later output would overwrite ours.
+        descriptor_ = fcntl(*descriptor, F_DUPFD_CLOEXEC, 0);
+    } else if (stat(target_.c_str(), &earlier) != 0) {
+        check(errno == ENOENT);
+        open_temporary(DEFFILEMODE);
+    } else if (S_ISREG(earlier.st_mode)) {
+        check(access(target_.c_str(), W_OK) == 0); // A rename would ignore write protection.
+        open_temporary(S_IRUSR | S_IWUSR);
+        copy_owner_and_mode(earlier, descriptor_);
+    } else {
+        descriptor_ = open(target_.c_str(), O_WRONLY | O_CLOEXEC | O_NOCTTY);
+    }
+    check(descriptor_ >= 0);
+}
+
+output_file::~output_file() {
+    if (descriptor_ >= 0) close(descriptor_);
+    if (!temporary_.empty()) unlink(temporary_.c_str());
+}
+
+void output_file::open_temporary(unsigned mode) {
+    std::random_device random;
+    temporary_ = target_.parent_path() / fmt::format(".orime-{:08x}{:08x}.tmp", random(), random());
+    descriptor_ = open(temporary_.c_str(), O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC, mode);
+    check(descriptor_ >= 0);
+}
+
+void output_file::write(std::string_view text) {
+    while (!text.empty()) {
+        const ssize_t count = ::write(descriptor_, text.data(), text.size());
+        check(count >= 0 || errno == EINTR);
+        if (count > 0) text.remove_prefix(static_cast<std::size_t>(count));
+    }
+}
+
+void output_file::commit() {
+    if (!temporary_.empty()) check(fsync(descriptor_) == 0);
+    check(close(std::exchange(descriptor_, -1)) == 0);
+    if (!temporary_.empty()) check(rename(temporary_.c_str(), target_.c_str()) == 0);
+    temporary_.clear();
+}
+
+void output_file::check(bool succeeded) const {
+    if (succeeded) return;
+    const std::string reason = std::generic_category().message(errno);
+    throw input_error(fmt::format("{}: cannot write: {}", path_.string(), reason));
+}
+
+} // namespace orime::detail

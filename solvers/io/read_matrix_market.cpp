@@ -1,0 +1,90 @@
+// The public readers, for matrices and for vectors.
+#include <orime/matrix_market.hpp>
+
+#include "solvers/io/assemble.hpp"
+#include "solvers/io/entries.hpp"
+#include "solvers/io/header.hpp"
+#include "solvers/io/line_fields.hpp"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <cmath>
+#include <new>
+
+namespace orime::detail {
+namespace {
+
+[[noreturn]] void refuse_overflowing_sum(const line_reader& reader, std::int64_t row, std::int64_t column) {
+    throw input_error(fmt::format("{}: the repeats of entry ({}, {}) add up to more than a double can hold",
+                                  reader.path().string(), row + 1, column + 1));
+}
+
+csr_matrix read_matrix(line_reader& reader) {
+    const matrix_header header = read_header(reader, read_first_line(reader));
+    csr_matrix matrix = assemble_csr(header, read_entries(reader, header));
+
+    const auto overflow =
+        std::find_if(matrix.value.begin(), matrix.value.end(), [](double v) { return std::isinf(v); });
+    if (overflow != matrix.value.end()) {
+        const std::int64_t place = overflow - matrix.value.begin();
+        const auto next_row = std::upper_bound(matrix.row_start.begin(), matrix.row_start.end(), place);
+        refuse_overflowing_sum(reader, next_row - matrix.row_start.begin() - 1,
+                               matrix.column[static_cast<std::size_t>(place)]);
+    }
+    return matrix;
+}
+
+// As NumPy's savetxt and MATLAB's save -ascii write a vector.
+std::vector<double> read_plain_column(line_reader& reader, std::string_view first_line) {
+    std::vector<double> values;
+    for (std::optional fields = line_fields(reader, first_line); fields; fields = next_data_line(reader)) {
+        values.push_back(fields->real());
+        fields->require_end("value",
+                            "a file that does not begin with a %%MatrixMarket banner has one value on each line");
+    }
+    return values;
+}
+
+std::vector<double> read_vector(line_reader& reader) {
+    const std::string_view first_line = read_first_line(reader);
+    if (!line_fields(reader, first_line).at_end()) return read_plain_column(reader, first_line);
+    const matrix_header header = read_header(reader, first_line);
+    if (header.rows != 1 && header.columns != 1)
+        reader.fail(fmt::format("expected a vector, found a {} x {} matrix", header.rows, header.columns));
+
+    const std::vector<matrix_entry> entries = read_entries(reader, header);
+    std::vector<double> values(static_cast<std::size_t>(header.rows * header.columns));
+    for (const auto& [row, column, value] : entries) {
+        double& sum = values[static_cast<std::size_t>(std::max(row, column))];
+        sum = sum == 0 ? value : sum + value; // Adding would lose the sign of -0.
+        if (std::isinf(sum)) refuse_overflowing_sum(reader, row, column);
+    }
+    return values;
+}
+
+template <class Result>
+Result read_file(const std::filesystem::path& path, Result (*read)(line_reader&)) {
+    line_reader reader(path);
+    refuse_foreign_format(reader);
+    try {
+        return read(reader);
+    } catch (const std::bad_alloc&) {
+        reader.fail("there is not enough memory to read the file");
+    }
+}
+
+} // namespace
+} // namespace orime::detail
+
+namespace orime {
+
+csr_matrix read_matrix_market(const std::filesystem::path& path) {
+    return detail::read_file(path, detail::read_matrix);
+}
+
+std::vector<double> read_matrix_market_vector(const std::filesystem::path& path) {
+    return detail::read_file(path, detail::read_vector);
+}
+
+} // namespace orime

@@ -1,0 +1,99 @@
+// Scratch files, and short ways to state what a file should give.
+#pragma once
+
+#include <orime/matrix_market.hpp>
+
+#include <doctest/doctest.h>
+
+#include <algorithm>
+#include <cstdlib>
+#include <filesystem>
+#include <fstream>
+#include <functional>
+#include <iterator>
+#include <string>
+#include <string_view>
+#include <vector>
+
+namespace matrix_market_test {
+
+namespace fs = std::filesystem;
+using dense_matrix = std::vector<std::vector<double>>;
+
+class scratch_folder {
+public:
+    scratch_folder() {
+        std::string name = fs::temp_directory_path() / "orime-test-XXXXXX";
+        REQUIRE(mkdtemp(name.data()) != nullptr);
+        path_ = name;
+    }
+    scratch_folder(const scratch_folder&) = delete;
+    scratch_folder& operator=(const scratch_folder&) = delete;
+    ~scratch_folder() { fs::remove_all(path_); }
+
+    [[nodiscard]] const fs::path& path() const { return path_; }
+    [[nodiscard]] std::ptrdiff_t file_count() const { return std::distance(fs::directory_iterator(path_), {}); }
+
+    fs::path write(std::string_view bytes, const std::string& name = "a.mtx") {
+        std::ofstream(path_ / name, std::ios::binary) << bytes;
+        return path_ / name;
+    }
+
+private:
+    fs::path path_;
+};
+
+inline std::string contents(const fs::path& path) {
+    std::ifstream file(path, std::ios::binary);
+    return {std::istreambuf_iterator<char>(file), {}};
+}
+
+inline std::string replace_all(std::string text, std::string_view old_part, std::string_view new_part) {
+    for (std::size_t at = 0; (at = text.find(old_part, at)) != std::string::npos; at += new_part.size())
+        text.replace(at, old_part.size(), new_part);
+    return text;
+}
+
+/// Expands "MM" to the start of a banner, and " / " to a line break.
+inline std::string file_text(const std::string& shorthand) {
+    return replace_all(replace_all(shorthand, "MM", "%%MatrixMarket matrix"), " / ", "\n") + "\n";
+}
+
+inline orime::csr_matrix read_bytes(std::string_view bytes) {
+    return orime::read_matrix_market(scratch_folder().write(bytes));
+}
+
+inline orime::csr_matrix read_text(const std::string& shorthand) { return read_bytes(file_text(shorthand)); }
+
+inline std::vector<double> read_vector_text(const std::string& shorthand) {
+    return orime::read_matrix_market_vector(scratch_folder().write(file_text(shorthand)));
+}
+
+/// Also checks that the columns of each row ascend.
+inline dense_matrix dense(const orime::csr_matrix& matrix) {
+    REQUIRE(std::ssize(matrix.row_start) == matrix.rows + 1);
+    REQUIRE(matrix.row_start.back() == std::ssize(matrix.value));
+    dense_matrix rows;
+    for (std::size_t row = 0, k = 0; row + 1 < matrix.row_start.size(); ++row) {
+        rows.emplace_back(static_cast<std::size_t>(matrix.columns));
+        for (std::int32_t previous = -1; k < static_cast<std::size_t>(matrix.row_start[row + 1]); ++k) {
+            REQUIRE(matrix.column[k] > previous);
+            previous = matrix.column[k];
+            rows.back().at(static_cast<std::size_t>(previous)) = matrix.value[k];
+        }
+    }
+    return rows;
+}
+
+inline void check_refusal(const std::function<void()>& action, std::string_view part_of_message) {
+    std::string message = "no error";
+    try {
+        action();
+    } catch (const orime::input_error& error) {
+        message = error.what();
+    }
+    INFO("expected: ", std::string(part_of_message), "\nreceived: ", message);
+    CHECK(message.find(part_of_message) != std::string::npos);
+}
+
+} // namespace matrix_market_test
