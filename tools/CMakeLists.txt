@@ -1,0 +1,22 @@
+# The orime command, which uses the public API only.
+find_package(CLI11 REQUIRED)
+find_package(fmt REQUIRED)
+find_package(nlohmann_json REQUIRED)
+
+add_executable(orime_command
+  cg_command.cpp
+  command_line.cpp
+  devices_command.cpp
+  generated_matrix.cpp
+  linear_system.cpp
+  main.cpp
+  output.cpp
+  solve_memory.cpp
+  symmetry.cpp)
+set_target_properties(orime_command PROPERTIES
+  OUTPUT_NAME orime
+  RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/bin)
+target_link_libraries(orime_command PRIVATE orime::orime fmt::fmt CLI11::CLI11 nlohmann_json::nlohmann_json)
+orime_warnings(orime_command)
+
+install(TARGETS orime_command RUNTIME DESTINATION bin)

@@ -1,0 +1,101 @@
+// Declares the options. CLI11 compiles slowly, so no other file includes it.
+#include "command_line.hpp"
+
+#include <orime/error.hpp>
+
+#include <CLI/CLI.hpp>
+#include <fmt/format.h>
+
+#include <charconv>
+#include <cmath>
+#include <string_view>
+#include <type_traits>
+
+namespace orime::command {
+namespace {
+
+constexpr const char* examples = R"(Examples:
+  orime devices
+  orime cg stencil27:64
+  orime cg bcsstk14.mtx.gz --rhs b.mtx --out x.mtx --device opencl --rtol 1e-10
+
+Exit codes: 0 converged; 1 not converged or not positive definite; 2 bad input or usage; 3 a device failure.)";
+
+// CLI11's own conversions would take "" for 0, "010" for 8, and "nan" for a number.
+template <class Number>
+Number parse_number(std::string_view option, std::string_view text, Number least) {
+    Number value{};
+    const auto [end, error] = std::from_chars(text.data(), text.data() + text.size(), value);
+    if (error != std::errc{} || end != text.data() + text.size() || !std::isfinite(value) || value < least)
+        throw input_error(fmt::format("{} needs {} of at least {}, not \"{}\"", option,
+                                      std::is_integral_v<Number> ? "a 64-bit integer" : "a finite number", least,
+                                      text));
+    return value;
+}
+
+template <class Number, class Target>
+CLI::Option* add_number(CLI::App& app, const std::string& name, Target& target, Number least, const std::string& help) {
+    return app.add_option_function<std::string>(
+        name, [name, least, &target](const std::string& text) { target = parse_number(name, text, least); }, help);
+}
+
+template <class Target>
+CLI::Option* add_file(CLI::App& app, const std::string& name, Target& target, const char* meaning_of_dash,
+                      const std::string& help) {
+    const auto store = [name, meaning_of_dash, &target](const std::string& text) {
+        if (text.empty()) throw input_error(fmt::format("{} needs a file name, not an empty one", name));
+        target = text == "-" ? meaning_of_dash : text;
+    };
+    return app.add_option_function<std::string>(name, store, help)->type_name("FILE");
+}
+
+void add_cg_options(CLI::App& app, cg_request& cg) {
+    add_file(app, "MATRIX", cg.matrix, "/dev/stdin",
+             "A Matrix Market file, gzipped or not; or stencil7:M, stencil27:M, mesh1:M or mesh3:M")
+        ->type_name("")
+        ->required();
+    add_file(app, "--rhs", cg.rhs, "/dev/stdin", "The right-hand side b (default: A times a vector of ones)");
+    add_file(app, "--x0", cg.x0, "/dev/stdin", "The first guess (default: zeros)");
+    add_file(app, "--out", cg.out, "/dev/stdout", "Write x as a Matrix Market array");
+    app.add_option_function<std::string>(
+           "--device", [&cg](const std::string& name) { cg.device = name; }, "A name from \"orime devices\"")
+        ->type_name("NAME");
+    add_number(app, "--rtol", cg.rtol, 0.0, "Converged means |b - A x| <= RTOL |b| (default: 1e-8)")->type_name("RTOL");
+    add_number(app, "--max-iterations", cg.max_iterations, std::int64_t{0},
+               "Give up after N iterations (default: 20 times the rows)")
+        ->type_name("N");
+    app.add_option_function<std::string>(
+           "--preconditioner", [&cg](const std::string& name) { cg.jacobi = name == "jacobi"; }, "(default: jacobi)")
+        ->type_name("NAME")
+        ->check(CLI::IsMember({"jacobi", "none"}));
+    add_number(app, "--repeat", cg.repeat, std::int64_t{1}, "Solve N times and report the best time")->type_name("N");
+    app.add_flag("--json", cg.json, "Print one JSON object");
+}
+
+} // namespace
+
+request parse_command_line(int argc, const char* const* argv) {
+    CLI::App app("Solves sparse symmetric positive definite systems on GPUs and CPUs.", "orime");
+    app.footer(examples);
+    app.require_subcommand(0, 1); // With a least of 1, CLI11 would not name a mistyped command.
+
+    devices_request devices;
+    CLI::App* devices_app = app.add_subcommand("devices", "List the devices, and say why any backend has none");
+    devices_app->add_flag("--json", devices.json, "Print one JSON object");
+    cg_request cg;
+    CLI::App* cg_app = app.add_subcommand("cg", "Solve A x = b by conjugate gradients");
+    add_cg_options(*cg_app, cg);
+
+    try {
+        app.parse(argc, argv);
+    } catch (const CLI::CallForHelp&) {
+        return help_request{app.help()};
+    } catch (const CLI::ParseError& error) {
+        throw input_error(fmt::format("{}; see \"orime {}--help\"", error.what(), cg_app->parsed() ? "cg " : ""));
+    }
+    if (devices_app->parsed()) return devices;
+    if (cg_app->parsed()) return cg;
+    throw input_error(R"(give a command, "cg" or "devices"; see "orime --help")");
+}
+
+} // namespace orime::command

@@ -1,0 +1,21 @@
+// The system A x = b that a request names.
+#pragma once
+
+#include "command_line.hpp"
+
+#include <orime/csr.hpp>
+
+#include <vector>
+
+namespace orime::command {
+
+struct linear_system {
+    csr_matrix matrix;
+    std::vector<double> b;
+    std::vector<double> x0;
+};
+
+/// Throws input_error unless the matrix is square and symmetric, and the vectors fit it.
+[[nodiscard]] linear_system load_system(const cg_request& arguments);
+
+} // namespace orime::command
