@@ -1,0 +1,39 @@
+// Makes one generic function callable on plain numbers, kernel values and device scalars.
+#pragma once
+
+#include <orime/detail/number.hpp>
+
+namespace orime {
+
+template <class T>
+class scalar;
+
+namespace detail {
+
+template <class T>
+inline constexpr bool is_scalar = false;
+template <class T>
+inline constexpr bool is_scalar<scalar<T>> = true;
+
+template <class... Ts>
+concept scalar_operands = ((number<Ts> || is_scalar<Ts>)&&...) && (is_scalar<Ts> || ...);
+
+/// Defined in scalar.hpp.
+template <class Function, class... Operands>
+auto call_on_device(const Operands&... operands);
+
+/// An object rather than a function, so that an unqualified call cannot reach C's function of the same name.
+template <class Function>
+struct function_object {
+    template <class... Operands>
+    requires scalar_operands<Operands...> || std::is_invocable_v<Function, const Operands&...> ORIME_INLINE auto
+    operator()(const Operands&... operands) const {
+        if constexpr (scalar_operands<Operands...>)
+            return call_on_device<Function>(operands...);
+        else
+            return Function{}(operands...);
+    }
+};
+
+} // namespace detail
+} // namespace orime

@@ -1,0 +1,90 @@
+// The two instantiations of a loop's kernel.
+#pragma once
+
+#include <orime/detail/arguments.hpp>
+#include <orime/detail/native_forms.hpp>
+
+namespace orime::detail {
+
+ORIME_INLINE inline std::int64_t header_value(const slot* slots, int field) {
+    return static_cast<std::int64_t>(slots[field].bits);
+}
+
+template <int Rank, bool Stepped, class Outer = std::make_index_sequence<static_cast<std::size_t>(Rank - 1)>>
+struct index_space;
+
+/// The items of a loop in their order. Outer numbers all dimensions but the last.
+template <int Rank, bool Stepped, std::size_t... Outer>
+struct index_space<Rank, Stepped, std::index_sequence<Outer...>> {
+    static constexpr int rank = Rank;
+
+    /// Calls function(label, indices...), where the label is what op::argmin reports.
+    template <class Function>
+    static void with_traced(const Function& function) {
+        const auto next = [](std::size_t) { return value_form<std::int64_t>::traced(); };
+        const kernel_value<std::int64_t> values[] = {next(0), next(Outer)..., next(0)};
+        function(values[Rank == 1 ? 1 : 0], values[1 + Outer]..., values[Rank]);
+    }
+
+    /// Calls function(position - begin, label, indices...) for the items in [begin, end), a row at a time.
+    template <bool Vectorise, class Function>
+    ORIME_INLINE static void for_each(const slot* slots, std::int64_t begin, std::int64_t end,
+                                      const Function& function) {
+        constexpr int last = Rank - 1;
+        std::int64_t at[static_cast<std::size_t>(Rank)];
+        at[0] = begin;
+        for (int d = last; d > 0; --d) {
+            at[d] = at[0] % header_value(slots, header::count(d));
+            at[0] /= header_value(slots, header::count(d));
+        }
+        const auto index = [&](int d) ORIME_INLINE {
+            return header_value(slots, header::first(d)) + at[d] * header_value(slots, header::step(d));
+        };
+        const std::int64_t step = Stepped ? header_value(slots, header::step(last)) : 1;
+        for (std::int64_t position = begin; position < end;) {
+            const std::int64_t row_rest = header_value(slots, header::count(last)) - at[last];
+            const std::int64_t count = row_rest < end - position ? row_rest : end - position;
+            const std::int64_t indices[] = {index(Outer)..., index(last)};
+            independent_loop<Vectorise>(count, [&](std::int64_t k) ORIME_INLINE {
+                const std::int64_t inner = indices[last] + k * step;
+                function(position - begin + k, Rank == 1 ? inner : position + k, indices[Outer]..., inner);
+            });
+            if constexpr (Rank == 1) return;
+            position += count;
+            at[last] += count;
+            for (int d = last; d > 0 && at[d] == header_value(slots, header::count(d)); --d) {
+                at[d] = 0;
+                ++at[d - 1];
+            }
+        }
+    }
+
+    /// The type that Kernel returns natively.
+    template <class Kernel, class... Arguments>
+    using result_of =
+        decltype(call_kernel<Kernel>(std::int64_t{Outer}..., std::int64_t{}, std::declval<Arguments>()...));
+};
+
+template <class Kernel, class Space, class... Forms>
+struct loop_kernel {
+    using arguments = form_list<Forms...>;
+
+    static void trace() {
+        Space::with_traced([](const auto& /*label*/, const auto&... indices) {
+            arguments::with_traced([&](const auto&... values) { call_kernel<Kernel>(indices..., values...); });
+        });
+    }
+
+    template <bool Vectorise>
+    ORIME_INLINE static void run(const slot* slots, std::int64_t begin, std::int64_t end) {
+        arguments::with_native(slots + header::size(Space::rank), [&](auto... values) ORIME_INLINE {
+            Space::template for_each<Vectorise>(slots, begin, end,
+                                                [&](std::int64_t, std::int64_t, auto... indices)
+                                                    ORIME_INLINE { call_kernel<Kernel>(indices..., values...); });
+        });
+    }
+
+    static inline kernel_code code{Space::rank, trace, compiled<loop_kernel>::forms};
+};
+
+} // namespace orime::detail

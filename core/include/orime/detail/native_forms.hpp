@@ -1,0 +1,67 @@
+// Compiles one native function for each instruction set, and once more where the compiler cannot be trusted.
+#pragma once
+
+#include <orime/detail/number.hpp>
+#include <orime/detail/step.hpp>
+
+// Before 12.4, g++ 12 fuses a*b - c beside a*b + c when it vectorises, even under -ffp-contract=off.
+// CMake's probe defines the same macro for any other version that does.
+#if defined(__GNUC__) && !defined(__clang__) && __GNUC__ == 12 && __GNUC_MINOR__ < 4
+#define ORIME_COMPILER_FUSES 1
+#endif
+
+#if defined(ORIME_COMPILER_FUSES) && !defined(__clang__)
+#define ORIME_UNFUSED                                                                                                  \
+    [[gnu::flatten, gnu::optimize("no-tree-loop-vectorize", "no-tree-slp-vectorize", "fp-contract=off")]]
+#else
+#define ORIME_UNFUSED
+#endif
+
+namespace orime::detail {
+
+template <bool Vectorise, class Body>
+ORIME_INLINE inline void independent_loop(std::int64_t count, const Body& body) {
+    if constexpr (Vectorise) {
+#pragma omp simd
+        for (std::int64_t k = 0; k < count; ++k) body(k);
+    } else {
+        for (std::int64_t k = 0; k < count; ++k) body(k);
+    }
+}
+
+// The instruction set belongs to these functions alone, and each has its own name. Whatever they fail to inline
+// is compiled for the baseline, so the linker has no wider copy of a shared template to choose.
+template <class Chunk>
+struct compiled {
+    [[gnu::flatten]] static void baseline(const slot* slots, std::int64_t begin, std::int64_t end) noexcept {
+        Chunk::template run<true>(slots, begin, end);
+    }
+
+#if defined(ORIME_CPU_DISPATCH) && defined(__x86_64__) && !defined(__AVX512F__)
+    [[gnu::flatten, gnu::target("avx2,fma,bmi,bmi2")]] static void avx2(const slot* slots, std::int64_t begin,
+                                                                        std::int64_t end) noexcept {
+        Chunk::template run<true>(slots, begin, end);
+    }
+    [[gnu::flatten, gnu::target("avx2,fma,bmi,bmi2,avx512f,avx512vl,avx512dq,avx512bw")]] static void
+    avx512(const slot* slots, std::int64_t begin, std::int64_t end) noexcept {
+        Chunk::template run<true>(slots, begin, end);
+    }
+#else
+    static constexpr native_function avx2 = nullptr;
+    static constexpr native_function avx512 = nullptr;
+#endif
+
+#if !defined(ORIME_COMPILER_FUSES)
+    static constexpr native_function cautious = nullptr;
+#elif defined(__x86_64__) && !defined(__FMA__) && !defined(__FMA4__) && !defined(__AVX512F__)
+    static constexpr native_function cautious = baseline; // It has no instruction to fuse with.
+#else
+    ORIME_UNFUSED static void cautious(const slot* slots, std::int64_t begin, std::int64_t end) noexcept {
+        Chunk::template run<false>(slots, begin, end);
+    }
+#endif
+
+    static constexpr native_forms forms{baseline, avx2, avx512, cautious};
+};
+
+} // namespace orime::detail

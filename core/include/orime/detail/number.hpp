@@ -1,0 +1,55 @@
+// The numbers that kernels compute with, and their codes in the IR.
+#pragma once
+
+#include <bit>
+#include <concepts>
+#include <cstdint>
+#include <cstring>
+#include <type_traits>
+
+#if defined(__FAST_MATH__) || __FINITE_MATH_ONLY__ || defined(__ASSOCIATIVE_MATH__) || defined(__RECIPROCAL_MATH__)
+#error "Orime cannot give the same bits on every device under -ffast-math, -Ofast or their parts: remove the flag"
+#endif
+
+/// Marks a declaration whose use is a compile error with this text.
+#define ORIME_REFUSE(remedy) __attribute__((unavailable(remedy)))
+/// For the layers between a native loop and its kernel, which must vanish for the loop to vectorise.
+#define ORIME_INLINE __attribute__((always_inline))
+
+namespace orime::detail {
+
+static_assert(std::endian::native == std::endian::little, "devices and the host must agree on byte order");
+
+template <class T>
+concept number = std::same_as<T, std::remove_cv_t<T>> &&
+    ((std::integral<T> && sizeof(T) <= 8) || std::same_as<T, float> || std::same_as<T, double>);
+
+enum class number_type : std::uint8_t { boolean, i8, u8, i16, u16, i32, u32, i64, u64, f32, f64 };
+
+template <number T>
+inline constexpr number_type type_of = [] {
+    if constexpr (std::same_as<T, bool>)
+        return number_type::boolean;
+    else if constexpr (std::same_as<T, float>)
+        return number_type::f32;
+    else if constexpr (std::same_as<T, double>)
+        return number_type::f64;
+    else
+        return static_cast<number_type>(2 * std::countr_zero(sizeof(T)) + (std::is_signed_v<T> ? 1 : 2));
+}();
+
+template <number T>
+std::uint64_t to_bits(T value) {
+    std::uint64_t bits = 0;
+    std::memcpy(&bits, &value, sizeof value);
+    return bits;
+}
+
+template <number T>
+ORIME_INLINE inline T from_bits(std::uint64_t bits) {
+    T value;
+    std::memcpy(&value, &bits, sizeof value);
+    return value;
+}
+
+} // namespace orime::detail

@@ -1,0 +1,122 @@
+// The two instantiations of a reduction. The native one walks the tree that core/lowering/reduction.cpp builds.
+#pragma once
+
+#include <orime/detail/loop_kernel.hpp>
+
+namespace orime::detail {
+
+/// Values of type T, stored as one array for each part.
+template <class T>
+struct columns {
+    std::byte* first;
+    std::int64_t column_bytes;
+
+    template <class Part>
+    [[nodiscard]] ORIME_INLINE typename Part::type& at(std::int64_t k) const {
+        return static_cast<typename Part::type*>(
+            static_cast<void*>(first + std::int64_t{Part::ordinal} * column_bytes))[k];
+    }
+    [[nodiscard]] ORIME_INLINE T load(std::int64_t k) const {
+        return parts<T>::build([&]<class Part>(Part) ORIME_INLINE { return at<Part>(k); });
+    }
+    template <class Value>
+    ORIME_INLINE void store(std::int64_t k, const Value& value) const {
+        parts<T>::visit(value, [&]<class Part>(Part, auto number)
+                                   ORIME_INLINE { at<Part>(k) = static_cast<typename Part::type>(number); });
+    }
+};
+
+template <class Kernel, class Operation, class Result, class Space, class... Forms>
+struct reduction_kernel {
+    using arguments = form_list<Forms...>;
+    static constexpr std::size_t identity_slot = header::size(Space::rank) + arguments::width;
+    static constexpr std::size_t result_slot = identity_slot + parts<Result>::count;
+    static constexpr std::size_t partials_slot = result_slot + parts<Result>::count;
+
+    static void trace() {
+        Space::with_traced([](const auto& label, const auto&... indices) {
+            arguments::with_traced([&](const auto&... values) {
+                trace_results<Result>(Operation::lift(call_kernel<Kernel>(indices..., values...), label));
+            });
+        });
+    }
+
+    static void trace_combine() {
+        const auto a = value_form<Result>::traced();
+        const auto b = value_form<Result>::traced();
+        trace_results<Result>(Operation::combine(a, b));
+    }
+
+    template <bool Vectorise>
+    ORIME_INLINE static void run(const slot* slots, std::int64_t begin, std::int64_t end) {
+        constexpr std::int64_t lane_bytes = std::int64_t{tree::lanes} * tree::partial_bytes;
+        alignas(64) std::byte room[parts<Result>::count * lane_bytes];
+        const columns<Result> lanes{room, lane_bytes};
+        const Result identity = value_form<Result>::native(slots + identity_slot);
+        const std::int64_t items = header_value(slots, header::items);
+        const std::int64_t leaf_length = header_value(slots, header::leaf_length);
+
+        arguments::with_native(slots + header::size(Space::rank), [&](auto... values) ORIME_INLINE {
+            const auto add_item = [&](std::int64_t lane, std::int64_t label, auto... indices) ORIME_INLINE {
+                const auto item =
+                    static_cast<Result>(Operation::lift(call_kernel<Kernel>(indices..., values...), label));
+                lanes.store(lane, Operation::combine(lanes.load(lane), item));
+            };
+            for (std::int64_t leaf = begin; leaf < end; ++leaf) {
+                independent_loop<Vectorise>(tree::lanes,
+                                            [&](std::int64_t lane) ORIME_INLINE { lanes.store(lane, identity); });
+                const std::int64_t last = items - leaf * leaf_length < leaf_length ? items : (leaf + 1) * leaf_length;
+                for (std::int64_t first = leaf * leaf_length; first < last; first += tree::lanes) {
+                    const std::int64_t stop = last - first < tree::lanes ? last : first + tree::lanes;
+                    Space::template for_each<Vectorise>(slots, first, stop, add_item);
+                }
+                join_lanes<Vectorise, tree::lanes / 2>(lanes);
+                partials(slots).store(leaf, lanes.load(0));
+            }
+        });
+    }
+
+    ORIME_UNFUSED static void fold(const slot* slots, std::int64_t /*begin*/, std::int64_t /*end*/) noexcept {
+        const Result identity = value_form<Result>::native(slots + identity_slot);
+        const columns<Result> nodes = partials(slots);
+        std::int64_t count = header_value(slots, header::leaves);
+        std::int64_t width = tree::top;
+        while (width < count) width *= tree::radix;
+        for (; width > 1; width /= 2, count = (count + 1) / 2)
+            for (std::int64_t k = 0; k < count; k += 2)
+                nodes.store(k / 2, join(nodes.load(k), k + 1 < count ? nodes.load(k + 1) : identity));
+        store_results(slots + result_slot, nodes.load(0));
+    }
+
+    /// Every lane starts from the identity, so anything else would be counted hundreds of times.
+    ORIME_UNFUSED static bool is_identity(const Result& candidate) {
+        std::vector<operand> before;
+        std::vector<operand> after;
+        value_form<Result>::append(before, candidate);
+        value_form<Result>::append(after, join(candidate, candidate));
+        for (std::size_t k = 0; k < before.size(); ++k)
+            if (before[k].bits != after[k].bits) return false;
+        return true;
+    }
+
+    static inline kernel_code code{Space::rank, trace, compiled<reduction_kernel>::forms, trace_combine, fold};
+
+private:
+    ORIME_INLINE static Result join(const Result& a, const Result& b) {
+        return static_cast<Result>(Operation::combine(a, b));
+    }
+
+    ORIME_INLINE static columns<Result> partials(const slot* slots) {
+        return {address<std::byte>(slots[partials_slot]), header_value(slots, header::leaves) * tree::partial_bytes};
+    }
+
+    template <bool Vectorise, int Half>
+    ORIME_INLINE static void join_lanes(const columns<Result>& lanes) {
+        independent_loop<Vectorise>(Half, [&](std::int64_t lane) ORIME_INLINE {
+            lanes.store(lane, Operation::combine(lanes.load(lane), lanes.load(lane + Half)));
+        });
+        if constexpr (Half > 1) join_lanes<Vectorise, Half / 2>(lanes);
+    }
+};
+
+} // namespace orime::detail

@@ -1,0 +1,31 @@
+// What arrays and scalars ask of the memory behind them.
+#pragma once
+
+#include <cstddef>
+#include <cstdint>
+#include <memory>
+#include <span>
+
+namespace orime::detail {
+
+class storage;
+
+/// Zeroed, and placed on first use.
+std::shared_ptr<storage> make_scalar_storage(std::size_t bytes);
+std::shared_ptr<storage> make_array_storage(std::size_t element_bytes, std::span<const std::int64_t> extents);
+
+/// These wait for the device, and throw inside orime::record.
+const void* read_on_host(storage& contents);
+void* write_on_host(storage& contents);
+
+/// These take two of one size, and are recorded inside orime::record.
+void copy_contents(const std::shared_ptr<storage>& source, const std::shared_ptr<storage>& target);
+void swap_contents(const std::shared_ptr<storage>& a, const std::shared_ptr<storage>& b);
+
+/// An array lets go of its storage. If the recording in progress has used that, orime::record will throw.
+void note_rebinding(const storage* contents) noexcept;
+
+/// Throws input_error unless the extents describe exactly `size` elements.
+void require_shape(std::span<const std::int64_t> extents, std::size_t size);
+
+} // namespace orime::detail

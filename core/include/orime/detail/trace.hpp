@@ -1,0 +1,115 @@
+// What the symbolic form of a kernel calls to record its statements.
+#pragma once
+
+#include <orime/detail/number.hpp>
+
+#include <cstddef>
+#include <cstdint>
+
+namespace orime::detail {
+
+/// A value is named by the position of the statement that defines it.
+using value_id = std::int32_t;
+inline constexpr value_id no_value = -1;
+
+/// Operands are a, b and c. The order of the groups matters: see core/ir/function.hpp.
+enum class opcode : std::uint8_t {
+    // Values without effects.
+    constant,  ///< immediate: its bits
+    parameter, ///< immediate: which
+    copy,
+    element, ///< Index a, kept for a later load or store of array parameter `immediate`.
+    load,    ///< Index a of array parameter `immediate`.
+    convert,
+    bit_cast,
+    negate,
+    bit_not,
+    logical_not,
+    add,
+    subtract,
+    multiply,
+    divide,
+    remainder,
+    bit_and,
+    bit_or,
+    bit_xor,
+    shift_left,
+    shift_right,
+    less,
+    less_equal,
+    greater,
+    greater_equal,
+    equal,
+    not_equal,
+    select,
+    sqrt,
+    fma,
+    abs,
+    floor,
+    ceil,
+    trunc,
+    round,
+    rint,
+    copysign,
+    lane,
+    group,
+    group_count,
+    // Values with effects.
+    fetch_add, ///< Adds b to index a of array parameter `immediate`, atomically.
+    // Openers of a body, which a matching `end` closes.
+    for_each, ///< The variable of a loop from a to b in steps of c.
+    if_true,
+    otherwise, ///< Follows the end of an if_true.
+    forever,
+    // Effects alone.
+    end,
+    break_unless,
+    assign, ///< a = b
+    store,  ///< b into index a of array parameter `immediate`
+    result, ///< a is the function's next result
+    barrier,
+    fence
+};
+
+enum class parameter_kind : std::uint8_t {
+    number,
+    scalar, ///< A number that waits in device memory.
+    array,
+    shared ///< An array that the lanes of a group share.
+};
+
+namespace trace {
+
+value_id emit(opcode op, number_type type, value_id a = no_value, value_id b = no_value, value_id c = no_value);
+value_id constant(number_type type, std::uint64_t bits);
+value_id parameter(parameter_kind kind, number_type type);
+int array_parameter(number_type type);
+value_id element(int array, value_id index);
+
+/// The present contents of a variable or an element, as `type`.
+value_id read(value_id source, number_type type);
+void write(value_id target, value_id source);
+
+/// Room for the object behind a reference to an element. It lasts as long as the trace.
+void* allocate_place();
+
+/// The body of a condition or a loop: `for (body b(...); b.next();) statements`.
+/// The tracer decides how often it runs, to find plain variables that change inside it.
+class body {
+public:
+    explicit body(opcode opener, value_id a = no_value, value_id b = no_value, value_id c = no_value);
+    body(const body&) = delete;
+    body& operator=(const body&) = delete;
+    ~body();
+
+    bool next();
+    [[nodiscard]] value_id opener() const { return opener_; }
+
+private:
+    value_id opener_;
+    int runs_ = 0;
+    bool closed_ = false;
+};
+
+} // namespace trace
+} // namespace orime::detail

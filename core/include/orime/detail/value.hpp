@@ -1,0 +1,199 @@
+// The stand-in for a number while a kernel is traced. Each operation has the type that C++ gives the native one.
+#pragma once
+
+#include <orime/detail/number.hpp>
+#include <orime/detail/trace.hpp>
+
+#include <utility>
+
+namespace orime::detail {
+
+template <number T>
+class kernel_value;
+
+template <class T>
+struct plain_type {
+    using type = T;
+};
+template <class T>
+struct plain_type<kernel_value<T>> {
+    using type = T;
+};
+template <class T>
+requires requires { typename T::kernel_element; }
+struct plain_type<T> {
+    using type = typename T::kernel_element;
+};
+
+template <class T>
+using plain = typename plain_type<std::remove_cvref_t<T>>::type;
+
+template <class T>
+inline constexpr bool is_traced = false;
+template <class T>
+inline constexpr bool is_traced<kernel_value<T>> = true;
+
+template <class T>
+concept traced = is_traced<std::remove_cvref_t<T>>;
+
+/// A number in either form of a kernel.
+template <class T>
+concept kernel_number = number<std::remove_cvref_t<T>> || traced<T>;
+
+template <class T>
+concept kernel_integer = kernel_number<T> && std::integral<plain<T>>;
+
+template <class... Ts>
+concept traced_operands = (kernel_number<Ts> && ...) && (traced<Ts> || ...);
+
+struct defined_by {
+    value_id id;
+};
+
+/// The IR's name for `source` converted to T.
+template <number T, kernel_number Source>
+value_id id_as(const Source& source) {
+    if constexpr (traced<Source>)
+        return trace::read(source.id(), type_of<T>);
+    else
+        return trace::constant(type_of<T>, to_bits(static_cast<T>(source)));
+}
+
+/// Records `op` on the operands converted to Operand.
+template <number Result, number Operand = Result, kernel_number... Sources>
+kernel_value<Result> traced_call(opcode op, const Sources&... sources) {
+    const value_id ids[] = {id_as<Operand>(sources)..., no_value, no_value}; // Braces fix the order.
+    return kernel_value<Result>(defined_by{trace::emit(op, type_of<Result>, ids[0], ids[1], ids[2])});
+}
+
+/// A variable or, behind a reference that an array gave, an element. Copying either makes a new variable.
+template <number T>
+class kernel_value {
+public:
+    explicit kernel_value(defined_by definition) : id_(definition.id) {}
+    kernel_value() : kernel_value(T{}) {}
+    kernel_value(const kernel_value& other) : id_(copy_of(other)) {}
+    template <kernel_number Source>
+    kernel_value(const Source& source) : id_(copy_of(source)) {}
+
+    // NOLINTNEXTLINE(bugprone-unhandled-self-assignment): a = a records a harmless statement.
+    kernel_value& operator=(const kernel_value& source) {
+        trace::write(id_, id_as<T>(source));
+        return *this;
+    }
+    template <kernel_number Source>
+    kernel_value& operator=(const Source& source) {
+        trace::write(id_, id_as<T>(source));
+        return *this;
+    }
+
+    kernel_value& operator++() { return *this = *this + 1; }
+    kernel_value& operator--() { return *this = *this - 1; }
+    kernel_value operator++(int) { return exchange(*this + 1); }
+    kernel_value operator--(int) { return exchange(*this - 1); }
+
+    ORIME_REFUSE("C++ cannot branch on a kernel value: use orime::when for if, orime::select for ?:, "
+                 "orime::range or orime::repeat_while for loops, and orime::min and orime::max for std's")
+    explicit operator bool() const;
+    // One target type, so that overloads such as std::sqrt's pick it and show this text rather than an ambiguity.
+    ORIME_REFUSE("a kernel value is no plain number: declare it with auto, convert it with orime::cast<T>, "
+                 "and call orime::sqrt, orime::abs and the like, not std::sqrt or std::abs")
+    operator double() const;
+    ORIME_REFUSE("a kernel value has no address: bind it with auto&, or pass the array and the index")
+    void operator&() const;
+
+    [[nodiscard]] value_id id() const { return id_; }
+
+private:
+    template <class Source>
+    static value_id copy_of(const Source& source) {
+        return trace::emit(opcode::copy, type_of<T>, id_as<T>(source));
+    }
+
+    template <class Source>
+    kernel_value exchange(const Source& next) {
+        const kernel_value old = *this;
+        *this = next;
+        return old;
+    }
+
+    value_id id_;
+};
+
+#define ORIME_UNARY(symbol, code)                                                                                      \
+    template <number T>                                                                                                \
+    auto operator symbol(const kernel_value<T>& a)->kernel_value<decltype(symbol T{})> {                               \
+        return traced_call<decltype(symbol T{})>(opcode::code, a);                                                     \
+    }
+ORIME_UNARY(+, copy)
+ORIME_UNARY(-, negate)
+ORIME_UNARY(~, bit_not)
+ORIME_UNARY(!, logical_not)
+#undef ORIME_UNARY
+
+#define ORIME_ARITHMETIC(symbol, code)                                                                                 \
+    template <class A, class B>                                                                                        \
+    requires traced_operands<A, B>                                                                                     \
+    auto operator symbol(const A& a, const B& b) {                                                                     \
+        return traced_call<decltype(std::declval<plain<A>>() symbol std::declval<plain<B>>())>(opcode::code, a, b);    \
+    }                                                                                                                  \
+    template <number T, kernel_number B>                                                                               \
+    kernel_value<T>& operator symbol##=(kernel_value<T>& a, const B& b) {                                              \
+        return a = a symbol b;                                                                                         \
+    }                                                                                                                  \
+    template <number T, number U>                                                                                      \
+    ORIME_REFUSE("a plain variable cannot take a kernel value: declare it as auto sum = orime::local(i, 0.0)")         \
+    T& operator symbol##=(T&, const kernel_value<U>&);
+ORIME_ARITHMETIC(+, add)
+ORIME_ARITHMETIC(-, subtract)
+ORIME_ARITHMETIC(*, multiply)
+ORIME_ARITHMETIC(/, divide)
+ORIME_ARITHMETIC(%, remainder)
+ORIME_ARITHMETIC(&, bit_and)
+ORIME_ARITHMETIC(|, bit_or)
+ORIME_ARITHMETIC(^, bit_xor)
+ORIME_ARITHMETIC(<<, shift_left)
+ORIME_ARITHMETIC(>>, shift_right)
+#undef ORIME_ARITHMETIC
+
+#define ORIME_COMPARISON(symbol, code)                                                                                 \
+    template <class A, class B>                                                                                        \
+    requires traced_operands<A, B> kernel_value<bool>                                                                  \
+    operator symbol(const A& a, const B& b) {                                                                          \
+        return traced_call<bool, decltype(plain<A>{} + plain<B>{})>(opcode::code, a, b);                               \
+    }
+ORIME_COMPARISON(<, less)
+ORIME_COMPARISON(<=, less_equal)
+ORIME_COMPARISON(>, greater)
+ORIME_COMPARISON(>=, greater_equal)
+ORIME_COMPARISON(==, equal)
+ORIME_COMPARISON(!=, not_equal)
+#undef ORIME_COMPARISON
+
+template <class A, class B>
+requires traced_operands<A, B> ORIME_REFUSE("&& cannot skip a kernel value: write (a) & (b), or nest orime::when")
+kernel_value<bool> operator&&(const A&, const B&);
+
+template <class A, class B>
+requires traced_operands<A, B> ORIME_REFUSE("|| cannot skip a kernel value: write (a) | (b), or nest orime::when")
+kernel_value<bool> operator||(const A&, const B&);
+
+/// T in the form that the Sources are in.
+template <number T, class... Sources>
+using like = std::conditional_t<(traced<Sources> || ...), kernel_value<T>, T>;
+
+/// What static_cast does, in either form.
+template <number T, kernel_number Source>
+ORIME_INLINE inline like<T, Source> convert(const Source& source) {
+    return static_cast<like<T, Source>>(source);
+}
+
+} // namespace orime::detail
+
+namespace orime {
+
+/// The plain type of a kernel value, or of the elements of an array argument.
+template <class T>
+using value_t = detail::plain<T>;
+
+} // namespace orime

@@ -1,0 +1,155 @@
+// The operations that a reduction can use.
+#pragma once
+
+#include <orime/detail/parts.hpp>
+#include <orime/math.hpp>
+
+#include <limits>
+
+namespace orime {
+namespace detail {
+
+template <number T>
+inline constexpr T highest = std::floating_point<T> ? std::numeric_limits<T>::infinity()
+                                                    : std::numeric_limits<T>::max();
+template <number T>
+inline constexpr T lowest = std::floating_point<T> ? static_cast<T>(-highest<T>) : std::numeric_limits<T>::lowest();
+
+/// An operation has identity<V>(), whose type is that of the result for kernel values of type V,
+/// lift(value, index), which turns one value into a result, and combine(a, b).
+struct operation {
+    ORIME_INLINE static auto lift(const auto& value, const auto& /*index*/) { return value; }
+};
+
+/// Conditions are counted in 64 bits, as indices are.
+template <number V>
+using total_type = std::conditional_t<std::same_as<V, bool>, std::int64_t, decltype(+V{})>;
+
+#define ORIME_OPERATION(name, start, expression)                                                                       \
+    struct name##_operation : operation {                                                                              \
+        template <number V>                                                                                            \
+        [[nodiscard]] auto identity() const {                                                                          \
+            return start;                                                                                              \
+        }                                                                                                              \
+        ORIME_INLINE static auto combine(const auto& a, const auto& b) { return expression; }                          \
+    };
+ORIME_OPERATION(sum, total_type<V>{0}, a + b)
+ORIME_OPERATION(product, total_type<V>{1}, (a * b))
+ORIME_OPERATION(min, highest<V>, orime::min(a, b))
+ORIME_OPERATION(max, lowest<V>, orime::max(a, b))
+ORIME_OPERATION(logical_and, true, (a & b))
+ORIME_OPERATION(logical_or, false, a | b)
+ORIME_OPERATION(bit_and, static_cast<V>(-1), (a & b))
+ORIME_OPERATION(bit_or, V{0}, a | b)
+ORIME_OPERATION(bit_xor, V{0}, a ^ b)
+#undef ORIME_OPERATION
+
+template <bool Least>
+struct locate_operation : operation {
+    template <number V>
+    [[nodiscard]] indexed<V> identity() const {
+        return {Least ? highest<V> : lowest<V>, highest<std::int64_t>};
+    }
+
+    template <class Value, class Index>
+    ORIME_INLINE static indexed<Value, Index> lift(const Value& value, const Index& index) {
+        return {value, index};
+    }
+
+    template <class Located>
+    ORIME_INLINE static Located combine(const Located& a, const Located& b) {
+        const auto better = Least ? b.value < a.value : b.value > a.value;
+        const auto take = better | ((b.value == a.value) & (b.index < a.index));
+        return {select(take, b.value, a.value), select(take, b.index, a.index)};
+    }
+};
+
+template <class Identity, class Combine>
+struct custom_operation : operation {
+    Identity start;
+
+    /// In the common type, so that an identity typed as 0 does not truncate doubles.
+    template <class V>
+    [[nodiscard]] auto identity() const {
+        if constexpr (is_tuple<Identity>)
+            return common_tuple(start, V{});
+        else
+            return static_cast<std::common_type_t<Identity, V>>(start);
+    }
+    ORIME_INLINE static auto combine(const auto& a, const auto& b) { return Combine{}(a, b); }
+
+private:
+    template <class... Is, class... Vs>
+    static std::tuple<std::common_type_t<Is, Vs>...> common_tuple(const std::tuple<Is...>& values,
+                                                                  const std::tuple<Vs...>& /*types*/) {
+        return values;
+    }
+};
+
+/// One operation for each member of a tuple.
+template <class Positions, class... Operations>
+struct each_operation;
+
+template <std::size_t... K, class... Operations>
+struct each_operation<std::index_sequence<K...>, Operations...> {
+    std::tuple<Operations...> operations;
+
+    template <class V>
+    [[nodiscard]] auto identity() const {
+        return std::make_tuple(std::get<K>(operations).template identity<std::tuple_element_t<K, V>>()...);
+    }
+    ORIME_INLINE static auto lift(const auto& values, const auto& index) {
+        return std::make_tuple(Operations::lift(std::get<K>(values), index)...);
+    }
+    ORIME_INLINE static auto combine(const auto& a, const auto& b) {
+        return std::make_tuple(Operations::combine(std::get<K>(a), std::get<K>(b))...);
+    }
+};
+
+template <class T>
+inline constexpr bool is_operation = std::derived_from<T, operation>;
+template <class... Ts>
+inline constexpr bool is_operation<std::tuple<Ts...>> = (is_operation<Ts> && ...);
+
+/// A member of orime::op, or a tuple of them.
+template <class T>
+concept reduction_operation = is_operation<T>;
+
+/// The operation that applies `given` to kernel values of type V.
+template <class V, class Given>
+auto operation_for(const Given& given) {
+    if constexpr (is_tuple<Given>) {
+        static_assert(
+            requires { requires std::tuple_size<V>::value == std::tuple_size_v<Given>; },
+            "a tuple of operations needs a kernel that returns a std::tuple of the same size");
+        return std::apply(
+            []<class... Operations>(const Operations&... each) {
+                return each_operation<std::index_sequence_for<Operations...>, Operations...>{{each...}};
+            },
+            given);
+    } else if constexpr (!is_tuple<V> || requires { requires is_tuple<decltype(Given::start)>; }) {
+        return given;
+    } else {
+        const auto repeat = [&](auto) { return given; };
+        return operation_for<V>(std::apply([&](auto... each) { return std::make_tuple(repeat(each)...); }, V{}));
+    }
+}
+
+} // namespace detail
+
+namespace op {
+
+inline constexpr detail::sum_operation sum;
+inline constexpr detail::product_operation product;
+inline constexpr detail::min_operation min;
+inline constexpr detail::max_operation max;
+inline constexpr detail::locate_operation<true> argmin;
+inline constexpr detail::locate_operation<false> argmax;
+inline constexpr detail::logical_and_operation logical_and;
+inline constexpr detail::logical_or_operation logical_or;
+inline constexpr detail::bit_and_operation bit_and;
+inline constexpr detail::bit_or_operation bit_or;
+inline constexpr detail::bit_xor_operation bit_xor;
+
+} // namespace op
+} // namespace orime

@@ -1,0 +1,165 @@
+// A value that stays on the device, where its arithmetic runs too.
+#pragma once
+
+#include <orime/detail/arguments.hpp>
+
+namespace orime {
+namespace detail {
+
+/// Hands a new scalar the storage that a step is about to fill.
+struct result_cell {
+    std::shared_ptr<storage> contents;
+};
+
+template <class Function, class Result, class... Forms>
+struct scalar_kernel {
+    using arguments = form_list<Forms...>;
+
+    static void trace() {
+        arguments::with_traced([](const auto&... values) { trace_results<Result>(Function{}(values...)); });
+    }
+    static void run(const slot* slots, std::int64_t /*begin*/, std::int64_t /*end*/) noexcept {
+        const auto compute = [](auto... values) { return static_cast<Result>(Function{}(values...)); };
+        store_results(slots + arguments::width, arguments::with_native(slots, compute));
+    }
+
+    static inline kernel_code code{0, trace, {run}};
+};
+
+template <class Function, class Result, class... Operands>
+step scalar_step(const std::shared_ptr<storage>& target, const Operands&... operands) {
+    step work{.code = &scalar_kernel<Function, Result, form_of<const Operands&>...>::code, .follows_data = true};
+    (form_of<const Operands&>::append(work.operands, operands), ...);
+    scalar_form<Result>::append(work.operands, target);
+    return work;
+}
+
+template <class Function, class... Operands>
+auto call_on_device(const Operands&... operands) {
+    using result = decltype(Function{}(form_of<const Operands&>::native(nullptr)...));
+    const result_cell cell{make_scalar_storage(sizeof(result))};
+    submit(scalar_step<Function, result>(cell.contents, operands...));
+    return scalar<result>(cell);
+}
+
+struct same_value {
+    template <class T>
+    T operator()(const T& value) const {
+        return value;
+    }
+};
+
+} // namespace detail
+
+/// It has no move operations: nothing rebinds a scalar, so a recorded graph always sees its current value.
+template <class T>
+class scalar {
+    static_assert(detail::device_value<T>, "a scalar holds a number, or the result of op::argmin or op::argmax");
+
+public:
+    using value_type = T;
+
+    scalar() : scalar(T{}) {}
+    scalar(const T& value) { *this = value; }
+    scalar(const scalar& other) { *this = other; }
+    explicit scalar(const detail::result_cell& cell) : storage_(cell.contents) {}
+
+    scalar& operator=(const T& value) { return assign(value); }
+    // NOLINTNEXTLINE(bugprone-unhandled-self-assignment): it copies the value, which is harmless.
+    scalar& operator=(const scalar& other) { return assign(other); }
+    template <detail::number U>
+    requires detail::number<T> scalar& operator=(const scalar<U>& other) { return assign(other); }
+
+    /// Waits for the loops that it depends on.
+    [[nodiscard]] T get() const { return *static_cast<const T*>(detail::read_on_host(*storage_)); }
+
+    ORIME_REFUSE("a scalar stays on the device: call .get() to wait for its value")
+    explicit operator bool() const;
+
+private:
+    friend struct detail::access;
+
+    template <class Source>
+    scalar& assign(const Source& source) {
+        submit(detail::scalar_step<detail::same_value, T>(storage_, source));
+        return *this;
+    }
+
+    std::shared_ptr<detail::storage> storage_ = detail::make_scalar_storage(sizeof(T));
+};
+
+template <class T>
+void swap(scalar<T>& a, scalar<T>& b) {
+    const scalar<T> old = a;
+    a = b;
+    b = old;
+}
+
+#define ORIME_UNARY(symbol, name)                                                                                      \
+    namespace detail {                                                                                                 \
+    struct name##_operator {                                                                                           \
+        auto operator()(const auto& a) const { return symbol a; }                                                      \
+    };                                                                                                                 \
+    }                                                                                                                  \
+    template <detail::number T>                                                                                        \
+    auto operator symbol(const scalar<T>& a) {                                                                         \
+        return detail::call_on_device<detail::name##_operator>(a);                                                     \
+    }
+ORIME_UNARY(-, negate)
+ORIME_UNARY(~, bit_not)
+ORIME_UNARY(!, logical_not)
+#undef ORIME_UNARY
+
+#define ORIME_BINARY(symbol, name, expression)                                                                         \
+    namespace detail {                                                                                                 \
+    struct name##_operator {                                                                                           \
+        auto operator()(const auto& a, const auto& b) const { return expression; }                                     \
+    };                                                                                                                 \
+    }                                                                                                                  \
+    template <class A, class B>                                                                                        \
+    requires detail::scalar_operands<A, B>                                                                             \
+    auto operator symbol(const A& a, const B& b) { return detail::call_on_device<detail::name##_operator>(a, b); }
+#define ORIME_COMPOUND(symbol, name, expression)                                                                       \
+    ORIME_BINARY(symbol, name, expression)                                                                             \
+    template <detail::number T, class B>                                                                               \
+    requires detail::scalar_operands<scalar<T>, B> scalar<T>                                                           \
+    &operator symbol##=(scalar<T>& a, const B& b) {                                                                    \
+        submit(detail::scalar_step<detail::name##_operator, T>(detail::access::storage_of(a), a, b));                  \
+        return a;                                                                                                      \
+    }
+
+namespace detail {
+
+/// Two conditions give a condition, where C++ gives an int, so that `done = a | b` keeps its type.
+template <class A, class B, class Result>
+auto keep_condition(const Result& result) {
+    if constexpr (std::same_as<plain<A>, bool> && std::same_as<plain<B>, bool>)
+        return convert<bool>(result);
+    else
+        return result;
+}
+
+} // namespace detail
+
+ORIME_COMPOUND(+, add, a + b)
+ORIME_COMPOUND(-, subtract, a - b)
+ORIME_COMPOUND(*, multiply, (a * b))
+ORIME_COMPOUND(/, divide, a / b)
+ORIME_COMPOUND(%, remainder, a % b)
+ORIME_COMPOUND(<<, shift_left, a << b)
+ORIME_COMPOUND(>>, shift_right, a >> b)
+ORIME_COMPOUND(&, bit_and, (keep_condition<decltype(a), decltype(b)>(a & b)))
+ORIME_COMPOUND(|, bit_or, (keep_condition<decltype(a), decltype(b)>(a | b)))
+ORIME_COMPOUND(^, bit_xor, (keep_condition<decltype(a), decltype(b)>(a ^ b)))
+ORIME_BINARY(<, less, a < b)
+ORIME_BINARY(<=, less_equal, a <= b)
+ORIME_BINARY(>, greater, a > b)
+ORIME_BINARY(>=, greater_equal, a >= b)
+ORIME_BINARY(==, equal, a == b)
+ORIME_BINARY(!=, not_equal, a != b)
+ORIME_BINARY(&&, logical_and, !!(!!a & !!b))
+ORIME_BINARY(||, logical_or, !!(!!a | !!b))
+#undef ORIME_COMPOUND
+#undef ORIME_BINARY
+
+} // namespace orime

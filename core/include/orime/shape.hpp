@@ -1,0 +1,55 @@
+// Dimensions for arrays and for the user's own memory.
+#pragma once
+
+#include <orime/detail/number.hpp>
+#include <orime/detail/storage_access.hpp>
+
+#include <array>
+#include <cstdint>
+#include <span>
+
+namespace orime {
+namespace detail {
+
+template <class Range>
+concept host_range = requires(Range& range) {
+    std::span(range);
+};
+
+/// Host memory that is still there after the expression that names it.
+template <class Range>
+concept lasting_host_range = host_range<Range> && std::ranges::borrowed_range<Range>;
+
+template <host_range Range>
+using element_of = typename decltype(std::span(std::declval<Range&>()))::element_type;
+
+template <int Rank>
+struct shape_of {
+    std::array<std::int64_t, static_cast<std::size_t>(Rank)> extents;
+
+    friend bool operator==(const shape_of&, const shape_of&) = default;
+};
+
+template <class T, int Rank>
+struct shaped_range {
+    std::span<T> elements;
+    shape_of<Rank> shape;
+};
+
+} // namespace detail
+
+/// The extents of an array, slowest first.
+template <std::integral... Extents>
+requires(sizeof...(Extents) > 0) detail::shape_of<sizeof...(Extents)> shape(Extents... extents) {
+    return {{static_cast<std::int64_t>(extents)...}};
+}
+
+/// Lets a kernel index `range` as m(i, j, ...), with the last index varying fastest.
+template <detail::lasting_host_range Range, std::integral... Extents>
+detail::shaped_range<detail::element_of<Range>, sizeof...(Extents)> shaped(Range&& range, Extents... extents) {
+    const auto dimensions = shape(extents...);
+    detail::require_shape(dimensions.extents, std::span(range).size());
+    return {std::span(range), dimensions};
+}
+
+} // namespace orime
