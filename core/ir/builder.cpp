@@ -1,0 +1,102 @@
+#include "core/ir/builder.hpp"
+
+#include <orime/error.hpp>
+
+#include <fmt/format.h>
+
+#include <algorithm>
+
+namespace orime::detail::ir {
+namespace {
+
+thread_local builder* current = nullptr;
+
+} // namespace
+
+builder::builder(std::size_t statement_limit, std::optional<probe> variation)
+    : statement_limit_(statement_limit), probe_(variation) {
+    current = this;
+}
+
+builder::~builder() { current = nullptr; }
+
+builder& builder::active() {
+    if (current == nullptr) throw kernel_error("a kernel value was used outside its kernel");
+    return *current;
+}
+
+bool builder::any_active() { return current != nullptr; }
+
+void builder::note_early_exit() noexcept {
+    if (current != nullptr) current->left_early_ = true;
+}
+
+statement builder::definition(value_id id) const {
+    if (id < code_.size()) {
+        const value_id scope = scope_of_[static_cast<std::size_t>(id)];
+        if (scope == no_value || std::ranges::binary_search(open_bodies_, scope)) return code_[id];
+    }
+    throw kernel_error("a value is used outside the orime::when or the loop that made it; "
+                       "declare it before with orime::local, and assign to it inside");
+}
+
+value_id builder::append(const statement& next) {
+    require_no_early_exit();
+    if (code_.statements.size() >= statement_limit_)
+        throw kernel_error(fmt::format("it has more than {} statements, because a loop with constant bounds unrolls; "
+                                       "pass the bound as an argument, and loop over orime::range(0, bound)",
+                                       statement_limit_));
+    for (const value_id operand : next.operands)
+        if (operand != no_value) static_cast<void>(definition(operand));
+
+    const value_id id = code_.size();
+    if (opens_body(next.op)) open_bodies_.push_back(id);
+    if (next.op == opcode::end) open_bodies_.pop_back();
+    scope_of_.push_back(open_bodies_.empty() ? no_value : open_bodies_.back());
+    code_.statements.push_back(next);
+    return id;
+}
+
+int builder::declare(const parameter& next) {
+    code_.parameters.push_back(next);
+    return static_cast<int>(code_.parameters.size()) - 1;
+}
+
+bool builder::continue_body(value_id opener, int runs) {
+    require_no_early_exit();
+    const bool probed =
+        probe_ && (probe_->what == probe::change::skip_from ? opener >= probe_->opener : opener == probe_->opener);
+    if (probed && probe_->what != probe::change::repeat_one) {
+        copy_reference_body(opener);
+    } else if (runs == 0) {
+        return true;
+    } else if (probed && runs == 1) {
+        // Only the second run is kept, so it must record what the first one did.
+        code_.statements.resize(static_cast<std::size_t>(opener) + 1, code_[opener]);
+        scope_of_.resize(code_.statements.size());
+        return true;
+    }
+    append({opcode::end, number_type::boolean});
+    return false;
+}
+
+// Standing in for the skipped statements keeps the numbers of all later values.
+void builder::copy_reference_body(value_id opener) {
+    const function& reference = *probe_->reference;
+    if (opener >= reference.size() || reference[opener] != code_[opener]) return;
+    for (value_id id = opener + 1; reference[id].op != opcode::end || open_bodies_.back() != opener; ++id)
+        append(reference[id]);
+}
+
+void builder::require_no_early_exit() const {
+    if (left_early_)
+        throw kernel_error("break or return leaves a loop over orime::range; "
+                           "use orime::repeat_while, or put the rest of the body in orime::when");
+}
+
+function builder::finish() {
+    require_no_early_exit();
+    return std::move(code_);
+}
+
+} // namespace orime::detail::ir

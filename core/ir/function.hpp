@@ -1,0 +1,76 @@
+// The IR: a flat list of statements, in which bodies nest between an opener and an `end`.
+// Any value may later be the target of an `assign`.
+#pragma once
+
+#include <orime/detail/trace.hpp>
+
+#include <array>
+#include <string>
+#include <vector>
+
+namespace orime::detail::ir {
+
+struct statement {
+    opcode op;
+    number_type type;
+    std::array<value_id, 3> operands = {no_value, no_value, no_value};
+    std::uint64_t immediate = 0;
+
+    friend bool operator==(const statement&, const statement&) = default;
+};
+
+struct parameter {
+    parameter_kind kind;
+    number_type type;
+    bool read = false;
+    bool written = false;
+    bool unique = false;   ///< No other parameter reaches this array's memory while either is written.
+    bool coherent = false; ///< Other groups write it during the launch.
+    int length = 0;        ///< Of a shared array.
+    int slot = -1;         ///< In a kernel: which of the launch's slots it takes.
+};
+
+struct function {
+    std::vector<parameter> parameters;
+    std::vector<statement> statements;
+
+    [[nodiscard]] const statement& operator[](value_id id) const { return statements[static_cast<std::size_t>(id)]; }
+    [[nodiscard]] value_id size() const { return static_cast<value_id>(statements.size()); }
+};
+
+/// What a device runs: every lane of every group executes the function.
+struct kernel {
+    std::string name;
+    int lanes;
+    function code;
+};
+
+/// A table with an entry for each value of a function.
+template <class T>
+class per_value {
+public:
+    explicit per_value(const function& code, const T& initial = {}) : entries_(code.statements.size(), initial) {}
+
+    typename std::vector<T>::reference operator[](value_id id) { return entries_[static_cast<std::size_t>(id)]; }
+    typename std::vector<T>::const_reference operator[](value_id id) const {
+        return entries_[static_cast<std::size_t>(id)];
+    }
+
+private:
+    std::vector<T> entries_;
+};
+
+constexpr bool is_pure(opcode op) { return op < opcode::fetch_add; }
+constexpr bool opens_body(opcode op) { return op >= opcode::for_each && op <= opcode::forever; }
+constexpr bool is_loop(opcode op) { return op == opcode::for_each || op == opcode::forever; }
+constexpr bool accesses_array(opcode op) {
+    return op == opcode::element || op == opcode::load || op == opcode::store || op == opcode::fetch_add;
+}
+constexpr bool is_floating(number_type type) { return type == number_type::f32 || type == number_type::f64; }
+
+constexpr std::size_t size_of(number_type type) {
+    constexpr std::array<std::size_t, 11> sizes = {1, 1, 1, 2, 2, 4, 4, 8, 8, 4, 8};
+    return sizes[static_cast<std::size_t>(type)];
+}
+
+} // namespace orime::detail::ir

@@ -1,0 +1,70 @@
+#include "core/ir/passes.hpp"
+
+#include <algorithm>
+
+namespace orime::detail::ir {
+namespace {
+
+/// The values that the compiler may see through to a multiplication.
+per_value<bool> find_products(const function& code, bool parameters_are_products) {
+    per_value<bool> product(code);
+    bool stores_product = false;
+    for (bool changed = true; changed;) {
+        changed = false;
+        const auto mark = [&](auto&& flag, bool reached) {
+            if (reached && !flag) flag = changed = true;
+        };
+        for (value_id id = 0; id < code.size(); ++id) {
+            const statement& next = code[id];
+            const bool from_product =
+                std::ranges::any_of(next.operands, [&](value_id operand) { return operand >= 0 && product[operand]; });
+            switch (next.op) {
+            case opcode::multiply: mark(product[id], is_floating(next.type)); break;
+            case opcode::divide:
+                mark(product[id], is_floating(next.type) && code[next.operands[1]].op == opcode::constant);
+                break;
+            case opcode::parameter: mark(product[id], parameters_are_products); break;
+            case opcode::load: mark(product[id], stores_product && code.parameters[next.immediate].written); break;
+            case opcode::store: mark(stores_product, product[next.operands[1]]); break;
+            case opcode::assign: mark(product[next.operands[0]], from_product); break;
+            case opcode::copy:
+            case opcode::convert:
+            case opcode::bit_cast:
+            case opcode::negate:
+            case opcode::abs:
+            case opcode::select: mark(product[id], from_product); break;
+            default: break;
+            }
+        }
+    }
+    return product;
+}
+
+struct evidence {
+    int sums_of_products = 0;
+    bool subtracts_from_product = false;
+
+    void gather(const function& code, bool parameters_are_products) {
+        const per_value<bool> product = find_products(code, parameters_are_products);
+        for (const statement& next : code.statements) {
+            if (!is_floating(next.type)) continue;
+            if (next.op == opcode::add || next.op == opcode::subtract)
+                sums_of_products += product[next.operands[0]] || product[next.operands[1]] ? 1 : 0;
+            // The compiler turns the addition of a negated value or a negative constant into a subtraction.
+            const bool negative = next.op == opcode::constant && next.immediate >> (8 * size_of(next.type) - 1) != 0;
+            subtracts_from_product |=
+                negative || next.op == opcode::negate || (next.op == opcode::subtract && product[next.operands[0]]);
+        }
+    }
+};
+
+} // namespace
+
+bool invites_fusion(const function& body, const function& combine) {
+    evidence found;
+    found.gather(body, false);
+    found.gather(combine, true);
+    return found.sums_of_products >= 2 && found.subtracts_from_product;
+}
+
+} // namespace orime::detail::ir

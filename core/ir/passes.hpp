@@ -1,0 +1,21 @@
+// What the core learns from, and removes from, a function.
+#pragma once
+
+#include "core/ir/function.hpp"
+
+namespace orime::detail::ir {
+
+/// Which values are the target of an `assign`.
+per_value<bool> find_variables(const function& code);
+
+/// Drops needless copies and unused values, and marks which parameters are read and written.
+function simplify(const function& code);
+
+/// Drops the parameters that simplify() found unused.
+function drop_unused_parameters(function code);
+
+/// Whether a*b - c could stand beside a*b + c, the pattern that g++ 12.2 fuses against orders. It errs towards yes.
+/// The parameters of `combine` are taken to be products.
+bool invites_fusion(const function& body, const function& combine);
+
+} // namespace orime::detail::ir

@@ -1,0 +1,39 @@
+// Turns traced kernels into the kernel that one launch runs on a device that compiles its code.
+#pragma once
+
+#include "core/ir/traced_kernel.hpp"
+
+#include <compare>
+
+namespace orime::detail {
+
+inline constexpr int group_lanes = tree::lanes;
+
+/// All that decides a launch's code. Its slots are those of each kernel in turn, then the guard's.
+struct recipe {
+    enum class phase {
+        loop,            ///< One item to a lane.
+        strided_loop,    ///< For more items than a launch has lanes.
+        leaves,          ///< A reduction's first launch,
+        fold,            ///< and its second, of one group.
+        whole_reduction, ///< Both in one: the last group to finish folds.
+        scalars
+    };
+
+    phase what;
+    /// A loop or a reduction, if any, then the scalar arithmetic that follows it.
+    std::vector<const traced_kernel*> kernels;
+    /// For each slot, the first that names the same scalar. Empty if nothing passes from one kernel to another.
+    std::vector<int> first_use = {};
+    bool aliased = false; ///< An array that is written overlaps another.
+    bool guarded = false; ///< The last slot is a 64-bit scalar, and the launch does nothing unless it is positive.
+
+    friend auto operator<=>(const recipe&, const recipe&) = default;
+};
+
+/// The slots that a kernel takes. A reduction has its partial results and a counter of groups after its operands.
+int slot_count(const traced_kernel& kernel);
+
+ir::kernel lower(const recipe& order, std::string_view label);
+
+} // namespace orime::detail

@@ -1,0 +1,177 @@
+// The reduction tree as a kernel. orime/detail/reduction_kernel.hpp walks the same tree natively.
+// Nothing here depends on the width of a warp.
+#include "core/lowering/writer.hpp"
+
+#include <orime/math.hpp>
+#include <orime/range.hpp>
+
+namespace orime::detail {
+namespace {
+
+static_assert(tree::lanes == tree::radix * tree::radix && tree::top == tree::lanes * tree::radix);
+
+/// One array for each part of the result.
+struct result_arrays {
+    std::vector<int> arrays;
+
+    [[nodiscard]] value_list get(const index_value& index) const {
+        value_list values;
+        for (const int array : arrays) values.push_back(load(array, index));
+        return values;
+    }
+    void set(const index_value& index, const value_list& values) const {
+        for (std::size_t k = 0; k < arrays.size(); ++k) store(arrays[k], index, values[k]);
+    }
+};
+
+number_type type_of_value(value_id value) { return ir::builder::active().definition(value).type; }
+
+value_list make_variables(value_list values) {
+    for (value_id& value : values) value = trace::emit(opcode::copy, type_of_value(value), value);
+    return values;
+}
+
+void assign(const value_list& variables, const value_list& values) {
+    for (std::size_t k = 0; k < variables.size(); ++k) trace::write(variables[k], values[k]);
+}
+
+class reduction_writer {
+public:
+    reduction_writer(kernel_writer& writer, const recipe& order)
+        : writer_(writer), kernel_(*order.kernels.front()), lane_(builtin(opcode::lane)),
+          leaves_(writer.header_field(header::leaves)) {
+        const int parts = kernel_.result_count();
+        const int first_identity = header::size(kernel_.rank()) + kernel_.argument_count();
+        const bool coherent = order.what == recipe::phase::whole_reduction;
+        for (int k = 0; k < parts; ++k) {
+            const int operand = kernel_.argument_count() + k;
+            const number_type type = kernel_.operands()[static_cast<std::size_t>(operand)].type;
+            identity_.push_back(writer.number(first_identity + k, type));
+            partials_.arrays.push_back(writer.array(
+                first_identity + 2 * parts + k, {.kind = parameter_kind::array, .type = type, .coherent = coherent}));
+            shared_.arrays.push_back(writer.shared_array(type, tree::lanes + tree::radix));
+        }
+    }
+
+    /// Each group takes every group_count-th leaf, and lane 0 stores their results.
+    void write_leaves(const std::vector<int>& arguments) {
+        const index_value items = writer_.header_field(header::items);
+        const index_value length = writer_.header_field(header::leaf_length);
+        const index_value first_leaf = builtin(opcode::group);
+        for (const auto leaf : range(first_leaf, leaves_, builtin(opcode::group_count))) {
+            const value_list total = make_variables(identity_);
+            const index_value first = leaf * length;
+            const index_value last = min(items, first + length);
+            for (const auto position : range(first + lane_, last, tree::lanes))
+                assign(total, combine(total, writer_.run_item(position, arguments)));
+            join_lanes(total, [&](const value_list& result) { partials_.set(leaf, result); });
+        }
+    }
+
+    /// Counts this group as finished. True in the last one, which sees all partial results.
+    kernel_value<bool> finishes_last() {
+        const int counter = writer_.array(slot_count(kernel_) - 1, {parameter_kind::array, number_type::u32});
+        const int verdict = writer_.shared_array(number_type::boolean, 1);
+        when(lane_ == 0, [&] {
+            synchronise(opcode::fence);
+            const value_id zero = id_as<std::int64_t>(0);
+            const kernel_value<std::uint32_t> earlier(
+                defined_by{ir::builder::active().append({opcode::fetch_add,
+                                                         number_type::u32,
+                                                         {zero, id_as<std::uint32_t>(1), no_value},
+                                                         static_cast<std::uint64_t>(counter)})});
+            const kernel_value<bool> last = earlier == builtin(opcode::group_count) - 1;
+            store(verdict, 0, last.id());
+            when(last, [&] {
+                store(counter, 0, id_as<std::uint32_t>(0)); // Ready for the next launch.
+                synchronise(opcode::fence);
+            });
+        });
+        synchronise(opcode::barrier);
+        return kernel_value<bool>(defined_by{load(verdict, 0)});
+    }
+
+    /// Joins neighbouring leaves in pairs, level by level, in one group.
+    void write_fold() {
+        index_value spacing = 1;
+        repeat_while([&] { return leaves_ > spacing * tree::top; },
+                     [&] {
+                         const index_value span = spacing * tree::radix;
+                         const index_value own = lane_ * span;
+                         for (const auto first : range(own, leaves_, span * tree::lanes))
+                             partials_.set(first, join_nodes(first, spacing));
+                         synchronise(opcode::barrier);
+                         spacing = span;
+                     });
+
+        // With the nodes in bit-reversed order, halving the lanes joins neighbours.
+        index_value node = 0;
+        for (int bit = 1; bit < tree::lanes; bit *= 2) node = node * 2 + cast<int>((lane_ & bit) != 0);
+        const index_value first = node * spacing * tree::radix;
+        const value_list total = make_variables(identity_);
+        when(first < leaves_, [&] { assign(total, join_nodes(first, spacing)); });
+        join_lanes(total, [&](const value_list& result) { writer_.finish_scalars(result); });
+    }
+
+private:
+    [[nodiscard]] value_list combine(value_list a, const value_list& b) const {
+        a.insert(a.end(), b.begin(), b.end());
+        return call(kernel_.combine(), a);
+    }
+
+    /// Joins `radix` values, each lane of the first half with its twin in the second, again and again.
+    [[nodiscard]] value_list halve(const index_value& first, int spacing, int offset = 0, int stride = 1) const {
+        if (stride == tree::radix) return shared_.get(first + offset * spacing);
+        const value_list even = halve(first, spacing, offset, 2 * stride);
+        return combine(even, halve(first, spacing, offset + stride, 2 * stride));
+    }
+
+    /// Joins the values of all lanes, and has lane 0 use the result.
+    template <class Use>
+    void join_lanes(const value_list& value, const Use& use) {
+        shared_.set(lane_, value);
+        synchronise(opcode::barrier);
+        // The second round has its own room, so that other lanes may go on to the next leaf meanwhile.
+        when(lane_ < tree::radix, [&] { shared_.set(lane_ + tree::lanes, halve(lane_, tree::radix)); });
+        synchronise(opcode::barrier);
+        when(lane_ == 0, [&] { use(halve(tree::lanes, 1)); });
+    }
+
+    /// Joins `count` partial results from `first` on. Those past the end count as the identity.
+    [[nodiscard]] value_list join_nodes(const index_value& first, const index_value& spacing,
+                                        int count = tree::radix) const {
+        if (count > 1) {
+            const value_list left = join_nodes(first, spacing, count / 2);
+            return combine(left, join_nodes(first + spacing * (count / 2), spacing, count / 2));
+        }
+        // Loading unconditionally lets all the loads be in flight at once.
+        value_list values = partials_.get(min(first, leaves_ - 1));
+        const kernel_value<bool> exists = first < leaves_;
+        for (std::size_t k = 0; k < values.size(); ++k)
+            values[k] = trace::emit(opcode::select, type_of_value(values[k]), exists.id(), values[k], identity_[k]);
+        return values;
+    }
+
+    kernel_writer& writer_;
+    const traced_kernel& kernel_;
+    index_value lane_;
+    index_value leaves_;
+    value_list identity_;
+    result_arrays partials_;
+    result_arrays shared_;
+};
+
+} // namespace
+
+void write_reduction(kernel_writer& writer, const recipe& order) {
+    reduction_writer reduction(writer, order);
+    const std::vector<int> arguments = writer.loop_arguments();
+    when(writer.may_run(), [&] {
+        if (order.what != recipe::phase::fold) reduction.write_leaves(arguments);
+        if (order.what == recipe::phase::fold) reduction.write_fold();
+        if (order.what == recipe::phase::whole_reduction)
+            when(reduction.finishes_last(), [&] { reduction.write_fold(); });
+    });
+}
+
+} // namespace orime::detail

@@ -1,0 +1,62 @@
+// The tools with which lowering writes a kernel. It uses the kernel language, as users do.
+#pragma once
+
+#include "core/ir/builder.hpp"
+#include "core/lowering/lower.hpp"
+
+#include <orime/detail/value.hpp>
+
+#include <map>
+
+namespace orime::detail {
+
+using index_value = kernel_value<std::int64_t>;
+/// One value for each part of a result.
+using value_list = std::vector<value_id>;
+
+index_value builtin(opcode which);
+void synchronise(opcode which);
+
+value_id load(int array, const index_value& index);
+void store(int array, const index_value& index, value_id value);
+
+/// Copies `code` into the kernel. A binding is a value for a number or a scalar, and an array's number for an array.
+value_list call(const ir::function& code, const std::vector<int>& bindings);
+
+class kernel_writer {
+public:
+    explicit kernel_writer(const recipe& order);
+
+    value_id number(int slot, number_type type);
+    index_value header_field(int slot) { return index_value(defined_by{number(slot, number_type::i64)}); }
+    /// The array in `slot`, declared like `model` at its first use.
+    int array(int slot, const ir::parameter& model);
+    int shared_array(number_type type, int length);
+
+    /// Bindings for the arguments of the loop, which is the recipe's first kernel.
+    std::vector<int> loop_arguments();
+    /// Runs the loop's body for the item at `position`.
+    value_list run_item(const index_value& position, const std::vector<int>& arguments);
+
+    /// Stores a reduction's `results`, if any, and runs the recipe's scalar arithmetic. One lane does this.
+    void finish_scalars(const value_list& results);
+
+    /// Nonzero unless the recipe's guard forbids the launch.
+    kernel_value<bool> may_run();
+
+    ir::function finish();
+
+private:
+    int declare(int slot, ir::parameter model);
+    value_id load_scalar(int slot, number_type type);
+    [[nodiscard]] int first_use(int slot) const;
+
+    const recipe& order_;
+    ir::builder builder_;
+    std::map<int, int> parameter_of_slot_;
+};
+
+/// Defined in reduction.cpp.
+void write_reduction(kernel_writer& writer, const recipe& order);
+
+} // namespace orime::detail

@@ -1,0 +1,84 @@
+// What the core needs from one device. A backend holds no algorithm.
+// Operations take effect in the order of the calls, and throw device_error when they fail.
+#pragma once
+
+#include "core/ir/function.hpp"
+
+#include <orime/detail/step.hpp>
+
+#include <span>
+#include <string_view>
+
+namespace orime::detail {
+
+struct device_traits {
+    std::string description;
+    device_kind kind = device_kind::cpu;
+    /// It runs native functions on the host's memory, and builds nothing.
+    bool native = false;
+    /// A group can see what other groups of the same launch stored before a fence.
+    bool has_device_fence = false;
+    int compute_units = 1;
+    std::size_t parameter_bytes = 0;
+};
+
+class program {
+public:
+    virtual ~program() = default;
+
+    bool from_cache = false;
+};
+
+struct launch {
+    /// For a device that builds: the code, the number of groups, and a slot for each parameter but the shared ones.
+    /// For a native device: the function, the number of items to share out, and all of the step's slots.
+    program* code = nullptr;
+    native_function native = nullptr;
+    std::int64_t size = 0;
+    std::vector<slot> slots;
+    /// Known to be too little work to be worth waking threads for.
+    bool light = false;
+};
+
+/// Launches made ready to run many times.
+class sequence {
+public:
+    virtual ~sequence() = default;
+
+    virtual void run(std::int64_t repeats) = 0;
+};
+
+class backend {
+public:
+    virtual ~backend() = default;
+
+    [[nodiscard]] virtual const device_traits& traits() const = 0;
+
+    /// `bytes` is never 0.
+    virtual void* allocate(std::size_t bytes) = 0;
+    virtual void release(void* buffer) noexcept = 0;
+    virtual void zero(slot target, std::size_t bytes) = 0;
+    /// Both return when the host's memory is free for other use.
+    virtual void upload(slot target, const void* source, std::size_t bytes) = 0;
+    virtual void download(void* target, slot source, std::size_t bytes) = 0;
+
+    virtual std::unique_ptr<program> build(const ir::kernel& kernel) = 0;
+    virtual void submit(const launch& work) = 0;
+    /// If `guard` names a buffer, no launch may take effect unless the 64-bit integer there is positive.
+    /// Built kernels test that themselves.
+    virtual std::unique_ptr<sequence> prepare(std::vector<launch> launches, slot guard) = 0;
+    virtual void wait() = 0;
+};
+
+/// The devices of one backend, GPUs first. Throws device_error, with the reason, where there are none.
+using discovery = std::vector<std::unique_ptr<backend>> (*)();
+
+struct backend_entry {
+    std::string_view name;
+    discovery discover; ///< Null if the backend was left out of this build.
+};
+
+/// In order of preference. CMake generates the definition.
+std::span<const backend_entry> backend_list();
+
+} // namespace orime::detail

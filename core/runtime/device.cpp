@@ -1,0 +1,152 @@
+// Finds devices, each backend only when it is asked about: loading a driver takes time.
+#include "core/runtime/device_state.hpp"
+#include "core/runtime/lock.hpp"
+
+#include <orime/error.hpp>
+
+#include <fmt/format.h>
+
+#include <charconv>
+#include <cstdlib>
+#include <deque>
+
+namespace orime {
+namespace detail {
+namespace {
+
+struct found_devices {
+    std::deque<device_state> devices;
+    std::string why_none;
+};
+
+// Never destroyed: arrays with static lifetime may outlive any other object.
+std::map<std::string_view, found_devices>& discovered() {
+    static auto& table = *new std::map<std::string_view, found_devices>;
+    return table;
+}
+
+found_devices& discover(const backend_entry& entry) {
+    const auto [position, is_new] = discovered().try_emplace(entry.name);
+    found_devices& found = position->second;
+    if (!is_new) return found;
+    if (entry.discover == nullptr) {
+        found.why_none = "this build of Orime leaves it out (see ORIME_BACKENDS)";
+        return found;
+    }
+    try {
+        for (std::unique_ptr<backend>& driver : entry.discover())
+            found.devices.emplace_back(fmt::format("{}:{}", entry.name, found.devices.size()), std::move(driver));
+    } catch (const device_error& reason) {
+        found.why_none = reason.what();
+    }
+    return found;
+}
+
+device_state& named_device(std::string_view name) {
+    const std::string_view family = name.substr(0, name.find(':'));
+    std::size_t number = 0;
+    bool well_formed = true;
+    if (family.size() < name.size()) {
+        const char* end = name.data() + name.size();
+        const auto parsed = std::from_chars(name.data() + family.size() + 1, end, number);
+        well_formed = parsed.ec == std::errc{} && parsed.ptr == end;
+    }
+
+    std::vector<std::string_view> families;
+    for (const backend_entry& entry : backend_list()) {
+        families.push_back(entry.name);
+        if (entry.name != family || !well_formed) continue;
+        found_devices& found = discover(entry);
+        if (number < found.devices.size()) return found.devices[number];
+        throw device_error(
+            fmt::format("the device {} is absent: {}", name,
+                        found.devices.empty() ? found.why_none : "the last one is " + found.devices.back().name()));
+    }
+    throw input_error(fmt::format("\"{}\" is not a device; the names are {}, with an optional number, as in {}:0", name,
+                                  fmt::join(families, ", "), families.front()));
+}
+
+device_state& best_device() {
+    device_state* best = nullptr;
+    std::string reasons;
+    for (const backend_entry& entry : backend_list()) {
+        found_devices& found = discover(entry);
+        reasons += fmt::format("\n  {}: {}", entry.name, found.why_none);
+        for (device_state& candidate : found.devices) {
+            if (candidate.traits().kind == device_kind::gpu) return candidate;
+            if (best == nullptr || candidate.traits().native) best = &candidate;
+        }
+    }
+    if (best == nullptr) throw device_error("there is no device:" + reasons);
+    return *best;
+}
+
+device_state& choose_default() {
+    const char* setting = std::getenv("ORIME_DEVICE");
+    if (setting == nullptr || *setting == '\0') return best_device();
+    try {
+        return named_device(setting);
+    } catch (const input_error& mistake) {
+        throw input_error(fmt::format("ORIME_DEVICE: {}", mistake.what()));
+    }
+}
+
+} // namespace
+
+device_state& default_device() {
+    static constinit device_state* chosen = nullptr;
+    const auto lock = lock_runtime();
+    if (chosen == nullptr) chosen = &choose_default();
+    return *chosen;
+}
+
+} // namespace detail
+
+device::device() : state_(&detail::default_device()) {}
+
+device::device(std::string_view name) {
+    const auto lock = detail::lock_runtime();
+    state_ = &detail::named_device(name);
+}
+
+const std::string& device::name() const { return state_->name(); }
+const std::string& device::description() const { return state_->traits().description; }
+device_kind device::kind() const { return state_->traits().kind; }
+
+device_counters device::counters() const {
+    const auto lock = detail::lock_runtime();
+    return state_->counters();
+}
+
+std::vector<device> devices() {
+    const auto lock = detail::lock_runtime();
+    std::vector<device> all;
+    for (const detail::backend_entry& entry : detail::backend_list())
+        for (detail::device_state& state : detail::discover(entry).devices)
+            all.push_back(detail::access::handle(&state));
+    return all;
+}
+
+std::vector<missing_backend> missing_backends() {
+    const auto lock = detail::lock_runtime();
+    std::vector<missing_backend> missing;
+    for (const detail::backend_entry& entry : detail::backend_list())
+        if (const auto& found = detail::discover(entry); found.devices.empty())
+            missing.push_back({std::string(entry.name), found.why_none});
+    return missing;
+}
+
+void wait() {
+    const auto lock = detail::lock_runtime();
+    for (detail::device_state* state : detail::known_devices())
+        if (state->usable()) state->driver().wait();
+}
+
+std::vector<detail::device_state*> detail::known_devices() {
+    std::vector<device_state*> all;
+    for (auto& [name, found] : discovered())
+        for (device_state& state : found.devices) all.push_back(&state);
+    return all;
+}
+
+} // namespace orime

@@ -1,0 +1,94 @@
+#include "core/runtime/execute.hpp"
+
+#include "core/ir/builder.hpp"
+#include "core/runtime/lock.hpp"
+#include "core/runtime/plan.hpp"
+#include "core/runtime/recording.hpp"
+#include "core/runtime/storage.hpp"
+
+#include <orime/error.hpp>
+
+#include <fmt/format.h>
+
+namespace orime::detail {
+namespace {
+
+template <class Check>
+void naming_the_loop(const step& work, const Check& check) {
+    try {
+        check();
+    } catch (const kernel_error& reason) {
+        throw kernel_error(fmt::format("{} is refused: {}", describe(work), reason.what()));
+    }
+}
+
+/// For scalar arithmetic and copies whose operands no device has seen.
+void execute_on_host(const step& work) {
+    const traced_kernel& kernel = *work.code->traced;
+    const std::int64_t items = count_items(work);
+    std::vector<slot> slots = header_slots(work);
+    for (std::size_t k = 0; k < work.operands.size(); ++k) {
+        const operand& given = work.operands[k];
+        slots.push_back({given.owner ? given.owner->on_host(kernel.operands()[k].written) : nullptr, given.bits});
+    }
+    kernel.native()(slots.data(), 0, items);
+}
+
+} // namespace
+
+void require_traced(const step& work) {
+    if (work.code->traced == nullptr) naming_the_loop(work, [&] { work.code->traced = new traced_kernel(*work.code); });
+}
+
+void count_launch(const step& work) {
+    require_traced(work);
+    naming_the_loop(work, [&] { work.code->traced->count_launch(); });
+}
+
+device_state* device_of(const step& work) {
+    if (work.device != nullptr) return work.device;
+    if (!work.follows_data) return &default_device();
+    for (const operand& given : work.operands)
+        if (given.owner && given.owner->home() != nullptr) return given.owner->home();
+    return nullptr;
+}
+
+void execute(const step& work, device_state* device) {
+    count_launch(work);
+    if (device == nullptr) return execute_on_host(work);
+
+    backend& driver = device->driver();
+    const staging copies(work, *device);
+    bound_step bound = bind(work, *device, copies);
+    const plan ready = make_plan(*device, {&bound, 1});
+    for (const launch& next : ready.launches) driver.submit(next);
+    copies.finish(*device);
+}
+
+void submit(const step& work) {
+    if (ir::builder::any_active())
+        throw kernel_error("a kernel cannot start a loop or use a scalar of the host's; for a sequential loop, "
+                           "use orime::range");
+    const auto lock = lock_runtime();
+    recording* open = recording::current();
+    if (open == nullptr) return execute(work, device_of(work));
+
+    require_traced(work);
+    step recorded = work;
+    if (!work.follows_data) recorded.device = device_of(work);
+    if (recorded.device != nullptr) require_present(work, *recorded.device);
+    open->add(std::move(recorded));
+}
+
+void submit(const host_call& work) {
+    if (recording* open = recording::current()) return open->add(work);
+    orime::wait();
+    work.call(work.function.get());
+}
+
+void refuse_identity(const step& work) {
+    throw input_error(describe(work) + ": the identity, combined with itself, gives another value; it must leave "
+                                       "every value as it is, so apply a starting value to the result instead");
+}
+
+} // namespace orime::detail

@@ -1,0 +1,179 @@
+#include "core/runtime/graph_state.hpp"
+
+#include "core/runtime/execute.hpp"
+#include "core/runtime/lock.hpp"
+#include "core/runtime/storage.hpp"
+
+#include <orime/control.hpp>
+
+#include <algorithm>
+
+namespace orime::detail {
+namespace {
+
+constexpr int longest_period = 12;
+constexpr std::size_t most_prepared = longest_period + 2;
+/// Passes in one sequence, on a device where starting a sequence and reading `remaining` cost several launches.
+constexpr int passes_per_sequence = 8;
+constexpr std::int64_t most_repeats = 8;
+
+struct start_counting {
+    auto operator()(const auto& done, const auto& limit) const { return select(done, -limit, limit); }
+};
+struct count_pass {
+    auto operator()(const auto& done, const auto& remaining) const { return start_counting{}(done, remaining - 1); }
+};
+
+/// 0 if it is longer than longest_period.
+int find_period(const std::vector<action>& actions) {
+    std::map<const storage*, const storage*> contents;
+    const auto held_by = [&](const storage* holder) -> const storage*& {
+        return contents.try_emplace(holder, holder).first->second;
+    };
+    for (int passes = 1; passes <= longest_period; ++passes) {
+        for (const action& next : actions)
+            if (const auto* both = std::get_if<exchange>(&next))
+                std::swap(held_by(both->a.get()), held_by(both->b.get()));
+        if (std::ranges::all_of(contents, [](const auto& entry) { return entry.first == entry.second; })) return passes;
+    }
+    return 0;
+}
+
+device_state* find_only_device(const std::vector<action>& actions) {
+    device_state* only = nullptr;
+    for (const action& next : actions) {
+        if (std::holds_alternative<host_call>(next)) return nullptr;
+        const auto* work = std::get_if<step>(&next);
+        if (work == nullptr || work->device == nullptr) continue;
+        if (only != nullptr && only != work->device) return nullptr;
+        only = work->device;
+    }
+    return only;
+}
+
+} // namespace
+
+graph_state::graph_state(std::vector<action> actions)
+    : actions_(std::move(actions)), device_(find_only_device(actions_)), period_(find_period(actions_)),
+      remaining_(result_cell{make_scalar_storage(sizeof(std::int64_t))}) {
+    if (period_ == 0) device_ = nullptr;
+}
+
+graph_state::~graph_state() {
+    const auto lock = lock_runtime();
+    for (prepared& each : recent_)
+        if (!device_->usable()) static_cast<void>(each.launches.release()); // It is the parent process's.
+    recent_.clear();
+}
+
+void graph_state::run_one_at_a_time() const {
+    for (const action& next : actions_) {
+        if (const auto* call = std::get_if<host_call>(&next)) {
+            submit(*call);
+            continue;
+        }
+        const auto lock = lock_runtime();
+        if (const auto* work = std::get_if<step>(&next)) {
+            if (work->device != nullptr) require_present(*work, *work->device);
+            execute(*work, device_of(*work));
+        } else {
+            std::get<exchange>(next).apply();
+        }
+    }
+}
+
+void graph_state::apply_exchanges() const {
+    for (const action& next : actions_)
+        if (const auto* both = std::get_if<exchange>(&next)) both->apply();
+}
+
+std::vector<slot> graph_state::place_data(const step* ending) const {
+    std::vector<slot> addresses;
+    const auto place = [&](const step& work) {
+        count_launch(work);
+        require_present(work, *device_);
+        // There may be no pass at all, so results must not be left undefined.
+        for (const operand& given :
+             std::span(work.operands).last(static_cast<std::size_t>(work.code->traced->result_count())))
+            given.owner->on_device(*device_, true);
+        for (const slot& taken : bind(work, *device_).slots)
+            if (taken.buffer != nullptr) addresses.push_back(taken);
+    };
+    for (const action& next : actions_) {
+        if (const auto* both = std::get_if<exchange>(&next))
+            addresses.insert(addresses.end(), {both->a->on_device(*device_, true), both->b->on_device(*device_, true)});
+        else
+            place(std::get<step>(next));
+    }
+    if (ending != nullptr) place(*ending);
+    return addresses;
+}
+
+sequence& graph_state::sequence_for(int passes, const step* ending) {
+    backend& driver = device_->driver();
+    std::vector<slot> addresses = place_data(ending);
+    const auto found = std::ranges::find(recent_, addresses, &prepared::addresses);
+    if (found != recent_.end()) {
+        recent_.splice(recent_.begin(), recent_, found);
+        return *found->launches;
+    }
+
+    // Swapping for real is the simplest way to learn where each pass finds its arrays.
+    std::vector<bound_step> steps;
+    for (int pass = 0; pass < passes; ++pass) {
+        for (const action& next : actions_) {
+            if (const auto* both = std::get_if<exchange>(&next))
+                both->apply();
+            else
+                steps.push_back(bind(std::get<step>(next), *device_));
+        }
+        if (ending != nullptr) steps.push_back(bind(*ending, *device_));
+    }
+    for (int pass = passes; pass % period_ != 0; ++pass) apply_exchanges();
+
+    const slot guard = ending == nullptr ? slot{} : access::storage_of(remaining_)->on_device(*device_, true);
+    plan ready = make_plan(*device_, steps, guard);
+    recent_.push_front(
+        {std::move(addresses), std::move(ready.scratch), driver.prepare(std::move(ready.launches), guard)});
+    if (recent_.size() > most_prepared) recent_.pop_back();
+    return *recent_.front().launches;
+}
+
+void graph_state::run() {
+    if (device_ == nullptr) return run_one_at_a_time();
+    const auto lock = lock_runtime();
+    sequence_for(1, nullptr).run(1);
+    apply_exchanges();
+}
+
+run_result graph_state::run_until(const scalar<bool>& done, std::int64_t limit) {
+    if (device_ == nullptr) {
+        std::int64_t passes = 0;
+        for (; passes < limit && !done.get(); ++passes) run_one_at_a_time();
+        return {passes, done.get()};
+    }
+
+    const auto lock = lock_runtime();
+    const std::shared_ptr<storage>& counter = access::storage_of(remaining_);
+    const bool native = device_->traits().native;
+    const int passes = native ? period_ : (passes_per_sequence + period_ - 1) / period_ * period_;
+    const step ending = scalar_step<count_pass, std::int64_t>(counter, done, remaining_);
+    execute(scalar_step<start_counting, std::int64_t>(counter, done, limit), device_);
+    sequence& launches = sequence_for(passes, &ending);
+
+    std::int64_t left = limit;
+    do {
+        // Passes after the last do nothing, but are not free: run ahead by a fraction of what has been done.
+        const std::int64_t enough = (left - 1) / passes + 1;
+        const std::int64_t ahead = std::min(2 + (limit - left) / passes / 4, most_repeats);
+        counter->on_device(*device_, true);
+        launches.run(native ? enough : std::min(enough, ahead));
+        left = remaining_.get();
+    } while (left > 0);
+
+    const std::int64_t iterations = limit + left;
+    for (std::int64_t pass = 0; pass < iterations % period_; ++pass) apply_exchanges();
+    return {iterations, left < 0 || done.get()};
+}
+
+} // namespace orime::detail

@@ -1,0 +1,45 @@
+// Runs recorded actions: as one prepared sequence where they are all on one device, else one at a time.
+#pragma once
+
+#include "core/runtime/plan.hpp"
+#include "core/runtime/recording.hpp"
+
+#include <list>
+
+namespace orime::detail {
+
+class graph_state {
+public:
+    explicit graph_state(std::vector<action> actions);
+    graph_state(const graph_state&) = delete;
+    graph_state& operator=(const graph_state&) = delete;
+    ~graph_state();
+
+    [[nodiscard]] const std::vector<action>& actions() const { return actions_; }
+
+    void run();
+    run_result run_until(const scalar<bool>& done, std::int64_t limit);
+
+private:
+    struct prepared {
+        std::vector<slot> addresses; ///< Swaps, regions and other devices can all move the data.
+        std::vector<device_block> scratch;
+        std::unique_ptr<sequence> launches;
+    };
+
+    void run_one_at_a_time() const;
+    void apply_exchanges() const;
+    /// Brings all data to the device, and says where it is.
+    std::vector<slot> place_data(const step* ending) const;
+    /// `passes` passes, each followed by `ending` if there is one.
+    sequence& sequence_for(int passes, const step* ending);
+
+    std::vector<action> actions_;
+    device_state* device_ = nullptr; ///< Null if the host must take part.
+    int period_ = 1;                 ///< After this many passes, swapped arrays are back where they began.
+    /// While positive, the passes left. Once `done` is set, their negative.
+    scalar<std::int64_t> remaining_;
+    std::list<prepared> recent_;
+};
+
+} // namespace orime::detail

@@ -1,0 +1,16 @@
+// Turns steps into launches. Callers hold the runtime's lock.
+#pragma once
+
+#include "core/runtime/binding.hpp"
+
+namespace orime::detail {
+
+struct plan {
+    std::vector<launch> launches;
+    std::vector<device_block> scratch;
+};
+
+/// Scalar arithmetic joins the launch before it, if that ends in one lane. For `guard`, see backend::prepare.
+plan make_plan(device_state& device, std::span<bound_step> steps, slot guard = {});
+
+} // namespace orime::detail

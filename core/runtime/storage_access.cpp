@@ -1,0 +1,78 @@
+#include "core/runtime/lock.hpp"
+#include "core/runtime/recording.hpp"
+#include "core/runtime/storage.hpp"
+
+#include <orime/error.hpp>
+#include <orime/loop.hpp>
+
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <limits>
+
+namespace orime::detail {
+namespace {
+
+/// The product of the extents and `unit`.
+std::size_t checked_product(std::span<const std::int64_t> extents, std::size_t unit) {
+    if (std::ranges::min(extents) < 0)
+        throw input_error(fmt::format("the shape {} has a negative extent", fmt::join(extents, " x ")));
+    if (std::ranges::min(extents) == 0) return 0;
+    auto product = static_cast<std::int64_t>(unit);
+    for (const std::int64_t length : extents)
+        if (__builtin_mul_overflow(product, length, &product))
+            throw input_error(fmt::format("the shape {} needs 2^63 bytes or more", fmt::join(extents, " x ")));
+    return static_cast<std::size_t>(product);
+}
+
+void* host_access(storage& contents, bool will_write) {
+    require_not_recording("the host cannot read or write an array or a scalar");
+    const auto lock = lock_runtime();
+    return contents.on_host(will_write);
+}
+
+struct copy_words {
+    void operator()(auto i, auto source, auto target) const { target[i] = source[i]; }
+};
+
+} // namespace
+
+std::shared_ptr<storage> make_scalar_storage(std::size_t bytes) { return std::make_shared<storage>(bytes); }
+
+std::shared_ptr<storage> make_array_storage(std::size_t element_bytes, std::span<const std::int64_t> extents) {
+    require_not_recording("an array cannot be created");
+    return std::make_shared<storage>(checked_product(extents, element_bytes));
+}
+
+const void* read_on_host(storage& contents) { return host_access(contents, false); }
+void* write_on_host(storage& contents) { return host_access(contents, true); }
+
+void copy_contents(const std::shared_ptr<storage>& source, const std::shared_ptr<storage>& target) {
+    using kernel = loop_kernel<copy_words, index_space<1, false>, array_form<const std::uint64_t, 1>,
+                               array_form<std::uint64_t, 1>>;
+    const std::size_t words = source->words();
+    submit(step{.code = &kernel::code,
+                .extents = {to_extent(words)},
+                .operands = {{0, nullptr, source}, {words}, {0, nullptr, target}, {words}},
+                .follows_data = true,
+                .label = "copy"});
+}
+
+void swap_contents(const std::shared_ptr<storage>& a, const std::shared_ptr<storage>& b) {
+    const exchange both{a, b};
+    if (recording* open = recording::current()) return open->add(both);
+    const auto lock = lock_runtime();
+    both.apply();
+}
+
+void note_rebinding(const storage* contents) noexcept {
+    if (recording* open = recording::current()) open->note_rebinding(contents);
+}
+
+void require_shape(std::span<const std::int64_t> extents, std::size_t size) {
+    if (const std::size_t needed = checked_product(extents, 1); needed != size)
+        throw input_error(fmt::format("orime::shaped: the shape {} has {} elements, but the range has {}",
+                                      fmt::join(extents, " x "), needed, size));
+}
+
+} // namespace orime::detail
