@@ -52,8 +52,8 @@ template <detail::real T>
 class csr_view {
 public:
     template <detail::index_range Starts, detail::index_range Columns, class Values>
-    requires std::same_as<detail::range_element<Values>, T>
-    csr_view(const Starts& row_start, const Columns& column, const Values& value)
+    requires std::same_as<detail::range_element<Values>, T> csr_view(const Starts& row_start, const Columns& column,
+                                                                     const Values& value)
         : row_start_(row_start), column_(column), value_(std::data(value), std::size(value)) {}
 
 private:

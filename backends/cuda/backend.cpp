@@ -1,0 +1,206 @@
+// An NVIDIA GPU, through the driver API: one stream in the device's primary context.
+#include "core/runtime/backend.hpp"
+
+#include "backends/common/kernel_cache.hpp"
+#include "backends/cuda/api.hpp"
+#include "backends/cuda/compiler.hpp"
+
+#include <orime/error.hpp>
+
+#include <fmt/format.h>
+
+namespace orime::detail::cuda {
+namespace {
+
+CUdeviceptr address_of(const slot& place) { return reinterpret_cast<CUdeviceptr>(place.buffer) + place.bits; }
+
+int attribute(CUdevice device, CUdevice_attribute which) {
+    int value = 0;
+    check(api().cuDeviceGetAttribute(&value, which, device), "describe a device");
+    return value;
+}
+
+/// Makes a context current, and then gives the thread back the one that the user's own CUDA code had.
+class in_context {
+public:
+    explicit in_context(CUcontext context) : pushed_(api().cuCtxPushCurrent(context) == CUDA_SUCCESS) {}
+    in_context(const in_context&) = delete;
+    in_context& operator=(const in_context&) = delete;
+    ~in_context() {
+        CUcontext popped = nullptr;
+        if (pushed_) api().cuCtxPopCurrent(&popped);
+    }
+
+private:
+    bool pushed_;
+};
+
+struct cuda_program : program {
+    CUfunction function = nullptr;
+    unsigned lanes = 0;
+};
+
+class cuda_graph : public sequence {
+public:
+    cuda_graph(CUcontext context, CUstream stream, CUgraph graph) : context_(context), stream_(stream) {
+        check(api().cuGraphInstantiateWithFlags(&executable_, graph, 0), "instantiate a graph");
+    }
+    cuda_graph(const cuda_graph&) = delete;
+    cuda_graph& operator=(const cuda_graph&) = delete;
+    ~cuda_graph() override {
+        const in_context scope(context_);
+        api().cuGraphExecDestroy(executable_);
+    }
+
+    void run(std::int64_t repeats) override {
+        const in_context scope(context_);
+        for (std::int64_t k = 0; k < repeats; ++k) check(api().cuGraphLaunch(executable_, stream_), "launch a graph");
+    }
+
+private:
+    CUcontext context_;
+    CUstream stream_;
+    CUgraphExec executable_ = nullptr;
+};
+
+class cuda_backend : public backend {
+public:
+    cuda_backend(CUdevice device, int driver_version)
+        : device_(device), compiler_(10 * attribute(device, CU_DEVICE_ATTRIBUTE_COMPUTE_CAPABILITY_MAJOR) +
+                                         attribute(device, CU_DEVICE_ATTRIBUTE_COMPUTE_CAPABILITY_MINOR),
+                                     driver_version) {
+        std::array<char, 256> name{};
+        check(api().cuDeviceGetName(name.data(), name.size(), device), "name a device");
+        traits_ = {.description = name.data(),
+                   .kind = device_kind::gpu,
+                   .has_device_fence = true,
+                   .compute_units = attribute(device, CU_DEVICE_ATTRIBUTE_MULTIPROCESSOR_COUNT),
+                   .parameter_bytes = 4096};
+    }
+
+    [[nodiscard]] const device_traits& traits() const override { return traits_; }
+
+    void* allocate(std::size_t bytes) override {
+        const in_context scope(context());
+        CUdeviceptr address = 0;
+        check(api().cuMemAlloc(&address, bytes), fmt::format("allocate {} bytes", bytes));
+        return reinterpret_cast<void*>(address); // NOLINT(performance-no-int-to-ptr)
+    }
+
+    void release(void* buffer) noexcept override {
+        const in_context scope(context_);
+        api().cuStreamSynchronize(stream_);
+        api().cuMemFree(address_of({buffer}));
+    }
+
+    void zero(slot target, std::size_t bytes) override {
+        const in_context scope(context());
+        check(api().cuMemsetD8Async(address_of(target), 0, bytes, stream_), "clear memory");
+    }
+
+    void upload(slot target, const void* source, std::size_t bytes) override {
+        const in_context scope(context());
+        check(api().cuMemcpyHtoDAsync(address_of(target), source, bytes, stream_), "copy to the device");
+        wait();
+    }
+
+    void download(void* target, slot source, std::size_t bytes) override {
+        const in_context scope(context());
+        check(api().cuMemcpyDtoHAsync(target, address_of(source), bytes, stream_), "copy to the host");
+        wait();
+    }
+
+    std::unique_ptr<program> build(const ir::kernel& kernel) override {
+        const in_context scope(context());
+        const std::string source = print_source(kernel);
+        const std::string key = compiler_.signature() + source;
+        auto built = std::make_unique<cuda_program>();
+        CUmodule module = nullptr;
+        const std::optional<std::string> cached = cache_.find(key);
+        built->from_cache = cached && api().cuModuleLoadData(&module, cached->c_str()) == CUDA_SUCCESS;
+        if (!built->from_cache) {
+            const std::string image = compiler_.compile(source);
+            check(api().cuModuleLoadData(&module, image.c_str()), "load a kernel");
+            cache_.store(key, image);
+        }
+        check(api().cuModuleGetFunction(&built->function, module, kernel.name.c_str()), "find a kernel");
+        built->lanes = static_cast<unsigned>(kernel.lanes);
+        return built;
+    }
+
+    void submit(const launch& work) override {
+        const in_context scope(context());
+        check(enqueue(work), "launch a kernel");
+    }
+
+    std::unique_ptr<sequence> prepare(std::vector<launch> launches, slot /*guard*/) override {
+        const in_context scope(context());
+        check(api().cuStreamBeginCapture(stream_, CU_STREAM_CAPTURE_MODE_THREAD_LOCAL), "begin a graph");
+        CUresult result = CUDA_SUCCESS;
+        for (const launch& work : launches)
+            if (result == CUDA_SUCCESS) result = enqueue(work);
+        CUgraph graph = nullptr;
+        const CUresult ended = api().cuStreamEndCapture(stream_, &graph);
+        const std::unique_ptr<CUgraph_st, decltype(api().cuGraphDestroy)> owner(graph, api().cuGraphDestroy);
+        check(result == CUDA_SUCCESS ? ended : result, "capture a graph");
+        return std::make_unique<cuda_graph>(context_, stream_, graph);
+    }
+
+    void wait() override {
+        if (stream_ == nullptr) return;
+        const in_context scope(context_);
+        check(api().cuStreamSynchronize(stream_), "finish its kernels");
+    }
+
+private:
+    /// Made on first use: a context takes time and memory that listing devices should not.
+    CUcontext context() {
+        if (context_ == nullptr) check(api().cuDevicePrimaryCtxRetain(&context_, device_), "create a context");
+        if (stream_ == nullptr) {
+            const in_context scope(context_);
+            check(api().cuStreamCreate(&stream_, CU_STREAM_NON_BLOCKING), "create a stream");
+        }
+        return context_;
+    }
+
+    // The driver reads as many bytes as each parameter has, and a number lies in the low ones.
+    CUresult enqueue(const launch& work) {
+        values_.clear();
+        pointers_.clear();
+        for (const slot& argument : work.slots) values_.push_back(address_of(argument));
+        for (CUdeviceptr& value : values_) pointers_.push_back(&value);
+        const auto& built = static_cast<const cuda_program&>(*work.code);
+        return api().cuLaunchKernel(built.function, static_cast<unsigned>(work.size), 1, 1, built.lanes, 1, 1, 0,
+                                    stream_, pointers_.data(), nullptr);
+    }
+
+    CUdevice device_;
+    compiler compiler_;
+    kernel_cache cache_ = kernel_cache::from_environment();
+    device_traits traits_;
+    CUcontext context_ = nullptr;
+    CUstream stream_ = nullptr;
+    std::vector<CUdeviceptr> values_;
+    std::vector<void*> pointers_;
+};
+
+} // namespace
+
+std::vector<std::unique_ptr<backend>> discover() {
+    check(api().cuInit(0), "start");
+    int version = 0;
+    int count = 0;
+    check(api().cuDriverGetVersion(&version), "give its version");
+    check(api().cuDeviceGetCount(&count), "count its devices");
+    if (count == 0) throw device_error("NVIDIA's driver sees no GPU");
+
+    std::vector<std::unique_ptr<backend>> found;
+    for (int number = 0; number < count; ++number) {
+        CUdevice device = 0;
+        check(api().cuDeviceGet(&device, number), "open a device");
+        found.push_back(std::make_unique<cuda_backend>(device, version));
+    }
+    return found;
+}
+
+} // namespace orime::detail::cuda

@@ -1,0 +1,54 @@
+// The ICD loader's functions, loaded at run time. Only OpenCL 1.2 is used.
+#pragma once
+
+#include "backends/common/shared_library.hpp"
+
+#define CL_TARGET_OPENCL_VERSION 120
+#include <CL/cl.h>
+
+#include <string_view>
+
+namespace orime::detail::opencl {
+
+struct loader_api {
+    shared_library library{{"libOpenCL.so.1"}, "install the package ocl-icd-libopencl1 and an OpenCL driver"};
+
+    ORIME_IMPORT(clGetPlatformIDs);
+    ORIME_IMPORT(clGetDeviceIDs);
+    ORIME_IMPORT(clGetDeviceInfo);
+    ORIME_IMPORT(clCreateContext);
+    ORIME_IMPORT(clCreateCommandQueue);
+    ORIME_IMPORT(clCreateBuffer);
+    ORIME_IMPORT(clReleaseMemObject);
+    ORIME_IMPORT(clEnqueueFillBuffer);
+    ORIME_IMPORT(clEnqueueWriteBuffer);
+    ORIME_IMPORT(clEnqueueReadBuffer);
+    ORIME_IMPORT(clCreateProgramWithSource);
+    ORIME_IMPORT(clCreateProgramWithBinary);
+    ORIME_IMPORT(clBuildProgram);
+    ORIME_IMPORT(clGetProgramInfo);
+    ORIME_IMPORT(clGetProgramBuildInfo);
+    ORIME_IMPORT(clReleaseProgram);
+    ORIME_IMPORT(clCreateKernel);
+    ORIME_IMPORT(clSetKernelArg);
+    ORIME_IMPORT(clEnqueueNDRangeKernel);
+    ORIME_IMPORT(clFlush);
+    ORIME_IMPORT(clFinish);
+};
+
+/// Throws device_error if there is no loader.
+const loader_api& api();
+
+/// Throws device_error, which says that `action` failed and why.
+void check(cl_int result, std::string_view action);
+
+template <class T>
+T device_info(cl_device_id device, cl_device_info which) {
+    T value{};
+    check(api().clGetDeviceInfo(device, which, sizeof value, &value, nullptr), "describe a device");
+    return value;
+}
+
+std::string device_text(cl_device_id device, cl_device_info which);
+
+} // namespace orime::detail::opencl

@@ -1,0 +1,117 @@
+#include "backends/opencl/compiler.hpp"
+
+#include "backends/common/printer.hpp"
+
+#include <orime/error.hpp>
+
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <memory>
+
+namespace orime::detail::opencl {
+namespace {
+
+constexpr dialect opencl_c{.preamble = "#pragma OPENCL FP_CONTRACT OFF\n",
+                           .enable_doubles = "#pragma OPENCL EXTENSION cl_khr_fp64 : enable\n",
+                           .kernel_head = "__kernel __attribute__((reqd_work_group_size({0}, 1, 1))) void",
+                           .global = "__global ",
+                           .shared = "__local ",
+                           .unique = "restrict ",
+                           .separate_offsets = true,
+                           .lane = "get_local_id(0)",
+                           .group = "get_group_id(0)",
+                           .group_count = "get_num_groups(0)",
+                           .barrier = "barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE)",
+                           .fence = "mem_fence(CLK_GLOBAL_MEM_FENCE)",
+                           .fetch_add = "atomic_add",
+                           .float_suffix = "",
+                           .float_to_bits = "as_int",
+                           .bits_to_float = "as_float",
+                           .double_to_bits = "as_long",
+                           .bits_to_double = "as_double"};
+
+using program_owner = std::unique_ptr<_cl_program, decltype(api().clReleaseProgram)>;
+
+program_owner own(cl_program program) { return {program, api().clReleaseProgram}; }
+
+/// Empty if the driver keeps it to itself.
+std::string binary_of(cl_program program) {
+    std::size_t size = 0;
+    if (api().clGetProgramInfo(program, CL_PROGRAM_BINARY_SIZES, sizeof size, &size, nullptr) != CL_SUCCESS) return {};
+    std::string binary(size, '\0');
+    char* target = binary.data();
+    if (api().clGetProgramInfo(program, CL_PROGRAM_BINARIES, sizeof target, &target, nullptr) != CL_SUCCESS) return {};
+    return binary;
+}
+
+} // namespace
+
+std::string print_source(const ir::kernel& kernel) { return print_kernel(kernel, opencl_c); }
+
+compiler::compiler(cl_device_id device)
+    : device_(device), floats_(device_info<cl_device_fp_config>(device, CL_DEVICE_SINGLE_FP_CONFIG)),
+      has_doubles_(device_text(device, CL_DEVICE_EXTENSIONS).find("cl_khr_fp64") != std::string::npos),
+      // -w, because drivers print warnings about generated code on the user's terminal.
+      options_("-cl-std=CL1.2 -w") {
+    if ((floats_ & CL_FP_CORRECTLY_ROUNDED_DIVIDE_SQRT) != 0) options_ += " -cl-fp32-correctly-rounded-divide-sqrt";
+    signature_ = fmt::format("{}\n{}\n{}\n{}\n", device_text(device, CL_DEVICE_NAME),
+                             device_text(device, CL_DEVICE_VERSION), device_text(device, CL_DRIVER_VERSION), options_);
+}
+
+void compiler::require_exact(const ir::kernel& kernel) const {
+    const auto refuse = [&](std::string_view need) {
+        throw device_error(fmt::format("the kernel {} needs {}, which {} lacks", kernel.name, need,
+                                       device_text(device_, CL_DEVICE_NAME)));
+    };
+    const auto is_inexact = [](const ir::statement& next) {
+        return next.type == number_type::f32 && (next.op == opcode::divide || next.op == opcode::sqrt);
+    };
+    if (!has_doubles_ && uses_type(kernel.code, number_type::f64)) refuse("doubles");
+    if ((floats_ & CL_FP_DENORM) == 0 && uses_type(kernel.code, number_type::f32)) refuse("denormal floats");
+    if ((floats_ & CL_FP_CORRECTLY_ROUNDED_DIVIDE_SQRT) == 0 && std::ranges::any_of(kernel.code.statements, is_inexact))
+        refuse("correctly rounded division and square roots of floats");
+}
+
+cl_program compiler::load(cl_context context, const std::string& binary) const {
+    const std::size_t size = binary.size();
+    const auto* bytes = reinterpret_cast<const unsigned char*>(binary.data());
+    program_owner program = own(api().clCreateProgramWithBinary(context, 1, &device_, &size, &bytes, nullptr, nullptr));
+    if (!program || api().clBuildProgram(program.get(), 1, &device_, options_.c_str(), nullptr, nullptr) != CL_SUCCESS)
+        return nullptr;
+    return program.release();
+}
+
+cl_program compiler::compile(cl_context context, const std::string& source) const {
+    const char* text = source.c_str();
+    cl_int status = CL_SUCCESS;
+    program_owner program = own(api().clCreateProgramWithSource(context, 1, &text, nullptr, &status));
+    check(status, "take a kernel's source");
+    status = api().clBuildProgram(program.get(), 1, &device_, options_.c_str(), nullptr, nullptr);
+    if (status == CL_SUCCESS) return program.release();
+
+    std::size_t size = 0;
+    api().clGetProgramBuildInfo(program.get(), device_, CL_PROGRAM_BUILD_LOG, 0, nullptr, &size);
+    std::string log(size, '\0');
+    api().clGetProgramBuildInfo(program.get(), device_, CL_PROGRAM_BUILD_LOG, size, log.data(), nullptr);
+    throw device_error(fmt::format("OpenCL could not compile a kernel (error {}):\n{}", status, log.c_str()));
+}
+
+compiler::result compiler::build(cl_context context, const ir::kernel& kernel) const {
+    require_exact(kernel);
+    const std::string source = print_source(kernel);
+    const std::string key = signature_ + source;
+    const std::optional<std::string> cached = cache_.find(key);
+    program_owner program = own(cached ? load(context, *cached) : nullptr);
+    const bool from_cache = program != nullptr;
+    if (!from_cache) {
+        program = own(compile(context, source));
+        if (const std::string binary = binary_of(program.get()); !binary.empty()) cache_.store(key, binary);
+    }
+    cl_int status = CL_SUCCESS;
+    cl_kernel handle = api().clCreateKernel(program.get(), kernel.name.c_str(), &status);
+    check(status, "find a kernel");
+    return {handle, from_cache};
+}
+
+} // namespace orime::detail::opencl

@@ -1,0 +1,37 @@
+// From the IR to a kernel object on one device, through the disk cache.
+#pragma once
+
+#include "backends/common/kernel_cache.hpp"
+#include "backends/opencl/api.hpp"
+#include "core/ir/function.hpp"
+
+namespace orime::detail::opencl {
+
+std::string print_source(const ir::kernel& kernel);
+
+class compiler {
+public:
+    struct result {
+        cl_kernel kernel;
+        bool from_cache;
+    };
+
+    explicit compiler(cl_device_id device);
+
+    /// Throws device_error if the device cannot give the kernel's exact results.
+    [[nodiscard]] result build(cl_context context, const ir::kernel& kernel) const;
+
+private:
+    void require_exact(const ir::kernel& kernel) const;
+    [[nodiscard]] cl_program load(cl_context context, const std::string& binary) const;
+    [[nodiscard]] cl_program compile(cl_context context, const std::string& source) const;
+
+    cl_device_id device_;
+    cl_device_fp_config floats_;
+    bool has_doubles_;
+    std::string options_;
+    std::string signature_;
+    kernel_cache cache_ = kernel_cache::from_environment();
+};
+
+} // namespace orime::detail::opencl

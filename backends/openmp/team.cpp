@@ -1,0 +1,101 @@
+#include "backends/openmp/team.hpp"
+
+#include "core/runtime/lock.hpp"
+
+#include <omp.h>
+
+#include <algorithm>
+#include <atomic>
+#include <thread>
+
+namespace orime::detail::openmp {
+namespace {
+
+/// A barrier whose last thread does some work before it lets the others go. With OpenMP's own, the scalar
+/// arithmetic between two loops would cost a second barrier.
+class meeting {
+public:
+    template <class Work>
+    void arrive(int threads, const Work& work_of_last) {
+        const unsigned round = round_.load(std::memory_order_relaxed);
+        if (arrived_.fetch_add(1, std::memory_order_acq_rel) + 1 < threads) return await_end_of(round);
+        work_of_last();
+        arrived_.store(0, std::memory_order_relaxed);
+        round_.store(round + 1);
+        round_.notify_all();
+    }
+
+private:
+    // Spinning is fastest, but yielding lets the late thread run when there are more threads than cores.
+    void await_end_of(unsigned round) const {
+        constexpr int spins = 200;
+        constexpr int yields = 5000;
+        for (int tries = 0; round_.load(std::memory_order_acquire) == round; ++tries) {
+            if (tries > spins + yields)
+                round_.wait(round);
+            else if (tries > spins)
+                std::this_thread::yield();
+#if defined(__x86_64__)
+            else
+                __builtin_ia32_pause();
+#endif
+        }
+    }
+
+    alignas(64) std::atomic<int> arrived_ = 0;
+    alignas(64) std::atomic<unsigned> round_ = 0;
+};
+
+/// A position in the repeated list of launches.
+class progress {
+public:
+    progress(std::span<const launch> launches, const std::int64_t* guard, std::int64_t repeats)
+        : launches_(launches), guard_(guard), repeats_(launches.empty() ? 0 : repeats) {}
+
+    /// Runs launches that one thread does alone, up to the next that threads share. Null at the end.
+    const launch* advance(bool alone) {
+        while (repeats_ > 0 && (guard_ == nullptr || *guard_ > 0)) {
+            const launch& work = launches_[next_++];
+            if (next_ == launches_.size()) next_ = 0, --repeats_;
+            if (!alone && work.size > 1) return &work;
+            run_share(work, 0, 1);
+        }
+        return nullptr;
+    }
+
+private:
+    std::span<const launch> launches_;
+    const std::int64_t* guard_;
+    std::int64_t repeats_;
+    std::size_t next_ = 0;
+};
+
+} // namespace
+
+// The threads of the parent's OpenMP runtime are gone after fork(), and waiting for them would hang.
+int available_threads() { return fork_generation() > 0 || omp_in_parallel() != 0 ? 1 : omp_get_max_threads(); }
+
+void run_share(const launch& work, int thread, int threads) {
+    const auto start_of = [&](int k) {
+        return work.size / threads * k + std::min<std::int64_t>(k, work.size % threads);
+    };
+    if (start_of(thread) < start_of(thread + 1)) work.native(work.slots.data(), start_of(thread), start_of(thread + 1));
+}
+
+void run_together(std::span<const launch> launches, const std::int64_t* guard, std::int64_t repeats, int threads) {
+    progress position(launches, guard, repeats);
+    const launch* shared = position.advance(threads == 1);
+    if (shared == nullptr) return;
+    meeting all;
+#pragma omp parallel num_threads(threads)
+    {
+        const int team = omp_get_num_threads();
+        const int thread = omp_get_thread_num();
+        while (shared != nullptr) {
+            run_share(*shared, thread, team);
+            all.arrive(team, [&] { shared = position.advance(false); });
+        }
+    }
+}
+
+} // namespace orime::detail::openmp

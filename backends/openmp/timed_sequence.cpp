@@ -1,0 +1,64 @@
+#include "backends/openmp/timed_sequence.hpp"
+
+#include "backends/openmp/team.hpp"
+
+#include <algorithm>
+#include <chrono>
+#include <limits>
+
+namespace orime::detail::openmp {
+namespace {
+
+constexpr std::size_t samples_per_trial = 5;
+constexpr std::int64_t repeats_between_trials = 2000;
+/// A pass that takes this long for each thread hides its barriers.
+constexpr double long_seconds_per_thread = 50e-6;
+
+} // namespace
+
+timed_sequence::timed_sequence(std::vector<launch> launches, const std::int64_t* guard)
+    : launches_(std::move(launches)), guard_(guard) {}
+
+void timed_sequence::begin_trials(int available) {
+    available_ = threads_ = available;
+    best_seconds_ = std::numeric_limits<double>::infinity();
+    samples_.clear();
+    settled_repeats_ = 0;
+}
+
+// Halves the threads for as long as that helps.
+void timed_sequence::judge_trial() {
+    std::ranges::sort(samples_);
+    const double seconds = samples_[samples_.size() / 2];
+    samples_.clear();
+    const bool improved = seconds < best_seconds_;
+    if (improved) best_seconds_ = seconds, best_threads_ = threads_;
+    if (improved && threads_ > 1 && seconds < long_seconds_per_thread * threads_) {
+        threads_ /= 2;
+    } else {
+        threads_ = best_threads_;
+        settled_repeats_ = repeats_between_trials;
+    }
+}
+
+void timed_sequence::run(std::int64_t repeats) {
+    if (available_threads() != available_) begin_trials(available_threads());
+    while (repeats > 0 && (guard_ == nullptr || *guard_ > 0)) {
+        if (settled_repeats_ > 0) {
+            const std::int64_t now = std::min(repeats, settled_repeats_);
+            run_together(launches_, guard_, now, threads_);
+            repeats -= now;
+            // A run that the guard cut short counts for little, since its length is unknown.
+            settled_repeats_ -= guard_ == nullptr || *guard_ > 0 ? now : std::min<std::int64_t>(now, 100);
+            if (settled_repeats_ == 0) begin_trials(available_);
+        } else {
+            const auto start = std::chrono::steady_clock::now();
+            run_together(launches_, guard_, 1, threads_);
+            samples_.push_back(std::chrono::duration<double>(std::chrono::steady_clock::now() - start).count());
+            --repeats;
+            if (samples_.size() == samples_per_trial) judge_trial();
+        }
+    }
+}
+
+} // namespace orime::detail::openmp

@@ -1,0 +1,38 @@
+# The flags that kernels need, and the warnings that Orime's own code is held to.
+
+if(NOT (CMAKE_CXX_COMPILER_ID STREQUAL "GNU" AND CMAKE_CXX_COMPILER_VERSION VERSION_GREATER_EQUAL 12) AND
+   NOT (CMAKE_CXX_COMPILER_ID STREQUAL "Clang" AND CMAKE_CXX_COMPILER_VERSION VERSION_GREATER_EQUAL 14))
+  message(FATAL_ERROR "Orime needs g++ 12, clang++ 14 or later, not ${CMAKE_CXX_COMPILER_ID} "
+                      "${CMAKE_CXX_COMPILER_VERSION}. Set CXX, and configure a new build folder.")
+endif()
+
+# Sets `result` if the compiler fuses a complex multiply although contraction is off.
+function(orime_probe_fusion result)
+  if(CMAKE_CXX_COMPILER_ID STREQUAL "GNU" AND CMAKE_SYSTEM_PROCESSOR MATCHES "x86_64|AMD64")
+    execute_process(COMMAND "${CMAKE_CXX_COMPILER}" -O3 -mavx2 -mfma -ffp-contract=off -S -o -
+                            "${CMAKE_CURRENT_FUNCTION_LIST_DIR}/fusion_probe.cpp"
+                    OUTPUT_VARIABLE assembly COMMAND_ERROR_IS_FATAL ANY)
+    if(assembly MATCHES "vfm(add|sub)")
+      set(${result} TRUE PARENT_SCOPE)
+    endif()
+  endif()
+endfunction()
+
+# Users compile the native form of their kernels, so these flags are public.
+function(orime_export_kernel_flags target)
+  target_compile_features(${target} PUBLIC cxx_std_20)
+  target_compile_options(${target} PUBLIC
+    "$<$<COMPILE_LANGUAGE:CXX>:-ffp-contract=off;-fno-trapping-math;-fno-math-errno;-fopenmp-simd>"
+    # Not every kernel can be vectorised, and clang would warn about each one.
+    "$<$<COMPILE_LANG_AND_ID:CXX,Clang>:-Wno-pass-failed>")
+  orime_probe_fusion(compiler_fuses)
+  if(compiler_fuses)
+    message(STATUS "Orime: this compiler fuses against -ffp-contract=off; the kernels at risk will not use wide vectors")
+    target_compile_definitions(${target} PUBLIC
+      "$<$<CXX_COMPILER_VERSION:${CMAKE_CXX_COMPILER_VERSION}>:ORIME_COMPILER_FUSES>")
+  endif()
+endfunction()
+
+function(orime_warnings target)
+  target_compile_options(${target} PRIVATE -Wall -Wextra -Wpedantic -Wconversion $<$<BOOL:${ORIME_WERROR}>:-Werror>)
+endfunction()
