@@ -1,0 +1,79 @@
+# One doctest program, run on each device, and the tests that need a compiler or another program.
+#
+# Its test suites: "files" needs no device, "huge" has loops of billions of items, and "fork" starts child processes.
+find_package(doctest REQUIRED)
+
+set(default_devices ${orime_built_backends})
+list(REMOVE_ITEM default_devices cuda) # Building it does not mean that there is a GPU.
+set(ORIME_TEST_DEVICES "" CACHE STRING "The devices on which the tests run. Empty means openmp;opencl, where built")
+set(devices ${ORIME_TEST_DEVICES})
+if(NOT devices)
+  set(devices ${default_devices})
+endif()
+
+set(cache_folder "${CMAKE_CURRENT_BINARY_DIR}/cache")
+set(private_caches "ORIME_CACHE_DIR=${cache_folder}/orime" "POCL_CACHE_DIR=${cache_folder}/pocl"
+                   "CUDA_CACHE_PATH=${cache_folder}/nvidia")
+
+file(GLOB sources CONFIGURE_DEPENDS core/*.cpp solvers/*.cpp)
+add_executable(orime_tests main.cpp ${sources})
+set_target_properties(orime_tests PROPERTIES RUNTIME_OUTPUT_DIRECTORY "${PROJECT_BINARY_DIR}/bin")
+target_include_directories(orime_tests PRIVATE "${PROJECT_SOURCE_DIR}")
+target_link_libraries(orime_tests PRIVATE orime::orime doctest::doctest fmt::fmt Threads::Threads ZLIB::ZLIB)
+# Each assertion is then one call, which compiles much faster.
+target_compile_definitions(orime_tests PRIVATE DOCTEST_CONFIG_SUPER_FAST_ASSERTS)
+set_source_files_properties(main.cpp PROPERTIES COMPILE_DEFINITIONS "ORIME_TEST_CACHE=\"${cache_folder}\""
+                                                COMPILE_OPTIONS -O0)
+orime_warnings(orime_tests)
+
+# The arguments after `excluded` are settings for the environment.
+function(add_suite name device excluded)
+  add_test(NAME ${name} COMMAND orime_tests --test-suite-exclude=${excluded})
+  set_property(TEST ${name} PROPERTY ENVIRONMENT ORIME_DEVICE=${device} ${private_caches} ${ARGN})
+endfunction()
+
+add_test(NAME files COMMAND orime_tests --test-suite=files)
+
+set(cuda_sources "${CMAKE_CURRENT_BINARY_DIR}/cuda_sources")
+set(source_writer "")
+foreach(device IN LISTS devices)
+  string(REPLACE ":" "_" name "suite_${device}")
+  if(device MATCHES "^openmp")
+    add_suite(${name} ${device} files)
+    add_suite(${name}_baseline ${device} files,huge ORIME_CPU_ISA=baseline OMP_NUM_THREADS=1)
+    add_suite(${name}_avx2 ${device} files,huge ORIME_CPU_ISA=avx2 OMP_NUM_THREADS=3 OMP_WAIT_POLICY=passive)
+  elseif(source_writer)
+    add_suite(${name} ${device} files)
+  else()
+    add_suite(${name} ${device} files "ORIME_TEST_CUDA_SOURCES=${cuda_sources}")
+    set_tests_properties(${name} PROPERTIES FIXTURES_SETUP cuda_sources COST 100)
+    set(source_writer ${name})
+  endif()
+endforeach()
+
+if("cuda" IN_LIST orime_built_backends AND source_writer)
+  target_sources(orime_tests PRIVATE cuda/write_sources.cpp)
+  add_executable(orime_compile_cuda cuda/compile_sources.cpp)
+  target_include_directories(orime_compile_cuda PRIVATE "${PROJECT_SOURCE_DIR}")
+  target_link_libraries(orime_compile_cuda PRIVATE orime::orime)
+  orime_warnings(orime_compile_cuda)
+  add_test(NAME cuda_compiles COMMAND orime_compile_cuda "${cuda_sources}")
+  set_tests_properties(cuda_compiles PROPERTIES FIXTURES_REQUIRED cuda_sources)
+else()
+  add_test(NAME cuda_compiles
+           COMMAND "${CMAKE_COMMAND}" -E echo "skipped: it needs the CUDA backend, and a test device other than openmp")
+endif()
+set_tests_properties(cuda_compiles PROPERTIES SKIP_REGULAR_EXPRESSION "^skipped: ")
+
+find_package(Python3 REQUIRED COMPONENTS Interpreter)
+
+# Runs the unittest files of one folder. The other arguments are settings for the environment.
+function(add_python_tests folder)
+  add_test(NAME ${folder} COMMAND Python3::Interpreter -B -m unittest discover -s "${CMAKE_CURRENT_SOURCE_DIR}/${folder}")
+  set_property(TEST ${folder} PROPERTY ENVIRONMENT ${private_caches} ${ARGN})
+endfunction()
+
+if(TARGET orime_command AND devices)
+  list(JOIN devices " " device_words)
+  add_python_tests(command "ORIME_COMMAND=$<TARGET_FILE:orime_command>" "ORIME_TEST_DEVICES=${device_words}")
+endif()
