@@ -1,0 +1,88 @@
+// Solves A x = b by runs of CG, each from the true residual: CG's own recurrence drifts away from it.
+#pragma once
+
+#include "solvers/cg/iteration.hpp"
+
+#include <orime/cg.hpp>
+#include <orime/error.hpp>
+
+#include <fmt/format.h>
+
+#include <algorithm>
+
+namespace orime::detail {
+
+struct cg_limits {
+    double rtol;
+    std::int64_t iterations;
+};
+
+template <class Rows, class Given>
+[[noreturn]] void refuse_not_finite(const Rows& rows, const Given& vector, std::string_view name) {
+    const auto first = rows.with("cg_find", vector).reduce(op::argmin, [](auto i, auto v) { return isfinite(v[i]); });
+    throw input_error(fmt::format("{} has NaN or infinity in row {}, counting from 1", name, first.get().index + 1));
+}
+
+template <class Rows, class Vector>
+void set_to_zero(const Rows& rows, Vector& x) {
+    rows.with("cg_zero", x).run([](auto i, auto x) { x[i] = 0; });
+}
+
+inline double relative_residual(const residual_report& report) {
+    // The largest entry keeps a residual whose square underflows from passing as zero.
+    if (std::isinf(report.largest_residual)) return report.largest_residual;
+    return std::max(std::sqrt(report.squared_residual), report.largest_residual) / std::sqrt(report.squared_right_side);
+}
+
+inline std::span<const float> read_only(std::span<float> x) { return x; }
+inline std::span<const double> read_only(std::span<double> x) { return x; }
+template <real T>
+const array<T>& read_only(const array<T>& x) {
+    return x;
+}
+
+/// `may_be_definite` is false if the diagonal has already shown that A is not.
+template <real T, class Rows, class Given, class Vector>
+cg_result refine(cg_iteration<T, Rows>& cg, const Given& b, Vector& x, const cg_limits& limits, bool may_be_definite) {
+    constexpr double epsilon = std::numeric_limits<T>::epsilon();
+    constexpr double least_target = std::numeric_limits<T>::min() / (epsilon * epsilon);
+    constexpr int most_idle_runs = 6;
+
+    const auto [largest_in_b, largest_in_x] = cg.survey(b, read_only(x));
+    if (std::isinf(largest_in_b)) refuse_not_finite(cg.rows(), b, "b");
+    if (std::isinf(largest_in_x)) refuse_not_finite(cg.rows(), read_only(x), "the first guess");
+    if (largest_in_b == 0) {
+        set_to_zero(cg.rows(), x);
+        return {may_be_definite ? cg_status::converged : cg_status::not_positive_definite};
+    }
+
+    cg.begin(largest_in_b);
+    residual_report report = cg.restart(b, x, largest_in_x == 0);
+    if (may_be_definite && limits.iterations > 0 && relative_residual(report) > 1 / epsilon) {
+        set_to_zero(cg.rows(), x); // No digit of b survives beside A times this guess.
+        report = cg.restart(b, x, true);
+    }
+
+    std::int64_t iterations = 0;
+    double best = std::numeric_limits<double>::infinity();
+    for (int idle_runs = 0;;) {
+        const double residual = relative_residual(report);
+        if (!may_be_definite || report.curvature <= 0) return {cg_status::not_positive_definite, iterations, residual};
+        if (std::isinf(residual) || !std::isfinite(report.curvature))
+            return {cg_status::not_finite, iterations, std::numeric_limits<double>::infinity()};
+        if (residual <= limits.rtol) return {cg_status::converged, iterations, residual};
+        if (iterations == limits.iterations) return {cg_status::iteration_limit, iterations, residual};
+        if (residual < best / 2)
+            best = residual, idle_runs = 0;
+        else if (++idle_runs == most_idle_runs)
+            return {cg_status::stagnated, iterations, residual};
+
+        // One run cannot gain more digits than T has.
+        const double target = std::max({limits.rtol * limits.rtol * report.squared_right_side,
+                                        epsilon * epsilon * report.squared_residual, least_target});
+        iterations += cg.iterate(target, limits.iterations - iterations);
+        report = cg.restart(b, x, false);
+    }
+}
+
+} // namespace orime::detail
