@@ -61,7 +61,7 @@ public:
     /// Chooses the factor that takes b to the size of root, and forgets the last solve.
     void begin(double largest_in_b) {
         exponent_ = root_exponent_ - std::ilogb(largest_in_b);
-        has_correction_ = false;
+        correction_share_ = 0;
     }
 
     /// Adds the correction, if there is one, to x. Then sets r to the scaled b - A x, and starts CG anew.
@@ -70,10 +70,10 @@ public:
         const power_of_two<T> up(exponent_);
         if (!x_is_zero) {
             const power_of_two<T> down(-exponent_);
-            rows_.with("cg_correct", has_correction_, down.first, down.second, up.first, up.second, alpha_, d_, p_, x)
-                .run([](auto i, auto corrects, auto down1, auto down2, auto up1, auto up2, auto alpha, auto d, auto p,
+            rows_.with("cg_correct", correction_share_, down.first, down.second, up.first, up.second, alpha_, d_, p_, x)
+                .run([](auto i, auto share, auto down1, auto down2, auto up1, auto up2, auto alpha, auto d, auto p,
                         auto x) {
-                    when(corrects, [&] { x[i] += (d[i] + alpha * p[i]) * down1 * down2; });
+                    when(share > 0, [&] { x[i] += share * (d[i] + alpha * p[i]) * down1 * down2; });
                     p[i] = x[i] * up1 * up2;
                 });
             multiply_.run();
@@ -88,14 +88,15 @@ public:
                         });
         restart_.run();
         const std::span<const T> values = fetch(rr_, largest, bb, curvature_);
-        const bool iterated = std::exchange(has_correction_, false);
+        const bool iterated = std::exchange(correction_share_, T{0}) > 0;
         return {values[0], values[1], values[2], iterated ? values[3] : 1};
     }
 
     /// Iterates until the recurrence's squared residual is at most `target`, or CG breaks down. Gives the count.
-    std::int64_t iterate(double target, std::int64_t limit) {
+    /// The next restart adds `share` times the result to x.
+    std::int64_t iterate(double target, std::int64_t limit, T share) {
         target_ = static_cast<T>(target);
-        has_correction_ = true;
+        correction_share_ = share;
         return pass_.run_until(done_, limit).iterations;
     }
 
@@ -162,14 +163,14 @@ private:
     void build_kernels() {
         survey(std::as_const(d_), std::as_const(r_));
         restart(std::as_const(d_), r_, false);
-        iterate(0, 1);
+        iterate(0, 1, 0);
     }
 
     Rows rows_;
     int root_exponent_;
     T unit_;           ///< 1 / root
     int exponent_ = 0; ///< b is scaled by 2 to this power.
-    bool has_correction_ = false;
+    T correction_share_ = 0;
     array<T> d_, p_, q_, r_;
     array<T> report_{4};
     scalar<T> alpha_, beta_, pq_, rr_, rz_, curvature_, target_;

@@ -46,7 +46,6 @@ template <real T, class Rows, class Given, class Vector>
 cg_result refine(cg_iteration<T, Rows>& cg, const Given& b, Vector& x, const cg_limits& limits, bool may_be_definite) {
     constexpr double epsilon = std::numeric_limits<T>::epsilon();
     constexpr double least_target = std::numeric_limits<T>::min() / (epsilon * epsilon);
-    constexpr int most_idle_runs = 6;
 
     const auto [largest_in_b, largest_in_x] = cg.survey(b, read_only(x));
     if (std::isinf(largest_in_b)) refuse_not_finite(cg.rows(), b, "b");
@@ -72,15 +71,18 @@ cg_result refine(cg_iteration<T, Rows>& cg, const Given& b, Vector& x, const cg_
             return {cg_status::not_finite, iterations, std::numeric_limits<double>::infinity()};
         if (residual <= limits.rtol) return {cg_status::converged, iterations, residual};
         if (iterations == limits.iterations) return {cg_status::iteration_limit, iterations, residual};
+        // At the floor that rounding sets, each run lands somewhere else. Near the tolerance, more tries may pay.
         if (residual < best / 2)
             best = residual, idle_runs = 0;
-        else if (++idle_runs == most_idle_runs)
+        else if (++idle_runs > (residual < 4 * limits.rtol ? 16 : 1))
             return {cg_status::stagnated, iterations, residual};
+        // Whole corrections of an ulp or so can swing x between two values for ever.
+        const T share = idle_runs % 2 == 0 ? T{1} : T{0.75};
 
         // One run cannot gain more digits than T has.
         const double target = std::max({limits.rtol * limits.rtol * report.squared_right_side,
                                         epsilon * epsilon * report.squared_residual, least_target});
-        iterations += cg.iterate(target, limits.iterations - iterations);
+        iterations += cg.iterate(target, limits.iterations - iterations, share);
         report = cg.restart(b, x, false);
     }
 }
