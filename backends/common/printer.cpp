@@ -122,7 +122,8 @@ private:
                 parameters.push_back(fmt::format("{} {}p{}", pointer, unique, k));
             }
         }
-        text_ += fmt::format(fmt::runtime(language_.kernel_head), kernel_.lanes);
+        text_ += fmt::format(fmt::runtime(language_.kernel_head), kernel_.lanes,
+                             kernel_.few_groups ? language_.few_groups : "");
         text_ += fmt::format(" {}(\n    {}) {{\n", kernel_.name, fmt::join(parameters, ",\n    "));
         for (const std::string& declaration : declarations) line("{}", declaration);
     }

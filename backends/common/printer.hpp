@@ -11,7 +11,8 @@ namespace orime::detail {
 struct dialect {
     std::string_view preamble;
     std::string_view enable_doubles;
-    std::string_view kernel_head; ///< {0} is the number of lanes in a group.
+    std::string_view kernel_head; ///< {0} is the number of lanes in a group, and {1} is few_groups or nothing.
+    std::string_view few_groups;
     std::string_view global;
     std::string_view shared;
     std::string_view unique;

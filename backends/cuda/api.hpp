@@ -26,6 +26,10 @@ struct driver_api {
     ORIME_IMPORT(cuStreamSynchronize);
     ORIME_IMPORT(cuStreamBeginCapture);
     ORIME_IMPORT(cuStreamEndCapture);
+    ORIME_IMPORT(cuEventCreate);
+    ORIME_IMPORT(cuEventRecord);
+    ORIME_IMPORT(cuEventSynchronize);
+    ORIME_IMPORT(cuMemHostAlloc);
     ORIME_IMPORT(cuMemAlloc);
     ORIME_IMPORT(cuMemFree);
     ORIME_IMPORT(cuMemsetD8Async);
@@ -45,5 +49,20 @@ const driver_api& api();
 
 /// Throws device_error, which says that `action` failed and why.
 void check(CUresult result, std::string_view action);
+
+/// Makes a context current, and then gives the thread back the one that the user's own CUDA code had.
+class in_context {
+public:
+    explicit in_context(CUcontext context) : pushed_(api().cuCtxPushCurrent(context) == CUDA_SUCCESS) {}
+    in_context(const in_context&) = delete;
+    in_context& operator=(const in_context&) = delete;
+    ~in_context() {
+        CUcontext popped = nullptr;
+        if (pushed_) api().cuCtxPopCurrent(&popped);
+    }
+
+private:
+    bool pushed_;
+};
 
 } // namespace orime::detail::cuda

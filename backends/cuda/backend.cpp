@@ -4,6 +4,7 @@
 #include "backends/common/kernel_cache.hpp"
 #include "backends/cuda/api.hpp"
 #include "backends/cuda/compiler.hpp"
+#include "backends/cuda/transfer.hpp"
 
 #include <orime/error.hpp>
 
@@ -19,21 +20,6 @@ int attribute(CUdevice device, CUdevice_attribute which) {
     check(api().cuDeviceGetAttribute(&value, which, device), "describe a device");
     return value;
 }
-
-/// Makes a context current, and then gives the thread back the one that the user's own CUDA code had.
-class in_context {
-public:
-    explicit in_context(CUcontext context) : pushed_(api().cuCtxPushCurrent(context) == CUDA_SUCCESS) {}
-    in_context(const in_context&) = delete;
-    in_context& operator=(const in_context&) = delete;
-    ~in_context() {
-        CUcontext popped = nullptr;
-        if (pushed_) api().cuCtxPopCurrent(&popped);
-    }
-
-private:
-    bool pushed_;
-};
 
 struct cuda_program : program {
     CUfunction function = nullptr;
@@ -99,15 +85,11 @@ public:
     }
 
     void upload(slot target, const void* source, std::size_t bytes) override {
-        const in_context scope(context());
-        check(api().cuMemcpyHtoDAsync(address_of(target), source, bytes, stream_), "copy to the device");
-        wait();
+        transfers_.upload({context(), stream_}, address_of(target), static_cast<const std::byte*>(source), bytes);
     }
 
     void download(void* target, slot source, std::size_t bytes) override {
-        const in_context scope(context());
-        check(api().cuMemcpyDtoHAsync(target, address_of(source), bytes, stream_), "copy to the host");
-        wait();
+        transfers_.download({context(), stream_}, static_cast<std::byte*>(target), address_of(source), bytes);
     }
 
     std::unique_ptr<program> build(const ir::kernel& kernel) override {
@@ -180,6 +162,7 @@ private:
     device_traits traits_;
     CUcontext context_ = nullptr;
     CUstream stream_ = nullptr;
+    transfers transfers_;
     std::vector<CUdeviceptr> values_;
     std::vector<void*> pointers_;
 };

@@ -15,6 +15,7 @@ namespace {
 constexpr dialect opencl_c{.preamble = "#pragma OPENCL FP_CONTRACT OFF\n",
                            .enable_doubles = "#pragma OPENCL EXTENSION cl_khr_fp64 : enable\n",
                            .kernel_head = "__kernel __attribute__((reqd_work_group_size({0}, 1, 1))) void",
+                           .few_groups = "",
                            .global = "__global ",
                            .shared = "__local ",
                            .unique = "restrict ",

@@ -43,6 +43,7 @@ struct kernel {
     std::string name;
     int lanes;
     function code;
+    bool few_groups = false; ///< Too few to fill a GPU, so registers are better spent on hiding latency.
 };
 
 /// A table with an entry for each value of a function.

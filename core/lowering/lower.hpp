@@ -25,8 +25,9 @@ struct recipe {
     std::vector<const traced_kernel*> kernels;
     /// For each slot, the first that names the same scalar. Empty if nothing passes from one kernel to another.
     std::vector<int> first_use = {};
-    bool aliased = false; ///< An array that is written overlaps another.
-    bool guarded = false; ///< The last slot is a 64-bit scalar, and the launch does nothing unless it is positive.
+    bool aliased = false;    ///< An array that is written overlaps another.
+    bool few_leaves = false; ///< A reduction has no more leaves than a group has lanes.
+    bool guarded = false;    ///< The last slot is a 64-bit scalar, and the launch does nothing unless it is positive.
 
     friend auto operator<=>(const recipe&, const recipe&) = default;
 };

@@ -39,7 +39,7 @@ class reduction_writer {
 public:
     reduction_writer(kernel_writer& writer, const recipe& order)
         : writer_(writer), kernel_(*order.kernels.front()), lane_(builtin(opcode::lane)),
-          leaves_(writer.header_field(header::leaves)) {
+          leaves_(writer.header_field(header::leaves)), few_leaves_(order.few_leaves) {
         const int parts = kernel_.result_count();
         const int first_identity = header::size(kernel_.rank()) + kernel_.argument_count();
         const bool coherent = order.what == recipe::phase::whole_reduction;
@@ -83,8 +83,8 @@ public:
             const kernel_value<bool> last = earlier == builtin(opcode::group_count) - 1;
             store(verdict, 0, last.id());
             when(last, [&] {
-                store(counter, 0, id_as<std::uint32_t>(0)); // Ready for the next launch.
                 synchronise(opcode::fence);
+                store(counter, 0, id_as<std::uint32_t>(0)); // Ready for the next launch.
             });
         });
         synchronise(opcode::barrier);
@@ -93,6 +93,11 @@ public:
 
     /// Joins neighbouring leaves in pairs, level by level, in one group.
     void write_fold() {
+        // With the nodes in bit-reversed order, halving the lanes joins neighbours.
+        index_value node = 0;
+        for (int bit = 1; bit < tree::lanes; bit *= 2) node = node * 2 + cast<int>((lane_ & bit) != 0);
+        if (few_leaves_) return fold_few(node);
+
         index_value spacing = 1;
         repeat_while([&] { return leaves_ > spacing * tree::top; },
                      [&] {
@@ -104,9 +109,6 @@ public:
                          spacing = span;
                      });
 
-        // With the nodes in bit-reversed order, halving the lanes joins neighbours.
-        index_value node = 0;
-        for (int bit = 1; bit < tree::lanes; bit *= 2) node = node * 2 + cast<int>((lane_ & bit) != 0);
         const index_value first = node * spacing * tree::radix;
         const value_list total = make_variables(identity_);
         when(first < leaves_, [&] { assign(total, join_nodes(first, spacing)); });
@@ -114,6 +116,14 @@ public:
     }
 
 private:
+    /// One leaf to a lane. The levels above meet only padding.
+    void fold_few(const index_value& node) {
+        join_lanes(join_nodes(node, 1, 1), [&](value_list result) {
+            for (int width = tree::lanes; width < tree::top; width *= 2) result = combine(result, identity_);
+            writer_.finish_scalars(result);
+        });
+    }
+
     [[nodiscard]] value_list combine(value_list a, const value_list& b) const {
         a.insert(a.end(), b.begin(), b.end());
         return call(kernel_.combine(), a);
@@ -156,6 +166,7 @@ private:
     const traced_kernel& kernel_;
     index_value lane_;
     index_value leaves_;
+    bool few_leaves_;
     value_list identity_;
     result_arrays partials_;
     result_arrays shared_;

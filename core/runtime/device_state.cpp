@@ -6,25 +6,10 @@
 
 #include <fmt/format.h>
 
-#include <algorithm>
-#include <bit>
-
 namespace orime::detail {
-namespace {
-
-// Every reduction needs small buffers, and a driver's own allocator would make it wait for the device.
-// Work runs in order, so a buffer can be handed out again while earlier launches still use it.
-constexpr std::size_t largest_spare = std::size_t{1} << 20;
-constexpr std::size_t most_spare_bytes = std::size_t{64} << 20;
-
-std::size_t size_class(std::size_t bytes) {
-    return bytes > largest_spare ? bytes : std::bit_ceil(std::max<std::size_t>(bytes, 256));
-}
-
-} // namespace
 
 device_block::device_block(device_state& device, std::size_t bytes)
-    : device_(&device), buffer_(device.allocate(size_class(bytes))), bytes_(size_class(bytes)) {}
+    : device_(&device), buffer_(device.allocate(bytes)), bytes_(bytes) {}
 
 device_block::~device_block() {
     if (device_ != nullptr) device_->release(buffer_, bytes_);
@@ -43,21 +28,11 @@ backend& device_state::driver() {
     return *driver_;
 }
 
-void* device_state::allocate(std::size_t bytes) {
-    const auto spares = spare_buffers_.find(bytes);
-    if (spares == spare_buffers_.end() || spares->second.empty()) return driver().allocate(bytes);
-    void* buffer = spares->second.back();
-    spares->second.pop_back();
-    spare_bytes_ -= bytes;
-    return buffer;
-}
+void* device_state::allocate(std::size_t bytes) { return pool_.allocate(driver(), bytes); }
 
 void device_state::release(void* buffer, std::size_t bytes) noexcept {
     const auto lock = lock_runtime();
-    if (!usable()) return;
-    if (bytes > largest_spare || spare_bytes_ + bytes > most_spare_bytes) return driver_->release(buffer);
-    spare_buffers_[bytes].push_back(buffer);
-    spare_bytes_ += bytes;
+    if (usable()) pool_.release(*driver_, buffer, bytes);
 }
 
 void device_state::upload(slot target, const void* source, std::size_t bytes) {

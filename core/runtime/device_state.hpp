@@ -3,6 +3,7 @@
 
 #include "core/lowering/lower.hpp"
 #include "core/runtime/backend.hpp"
+#include "core/runtime/buffer_pool.hpp"
 #include "core/runtime/device_block.hpp"
 #include "core/runtime/present_table.hpp"
 
@@ -49,8 +50,7 @@ private:
     device_counters counters_;
     present_table present_;
     std::map<recipe, built_kernel> kernels_;
-    std::map<std::size_t, std::vector<void*>> spare_buffers_;
-    std::size_t spare_bytes_ = 0;
+    buffer_pool pool_;
     device_block group_counter_;
 };
 

@@ -1,7 +1,6 @@
 #include "core/runtime/plan.hpp"
 
 #include <algorithm>
-#include <cstdlib>
 
 namespace orime::detail {
 namespace {
@@ -88,8 +87,8 @@ void plan_built(device_state& device, std::span<const bound_step> steps, slot gu
         const std::int64_t groups = (lead.field(header::items) + group_lanes - 1) / group_lanes;
         return add(groups > most_groups ? phase::strided_loop : phase::loop, std::min(groups, most_groups));
     }
-    const std::int64_t per_unit = std::getenv("X_GROUPS") ? std::atoi(std::getenv("X_GROUPS")) : 1024;
-    const std::int64_t groups = std::min(lead.field(header::leaves), per_unit * device.traits().compute_units);
+    order.few_leaves = lead.field(header::leaves) <= group_lanes;
+    const std::int64_t groups = std::min(lead.field(header::leaves), most_groups);
     if (device.traits().has_device_fence) return add(phase::whole_reduction, groups);
     add(phase::leaves, groups);
     add(phase::fold, 1);

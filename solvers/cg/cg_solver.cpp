@@ -83,7 +83,7 @@ template <detail::real T>
 cg_solver<T>::cg_solver(const csr_view<T>& matrix, const cg_setup& setup) {
     const detail::checked_csr<T> checked(matrix);
     const detail::conditioning<T> known = detail::condition_by_diagonal(checked.diagonal(), setup);
-    const detail::sparse_format format = detail::choose_format(checked.start(), setup.device.kind());
+    const detail::format_choice format = detail::choose_format(checked.start(), checked.column(), setup.device.kind());
     implementation_ = std::make_unique<implementation>(detail::device_rows{setup.device, checked.rows()},
                                                        detail::make_product(checked, setup.device, format), known);
 }

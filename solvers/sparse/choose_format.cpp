@@ -2,7 +2,6 @@
 #include "solvers/sparse/slicing.hpp"
 
 #include <algorithm>
-#include <cstdlib>
 
 namespace orime::detail {
 namespace {
@@ -13,13 +12,25 @@ constexpr std::int64_t small_entries = std::int64_t{1} << 22;
 constexpr std::int64_t sorting_cost_per_row = 3;
 constexpr std::int64_t most_growth = 3;
 
-} // namespace
+/// Empty unless diagonals, with their zeros, take less room than the entries with their columns.
+std::vector<std::int32_t> find_diagonals(std::span<const std::int64_t> start, std::span<const std::int32_t> column) {
+    const std::size_t rows = start.size() - 1;
+    std::vector<std::int32_t> offsets;
+    for (std::size_t row = 0, k = 0; row < rows; ++row) {
+        for (auto known = offsets.begin(); k < static_cast<std::size_t>(start[row + 1]); ++k, ++known) {
+            if (k > static_cast<std::size_t>(start[row]) && column[k] == column[k - 1]) return {};
+            const std::int32_t offset = column[k] - static_cast<std::int32_t>(row);
+            known = std::find_if(known, offsets.end(), [&](std::int32_t other) { return other >= offset; });
+            if (known == offsets.end() || *known != offset) known = offsets.insert(known, offset);
+        }
+        if (3 * offsets.size() * rows > 4 * column.size()) return {};
+    }
+    return offsets;
+}
 
-sparse_format choose_format(std::span<const std::int64_t> start, device_kind kind) {
-    if (const char* x = std::getenv("X_FORMAT")) return static_cast<sparse_format>(std::atoi(x));
+sparse_format choose_by_row_lengths(std::span<const std::int64_t> start) {
     const auto is_too_long = [](std::int64_t first, std::int64_t last) { return last - first > slicing::longest_row; };
-    if (kind == device_kind::cpu || std::ranges::adjacent_find(start, is_too_long) != start.end())
-        return sparse_format::csr;
+    if (std::ranges::adjacent_find(start, is_too_long) != start.end()) return sparse_format::csr;
 
     const std::int64_t entries = start.back();
     const std::int64_t sorting_cost = sorting_cost_per_row * (std::ssize(start) - 1);
@@ -29,6 +40,16 @@ sparse_format choose_format(std::span<const std::int64_t> start, device_kind kin
     const bool sorting_pays = sorted + sorting_cost < unsorted;
     if ((sorting_pays ? sorted : unsorted) > most_growth * entries + small_entries) return sparse_format::csr;
     return sorting_pays ? sparse_format::sorted_sliced : sparse_format::sliced;
+}
+
+} // namespace
+
+format_choice choose_format(std::span<const std::int64_t> start, std::span<const std::int32_t> column,
+                            device_kind kind) {
+    if (kind == device_kind::cpu) return {sparse_format::csr};
+    std::vector<std::int32_t> offsets = find_diagonals(start, column);
+    if (offsets.empty()) return {choose_by_row_lengths(start)};
+    return {sparse_format::diagonals, std::move(offsets)};
 }
 
 } // namespace orime::detail

@@ -84,7 +84,7 @@ private:
 template <real T>
 product<T> sliced_product(const checked_csr<T>& matrix, const device& target, bool sort_rows) {
     const int batch = std::getenv("X_BATCH") ? std::atoi(std::getenv("X_BATCH")) : 8;
-    if (batch == 1) return sliced_matrix<T, 1>(matrix, target, slicing(matrix.start(), sort_rows), sort_rows);
+    if (batch == 2) return sliced_matrix<T, 2>(matrix, target, slicing(matrix.start(), sort_rows), sort_rows);
     if (batch == 4) return sliced_matrix<T, 4>(matrix, target, slicing(matrix.start(), sort_rows), sort_rows);
     if (batch == 16) return sliced_matrix<T, 16>(matrix, target, slicing(matrix.start(), sort_rows), sort_rows);
     return sliced_matrix<T, 8>(matrix, target, slicing(matrix.start(), sort_rows), sort_rows);

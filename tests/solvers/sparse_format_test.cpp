@@ -22,22 +22,55 @@ TEST_CASE("every format multiplies as a serial loop does") {
         std::vector<double> dots;
         for (const sparse_format format : {sparse_format::csr, sparse_format::sliced, sparse_format::sorted_sliced}) {
             orime::array<double> y(std::vector<double>(a.rows(), HUGE_VAL));
-            dots.push_back(make_product(checked, orime::device(), format)(x, y).get());
+            dots.push_back(make_product(checked, orime::device(), {format})(x, y).get());
             CHECK(y.to_vector() == a.times(values));
         }
         CHECK(dots == std::vector(3, dots[0]));
     }
 }
 
-TEST_CASE("the format follows the lengths of the rows" * doctest::test_suite("files")) {
-    const auto format_for = [](orime::device_kind kind, auto length_of) {
+TEST_CASE("diagonals multiply as a serial loop does, symmetric or not") {
+    const int rows = 777;
+    const auto check_band = [&](const std::vector<std::int32_t>& offsets, auto entry_at) {
+        matrix<double> a;
+        for (int i = 0; i < rows; ++i) {
+            std::map<int, double> row;
+            for (const int offset : offsets)
+                if (const int j = i + offset; j >= 0 && j < rows && (i + j) % 11 != 0) row[j] = entry_at(i, j);
+            a.add_row(row);
+        }
+        const std::vector<double> values = random_vector(a.rows());
+        const orime::array<double> x(values);
+        const orime::detail::checked_csr<double> checked(a.view());
+        orime::array<double> y(rows), unused(rows);
+        CHECK(diagonal_product(checked, orime::device(), offsets)(x, y).get() ==
+              csr_product(checked, orime::device())(x, unused).get());
+        CHECK(y.to_vector() == a.times(values));
+    };
+    const auto symmetric = [](int i, int j) { return 1.0 / (3 + i + j); };
+    check_band({0}, symmetric);
+    check_band({-776, -30, -1, 0, 1, 30, 776}, symmetric);
+    check_band({-2, 2}, symmetric);
+    check_band({-3, 0, 1}, symmetric);
+    check_band({-1, 0, 1}, [&](int i, int j) { return i == 500 && j == 501 ? 7.0 : symmetric(i, j); });
+}
+
+TEST_CASE("the format follows the structure" * doctest::test_suite("files")) {
+    const auto format_for = [](orime::device_kind kind, auto length_of, int scatter = 5, int step = 1) {
         std::vector<std::int64_t> start{0};
-        for (int row = 0; row < 500'000; ++row) start.push_back(start.back() + length_of(row));
-        return orime::detail::choose_format(start, kind);
+        std::vector<std::int32_t> column;
+        for (int row = 0; row < 300'000; ++row) {
+            for (int k = 0; k < length_of(row); ++k) column.push_back(row + row % scatter * 100 + k * step);
+            start.push_back(std::ssize(column));
+        }
+        return orime::detail::choose_format(start, column, kind).format;
     };
     const auto gpu = orime::device_kind::gpu;
-    CHECK(format_for(orime::device_kind::cpu, [](int) { return 27; }) == sparse_format::csr);
-    CHECK(format_for(gpu, [](int) { return 27; }) == sparse_format::sliced);
+    const auto even = [](int) { return 27; };
+    CHECK(format_for(orime::device_kind::cpu, even) == sparse_format::csr);
+    CHECK(format_for(gpu, even) == sparse_format::sliced);
+    CHECK(format_for(gpu, even, 1) == sparse_format::diagonals);
+    CHECK(format_for(gpu, even, 1, 0) == sparse_format::sliced); // Repeated columns have no place on a diagonal.
     CHECK(format_for(gpu, [](int row) { return 10 + row % 30; }) == sparse_format::sorted_sliced);
     CHECK(format_for(gpu, [](int row) { return row % 256 == 0 ? 1000 : 3; }) == sparse_format::csr);
     CHECK(format_for(gpu, [](int row) { return row == 7 ? 65536 : 27; }) == sparse_format::csr);
