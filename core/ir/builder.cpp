@@ -70,14 +70,20 @@ bool builder::continue_body(value_id opener, int runs) {
         copy_reference_body(opener);
     } else if (runs == 0) {
         return true;
-    } else if (probed && runs == 1) {
-        // Only the second run is kept, so it must record what the first one did.
+    } else if (probed && runs < probe_->runs && follows_reference(opener)) {
+        // Only the last run is kept, and a run that differs from the reference is the last.
         code_.statements.resize(static_cast<std::size_t>(opener) + 1, code_[opener]);
         scope_of_.resize(code_.statements.size());
         return true;
     }
     append({opcode::end, number_type::boolean});
     return false;
+}
+
+bool builder::follows_reference(value_id opener) const {
+    const function& reference = *probe_->reference;
+    return code_.size() < reference.size() && reference[code_.size()].op == opcode::end &&
+           std::equal(code_.statements.begin() + opener, code_.statements.end(), reference.statements.begin() + opener);
 }
 
 // Standing in for the skipped statements keeps the numbers of all later values.

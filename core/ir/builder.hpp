@@ -15,6 +15,7 @@ struct probe {
     const function* reference;
     change what;
     value_id opener;
+    int runs = 2; ///< For repeat_one.
 };
 
 class builder {
@@ -44,6 +45,7 @@ public:
 private:
     void require_no_early_exit() const;
     void copy_reference_body(value_id opener);
+    [[nodiscard]] bool follows_reference(value_id opener) const;
 
     function code_;
     std::vector<value_id> scope_of_;

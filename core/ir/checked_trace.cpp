@@ -4,11 +4,15 @@
 
 #include <orime/error.hpp>
 
+#include <algorithm>
+
 namespace orime::detail::ir {
 namespace {
 
 // Probing every body is quadratic. This keeps it to a fraction of a second by probing a sample of large kernels.
 constexpr std::size_t max_retraced_statements = 4'000'000;
+// A plain counter may change nothing for several passes. Large kernels get fewer.
+constexpr std::size_t most_loop_runs = 40;
 
 bool survives(void (*symbolic_form)(), const probe& variation) {
     try {
@@ -34,10 +38,13 @@ function checked_trace(void (*symbolic_form)()) {
     for (value_id id = 0; id < reference.size(); ++id)
         if (opens_body(reference[id].op)) openers.push_back(id);
 
-    const std::size_t stride = 1 + 3 * openers.size() * reference.statements.size() / max_retraced_statements;
+    const std::size_t round = openers.size() * reference.statements.size();
+    const std::size_t stride = 1 + 3 * round / max_retraced_statements;
+    const auto runs =
+        static_cast<int>(std::clamp<std::size_t>(max_retraced_statements / (round + 1), 2, most_loop_runs));
     for (std::size_t k = 0; k < openers.size(); k += stride) {
         const auto unaffected = [&](probe::change what) {
-            return survives(symbolic_form, {&reference, what, openers[k]});
+            return survives(symbolic_form, {&reference, what, openers[k], runs});
         };
         if (!unaffected(probe::change::skip_one) || !unaffected(probe::change::skip_from) ||
             (is_loop(reference[openers[k]].op) && !unaffected(probe::change::repeat_one)))

@@ -18,4 +18,8 @@ function drop_unused_parameters(function code);
 /// The parameters of `combine` are taken to be products.
 bool invites_fusion(const function& body, const function& combine);
 
+/// Whether `omp simd` could change the order of two accesses to one element within an iteration. A vectoriser joins
+/// a[2*i] and a[2*i + 1] into one access, and under that pragma ignores an a[k] between them. It errs towards yes.
+bool invites_reordering(const function& body, bool aliased);
+
 } // namespace orime::detail::ir

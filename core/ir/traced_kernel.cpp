@@ -31,7 +31,9 @@ traced_kernel::traced_kernel(const kernel_code& code)
 
     has_inner_loops_ = std::ranges::any_of(body_.statements, ir::is_loop, &ir::statement::op);
     const bool cautious = code.native.cautious != nullptr && ir::invites_fusion(body_, combine_);
-    native_ = cautious ? code.native.cautious : widest_form(code.native);
+    const native_function fastest = cautious ? code.native.cautious : widest_form(code.native);
+    native_ = ir::invites_reordering(body_, false) ? code.native.ordered : fastest;
+    native_if_aliased_ = ir::invites_reordering(body_, true) ? code.native.ordered : fastest;
 }
 
 void traced_kernel::count_launch() {

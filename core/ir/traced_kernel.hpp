@@ -26,8 +26,8 @@ public:
     [[nodiscard]] int argument_count() const { return argument_count_; }
     [[nodiscard]] int result_count() const { return result_count_; }
 
-    /// The widest form that this CPU runs and that keeps the bits.
-    [[nodiscard]] native_function native() const { return native_; }
+    /// The widest form that this CPU runs and that keeps the bits. `aliased`: a written array overlaps another.
+    [[nodiscard]] native_function native(bool aliased = false) const { return aliased ? native_if_aliased_ : native_; }
     [[nodiscard]] bool has_inner_loops() const { return has_inner_loops_; }
 
 private:
@@ -40,6 +40,7 @@ private:
     int argument_count_ = 0;
     int result_count_ = 0;
     native_function native_ = nullptr;
+    native_function native_if_aliased_ = nullptr;
     bool has_inner_loops_ = false;
     std::uint64_t launches_ = 0;
     bool changed_ = false;

@@ -26,7 +26,7 @@ void plan_native(bound_step& work, plan& result) {
     const std::int64_t size = kernel.is_reduction() ? work.field(header::leaves) : items;
     const bool light =
         size == 1 || (!kernel.has_inner_loops() && items < light_statements / (kernel.body().size() + 1));
-    result.launches.push_back({nullptr, kernel.native(), size, std::move(work.slots), light});
+    result.launches.push_back({nullptr, kernel.native(work.aliased), size, std::move(work.slots), light});
     if (kernel.is_reduction())
         result.launches.push_back({nullptr, kernel.code().fold, 1, result.launches.back().slots, true});
 }

@@ -6,6 +6,8 @@
 
 #include <fmt/format.h>
 
+#include <algorithm>
+
 namespace orime::detail {
 
 void exchange::apply() const {
@@ -26,7 +28,7 @@ void recording::add(action next) {
 }
 
 const std::vector<action>& recording::actions() const {
-    if (rebound_)
+    if (std::ranges::any_of(rebound_, [&](const auto& moved) { return used_.contains(moved.get()); }))
         throw input_error("an array that the recording uses was moved, resized or given to std::swap, which a graph "
                           "cannot repeat; use orime::swap, on arrays of one shape");
     return actions_;

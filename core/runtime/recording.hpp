@@ -25,7 +25,7 @@ public:
     static recording*& current();
 
     void add(action next);
-    void note_rebinding(const storage* contents) noexcept { rebound_ |= used_.contains(contents); }
+    void note_rebinding(const std::shared_ptr<storage>& contents) { rebound_.push_back(contents); }
 
     /// Throws input_error if an array that the actions use was moved.
     [[nodiscard]] const std::vector<action>& actions() const;
@@ -33,7 +33,7 @@ public:
 private:
     std::vector<action> actions_;
     std::set<const storage*> used_;
-    bool rebound_ = false;
+    std::vector<std::shared_ptr<storage>> rebound_; ///< Owned, so that no new storage takes one's address.
 };
 
 /// Throws input_error that starts with `what`, such as "an array cannot be created".

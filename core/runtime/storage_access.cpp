@@ -1,3 +1,4 @@
+#include "core/ir/builder.hpp"
 #include "core/runtime/lock.hpp"
 #include "core/runtime/recording.hpp"
 #include "core/runtime/storage.hpp"
@@ -26,6 +27,8 @@ std::size_t checked_product(std::span<const std::int64_t> extents, std::size_t u
 }
 
 void* host_access(storage& contents, bool will_write) {
+    if (ir::builder::any_active())
+        throw kernel_error("a kernel cannot read or write the host's array or scalar; pass it through .with(...)");
     require_not_recording("the host cannot read or write an array or a scalar");
     const auto lock = lock_runtime();
     return contents.on_host(will_write);
@@ -65,7 +68,7 @@ void swap_contents(const std::shared_ptr<storage>& a, const std::shared_ptr<stor
     both.apply();
 }
 
-void note_rebinding(const storage* contents) noexcept {
+void note_rebinding(const std::shared_ptr<storage>& contents) noexcept {
     if (recording* open = recording::current()) open->note_rebinding(contents);
 }
 

@@ -77,8 +77,8 @@ private:
     friend void swap(array<U, L, R>& a, array<U, L, R>& b);
 
     void exchange(array& other) noexcept {
-        detail::note_rebinding(storage_.get());
-        detail::note_rebinding(other.storage_.get());
+        detail::note_rebinding(storage_);
+        detail::note_rebinding(other.storage_);
         std::swap(shape_, other.shape_);
         storage_.swap(other.storage_);
     }

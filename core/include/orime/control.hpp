@@ -8,13 +8,12 @@ namespace orime {
 
 /// A variable that the kernel may change. `index` is any kernel value; it tells which form is being compiled.
 template <detail::kernel_number Index, detail::kernel_number Initial>
-ORIME_INLINE inline detail::like<value_t<Initial>, Index, Initial> local(const Index& /*index*/,
-                                                                         const Initial& initial) {
+ORIME_INLINE inline detail::like<value_t<Initial>, Index, Initial> local(const Index& /*index*/, Initial initial) {
     return initial;
 }
 
 template <detail::kernel_number Condition, std::invocable Then>
-ORIME_INLINE inline void when(const Condition& condition, Then&& then) {
+ORIME_INLINE inline void when(Condition condition, Then&& then) {
     if constexpr (detail::traced<Condition>) {
         for (detail::trace::body body(detail::opcode::if_true, detail::id_as<bool>(condition)); body.next();) then();
     } else if (static_cast<bool>(condition)) {
@@ -23,7 +22,7 @@ ORIME_INLINE inline void when(const Condition& condition, Then&& then) {
 }
 
 template <detail::kernel_number Condition, std::invocable Then, std::invocable Otherwise>
-ORIME_INLINE inline void when(const Condition& condition, Then&& then, Otherwise&& otherwise) {
+ORIME_INLINE inline void when(Condition condition, Then&& then, Otherwise&& otherwise) {
     if constexpr (detail::traced<Condition>) {
         when(condition, then);
         for (detail::trace::body body(detail::opcode::otherwise); body.next();) otherwise();

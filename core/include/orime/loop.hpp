@@ -132,7 +132,9 @@ private:
 
 template <std::integral Count>
 extent to_extent(Count count) {
-    return {0, static_cast<std::int64_t>(count), 1};
+    // An unsigned count that has wrapped around must be reported as too large, and not pass for negative.
+    const bool too_large = std::is_unsigned_v<Count> && static_cast<std::int64_t>(count) < 0;
+    return {0, too_large ? INT64_MAX : static_cast<std::int64_t>(count), 1};
 }
 template <bool Stepped>
 extent to_extent(const plain_range<Stepped>& range) {

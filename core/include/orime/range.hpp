@@ -70,13 +70,13 @@ ORIME_INLINE inline auto make_range(const First& first, const Last& last, const 
 
 /// The 64-bit indices first, first + 1, ... short of last.
 template <detail::kernel_integer First, detail::kernel_integer Last>
-ORIME_INLINE inline auto range(const First& first, const Last& last) {
+ORIME_INLINE inline auto range(First first, Last last) {
     return detail::make_range<false>(first, last, 1);
 }
 
 /// The step may be negative. In a kernel, a step of 0 gives no indices.
 template <detail::kernel_integer First, detail::kernel_integer Last, detail::kernel_integer Step>
-ORIME_INLINE inline auto range(const First& first, const Last& last, const Step& step) {
+ORIME_INLINE inline auto range(First first, Last last, Step step) {
     return detail::make_range<true>(first, last, step);
 }
 

@@ -2,6 +2,7 @@
 #pragma once
 
 #include <orime/detail/arguments.hpp>
+#include <orime/math.hpp>
 
 namespace orime {
 namespace detail {
@@ -15,12 +16,20 @@ template <class Function, class Result, class... Forms>
 struct scalar_kernel {
     using arguments = form_list<Forms...>;
 
+    /// Through orime::cast, because devices disagree on a floating-point number that an integer cannot hold.
+    static auto compute(const auto&... values) {
+        if constexpr (number<Result>)
+            return cast<Result>(Function{}(values...));
+        else
+            return Function{}(values...);
+    }
+
     static void trace() {
-        arguments::with_traced([](const auto&... values) { trace_results<Result>(Function{}(values...)); });
+        arguments::with_traced([](const auto&... values) { trace_results<Result>(compute(values...)); });
     }
     static void run(const slot* slots, std::int64_t /*begin*/, std::int64_t /*end*/) noexcept {
-        const auto compute = [](auto... values) { return static_cast<Result>(Function{}(values...)); };
-        store_results(slots + arguments::width, arguments::with_native(slots, compute));
+        const Result result = arguments::with_native(slots, [](auto... values) { return compute(values...); });
+        store_results(slots + arguments::width, result);
     }
 
     static inline kernel_code code{0, trace, {run}};
@@ -157,8 +166,8 @@ ORIME_BINARY(>, greater, a > b)
 ORIME_BINARY(>=, greater_equal, a >= b)
 ORIME_BINARY(==, equal, a == b)
 ORIME_BINARY(!=, not_equal, a != b)
-ORIME_BINARY(&&, logical_and, !!(!!a & !!b))
-ORIME_BINARY(||, logical_or, !!(!!a | !!b))
+ORIME_BINARY(&&, logical_and, convert<bool>(convert<bool>(a) & convert<bool>(b)))
+ORIME_BINARY(||, logical_or, convert<bool>(convert<bool>(a) | convert<bool>(b)))
 #undef ORIME_COMPOUND
 #undef ORIME_BINARY
 

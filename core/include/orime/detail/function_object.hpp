@@ -25,14 +25,16 @@ auto call_on_device(const Operands&... operands);
 /// An object rather than a function, so that an unqualified call cannot reach C's function of the same name.
 template <class Function>
 struct function_object {
+    /// By value, so that a kernel need not capture a local constexpr variable to pass it.
     template <class... Operands>
-    requires scalar_operands<Operands...> || std::is_invocable_v<Function, const Operands&...> ORIME_INLINE auto
-    operator()(const Operands&... operands) const {
-        if constexpr (scalar_operands<Operands...>)
-            return call_on_device<Function>(operands...);
-        else
-            return Function{}(operands...);
+    requires(!scalar_operands<Operands...> && std::is_invocable_v<Function, const Operands&...>) ORIME_INLINE auto
+    operator()(Operands... operands) const {
+        return Function{}(operands...);
     }
+
+    template <class... Operands>
+    requires scalar_operands<Operands...>
+    auto operator()(const Operands&... operands) const { return call_on_device<Function>(operands...); }
 };
 
 } // namespace detail

@@ -51,17 +51,19 @@ struct compiled {
     static constexpr native_function avx512 = nullptr;
 #endif
 
+    ORIME_UNFUSED static void ordered(const slot* slots, std::int64_t begin, std::int64_t end) noexcept {
+        Chunk::template run<false>(slots, begin, end);
+    }
+
 #if !defined(ORIME_COMPILER_FUSES)
     static constexpr native_function cautious = nullptr;
 #elif defined(__x86_64__) && !defined(__FMA__) && !defined(__FMA4__) && !defined(__AVX512F__)
     static constexpr native_function cautious = baseline; // It has no instruction to fuse with.
 #else
-    ORIME_UNFUSED static void cautious(const slot* slots, std::int64_t begin, std::int64_t end) noexcept {
-        Chunk::template run<false>(slots, begin, end);
-    }
+    static constexpr native_function cautious = ordered;
 #endif
 
-    static constexpr native_forms forms{baseline, avx2, avx512, cautious};
+    static constexpr native_forms forms{baseline, avx2, avx512, cautious, ordered};
 };
 
 } // namespace orime::detail

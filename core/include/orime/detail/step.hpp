@@ -67,6 +67,7 @@ struct native_forms {
     native_function avx2 = nullptr;
     native_function avx512 = nullptr;
     native_function cautious = nullptr; ///< Set where the compiler may fuse a product into an alternating sum.
+    native_function ordered = nullptr;  ///< Without `omp simd`. Every loop has it.
 };
 
 /// One for each kernel type and list of argument types.

@@ -22,8 +22,8 @@ void* write_on_host(storage& contents);
 void copy_contents(const std::shared_ptr<storage>& source, const std::shared_ptr<storage>& target);
 void swap_contents(const std::shared_ptr<storage>& a, const std::shared_ptr<storage>& b);
 
-/// An array lets go of its storage. If the recording in progress has used that, orime::record will throw.
-void note_rebinding(const storage* contents) noexcept;
+/// An array lets go of its storage. If the recording in progress uses that, orime::record will throw.
+void note_rebinding(const std::shared_ptr<storage>& contents) noexcept;
 
 /// Throws input_error unless the extents describe exactly `size` elements.
 void require_shape(std::span<const std::int64_t> extents, std::size_t size);

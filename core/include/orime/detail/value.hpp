@@ -4,6 +4,7 @@
 #include <orime/detail/number.hpp>
 #include <orime/detail/trace.hpp>
 
+#include <limits>
 #include <utility>
 
 namespace orime::detail {
@@ -73,8 +74,10 @@ public:
     explicit kernel_value(defined_by definition) : id_(definition.id) {}
     kernel_value() : kernel_value(T{}) {}
     kernel_value(const kernel_value& other) : id_(copy_of(other)) {}
-    template <kernel_number Source>
-    kernel_value(const Source& source) : id_(copy_of(source)) {}
+    template <number Source>
+    kernel_value(const kernel_value<Source>& source) : id_(copy_of(source)) {}
+    template <number Source>
+    kernel_value(Source source) : id_(copy_of(source)) {}
 
     // NOLINTNEXTLINE(bugprone-unhandled-self-assignment): a = a records a harmless statement.
     kernel_value& operator=(const kernel_value& source) {
@@ -82,7 +85,7 @@ public:
         return *this;
     }
     template <kernel_number Source>
-    kernel_value& operator=(const Source& source) {
+    kernel_value& operator=(Source source) {
         trace::write(id_, id_as<T>(source));
         return *this;
     }
@@ -131,14 +134,21 @@ ORIME_UNARY(~, bit_not)
 ORIME_UNARY(!, logical_not)
 #undef ORIME_UNARY
 
+// Plain numbers are taken by value throughout: a reference would make a kernel capture a local constexpr variable.
+#define ORIME_OVERLOAD(symbol, code, operand_type, left, right)                                                        \
+    template <number A, number B>                                                                                      \
+    auto operator symbol(left a, right b) {                                                                            \
+        return traced_call<decltype(std::declval<A>() symbol std::declval<B>()), operand_type>(opcode::code, a, b);    \
+    }
+#define ORIME_BINARY(symbol, code, operand_type)                                                                       \
+    ORIME_OVERLOAD(symbol, code, operand_type, const kernel_value<A>&, const kernel_value<B>&)                         \
+    ORIME_OVERLOAD(symbol, code, operand_type, const kernel_value<A>&, B)                                              \
+    ORIME_OVERLOAD(symbol, code, operand_type, A, const kernel_value<B>&)
+
 #define ORIME_ARITHMETIC(symbol, code)                                                                                 \
-    template <class A, class B>                                                                                        \
-    requires traced_operands<A, B>                                                                                     \
-    auto operator symbol(const A& a, const B& b) {                                                                     \
-        return traced_call<decltype(std::declval<plain<A>>() symbol std::declval<plain<B>>())>(opcode::code, a, b);    \
-    }                                                                                                                  \
+    ORIME_BINARY(symbol, code, decltype(std::declval<A>() symbol std::declval<B>()))                                   \
     template <number T, kernel_number B>                                                                               \
-    kernel_value<T>& operator symbol##=(kernel_value<T>& a, const B& b) {                                              \
+    kernel_value<T>& operator symbol##=(kernel_value<T>& a, B b) {                                                     \
         return a = a symbol b;                                                                                         \
     }                                                                                                                  \
     template <number T, number U>                                                                                      \
@@ -156,12 +166,7 @@ ORIME_ARITHMETIC(<<, shift_left)
 ORIME_ARITHMETIC(>>, shift_right)
 #undef ORIME_ARITHMETIC
 
-#define ORIME_COMPARISON(symbol, code)                                                                                 \
-    template <class A, class B>                                                                                        \
-    requires traced_operands<A, B> kernel_value<bool>                                                                  \
-    operator symbol(const A& a, const B& b) {                                                                          \
-        return traced_call<bool, decltype(plain<A>{} + plain<B>{})>(opcode::code, a, b);                               \
-    }
+#define ORIME_COMPARISON(symbol, code) ORIME_BINARY(symbol, code, decltype(A{} + B{}))
 ORIME_COMPARISON(<, less)
 ORIME_COMPARISON(<=, less_equal)
 ORIME_COMPARISON(>, greater)
@@ -169,6 +174,8 @@ ORIME_COMPARISON(>=, greater_equal)
 ORIME_COMPARISON(==, equal)
 ORIME_COMPARISON(!=, not_equal)
 #undef ORIME_COMPARISON
+#undef ORIME_BINARY
+#undef ORIME_OVERLOAD
 
 template <class A, class B>
 requires traced_operands<A, B> ORIME_REFUSE("&& cannot skip a kernel value: write (a) & (b), or nest orime::when")
@@ -197,3 +204,7 @@ template <class T>
 using value_t = detail::plain<T>;
 
 } // namespace orime
+
+/// Without this, std::numeric_limits<decltype(x)>::max() would be 0 in the traced form.
+template <class T>
+struct std::numeric_limits<orime::detail::kernel_value<T>> : std::numeric_limits<T> {};

@@ -39,12 +39,12 @@ public:
         : elements_(elements), extents_{extents...} {}
 
     template <kernel_integer Index>
-    ORIME_INLINE decltype(auto) operator[](const Index& i) const {
+    ORIME_INLINE decltype(auto) operator[](Index i) const {
         return (*this)(i);
     }
 
     template <kernel_integer First, kernel_integer... Rest>
-    ORIME_INLINE decltype(auto) operator()(const First& first, const Rest&... rest) const {
+    ORIME_INLINE decltype(auto) operator()(First first, Rest... rest) const {
         static_assert(1 + sizeof...(Rest) == Rank,
                       "give one index for each dimension, as in m(i, j); orime::shaped gives a vector dimensions");
         index offset = convert<std::int64_t>(first);
