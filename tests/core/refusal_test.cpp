@@ -1,0 +1,194 @@
+// Kernels that compile, but whose two forms would disagree. Every device refuses them, before they run.
+#include "support.hpp"
+
+#include <optional>
+
+using namespace core_test;
+
+namespace {
+
+template <class Kernel>
+void check_refused(const char* remedy, Kernel kernel) {
+    integers out(4, 7);
+    for (int launch = 0; launch < 3; ++launch) CHECK_ERROR(kernel_error, remedy, orime::loop(4).with(out).run(kernel));
+    CHECK_SAME(out, integers(4, 7));
+}
+
+int setting = 1;
+
+} // namespace
+
+TEST_CASE("a plain variable that changes under a condition is refused") {
+    check_refused("orime::local", [](auto i, auto out) {
+        int flag = 0;
+        orime::when(i > 1, [&] { flag = 1; });
+        out[i] = flag;
+    });
+    check_refused("orime::local", [](auto i, auto out) {
+        int flag = 0;
+        orime::when(
+            i > 1, [&] { flag = 1; }, [&] { flag = 2; });
+        out[i] = flag;
+    });
+    // Skipping either body alone changes nothing.
+    check_refused("orime::local", [](auto i, auto out) {
+        bool flag = false;
+        orime::when(i == 1, [&] { flag = true; });
+        orime::when(i == 2, [&] { flag = true; });
+        out[i] = flag;
+    });
+    // Skipping both bodies changes nothing.
+    check_refused("orime::local", [](auto i, auto out) {
+        int depth = 0;
+        orime::when(i > 0, [&] { ++depth; });
+        orime::when(i > 1, [&] { --depth; });
+        out[i] = depth;
+    });
+    // Only the other arm sees it.
+    check_refused("orime::local", [](auto i, auto out) {
+        int flag = 0;
+        orime::when(
+            i > 1, [&] { flag = 1; }, [&] { out[i] = flag; });
+    });
+    check_refused("orime::local", [](auto i, auto out) {
+        int calls = 0;
+        out[i] = orime::select(
+            i > 1, [&] { return ++calls; }, 0);
+        out[i] += calls;
+    });
+}
+
+TEST_CASE("a plain variable that changes in a loop is refused") {
+    check_refused("orime::local", [](auto i, auto out) {
+        int count = 0;
+        for ([[maybe_unused]] auto k : orime::range(0, i)) ++count;
+        out[i] = count;
+    });
+    // Only the next pass sees it.
+    check_refused("orime::local", [](auto i, auto out) {
+        int sign = 1;
+        for (auto k : orime::range(0, i)) {
+            out[i] += sign * k;
+            sign = -sign;
+        }
+    });
+    check_refused("orime::local", [](auto i, auto out) {
+        int step = 1;
+        orime::repeat_while([&] { return out[i] < 100; }, [&] { out[i] += step++; });
+    });
+    // Only a later pass sees it.
+    check_refused("orime::local", [](auto i, auto out) {
+        int count = 0;
+        for (auto k : orime::range(0, i))
+            if (++count % 3 == 0) out[i] += k;
+    });
+    check_refused("orime::local", [](auto i, auto out) {
+        int count = 0;
+        for ([[maybe_unused]] auto k : orime::range(0, i)) ++count;
+        out[i] = count > 2;
+    });
+}
+
+TEST_CASE("choosing an array under a condition is refused") {
+    integers x(4);
+    integers y(4);
+    CHECK_ERROR(kernel_error, "orime::local", orime::loop(4).with(x, y).run([](auto i, auto a, auto b) {
+        auto* target = &a;
+        orime::when(i > 1, [&] { target = &b; });
+        (*target)[i] = 1;
+    }));
+    CHECK_ERROR(kernel_error, "orime::local", orime::loop(4).with(x, y).run([](auto i, auto a, auto b) {
+        orime::when(i > 1, [&] { std::swap(a, b); });
+        a[i] = 1;
+    }));
+}
+
+TEST_CASE("plain variables that stay within one body are allowed") {
+    integers x(4);
+    orime::loop(4).with(x).run([](auto i, auto out) {
+        int weight = 1;
+        weight *= 10;
+        for (auto k : orime::range(0, i)) {
+            int terms = 0;
+            for (int power = 1; power < 100; power *= 2) {
+                if (power > 4) break;
+                ++terms;
+            }
+            out[i] += k * weight + terms;
+        }
+    });
+    CHECK_SAME(x, {0, 3, 16, 39});
+}
+
+TEST_CASE("leaving a traced loop early is refused") {
+    check_refused("break or return", [](auto i, auto out) {
+        for (auto k : orime::range(0, i)) {
+            out[i] = k;
+            break;
+        }
+    });
+    check_refused("break or return", [](auto i, auto out) {
+        for (auto k : orime::range(0, i)) {
+            out[i] = k;
+            return;
+        }
+        out[i] = 0;
+    });
+}
+
+TEST_CASE("a value that leaves the body that made it is refused") {
+    check_refused("outside the orime::when", [](auto i, auto out) {
+        std::optional<decltype(i)> kept;
+        orime::when(i > 1, [&] { kept.emplace(i + 1); });
+        out[i] = kept.value_or(i);
+    });
+}
+
+TEST_CASE("a loop with constant bounds that unrolls too far is refused") {
+    check_refused("pass the bound as an argument", [](auto i, auto out) {
+        for (auto k : orime::range(0, 1'000'000)) out[i] += k;
+    });
+}
+
+TEST_CASE("a kernel that uses the host's side of Orime is refused") {
+    check_refused("cannot start a loop", [](auto, auto) { orime::loop(2).run([](auto) {}); });
+    static const orime::scalar<int64_t> on_host = 3;
+    check_refused(".with(", [](auto i, auto out) { out[i] = on_host.get(); });
+}
+
+TEST_CASE("a kernel that reads a global that changes is refused from then on") {
+    integers x(2);
+    const auto launch = [&] { orime::loop(2).with(x).run([](auto i, auto out) { out[i] += setting; }); };
+    for (int count = 0; count < 3; ++count) launch();
+    setting = 2;
+    CHECK_ERROR(kernel_error, "global", launch());
+    CHECK_ERROR(kernel_error, ".with(", launch());
+    setting = 1;
+    CHECK_ERROR(kernel_error, "global", launch());
+    CHECK_SAME(x, {3, 3});
+}
+
+TEST_CASE("reductions, their operations and recorded loops are checked too") {
+    constexpr auto flagged = [](auto i) {
+        int flag = 0;
+        orime::when(i > 1, [&] { flag = 1; });
+        return flag;
+    };
+    CHECK_ERROR(kernel_error, "\"count\" at " __FILE__, orime::loop(4).named("count").sum(flagged));
+    CHECK_ERROR(kernel_error, "orime::local", orime::loop(0).sum(flagged));
+    CHECK_ERROR(kernel_error, "orime::local", orime::record([&] { orime::loop(4).sum(flagged); }));
+    constexpr auto larger = [](auto a, auto b) {
+        bool second = false;
+        orime::when(a < b, [&] { second = true; });
+        return second ? b : a;
+    };
+    CHECK_ERROR(kernel_error, "orime::local", orime::loop(4).reduce(0, larger, [](auto i) { return i; }));
+}
+
+TEST_CASE("an exception from a kernel reaches the caller, and the next loop works") {
+    reals x(1);
+    CHECK_THROWS_AS(orime::loop(1).run([](auto i) { orime::when(i >= 0, [] { throw std::logic_error("thrown"); }); }),
+                    std::logic_error);
+    add(x, 1.0);
+    CHECK(x[0] == 1.0);
+}
