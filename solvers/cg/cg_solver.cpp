@@ -35,7 +35,7 @@ template <real T>
 product<T> operator_product(const linear_operator<T>& matrix, const device_rows& rows) {
     return [apply = matrix.apply, rows](const array<T>& x, array<T>& y) {
         apply(x, y);
-        return rows.with("dot", x, y).sum([](auto i, auto x, auto y) { return x[i] * y[i]; });
+        return dot(rows, x, y);
     };
 }
 

@@ -12,10 +12,24 @@ namespace {
 using namespace cg_test;
 using orime::detail::sparse_format;
 
+/// Each entry becomes a full block.
+matrix<double> in_blocks(const matrix<double>& a, int size) {
+    matrix<double> blocked;
+    for (int row = 0; row < static_cast<int>(a.rows()) * size; ++row) {
+        const auto node = static_cast<std::size_t>(row / size);
+        std::map<int, double> entries;
+        for (auto k = static_cast<std::size_t>(a.start[node]); k < static_cast<std::size_t>(a.start[node + 1]); ++k)
+            for (int e = 0; e < size; ++e) entries[a.column[k] * size + e] = a.value[k] / (1 + e + row % 7);
+        blocked.add_row(entries);
+    }
+    return blocked;
+}
+
 TEST_CASE("every format multiplies as a serial loop does") {
     matrix<double> with_empty_rows = random_definite(40);
     for (int k = 0; k < 70; ++k) with_empty_rows.add_row({});
-    for (const auto& a : {random_definite(1), with_empty_rows, random_definite(256), random_definite(1501, 900)}) {
+    for (const auto& a : {random_definite(1), with_empty_rows, random_definite(256), random_definite(1501, 900),
+                          in_blocks(random_definite(301), 2), in_blocks(random_definite(301, 99), 3)}) {
         const std::vector<double> values = random_vector(a.rows());
         const orime::array<double> x(values);
         const orime::detail::checked_csr<double> checked(a.view());
