@@ -28,15 +28,23 @@ std::vector<std::int32_t> find_diagonals(std::span<const std::int64_t> start, st
     return offsets;
 }
 
-sparse_format choose_by_row_lengths(std::span<const std::int64_t> start) {
+bool has_long_row(std::span<const std::int64_t> start) {
     const auto is_too_long = [](std::int64_t first, std::int64_t last) { return last - first > slicing::longest_row; };
-    if (std::ranges::adjacent_find(start, is_too_long) != start.end()) return sparse_format::csr;
+    return std::ranges::adjacent_find(start, is_too_long) != start.end();
+}
 
+/// A CPU reads the padding, so a third more is the most that pays.
+sparse_format choose_for_cpu(std::span<const std::int64_t> start) {
+    const std::int64_t padded = slicing(start, slicing::cpu_height, true).padded_entries();
+    return 3 * padded <= 4 * start.back() ? sparse_format::packets : sparse_format::csr;
+}
+
+sparse_format choose_for_gpu(std::span<const std::int64_t> start) {
     const std::int64_t entries = start.back();
     const std::int64_t sorting_cost = sorting_cost_per_row * (std::ssize(start) - 1);
-    const std::int64_t unsorted = slicing(start, false).padded_entries();
+    const std::int64_t unsorted = slicing(start, slicing::gpu_height, false).padded_entries();
     if (unsorted <= std::max(small_entries, entries + sorting_cost)) return sparse_format::sliced;
-    const std::int64_t sorted = slicing(start, true).padded_entries();
+    const std::int64_t sorted = slicing(start, slicing::gpu_height, true).padded_entries();
     const bool sorting_pays = sorted + sorting_cost < unsorted;
     if ((sorting_pays ? sorted : unsorted) > most_growth * entries + small_entries) return sparse_format::csr;
     return sorting_pays ? sparse_format::sorted_sliced : sparse_format::sliced;
@@ -46,9 +54,10 @@ sparse_format choose_by_row_lengths(std::span<const std::int64_t> start) {
 
 format_choice choose_format(std::span<const std::int64_t> start, std::span<const std::int32_t> column,
                             device_kind kind) {
-    if (kind == device_kind::cpu) return {sparse_format::csr};
+    if (has_long_row(start)) return {sparse_format::csr};
+    if (kind == device_kind::cpu) return {choose_for_cpu(start)};
     std::vector<std::int32_t> offsets = find_diagonals(start, column);
-    if (offsets.empty()) return {choose_by_row_lengths(start)};
+    if (offsets.empty()) return {choose_for_gpu(start)};
     return {sparse_format::diagonals, std::move(offsets)};
 }
 

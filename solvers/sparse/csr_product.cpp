@@ -1,4 +1,4 @@
-// CSR, which suits a CPU: a thread reads its rows' entries as one stream.
+// CSR, for matrices whose rows differ too much in length for slices.
 #include "solvers/sparse/product.hpp"
 #include "solvers/sparse/rows.hpp"
 

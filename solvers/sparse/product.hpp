@@ -17,6 +17,7 @@ enum class sparse_format {
     csr,
     sliced,        ///< Sliced ELLPACK.
     sorted_sliced, ///< The same, with nearby rows sorted by length.
+    packets,       ///< Sorted slices, each summed by one iteration.
     diagonals
 };
 
@@ -32,9 +33,12 @@ format_choice choose_format(std::span<const std::int64_t> start, std::span<const
 template <real T>
 product<T> csr_product(const checked_csr<T>& matrix, const device& target);
 
-/// No row may be longer than slicing::longest_row.
+/// For this and the next, no row may be longer than slicing::longest_row.
 template <real T>
 product<T> sliced_product(const checked_csr<T>& matrix, const device& target, bool sort_rows);
+
+template <real T>
+product<T> packet_product(const checked_csr<T>& matrix, const device& target);
 
 /// Every entry must lie on one of the diagonals, and no column may repeat within a row.
 template <real T>
@@ -43,6 +47,7 @@ product<T> diagonal_product(const checked_csr<T>& matrix, const device& target, 
 template <real T>
 product<T> make_product(const checked_csr<T>& matrix, const device& target, const format_choice& choice) {
     if (choice.format == sparse_format::csr) return csr_product(matrix, target);
+    if (choice.format == sparse_format::packets) return packet_product(matrix, target);
     if (choice.format == sparse_format::diagonals) return diagonal_product(matrix, target, choice.offsets);
     return sliced_product(matrix, target, choice.format == sparse_format::sorted_sliced);
 }

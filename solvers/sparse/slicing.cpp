@@ -5,7 +5,7 @@
 
 namespace orime::detail {
 
-slicing::slicing(std::span<const std::int64_t> start, bool sort_rows)
+slicing::slicing(std::span<const std::int64_t> start, std::size_t height, bool sort_rows)
     : length(start.size() - 1), row_in_window(length.size()) {
     for (std::size_t first = 0; first < length.size(); first += window) {
         const auto order =
@@ -18,8 +18,8 @@ slicing::slicing(std::span<const std::int64_t> start, bool sort_rows)
         std::ranges::transform(order, &length[first], length_of);
     }
     for (std::size_t first = 0; first < length.size(); first += height) {
-        const auto slice = std::span(length).subspan(first, std::min<std::size_t>(height, length.size() - first));
-        slice_start.push_back(slice_start.back() + std::int64_t{height} * std::ranges::max(slice));
+        const auto slice = std::span(length).subspan(first, std::min(height, length.size() - first));
+        slice_start.push_back(slice_start.back() + static_cast<std::int64_t>(height * std::ranges::max(slice)));
     }
 }
 

@@ -10,12 +10,13 @@
 namespace orime::detail {
 
 struct slicing {
-    static constexpr int height = 32;
+    static constexpr int gpu_height = 32;
+    static constexpr int cpu_height = 8;
     static constexpr int window = 256; ///< Rows are sorted only within runs of this many.
     static constexpr int longest_row = std::numeric_limits<std::uint16_t>::max();
 
     /// `start` is that of the matrix in CSR.
-    slicing(std::span<const std::int64_t> start, bool sort_rows);
+    slicing(std::span<const std::int64_t> start, std::size_t height, bool sort_rows);
 
     [[nodiscard]] std::int64_t padded_entries() const { return slice_start.back(); }
 

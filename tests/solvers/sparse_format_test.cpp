@@ -34,12 +34,13 @@ TEST_CASE("every format multiplies as a serial loop does") {
         const orime::array<double> x(values);
         const orime::detail::checked_csr<double> checked(a.view());
         std::vector<double> dots;
-        for (const sparse_format format : {sparse_format::csr, sparse_format::sliced, sparse_format::sorted_sliced}) {
+        for (const sparse_format format :
+             {sparse_format::csr, sparse_format::sliced, sparse_format::sorted_sliced, sparse_format::packets}) {
             orime::array<double> y(std::vector<double>(a.rows(), HUGE_VAL));
             dots.push_back(make_product(checked, orime::device(), {format})(x, y).get());
             CHECK(y.to_vector() == a.times(values));
         }
-        CHECK(dots == std::vector(3, dots[0]));
+        CHECK(dots == std::vector(4, dots[0]));
     }
 }
 
@@ -81,7 +82,8 @@ TEST_CASE("the format follows the structure" * doctest::test_suite("files")) {
     };
     const auto gpu = orime::device_kind::gpu;
     const auto even = [](int) { return 27; };
-    CHECK(format_for(orime::device_kind::cpu, even) == sparse_format::csr);
+    CHECK(format_for(orime::device_kind::cpu, even) == sparse_format::packets);
+    CHECK(format_for(orime::device_kind::cpu, [](int row) { return row % 256 == 0 ? 1000 : 3; }) == sparse_format::csr);
     CHECK(format_for(gpu, even) == sparse_format::sliced);
     CHECK(format_for(gpu, even, 1) == sparse_format::diagonals);
     CHECK(format_for(gpu, even, 1, 0) == sparse_format::sliced); // Repeated columns have no place on a diagonal.
