@@ -19,6 +19,16 @@ host_bytes memory_of(const operand& given) {
 }
 bool overlap(const host_bytes& a, const host_bytes& b) { return begin_of(a) < end_of(b) && begin_of(b) < end_of(a); }
 
+std::vector<host_bytes> join_overlaps(std::vector<host_bytes> ranges) {
+    std::ranges::sort(ranges, {}, begin_of);
+    std::vector<host_bytes> joined;
+    for (const host_bytes& next : ranges) {
+        if (joined.empty() || !overlap(joined.back(), next)) joined.push_back(next);
+        joined.back().size = std::max(end_of(joined.back()), end_of(next)) - begin_of(joined.back());
+    }
+    return joined;
+}
+
 std::int64_t count_indices(const step& work, const extent& along) {
     if (along.step == 0) throw input_error(describe(work) + ": a range has a step of 0");
     const bool rising = along.step > 0;
@@ -128,13 +138,9 @@ staging::staging(const step& work, device_state& device) {
         if (written) written_.push_back(memory);
     });
     // Ranges that overlap on the host must overlap on the device.
-    std::ranges::sort(needed, {}, begin_of);
-    for (std::size_t k = 0; k < needed.size();) {
-        host_bytes joined = needed[k];
-        for (; k < needed.size() && overlap(joined, needed[k]); ++k)
-            joined.size = std::max(end_of(joined), end_of(needed[k])) - begin_of(joined);
+    for (const host_bytes& joined : join_overlaps(needed))
         copies_.emplace_back(device, joined).copy(direction::to_device, joined);
-    }
+    written_ = join_overlaps(written_);
 }
 
 const mirror* staging::find(const host_bytes& memory) const {
