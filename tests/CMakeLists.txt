@@ -22,6 +22,7 @@ target_include_directories(orime_tests PRIVATE "${PROJECT_SOURCE_DIR}")
 target_link_libraries(orime_tests PRIVATE orime::orime doctest::doctest fmt::fmt Threads::Threads ZLIB::ZLIB)
 # Each assertion is then one call, which compiles much faster.
 target_compile_definitions(orime_tests PRIVATE DOCTEST_CONFIG_SUPER_FAST_ASSERTS)
+target_compile_definitions(orime_tests PRIVATE ORIME_CPU_DISPATCH) # So that ORIME_CPU_ISA reaches their kernels.
 set_source_files_properties(main.cpp PROPERTIES COMPILE_DEFINITIONS "ORIME_TEST_CACHE=\"${cache_folder}\""
                                                 COMPILE_OPTIONS -O0)
 orime_warnings(orime_tests)
@@ -73,7 +74,11 @@ function(add_python_tests folder)
   set_property(TEST ${folder} PROPERTY ENVIRONMENT ${private_caches} ${ARGN})
 endfunction()
 
+list(JOIN devices " " device_words)
 if(TARGET orime_command AND devices)
-  list(JOIN devices " " device_words)
   add_python_tests(command "ORIME_COMMAND=$<TARGET_FILE:orime_command>" "ORIME_TEST_DEVICES=${device_words}")
 endif()
+add_python_tests(misuse "CXX=${CMAKE_CXX_COMPILER}")
+add_python_tests(package "CXX=${CMAKE_CXX_COMPILER}" "CXXFLAGS=${CMAKE_CXX_FLAGS}" "CMAKE_COMMAND=${CMAKE_COMMAND}"
+                 "CMAKE_GENERATOR=${CMAKE_GENERATOR}" "ORIME_BUILD_DIR=${PROJECT_BINARY_DIR}"
+                 "ORIME_HAS_COMMAND=$<TARGET_EXISTS:orime_command>" "ORIME_TEST_DEVICES=${device_words}")

@@ -90,6 +90,10 @@ public:
         return *this;
     }
 
+    template <kernel_number Source>
+    ORIME_REFUSE("this value is const: pass .with(...) an array that may be written, or copy the value with auto")
+    void operator=(Source) const;
+
     kernel_value& operator++() { return *this = *this + 1; }
     kernel_value& operator--() { return *this = *this - 1; }
     kernel_value operator++(int) { return exchange(*this + 1); }
@@ -99,7 +103,8 @@ public:
                  "orime::range or orime::repeat_while for loops, and orime::min and orime::max for std's")
     explicit operator bool() const;
     // One target type, so that overloads such as std::sqrt's pick it and show this text rather than an ambiguity.
-    ORIME_REFUSE("a kernel value is no plain number: declare it with auto, convert it with orime::cast<T>, "
+    ORIME_REFUSE("a kernel value is no plain number: declare it with auto or orime::local, "
+                 "convert it with orime::cast<T>, "
                  "and call orime::sqrt, orime::abs and the like, not std::sqrt or std::abs")
     operator double() const;
     ORIME_REFUSE("a kernel value has no address: bind it with auto&, or pass the array and the index")
