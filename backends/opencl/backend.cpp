@@ -174,7 +174,8 @@ std::vector<std::unique_ptr<backend>> discover() {
     if (found.empty())
         throw device_error(
             "no OpenCL platform has a device; install your GPU's OpenCL driver, or pocl-opencl-icd for the CPU");
-    std::ranges::stable_partition(found, [](const auto& device) { return device->traits().kind == device_kind::gpu; });
+    std::stable_partition(found.begin(), found.end(),
+                          [](const auto& device) { return device->traits().kind == device_kind::gpu; });
     return found;
 }
 
