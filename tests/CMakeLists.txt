@@ -1,6 +1,6 @@
 # One doctest program, run on each device, and the tests that need a compiler or another program.
 #
-# Its test suites: "files" needs no device, "huge" has loops of billions of items, and "fork" starts child processes.
+# Its test suites: "files" needs no device, "huge" is too much for compute-sanitizer, and "fork" starts processes.
 find_package(doctest REQUIRED)
 
 set(default_devices ${orime_built_backends})

@@ -117,8 +117,11 @@ TEST_CASE("impossible shapes are errors") {
     CHECK(grid(orime::shape(INT64_MAX, 0)).size() == 0);
 }
 
-TEST_CASE("an array too large for the device is an error, and the next loop works") {
-    orime::array<double> vast(int64_t{1} << 56);
-    CHECK_THROWS_AS(orime::loop(1).with(vast, 1.0).run(add_number), orime::device_error);
-    CHECK(total(reals{1, 2}).get() == 3.0);
+// Not slow, but compute-sanitizer would count the failed allocation as an error.
+TEST_SUITE("huge") {
+    TEST_CASE("an array too large for the device is an error, and the next loop works") {
+        orime::array<double> vast(int64_t{1} << 56);
+        CHECK_THROWS_AS(orime::loop(1).with(vast, 1.0).run(add_number), orime::device_error);
+        CHECK(total(reals{1, 2}).get() == 3.0);
+    }
 }

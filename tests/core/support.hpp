@@ -47,7 +47,8 @@ std::string difference(const std::vector<T>& actual, const std::vector<T>& expec
 #define CHECK_SAME(actual, ...) CHECK(core_test::difference(actual, __VA_ARGS__) == "")
 
 /// The statement must throw orime::`type`, and the message must hold `part`.
-#define CHECK_ERROR(type, part, ...) CHECK_THROWS_WITH_AS((__VA_ARGS__), doctest::Contains(part), orime::type)
+#define CHECK_ERROR(type, part, ...)                                                                                   \
+    CHECK_THROWS_WITH_AS(static_cast<void>(__VA_ARGS__), doctest::Contains(part), orime::type)
 
 template <class T = int64_t>
 std::vector<T> counting(size_t count) {

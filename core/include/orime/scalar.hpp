@@ -166,8 +166,8 @@ ORIME_BINARY(>, greater, a > b)
 ORIME_BINARY(>=, greater_equal, a >= b)
 ORIME_BINARY(==, equal, a == b)
 ORIME_BINARY(!=, not_equal, a != b)
-ORIME_BINARY(&&, logical_and, convert<bool>(convert<bool>(a) & convert<bool>(b)))
-ORIME_BINARY(||, logical_or, convert<bool>(convert<bool>(a) | convert<bool>(b)))
+ORIME_BINARY(&&, logical_and, select(a, convert<bool>(b), false))
+ORIME_BINARY(||, logical_or, select(a, true, convert<bool>(b)))
 #undef ORIME_COMPOUND
 #undef ORIME_BINARY
 

@@ -28,7 +28,7 @@ struct traced_elements {
 };
 
 template <class T, int Rank, template <class> class Elements>
-class view {
+class view { // NOLINT(readability-identifier-naming): clang-tidy 14 checks the implicit copy's loop variable.
     using index = typename Elements<T>::index;
 
 public:
