@@ -15,7 +15,7 @@ set(orime_cuda_remedy "the CUDA toolkit 12 or later (the package nvidia-cuda-dev
 
 find_path(ORIME_OPENCL_INCLUDE_DIR CL/cl.h)
 set(orime_opencl_found ${ORIME_OPENCL_INCLUDE_DIR})
-set(orime_opencl_remedy "the package opencl-headers")
+set(orime_opencl_remedy "the package opencl-c-headers")
 
 find_package(OpenMP QUIET COMPONENTS CXX)
 set(orime_openmp_found ${OpenMP_CXX_FOUND})

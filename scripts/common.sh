@@ -44,7 +44,7 @@ install_missing() {
 
 install_build_packages() {
     install_missing cmake=cmake ninja-build=ninja libboost-dev libfmt-dev libcli11-dev nlohmann-json3-dev zlib1g-dev \
-        opencl-headers ocl-icd-libopencl1 "$@"
+        opencl-c-headers ocl-icd-libopencl1 "$@"
 }
 
 install_test_packages() { install_build_packages doctest-dev python3=python3 "$@"; }

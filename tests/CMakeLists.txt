@@ -66,6 +66,15 @@ else()
 endif()
 set_tests_properties(cuda_compiles PROPERTIES SKIP_REGULAR_EXPRESSION "^skipped: ")
 
+get_property(examples GLOBAL PROPERTY orime_examples)
+foreach(example IN LISTS examples)
+  foreach(device IN LISTS devices)
+    string(REPLACE ":" "_" name "${example}_${device}")
+    add_test(NAME ${name} COMMAND ${example})
+    set_property(TEST ${name} PROPERTY ENVIRONMENT ORIME_DEVICE=${device} ${private_caches})
+  endforeach()
+endforeach()
+
 find_package(Python3 REQUIRED COMPONENTS Interpreter)
 
 # Runs the unittest files of one folder. The other arguments are settings for the environment.

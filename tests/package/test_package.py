@@ -51,7 +51,7 @@ class Package(unittest.TestCase):
         remedies = {
             "metal": "cuda;opencl;openmp",
             "cuda": "cuda-toolkit",
-            "opencl": "opencl-headers",
+            "opencl": "opencl-c-headers",
             "openmp": "libomp-dev",
             "": "No backend was found",
         }
