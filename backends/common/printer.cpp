@@ -148,13 +148,20 @@ private:
         return ir::is_floating(next.type) ? language_.bits_to_double : language_.double_to_bits;
     }
 
+    [[nodiscard]] std::string place(const ir::statement& access) const {
+        const ir::parameter& array = code_.parameters[access.immediate];
+        if (!array.bytewise) return fmt::format("p{}[{}]", access.immediate, name(access.operands[0]));
+        return fmt::format("*({}{}{}*)(p{} + {})", language_.global, array.written ? "" : "const ",
+                           stored_type_name(access.type), access.immediate, name(access.operands[0]));
+    }
+
     [[nodiscard]] std::string expression(const ir::statement& next) const {
         const std::string a = name(next.operands[0]);
         const std::string b = name(next.operands[1]);
         switch (next.op) {
         case opcode::constant:
         case opcode::parameter: return leaf_expression(next);
-        case opcode::load: return fmt::format("p{}[{}]", next.immediate, a);
+        case opcode::load: return place(next);
         case opcode::fetch_add: return fmt::format("{}(p{} + {}, {})", language_.fetch_add, next.immediate, a, b);
         case opcode::bit_cast: return fmt::format("{}({})", bit_cast_function(next), a);
         case opcode::lane: return std::string(language_.lane);
@@ -189,7 +196,7 @@ private:
         case opcode::end: --depth_, line("}}"); break;
         case opcode::break_unless: line("if (!{}) break;", a); break;
         case opcode::assign: line("{} = {};", a, name(next.operands[1])); break;
-        case opcode::store: line("p{}[{}] = {};", next.immediate, a, name(next.operands[1])); break;
+        case opcode::store: line("{} = {};", place(next), name(next.operands[1])); break;
         case opcode::barrier: line("{};", language_.barrier); break;
         case opcode::fence: line("{};", language_.fence); break;
         default:

@@ -2,11 +2,21 @@
 // Any value may later be the target of an `assign`.
 #pragma once
 
+#include <orime/detail/structure.hpp>
 #include <orime/detail/trace.hpp>
 
 #include <array>
+#include <bitset>
 #include <string>
 #include <vector>
+
+namespace orime::detail {
+
+using field_set = std::bitset<max_fields>;
+
+inline field_set first_fields(std::size_t count) { return ~field_set() >> (max_fields - count); }
+
+} // namespace orime::detail
 
 namespace orime::detail::ir {
 
@@ -28,6 +38,11 @@ struct parameter {
     bool coherent = false; ///< Other groups write it during the launch.
     int length = 0;        ///< Of a shared array.
     int slot = -1;         ///< In a kernel: which of the launch's slots it takes.
+    bool bytewise = false; ///< An index counts bytes, and each access has its own type.
+    // Of an array with structure, until lowering makes it bytewise:
+    const element_type* element = nullptr;
+    int rank = 1;
+    bool flexible = false; ///< Its layout on a CPU is chosen at run time.
 };
 
 struct function {

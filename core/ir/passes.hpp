@@ -14,6 +14,10 @@ function simplify(const function& code);
 /// Drops the parameters that simplify() found unused.
 function drop_unused_parameters(function code);
 
+/// Each value, or for an access its index, for arbitrary inputs that `seed` chooses. Sums and products are real ones,
+/// and the rest is hashed, so equal expressions have equal samples.
+per_value<std::uint64_t> sample_values(const function& code, std::uint64_t seed);
+
 /// Whether a*b - c could stand beside a*b + c, the pattern that g++ 12.2 fuses against orders. It errs towards yes.
 /// The parameters of `combine` are taken to be products.
 bool invites_fusion(const function& body, const function& combine);

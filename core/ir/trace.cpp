@@ -1,6 +1,10 @@
 // The calls that kernel values make, passed on to the thread's builder.
 #include "core/ir/builder.hpp"
 
+#include <orime/error.hpp>
+
+#include <fmt/format.h>
+
 namespace orime::detail::trace {
 
 using ir::builder;
@@ -24,6 +28,35 @@ value_id element(int array, value_id index) {
     const auto which = static_cast<std::size_t>(array);
     const number_type type = builder::active().code().parameters.at(which).type;
     return builder::active().append({opcode::element, type, {index, no_value, no_value}, which});
+}
+
+int structured_parameter(const element_type* element, int rank, bool flexible) {
+    const int array = builder::active().declare({.kind = parameter_kind::array,
+                                                 .type = number_type::u8,
+                                                 .element = element,
+                                                 .rank = rank,
+                                                 .flexible = flexible});
+    for (int k = 1; k < structured_operands::extents; ++k)
+        builder::active().declare({parameter_kind::number, number_type::i64});
+    return array;
+}
+
+value_id subscript(int array, value_id earlier, value_id index) {
+    return builder::active().append(
+        {opcode::subscript, number_type::i64, {earlier, index, no_value}, static_cast<std::uint64_t>(array)});
+}
+
+value_id field(int array, value_id where, std::int64_t which, value_id ordinal, value_id offset) {
+    const auto parameter = static_cast<std::size_t>(array);
+    const auto number = static_cast<std::size_t>(which);
+    const number_type type = builder::active().code().parameters.at(parameter).element->fields.at(number).type;
+    const value_id index =
+        builder::active().append({opcode::field, number_type::i64, {where, ordinal, offset}, number});
+    return builder::active().append({opcode::element, type, {index, no_value, no_value}, parameter});
+}
+
+void require_subscript(std::int64_t k, std::int64_t length) {
+    if (k < 0 || k >= length) throw kernel_error(fmt::format("it takes item {} of a record's array of {}", k, length));
 }
 
 value_id read(value_id source, number_type type) {

@@ -1,6 +1,7 @@
 #include "core/ir/traced_kernel.hpp"
 
 #include "core/ir/checked_trace.hpp"
+#include "core/ir/fields.hpp"
 #include "core/ir/instruction_set.hpp"
 #include "core/ir/passes.hpp"
 
@@ -15,8 +16,8 @@ traced_kernel::traced_kernel(const kernel_code& code)
     : code_(code), first_body_(ir::checked_trace(code.trace)),
       first_combine_(is_reduction() ? ir::checked_trace(code.trace_combine) : ir::function{}),
       body_(ir::simplify(first_body_)), combine_(ir::simplify(first_combine_)) {
-    const int index_count = rank() == 0 ? 0 : 1 + rank();
-    operands_.assign(body_.parameters.begin() + index_count, body_.parameters.end());
+    ir::refuse_stale_references(body_);
+    operands_.assign(body_.parameters.begin() + first_argument(), body_.parameters.end());
     argument_count_ = static_cast<int>(operands_.size());
     // The native form loads every scalar, used or not.
     for (ir::parameter& argument : operands_) argument.read |= argument.kind == parameter_kind::scalar;
@@ -30,10 +31,36 @@ traced_kernel::traced_kernel(const kernel_code& code)
     for (const number_type type : results) operands_.push_back({parameter_kind::scalar, type, false, true});
 
     has_inner_loops_ = std::ranges::any_of(body_.statements, ir::is_loop, &ir::statement::op);
-    const bool cautious = code.native.cautious != nullptr && ir::invites_fusion(body_, combine_);
-    const native_function fastest = cautious ? code.native.cautious : widest_form(code.native);
-    native_ = ir::invites_reordering(body_, false) ? code.native.ordered : fastest;
-    native_if_aliased_ = ir::invites_reordering(body_, true) ? code.native.ordered : fastest;
+    find_uses();
+    choose_native_forms();
+}
+
+void traced_kernel::find_uses() {
+    uses_.resize(operands_.size());
+    for (const ir::statement& next : body_.statements) {
+        if (!ir::accesses_array(next.op)) continue;
+        array_use& use = uses_[next.immediate - static_cast<std::size_t>(first_argument())];
+        use.touched |= ir::fields_of(body_, next);
+        if (next.op != opcode::load) use.written |= ir::fields_of(body_, next);
+    }
+    for (std::size_t k = 0; k < operands_.size(); ++k) {
+        if (operands_[k].element == nullptr) continue;
+        const int array = first_argument() + static_cast<int>(k);
+        uses_[k].on_cpu = ir::find_access_pattern(body_, array, rank(), device_kind::cpu);
+        uses_[k].on_gpu = ir::find_access_pattern(body_, array, rank(), device_kind::gpu);
+    }
+}
+
+void traced_kernel::choose_native_forms() {
+    const bool fuses = code_.native[0].cautious != nullptr && ir::invites_fusion(body_, combine_);
+    for (const bool aliased : {false, true}) {
+        const bool reorders = ir::invites_reordering(body_, aliased);
+        for (std::size_t kind = 0; kind < native_.size(); ++kind) {
+            const native_forms& forms = code_.native[kind];
+            const native_function fastest = fuses && forms.cautious != nullptr ? forms.cautious : widest_form(forms);
+            native_[kind][aliased ? 1 : 0] = reorders ? forms.ordered : fastest;
+        }
+    }
 }
 
 void traced_kernel::count_launch() {

@@ -1,11 +1,19 @@
 // What tracing found out about one kernel. It is made once, and lives until the program ends.
 #pragma once
 
-#include "core/ir/function.hpp"
+#include "core/ir/access_pattern.hpp"
 
 #include <orime/detail/step.hpp>
 
 namespace orime::detail {
+
+struct array_use {
+    field_set touched;
+    field_set written;
+    // Only for an array with structure:
+    ir::access_pattern on_cpu;
+    ir::access_pattern on_gpu;
+};
 
 class traced_kernel {
 public:
@@ -26,11 +34,21 @@ public:
     [[nodiscard]] int argument_count() const { return argument_count_; }
     [[nodiscard]] int result_count() const { return result_count_; }
 
+    /// What the kernel does with the array that is this operand.
+    [[nodiscard]] const array_use& use_of(std::size_t operand) const { return uses_[operand]; }
+    /// The position among the body's parameters of the first operand.
+    [[nodiscard]] int first_argument() const { return rank() == 0 ? 0 : 1 + rank(); }
+
     /// The widest form that this CPU runs and that keeps the bits. `aliased`: a written array overlaps another.
-    [[nodiscard]] native_function native(bool aliased = false) const { return aliased ? native_if_aliased_ : native_; }
+    [[nodiscard]] native_function native(addressing kind = addressing::declared, bool aliased = false) const {
+        return native_[static_cast<std::size_t>(kind)][aliased ? 1 : 0];
+    }
     [[nodiscard]] bool has_inner_loops() const { return has_inner_loops_; }
 
 private:
+    void find_uses();
+    void choose_native_forms();
+
     const kernel_code& code_;
     ir::function first_body_;
     ir::function first_combine_;
@@ -39,8 +57,8 @@ private:
     std::vector<ir::parameter> operands_;
     int argument_count_ = 0;
     int result_count_ = 0;
-    native_function native_ = nullptr;
-    native_function native_if_aliased_ = nullptr;
+    std::vector<array_use> uses_;
+    std::array<std::array<native_function, 2>, 4> native_ = {};
     bool has_inner_loops_ = false;
     std::uint64_t launches_ = 0;
     bool changed_ = false;

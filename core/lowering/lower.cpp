@@ -45,6 +45,10 @@ ir::kernel lower(const recipe& order, std::string_view label) {
         when(writer.may_run(), [&] { writer.finish_scalars({}); });
         return {kernel_name("scalars"), 1, writer.finish()};
     }
+    if (order.what == phase::conversion) {
+        write_conversion(writer, order);
+        return {kernel_name("convert"), group_lanes, writer.finish()};
+    }
     if (order.kernels.front()->is_reduction())
         write_reduction(writer, order);
     else

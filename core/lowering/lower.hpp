@@ -9,6 +9,18 @@ namespace orime::detail {
 
 inline constexpr int group_lanes = tree::lanes;
 
+/// One side of a copy between layouts.
+struct conversion_side {
+    const element_type* element;
+    int rank;
+    arrangement layout;
+
+    /// Its data, the position of the first element, and its extents.
+    static constexpr int slots = 2 + max_array_rank;
+
+    friend auto operator<=>(const conversion_side&, const conversion_side&) = default;
+};
+
 /// All that decides a launch's code. Its slots are those of each kernel in turn, then the guard's.
 struct recipe {
     enum class phase {
@@ -17,7 +29,8 @@ struct recipe {
         leaves,          ///< A reduction's first launch,
         fold,            ///< and its second, of one group.
         whole_reduction, ///< Both in one: the last group to finish folds.
-        scalars
+        scalars,
+        conversion ///< It has no kernels.
     };
 
     phase what;
@@ -28,6 +41,10 @@ struct recipe {
     bool aliased = false;    ///< An array that is written overlaps another.
     bool few_leaves = false; ///< A reduction has no more leaves than a group has lanes.
     bool guarded = false;    ///< The last slot is a 64-bit scalar, and the launch does nothing unless it is positive.
+    std::vector<arrangement> layouts = {}; ///< Of the loop's arrays with structure, in turn.
+    /// A conversion's slots are those of the source, those of the target, and the number of elements.
+    std::vector<conversion_side> sides = {};
+    std::vector<std::size_t> fields = {};
 
     friend auto operator<=>(const recipe&, const recipe&) = default;
 };

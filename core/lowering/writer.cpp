@@ -1,6 +1,7 @@
 #include "core/lowering/writer.hpp"
 
 #include "core/ir/passes.hpp"
+#include "core/lowering/layouts.hpp"
 
 #include <orime/math.hpp>
 
@@ -40,7 +41,9 @@ value_list call(const ir::function& code, const std::vector<int>& bindings) {
     return results;
 }
 
-kernel_writer::kernel_writer(const recipe& order) : order_(order), builder_(std::numeric_limits<value_id>::max()) {}
+kernel_writer::kernel_writer(const recipe& order)
+    : order_(order), body_(order.kernels.empty() ? ir::function{} : apply_layouts(order)),
+      builder_(std::numeric_limits<value_id>::max()) {}
 
 int kernel_writer::first_use(int slot) const {
     return order_.first_use.empty() ? slot : order_.first_use[static_cast<std::size_t>(slot)];
@@ -79,7 +82,10 @@ std::vector<int> kernel_writer::loop_arguments() {
         else if (given.kind == parameter_kind::scalar)
             bindings.push_back(load_scalar(slot, given.type));
         else
-            bindings.push_back(array(slot, {.kind = given.kind, .type = given.type, .unique = !order_.aliased}));
+            bindings.push_back(array(slot, {.kind = given.kind,
+                                            .type = given.type,
+                                            .unique = !order_.aliased,
+                                            .bytewise = given.element != nullptr}));
     }
     return bindings;
 }
@@ -99,7 +105,7 @@ value_list kernel_writer::run_item(const index_value& position, const std::vecto
         bindings[static_cast<std::size_t>(d) + 1] = (header_field(header::first(d)) + offset).id();
     }
     bindings.insert(bindings.end(), arguments.begin(), arguments.end());
-    return call(loop.body(), bindings);
+    return call(body_, bindings);
 }
 
 // Values pass from one kernel to the next in registers, and all stores come last: a chain of scalar arithmetic then

@@ -52,11 +52,13 @@ private:
     [[nodiscard]] int first_use(int slot) const;
 
     const recipe& order_;
+    ir::function body_; ///< The loop's, with its layouts applied. It is made before builder_ starts.
     ir::builder builder_;
     std::map<int, int> parameter_of_slot_;
 };
 
-/// Defined in reduction.cpp.
+/// Defined in conversion.cpp and reduction.cpp.
+void write_conversion(kernel_writer& writer, const recipe& order);
 void write_reduction(kernel_writer& writer, const recipe& order);
 
 } // namespace orime::detail

@@ -1,7 +1,8 @@
 // Finds each operand of a step on a device, moving what must move. Callers hold the runtime's lock.
 #pragma once
 
-#include "core/runtime/device_state.hpp"
+#include "core/runtime/operands.hpp"
+#include "core/runtime/staging.hpp"
 
 namespace orime::detail {
 
@@ -17,32 +18,12 @@ struct bound_step {
     }
 };
 
-/// "loop "axpy" at main.cpp:12", for messages.
-std::string describe(const step& work);
-
-/// The number of iterations. Throws input_error for extents that make no sense.
-std::int64_t count_items(const step& work);
-
 std::vector<slot> header_slots(const step& work);
 
 /// Throws input_error unless all of the user's memory that the step needs is in a data region on `device`.
 void require_present(const step& work, device_state& device);
 
-/// Copies, for the length of one loop, the user's memory that is in no data region.
-class staging {
-public:
-    staging() = default;
-    staging(const step& work, device_state& device);
-
-    [[nodiscard]] const mirror* find(const host_bytes& memory) const;
-    /// Waits for the loop if it used any copy, and brings back what it wrote.
-    void finish(device_state& device) const;
-
-private:
-    std::vector<mirror> copies_;
-    std::vector<host_bytes> written_;
-};
-
+/// The layouts must have been settled: see arrange.hpp.
 bound_step bind(const step& work, device_state& device, const staging& copies = {});
 
 } // namespace orime::detail

@@ -12,11 +12,13 @@ namespace orime {
 
 void data_region::open(std::initializer_list<detail::data_clause> clauses) {
     detail::require_not_recording("a data region cannot begin");
-    std::vector<detail::data_clause> with_contents;
+    std::vector<detail::data_item> with_contents;
     for (const detail::data_clause& clause : clauses) {
-        if (clause.memory.size == 0) continue;
-        with_contents.push_back(clause);
-        held_.push_back(clause.memory);
+        for (const detail::data_item& item : clause.items) {
+            if (item.memory.size == 0) continue;
+            with_contents.push_back(item);
+            held_.push_back(item.memory);
+        }
     }
     const auto lock = detail::lock_runtime();
     device_->present().enter(with_contents);
@@ -43,16 +45,16 @@ void detail::update(direction way, const host_bytes& memory, device_state* devic
     if (memory.size == 0) return;
 
     const auto lock = lock_runtime();
-    std::vector<const mirror*> copies;
+    std::vector<mirror*> copies;
     for (device_state* candidate : device == nullptr ? known_devices() : std::vector{device})
-        if (const mirror* found = candidate->present().find(memory)) copies.push_back(found);
+        if (mirror* found = candidate->present().find(memory)) copies.push_back(found);
     if (copies.empty())
         throw input_error(fmt::format("{}: the {} bytes at {} are in no data region{}", name, memory.size,
                                       fmt::ptr(memory.data), device == nullptr ? "" : " on " + device->name()));
     if (copies.size() > 1 && way == direction::to_host)
         throw input_error(fmt::format("update_host: the memory is present on {} devices; name one as the last argument",
                                       copies.size()));
-    for (const mirror* copy : copies) copy->copy(way, memory);
+    for (mirror* copy : copies) copy->copy(way, memory);
 }
 
 } // namespace orime

@@ -37,12 +37,16 @@ void device_state::release(void* buffer, std::size_t bytes) noexcept {
 
 void device_state::upload(slot target, const void* source, std::size_t bytes) {
     driver().upload(target, source, bytes);
-    counters_.bytes_to_device += static_cast<std::int64_t>(bytes);
+    count_transfer(direction::to_device, static_cast<std::int64_t>(bytes));
 }
 
 void device_state::download(void* target, slot source, std::size_t bytes) {
     driver().download(target, source, bytes);
-    counters_.bytes_to_host += static_cast<std::int64_t>(bytes);
+    count_transfer(direction::to_host, static_cast<std::int64_t>(bytes));
+}
+
+void device_state::count_transfer(direction way, std::int64_t bytes) {
+    (way == direction::to_device ? counters_.bytes_to_device : counters_.bytes_to_host) += bytes;
 }
 
 const built_kernel& device_state::kernel_for(const recipe& order, std::string_view label) {

@@ -32,6 +32,7 @@ public:
 
     void upload(slot target, const void* source, std::size_t bytes);
     void download(void* target, slot source, std::size_t bytes);
+    void count_transfer(direction way, std::int64_t bytes);
 
     const built_kernel& kernel_for(const recipe& order, std::string_view label);
     [[nodiscard]] const std::map<recipe, built_kernel>& kernels() const { return kernels_; }

@@ -1,6 +1,7 @@
 #include "core/runtime/execute.hpp"
 
 #include "core/ir/builder.hpp"
+#include "core/runtime/arrange.hpp"
 #include "core/runtime/lock.hpp"
 #include "core/runtime/plan.hpp"
 #include "core/runtime/recording.hpp"
@@ -9,6 +10,8 @@
 #include <orime/error.hpp>
 
 #include <fmt/format.h>
+
+#include <algorithm>
 
 namespace orime::detail {
 namespace {
@@ -50,7 +53,9 @@ device_state* device_of(const step& work) {
     if (!work.follows_data) return &default_device();
     for (const operand& given : work.operands)
         if (given.owner && given.owner->home() != nullptr) return given.owner->home();
-    return nullptr;
+    // The host has only the declared layout, and a kernel may have been compiled for another.
+    const auto has_structure = [](const ir::parameter& use) { return use.element != nullptr; };
+    return std::ranges::any_of(work.code->traced->operands(), has_structure) ? &default_device() : nullptr;
 }
 
 void execute(const step& work, device_state* device) {
@@ -58,7 +63,10 @@ void execute(const step& work, device_state* device) {
     if (device == nullptr) return execute_on_host(work);
 
     backend& driver = device->driver();
-    const staging copies(work, *device);
+    arranger layouts(*device);
+    layouts.add(work);
+    layouts.settle();
+    staging copies(work, *device);
     bound_step bound = bind(work, *device, copies);
     const plan ready = make_plan(*device, {&bound, 1});
     for (const launch& next : ready.launches) driver.submit(next);
@@ -71,9 +79,9 @@ void submit(const step& work) {
                            "use orime::range");
     const auto lock = lock_runtime();
     recording* open = recording::current();
+    require_traced(work);
     if (open == nullptr) return execute(work, device_of(work));
 
-    require_traced(work);
     step recorded = work;
     if (!work.follows_data) recorded.device = device_of(work);
     if (recorded.device != nullptr) require_present(work, *recorded.device);

@@ -1,5 +1,6 @@
 #include "core/runtime/graph_state.hpp"
 
+#include "core/runtime/arrange.hpp"
 #include "core/runtime/execute.hpp"
 #include "core/runtime/lock.hpp"
 #include "core/runtime/storage.hpp"
@@ -16,6 +17,8 @@ constexpr std::size_t most_prepared = longest_period + 2;
 /// Passes in one sequence, on a device where starting a sequence and reading `remaining` cost several launches.
 constexpr int passes_per_sequence = 8;
 constexpr std::int64_t most_repeats = 8;
+/// The passes that run_until is expected to make, when layouts are chosen.
+constexpr std::int64_t usual_passes = 32;
 
 struct start_counting {
     auto operator()(const auto& done, const auto& limit) const { return select(done, -limit, limit); }
@@ -87,6 +90,16 @@ void graph_state::apply_exchanges() const {
         if (const auto* both = std::get_if<exchange>(&next)) both->apply();
 }
 
+// The layouts then stay for the whole run.
+void graph_state::settle_layouts(std::int64_t passes) const {
+    arranger layouts(*device_);
+    for (const action& next : actions_)
+        if (const auto* work = std::get_if<step>(&next)) layouts.add(*work, static_cast<double>(passes));
+    for (const action& next : actions_)
+        if (const auto* both = std::get_if<exchange>(&next)) layouts.share(*both->a, *both->b);
+    layouts.settle();
+}
+
 std::vector<slot> graph_state::place_data(const step* ending) const {
     std::vector<slot> addresses;
     const auto place = [&](const step& work) {
@@ -96,12 +109,12 @@ std::vector<slot> graph_state::place_data(const step* ending) const {
         for (const operand& given :
              std::span(work.operands).last(static_cast<std::size_t>(work.code->traced->result_count())))
             given.owner->on_device(*device_, true);
-        for (const slot& taken : bind(work, *device_).slots)
-            if (taken.buffer != nullptr) addresses.push_back(taken);
+        for (const slot& taken : bind(work, *device_).slots) addresses.push_back(taken);
     };
     for (const action& next : actions_) {
         if (const auto* both = std::get_if<exchange>(&next))
-            addresses.insert(addresses.end(), {both->a->on_device(*device_, true), both->b->on_device(*device_, true)});
+            addresses.insert(addresses.end(), {both->a->on_device(*device_, true), both->b->on_device(*device_, true),
+                                               to_slot(both->a->layout()), to_slot(both->b->layout())});
         else
             place(std::get<step>(next));
     }
@@ -142,6 +155,7 @@ sequence& graph_state::sequence_for(int passes, const step* ending) {
 void graph_state::run() {
     if (device_ == nullptr) return run_one_at_a_time();
     const auto lock = lock_runtime();
+    settle_layouts(1);
     sequence_for(1, nullptr).run(1);
     apply_exchanges();
 }
@@ -159,6 +173,7 @@ run_result graph_state::run_until(const scalar<bool>& done, std::int64_t limit) 
     const int passes = native ? period_ : (passes_per_sequence + period_ - 1) / period_ * period_;
     const step ending = scalar_step<count_pass, std::int64_t>(counter, done, remaining_);
     execute(scalar_step<start_counting, std::int64_t>(counter, done, limit), device_);
+    settle_layouts(std::min(limit, usual_passes));
     sequence& launches = sequence_for(passes, &ending);
 
     std::int64_t left = limit;

@@ -22,13 +22,14 @@ public:
 
 private:
     struct prepared {
-        std::vector<slot> addresses; ///< Swaps, regions and other devices can all move the data.
+        std::vector<slot> addresses; ///< Swaps, regions, layouts and other devices can all move the data.
         std::vector<device_block> scratch;
         std::unique_ptr<sequence> launches;
     };
 
     void run_one_at_a_time() const;
     void apply_exchanges() const;
+    void settle_layouts(std::int64_t passes) const;
     /// Brings all data to the device, and says where it is.
     std::vector<slot> place_data(const step* ending) const;
     /// `passes` passes, each followed by `ending` if there is one.

@@ -20,13 +20,46 @@ void append_scratch(device_state& device, bound_step& reduction, plan& result) {
     reduction.slots.push_back(device.traits().has_device_fence ? device.group_counter() : slot{});
 }
 
+/// Calls f(parameter, layout) for each of the step's arrays with structure.
+template <class Function>
+void for_each_layout(const bound_step& work, const Function& f) {
+    auto position = static_cast<std::size_t>(header::size(work.kernel->rank()));
+    for (const ir::parameter& use : work.kernel->operands()) {
+        if (use.element != nullptr) f(use, to_arrangement(work.slots[position + structured_operands::layout]));
+        ++position;
+    }
+}
+
+/// The fastest native code that serves all of the step's layouts.
+addressing addressing_for(const bound_step& work) {
+    bool all_declared = true;
+    bool all_split = true;
+    bool any_code = false;
+    for_each_layout(work, [&](const ir::parameter& use, const arrangement& layout) {
+        if (!use.flexible || !is_used_array(use)) return;
+        all_declared &= layout == as_declared;
+        all_split &= layout == arrangement{.split = use.element->is_record};
+        any_code |= layout.code != nullptr;
+    });
+    if (any_code) return addressing::indirect;
+    return all_declared ? addressing::declared : all_split ? addressing::split : addressing::strided;
+}
+
+launch launch_of(const built_kernel& built, std::int64_t groups, const std::vector<slot>& slots) {
+    launch next{built.code.get(), nullptr, groups, {}};
+    next.slots.reserve(built.slots.size());
+    for (const int taken : built.slots) next.slots.push_back(slots[static_cast<std::size_t>(taken)]);
+    return next;
+}
+
 void plan_native(bound_step& work, plan& result) {
     const traced_kernel& kernel = *work.kernel;
     const std::int64_t items = kernel.rank() == 0 ? 1 : work.field(header::items);
     const std::int64_t size = kernel.is_reduction() ? work.field(header::leaves) : items;
     const bool light =
         size == 1 || (!kernel.has_inner_loops() && items < light_statements / (kernel.body().size() + 1));
-    result.launches.push_back({nullptr, kernel.native(work.aliased), size, std::move(work.slots), light});
+    result.launches.push_back(
+        {nullptr, kernel.native(addressing_for(work), work.aliased), size, std::move(work.slots), light});
     if (kernel.is_reduction())
         result.launches.push_back({nullptr, kernel.code().fold, 1, result.launches.back().slots, true});
 }
@@ -71,15 +104,13 @@ void plan_built(device_state& device, std::span<const bound_step> steps, slot gu
         order.kernels.push_back(work.kernel);
         slots.insert(slots.end(), work.slots.begin(), work.slots.end());
     }
+    for_each_layout(lead, [&](const ir::parameter&, const arrangement& layout) { order.layouts.push_back(layout); });
     if (order.guarded) slots.push_back(guard);
     if (steps.size() > 1) order.first_use = find_first_uses(steps, slots);
 
     const auto add = [&](phase what, std::int64_t groups) {
         order.what = what;
-        const built_kernel& built = device.kernel_for(order, lead.label);
-        launch& next = result.launches.emplace_back(launch{built.code.get(), nullptr, groups, {}});
-        next.slots.reserve(built.slots.size());
-        for (const int taken : built.slots) next.slots.push_back(slots[static_cast<std::size_t>(taken)]);
+        result.launches.push_back(launch_of(device.kernel_for(order, lead.label), groups, slots));
     };
 
     if (lead.kernel->rank() == 0) return add(phase::scalars, 1);
@@ -95,6 +126,29 @@ void plan_built(device_state& device, std::span<const bound_step> steps, slot gu
 }
 
 } // namespace
+
+launch plan_conversion(device_state& device, const conversion& job) {
+    if (device.traits().native) {
+        const native_function run = [](const slot* slots, std::int64_t begin, std::int64_t end) noexcept {
+            convert_on_host(*static_cast<const conversion*>(slots[0].buffer), begin, end);
+        };
+        return {nullptr,
+                run,
+                job.count,
+                {{const_cast<conversion*>(&job)}},
+                job.count * std::ssize(job.fields) < light_statements};
+    }
+    recipe order{.what = phase::conversion, .kernels = {}, .fields = job.fields};
+    std::vector<slot> slots;
+    for (const placed_elements* side : {&job.source, &job.target}) {
+        order.sides.push_back({side->shape.element, side->shape.rank, side->layout});
+        slots.insert(slots.end(), {side->data, {nullptr, to_bits(side->first)}});
+        for (const std::int64_t extent : side->shape.extents) slots.push_back({nullptr, to_bits(extent)});
+    }
+    slots.push_back({nullptr, to_bits(job.count)});
+    return launch_of(device.kernel_for(order, {}), std::min((job.count + group_lanes - 1) / group_lanes, most_groups),
+                     slots);
+}
 
 plan make_plan(device_state& device, std::span<bound_step> steps, slot guard) {
     plan result;

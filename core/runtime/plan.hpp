@@ -13,4 +13,7 @@ struct plan {
 /// Scalar arithmetic joins the launch before it, if that ends in one lane. For `guard`, see backend::prepare.
 plan make_plan(device_state& device, std::span<bound_step> steps, slot guard = {});
 
+/// The job must outlive the launch on a native device.
+launch plan_conversion(device_state& device, const conversion& job);
+
 } // namespace orime::detail

@@ -10,38 +10,11 @@
 #include <set>
 
 namespace orime::detail {
-namespace {
 
-// A copy starts at the same offset within 8 bytes as the original, so that every element in it stays aligned.
-std::size_t lead_of(const host_bytes& memory) { return begin_of(memory) % 8; }
-
-} // namespace
-
-std::uintptr_t begin_of(const host_bytes& memory) { return reinterpret_cast<std::uintptr_t>(memory.data); }
-std::uintptr_t end_of(const host_bytes& memory) { return begin_of(memory) + memory.size; }
-
-mirror::mirror(device_state& device, const host_bytes& memory, bool in_place)
-    : memory_(memory), block_(in_place ? device_block() : device_block(device, lead_of(memory) + memory.size)) {}
-
-slot mirror::at(std::byte* address) const {
-    if (block_.device() == nullptr) return {address};
-    return block_.at(lead_of(memory_) + static_cast<std::size_t>(address - memory_.data));
-}
-
-void mirror::copy(direction way, const host_bytes& part) const {
-    if (block_.device() == nullptr) return;
-    if (way == direction::to_device)
-        block_.device()->upload(at(part.data), part.data, part.size);
-    else
-        block_.device()->download(part.data, at(part.data), part.size);
-}
-
-void mirror::zero() const { block_.device()->driver().zero(at(memory_.data), memory_.size); }
-
-const mirror* present_table::find(const host_bytes& memory) const {
+mirror* present_table::find(const host_bytes& memory) {
     const auto after = entries_.lower_bound(end_of(memory));
     if (memory.size == 0 || after == entries_.begin()) return nullptr;
-    const mirror& nearest = std::prev(after)->second.data;
+    mirror& nearest = std::prev(after)->second.data;
     const host_bytes& held = nearest.memory();
     if (end_of(held) <= begin_of(memory)) return nullptr;
     if (begin_of(held) <= begin_of(memory) && end_of(memory) <= end_of(held)) return &nearest;
@@ -50,18 +23,18 @@ const mirror* present_table::find(const host_bytes& memory) const {
                                   memory.size, fmt::ptr(memory.data), device_.name(), held.size, fmt::ptr(held.data)));
 }
 
-void present_table::enter(std::vector<data_clause> clauses) {
+void present_table::enter(std::vector<data_item> clauses) {
     // Larger ranges first, and writable before const, so that the order of a region's clauses does not matter.
     std::ranges::sort(clauses, {},
-                      [](const data_clause& clause) { return std::pair(~clause.memory.size, clause.memory.is_const); });
+                      [](const data_item& clause) { return std::pair(~clause.memory.size, clause.memory.is_const); });
     std::vector<host_bytes> taken;
     std::set<const mirror*> brought;
     try {
-        for (const auto& [memory, copies_in, copies_out] : clauses) {
-            const mirror* found = find(memory);
+        for (const auto& [memory, shape, copies_in, copies_out] : clauses) {
+            mirror* found = find(memory);
             const bool is_new = found == nullptr;
             if (is_new) {
-                entry added{mirror(device_, memory, device_.traits().native && memory.is_const)};
+                entry added{mirror(device_, memory, shape)};
                 found = &entries_.emplace(begin_of(memory), std::move(added)).first->second.data;
                 brought.insert(found);
             }
@@ -89,8 +62,8 @@ void present_table::leave(const std::vector<host_bytes>& ranges, bool copy_out) 
         if (--held->second.references == 0) ended.push_back(std::move(entries_.extract(held).mapped()));
     }
     if (!copy_out) return;
-    for (const entry& last : ended)
-        for (const host_bytes& part : last.copied_out) last.data.copy(direction::to_host, part);
+    for (entry& last : ended)
+        for (const host_bytes& part : last.copied_out) last.data.copy_out(part);
 }
 
 } // namespace orime::detail

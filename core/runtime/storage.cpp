@@ -2,59 +2,118 @@
 
 #include "core/runtime/device_state.hpp"
 
+#include <orime/error.hpp>
+
 #include <cstring>
 
 namespace orime::detail {
 
-void* storage::on_host(bool will_write) {
-    if (!host_) host_ = allocate_host(8 * words());
-    if (!host_current_) {
-        if (device_current_)
-            device_.device()->download(host_.get(), device_.at(0), bytes_);
-        else
-            std::memset(host_.get(), 0, 8 * words());
+storage::storage(const structure& shape)
+    : shape_(shape), bytes_(bytes_under(as_declared, shape)), all_(all_fields(shape)) {}
+
+arrangement storage::layout() const { return has_copy_on(home_) ? copy_->layout() : as_declared; }
+
+layout_report storage::report() const {
+    if (advisor_) return advisor_->report(layout());
+    return {"aos", is_row_of_numbers(shape_) ? "a row of numbers has no other layout" : "no device has used it yet"};
+}
+
+std::span<std::byte> storage::host_bytes() {
+    if (!host_) {
+        host_ = allocate_host(8 * words());
+        // Conversions leave padding alone, so it starts as zeros.
+        if (shape_.element->size.packed != shape_.element->size.declared) std::memset(host_.get(), 0, 8 * words());
     }
-    host_current_ = true;
-    if (will_write) device_current_ = false;
+    return {static_cast<std::byte*>(host_.get()), bytes_};
+}
+
+/// A native `helper` does the zeroing, so that pages lie near the threads that will use them.
+void storage::bring_to_host(device_state* helper) {
+    if (on_host_ == all_) return;
+    const std::span<std::byte> host = host_bytes();
+    if (!is_blank()) {
+        // Picking fields out of the declared layout would be slower than taking them all.
+        const bool whole = copy_->layout() == as_declared && on_device_ == all_;
+        copy_->copy(direction::to_host, host, 0, whole ? all_ : all_ & ~on_host_);
+    } else if (helper != nullptr) {
+        helper->driver().zero({host.data()}, 8 * words());
+    } else {
+        std::memset(host.data(), 0, 8 * words());
+    }
+    on_host_ = all_;
+}
+
+void* storage::on_host(bool will_write) {
+    bring_to_host();
+    if (will_write) on_device_.reset();
+    if (!std::exchange(host_is_visiting_, true) && advisor_ && home_->traits().native)
+        advisor_->note_host_visit(layout());
     return host_.get();
 }
 
-slot storage::place_on(device_state& device) {
+void storage::move_to(device_state& device, const arrangement& wanted) {
+    const bool in_place = device.traits().native && wanted == as_declared;
+    if (has_copy_on(&device) && !in_place) {
+        if (copy_->layout() != wanted) copy_->rearrange(wanted, on_device_);
+    } else if (has_copy_on(&device) || !in_place) {
+        if (on_device_.any()) bring_to_host();
+        on_device_.reset();
+        copy_.reset();
+        if (!in_place) copy_.emplace(device, shape_, wanted);
+    }
+}
+
+void storage::settle(device_state& device, const workload& coming) {
+    if (bytes_ == 0) return;
+    const bool arrives = home_ != &device;
+    if (is_row_of_numbers(shape_)) {
+        if (arrives) move_to(device, as_declared);
+    } else if (arrives) {
+        auto advisor = std::make_unique<layout_advisor>(shape_, device.traits().kind);
+        move_to(device, has_copy_on(&device) ? copy_->layout() : advisor->first_choice(coming));
+        advisor_ = std::move(advisor);
+    } else {
+        try {
+            move_to(device, advisor_->next_choice(layout(), coming));
+        } catch (const device_error&) {
+            if (!advisor_->give_up()) throw;
+        }
+    }
     home_ = &device;
-    if (device.traits().native) {
-        if (!host_) host_ = allocate_host(8 * words());
+}
+
+slot storage::on_device(device_state& device, const field_set& touched, const field_set& written) {
+    if (bytes_ == 0) return {};
+    if (home_ != &device) settle(device, {});
+    host_is_visiting_ = false;
+    if (!has_copy_on(&device)) {
+        bring_to_host(&device);
+        on_device_ &= ~written;
         return {host_.get()};
     }
-    if (device_.device() != &device) {
-        device_ = device_block(device, 8 * words());
-        device_current_ = false;
+    if (is_blank()) {
+        copy_->zero();
+        on_device_ = all_;
+    } else if ((touched & ~on_device_).any()) {
+        // Each upload reads all of the host's copy, so the second one takes whatever is left.
+        const field_set fields = on_device_.none() && copy_->layout() != as_declared ? touched : all_ & ~on_device_;
+        copy_->copy(direction::to_device, host_bytes(), 0, fields);
+        on_device_ |= fields;
     }
-    return device_.at(0);
+    on_host_ &= ~written;
+    return copy_->data();
 }
 
 slot storage::on_device(device_state& device, bool will_write) {
-    if (bytes_ == 0) return {};
-    if (device_current_ && device_.device() != &device) on_host(false);
-    const slot place = place_on(device);
-    const bool native = device.traits().native;
-    bool& current = native ? host_current_ : device_current_;
-    bool& other = native ? device_current_ : host_current_;
-    if (!current) {
-        if (other)
-            device.upload(place, host_.get(), bytes_);
-        else
-            device.driver().zero(place, 8 * words());
-    }
-    current = true;
-    if (will_write) other = false;
-    return place;
+    return on_device(device, all_, will_write ? all_ : field_set());
 }
 
 slot storage::overwritten_on(device_state& device) {
-    const slot place = place_on(device);
-    host_current_ = device.traits().native;
-    device_current_ = !host_current_;
-    return place;
+    settle(device, {});
+    const bool in_place = !has_copy_on(&device);
+    (in_place ? on_host_ : on_device_) = all_;
+    (in_place ? on_device_ : on_host_).reset();
+    return in_place ? slot{host_bytes().data()} : copy_->data();
 }
 
 } // namespace orime::detail

@@ -1,39 +1,55 @@
-// The memory behind an array or a scalar: a copy on the host, a copy on one device, and which of them are current.
-// A native device uses the host's copy. Callers hold the runtime's lock.
+// The memory behind an array or a scalar: a copy on the host, a copy on one device, and which fields are current in
+// each. In the declared layout, a native device uses the host's copy. Callers hold the runtime's lock.
 #pragma once
 
-#include "core/runtime/device_block.hpp"
+#include "core/runtime/device_copy.hpp"
 #include "core/runtime/host_memory.hpp"
+#include "core/runtime/layout_advisor.hpp"
+
+#include <optional>
 
 namespace orime::detail {
 
 class storage {
 public:
-    explicit storage(std::size_t bytes) : bytes_(bytes) {}
+    explicit storage(const structure& shape);
 
-    /// Both copies have room for this many 64-bit words.
+    /// In the declared layout, both copies have room for this many 64-bit words.
     [[nodiscard]] std::size_t words() const { return (bytes_ + 7) / 8; }
     [[nodiscard]] std::size_t bytes() const { return bytes_; }
     /// Where it was last used, or null.
     [[nodiscard]] device_state* home() const { return home_; }
+    /// Its layout there.
+    [[nodiscard]] arrangement layout() const;
+    [[nodiscard]] layout_report report() const;
 
-    [[nodiscard]] bool is_blank() const { return !host_current_ && !device_current_; }
+    /// The contents are zeros that nobody has needed yet.
+    [[nodiscard]] bool is_blank() const { return on_host_.none() && on_device_.none(); }
 
     void* on_host(bool will_write);
+    /// Makes `device` its home, in the layout that suits what is coming. Only this changes the layout.
+    void settle(device_state& device, const workload& coming);
+    slot on_device(device_state& device, const field_set& touched, const field_set& written);
     slot on_device(device_state& device, bool will_write);
     /// For a step that sets every byte: the old contents need not move.
     slot overwritten_on(device_state& device);
 
 private:
-    slot place_on(device_state& device);
+    [[nodiscard]] bool has_copy_on(const device_state* device) const { return copy_ && &copy_->device() == device; }
+    [[nodiscard]] std::span<std::byte> host_bytes();
+    void bring_to_host(device_state* helper = nullptr);
+    void move_to(device_state& device, const arrangement& wanted);
 
+    structure shape_;
     std::size_t bytes_;
+    field_set all_;
     host_block host_;
-    device_block device_;
+    std::optional<device_copy> copy_;
     device_state* home_ = nullptr;
-    // While neither is current, the contents are zeros that nobody has needed yet.
-    bool host_current_ = false;
-    bool device_current_ = false;
+    std::unique_ptr<layout_advisor> advisor_; ///< For the home, if there is any structure.
+    field_set on_host_;
+    field_set on_device_;
+    bool host_is_visiting_ = true; ///< No loop has used it since the host did.
 };
 
 } // namespace orime::detail

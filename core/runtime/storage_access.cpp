@@ -40,11 +40,14 @@ struct copy_words {
 
 } // namespace
 
-std::shared_ptr<storage> make_scalar_storage(std::size_t bytes) { return std::make_shared<storage>(bytes); }
+std::shared_ptr<storage> make_scalar_storage(std::size_t bytes) {
+    return std::make_shared<storage>(bytes_structure(bytes));
+}
 
-std::shared_ptr<storage> make_array_storage(std::size_t element_bytes, std::span<const std::int64_t> extents) {
+std::shared_ptr<storage> make_array_storage(const structure& shape) {
     require_not_recording("an array cannot be created");
-    return std::make_shared<storage>(checked_product(extents, element_bytes));
+    checked_product(extents_in(shape), static_cast<std::size_t>(shape.element->size.declared));
+    return std::make_shared<storage>(shape);
 }
 
 const void* read_on_host(storage& contents) { return host_access(contents, false); }
@@ -59,6 +62,13 @@ void copy_contents(const std::shared_ptr<storage>& source, const std::shared_ptr
                 .operands = {{0, nullptr, source}, {words}, {0, nullptr, target}, {words}},
                 .follows_data = true,
                 .label = "copy"});
+}
+
+bool copy_on_host(storage& source, storage& target) {
+    const auto lock = lock_runtime();
+    if (recording::current() != nullptr || source.home() != nullptr || target.home() != nullptr) return false;
+    std::memcpy(target.on_host(true), source.on_host(false), source.bytes());
+    return true;
 }
 
 void swap_contents(const std::shared_ptr<storage>& a, const std::shared_ptr<storage>& b) {

@@ -1,8 +1,8 @@
 // An array that owns its memory, knows which side is current, and moves data only when it must.
 #pragma once
 
-#include <orime/detail/step.hpp>
-#include <orime/layout.hpp>
+#include <orime/detail/loop_kernel.hpp>
+#include <orime/range.hpp>
 #include <orime/shape.hpp>
 
 #include <utility>
@@ -10,15 +10,60 @@
 
 namespace orime {
 
-template <detail::number T, detail::layout Layout = automatic, int Rank = 1>
+namespace detail {
+
+/// A loop has at most four extents, so the dimensions before those are sequential.
+template <int Sequential>
+struct copy_element {
+    template <int Dimension = Sequential - 1>
+    ORIME_INLINE static void copy(const auto& from, const auto& to, auto... index) {
+        if constexpr (Dimension < 0)
+            to(index...) = from(index...);
+        else
+            for (auto k : range(0, from.extent(Dimension))) copy<Dimension - 1>(from, to, k, index...);
+    }
+    /// The indices, then the two arrays.
+    ORIME_INLINE void operator()(auto... arguments) const {
+        constexpr std::size_t count = sizeof...(arguments) - 2;
+        [&]<std::size_t... K>(const auto& all, std::index_sequence<K...>) ORIME_INLINE {
+            copy(std::get<count>(all), std::get<count + 1>(all), std::get<K>(all)...);
+        }
+        (std::tie(arguments...), std::make_index_sequence<count>{});
+    }
+};
+
+/// Through a kernel, because the two may be in different layouts.
+template <class T, class Layout, int Rank>
+void copy_elements(const array<T, Layout, Rank>& source, array<T, Layout, Rank>& target) {
+    if (copy_on_host(*access::storage_of(source), *access::storage_of(target))) return;
+    constexpr int parallel = Rank < max_loop_rank ? Rank : max_loop_rank;
+    using from = array_form<const T, Rank, Layout>;
+    using to = array_form<T, Rank, Layout>;
+    step work{.code = &loop_kernel<copy_element<Rank - parallel>, index_space<parallel, false>, from, to>::code,
+              .follows_data = true,
+              .label = "copy"};
+    for (int d = 0; d < parallel; ++d) work.extents[d].last = source.extent(Rank - parallel + d);
+    from::append(work.operands, source);
+    to::append(work.operands, target);
+    submit(work);
+}
+
+} // namespace detail
+
+/// Layout is `automatic` unless given, and Rank is 1.
+template <detail::array_element T, class Layout, int Rank>
 class array {
+    static_assert(detail::require_element<T>());
+    static_assert(detail::layout_policy<Layout, Rank>,
+                  "this is no layout for an array of this rank: see orime::layout");
+
 public:
     using value_type = T;
 
     array() = default;
     /// Zeroed.
     explicit array(const detail::shape_of<Rank>& shape)
-        : shape_(shape), storage_(detail::make_array_storage(sizeof(T), shape.extents)) {}
+        : shape_(shape), storage_(detail::make_array_storage(detail::structure_of<T, Layout>(shape.extents))) {}
     template <std::integral Size>
     requires(Rank == 1) explicit array(Size size) : array(orime::shape(size)) {}
 
@@ -39,7 +84,11 @@ public:
     /// Between arrays of one shape this copies on the device, and orime::record records it.
     array& operator=(const array& other) {
         if (shape_ != other.shape_) *this = array(other.shape_);
-        if (this != &other && size() > 0) detail::copy_contents(other.storage_, storage_);
+        if (this == &other || size() == 0) return *this;
+        if constexpr (detail::has_structure<T, Rank>)
+            detail::copy_elements(other, *this);
+        else
+            detail::copy_contents(other.storage_, storage_);
         return *this;
     }
     array& operator=(array&& other) noexcept {
@@ -56,7 +105,7 @@ public:
         return static_cast<std::int64_t>(product);
     }
 
-    /// The elements on the host, last index fastest. The span is valid until the array's next use.
+    /// The elements on the host, as declared, whatever the layout. The span is valid until the array's next use.
     [[nodiscard]] std::span<const T> read() const {
         if (size() == 0) return {};
         return {static_cast<const T*>(detail::read_on_host(*storage_)), static_cast<std::size_t>(size())};
@@ -73,7 +122,7 @@ public:
 
 private:
     friend struct detail::access;
-    template <detail::number U, detail::layout L, int R>
+    template <detail::array_element U, class L, int R>
     friend void swap(array<U, L, R>& a, array<U, L, R>& b);
 
     void exchange(array& other) noexcept {
@@ -91,7 +140,7 @@ template <detail::host_range Range>
 array(const Range&) -> array<std::remove_const_t<detail::element_of<const Range>>>;
 
 /// Exchanges the contents without copying. Between arrays of one shape, orime::record records it.
-template <detail::number T, detail::layout Layout, int Rank>
+template <detail::array_element T, class Layout, int Rank>
 void swap(array<T, Layout, Rank>& a, array<T, Layout, Rank>& b) {
     if (a.shape_ != b.shape_)
         a.exchange(b);

@@ -2,7 +2,7 @@
 #pragma once
 
 #include <orime/detail/function_object.hpp>
-#include <orime/detail/value.hpp>
+#include <orime/detail/record_value.hpp>
 
 namespace orime {
 
@@ -10,6 +10,12 @@ namespace orime {
 template <detail::kernel_number Index, detail::kernel_number Initial>
 ORIME_INLINE inline detail::like<value_t<Initial>, Index, Initial> local(const Index& /*index*/, Initial initial) {
     return initial;
+}
+
+template <detail::kernel_number Index, detail::kernel_record Initial>
+ORIME_INLINE inline detail::record_like<value_t<Initial>, Index, Initial> local(const Index& /*index*/,
+                                                                                Initial initial) {
+    return detail::copy_record<detail::record_like<value_t<Initial>, Index, Initial>>(initial);
 }
 
 template <detail::kernel_number Condition, std::invocable Then>
@@ -51,9 +57,12 @@ namespace detail {
 template <class T>
 concept select_arm = kernel_number<T> || kernel_number<std::invoke_result_t<const T&>>;
 
-template <select_arm Arm>
+template <class T>
+concept record_arm = kernel_record<T> || kernel_record<std::invoke_result_t<const T&>>;
+
+template <class Arm>
 ORIME_INLINE inline auto evaluate(const Arm& arm) {
-    if constexpr (kernel_number<Arm>)
+    if constexpr (kernel_number<Arm> || kernel_record<Arm>)
         return arm;
     else
         return arm();
@@ -78,6 +87,25 @@ struct select_function {
             const type if_false = convert<type>(b);
             return static_cast<bool>(condition) ? if_true : if_false;
         }
+    }
+
+    template <kernel_number Condition, record_arm A, record_arm B>
+    ORIME_INLINE auto operator()(const Condition& condition, const A& a, const B& b) const {
+        using first = decltype(evaluate(a));
+        using second = decltype(evaluate(b));
+        using type = plain<first>;
+        static_assert(std::same_as<type, plain<second>>, "both arms of orime::select must be the same record");
+        record_like<type, Condition, first, second> result{};
+        if constexpr (kernel_record<A> && kernel_record<B>) {
+            const auto choose = [&](auto, auto& to, const auto& x, const auto& y)
+                                    ORIME_INLINE { to = (*this)(condition, x, y); };
+            for_each_number<type>(choose, result, a, b);
+        } else {
+            when(
+                condition, [&] { assign_numbers<type>(result, evaluate(a)); },
+                [&] { assign_numbers<type>(result, evaluate(b)); });
+        }
+        return result;
     }
 };
 

@@ -1,6 +1,7 @@
 // Parallel loops: orime::loop(extents...), then clauses, then run or a reduction.
 #pragma once
 
+#include <orime/array.hpp>
 #include <orime/detail/reduction_kernel.hpp>
 #include <orime/op.hpp>
 #include <orime/range.hpp>
@@ -94,7 +95,7 @@ public:
             using value = typename Space::template result_of<Kernel, decltype(Forms::native(nullptr))...>;
             static_assert(
                 requires { parts<value>::count; },
-                "a reduction's kernel returns a number or a std::tuple of numbers, by value");
+                "a reduction's kernel returns a number, a record, or a std::tuple of them, by value");
             auto operation = operation_for<value>(given);
             auto identity = operation.template identity<value>();
             using result = decltype(identity);
@@ -113,7 +114,7 @@ public:
 
     /// `combine` is a generic lambda that captures nothing, and must be associative and commutative.
     template <class Identity, kernel Combine, kernel Kernel>
-    requires(number<Identity> || (is_tuple<Identity> && !reduction_operation<Identity>)) auto reduce(
+    requires(element<Identity> || (is_tuple<Identity> && !reduction_operation<Identity>)) auto reduce(
         const Identity& identity, Combine /*combine*/, Kernel kernel, source_line source = source_line()) const {
         if constexpr (captures_nothing<Combine>())
             return reduce(custom_operation<Identity, Combine>{{}, identity}, kernel, source);

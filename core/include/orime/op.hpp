@@ -86,6 +86,26 @@ private:
     }
 };
 
+/// One operation for all numbers of a record.
+template <class Operation>
+struct fieldwise_operation : operation {
+    template <plain_record V>
+    [[nodiscard]] V identity() const {
+        return parts<V>::build([]<class Part>(Part) {
+            return static_cast<typename Part::type>(Operation{}.template identity<typename Part::type>());
+        });
+    }
+    template <class Record>
+    ORIME_INLINE static Record combine(const Record& a, const Record& b) {
+        Record result = a;
+        for_each_number<plain<Record>>(
+            []<class Part>(Part, auto& to, const auto& other)
+                ORIME_INLINE { to = convert<typename Part::type>(Operation::combine(to, other)); },
+            result, b);
+        return result;
+    }
+};
+
 /// One operation for each member of a tuple.
 template <class Positions, class... Operations>
 struct each_operation;
@@ -122,11 +142,17 @@ auto operation_for(const Given& given) {
         static_assert(
             requires { requires std::tuple_size<V>::value == std::tuple_size_v<Given>; },
             "a tuple of operations needs a kernel that returns a std::tuple of the same size");
-        return std::apply(
-            []<class... Operations>(const Operations&... each) {
-                return each_operation<std::index_sequence_for<Operations...>, Operations...>{{each...}};
-            },
-            given);
+        return [&]<std::size_t... K>(std::index_sequence<K...> positions) {
+            const std::tuple each{operation_for<std::tuple_element_t<K, V>>(std::get<K>(given))...};
+            return each_operation<decltype(positions), std::tuple_element_t<K, std::remove_const_t<decltype(each)>>...>{
+                each};
+        }
+        (std::make_index_sequence<std::tuple_size_v<Given>>{});
+    } else if constexpr (plain_record<V> && !requires { given.start; }) {
+        static_assert(!std::derived_from<Given, locate_operation<true>> &&
+                          !std::derived_from<Given, locate_operation<false>>,
+                      "argmin and argmax need a number: return the field to compare");
+        return fieldwise_operation<Given>{};
     } else if constexpr (!is_tuple<V> || requires { requires is_tuple<decltype(Given::start)>; }) {
         return given;
     } else {

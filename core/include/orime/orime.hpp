@@ -7,9 +7,12 @@
 #include <orime/device.hpp>
 #include <orime/error.hpp>
 #include <orime/graph.hpp>
+#include <orime/layout.hpp>
+#include <orime/layout_report.hpp>
 #include <orime/loop.hpp>
 #include <orime/math.hpp>
 #include <orime/op.hpp>
 #include <orime/range.hpp>
+#include <orime/record.hpp>
 #include <orime/scalar.hpp>
 #include <orime/shape.hpp>

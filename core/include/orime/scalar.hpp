@@ -7,6 +7,9 @@
 namespace orime {
 namespace detail {
 
+template <class T>
+inline constexpr bool is_device_object<scalar<T>> = true;
+
 /// Hands a new scalar the storage that a step is about to fill.
 struct result_cell {
     std::shared_ptr<storage> contents;
@@ -32,7 +35,7 @@ struct scalar_kernel {
         store_results(slots + arguments::width, result);
     }
 
-    static inline kernel_code code{0, trace, {run}};
+    static inline kernel_code code{0, trace, {{{run}}}};
 };
 
 template <class Function, class Result, class... Operands>
@@ -63,7 +66,8 @@ struct same_value {
 /// It has no move operations: nothing rebinds a scalar, so a recorded graph always sees its current value.
 template <class T>
 class scalar {
-    static_assert(detail::device_value<T>, "a scalar holds a number, or the result of op::argmin or op::argmax");
+    static_assert(detail::device_value<T>,
+                  "a scalar holds a number, a record of numbers, or the result of op::argmin or op::argmax");
 
 public:
     using value_type = T;

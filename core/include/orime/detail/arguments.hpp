@@ -1,18 +1,12 @@
 // How each kind of loop argument becomes operands, and comes back as a kernel's parameter in either form.
 #pragma once
 
-#include <orime/array.hpp>
+#include <orime/detail/array_forms.hpp>
 #include <orime/detail/function_object.hpp>
 #include <orime/detail/parts.hpp>
 #include <orime/detail/step.hpp>
-#include <orime/detail/views.hpp>
 
 namespace orime::detail {
-
-template <class T>
-ORIME_INLINE inline T* address(const slot& place) {
-    return static_cast<T*>(static_cast<void*>(static_cast<std::byte*>(place.buffer) + place.bits));
-}
 
 template <class T>
 auto traced_parameters(parameter_kind kind) {
@@ -52,38 +46,32 @@ struct scalar_form {
     }
 };
 
-/// Arrays and the user's own memory share this form, and so a kernel's compiled code.
-template <class T, int Rank, class Dimensions = std::make_index_sequence<static_cast<std::size_t>(Rank)>>
-struct array_form;
+template <class T, class Members, class... Forms>
+struct bundle_form;
 
-template <class T, int Rank, std::size_t... Dimension>
-struct array_form<T, Rank, std::index_sequence<Dimension...>> {
-    using element = std::remove_const_t<T>;
-    static_assert(number<element>, "an array's elements must be bool, integers, float or double");
-    static constexpr std::size_t width = 1 + sizeof...(Dimension);
+/// A record of ranges: each member is an argument.
+template <class T, std::size_t... K, class... Forms>
+struct bundle_form<T, std::index_sequence<K...>, Forms...> {
+    static constexpr std::size_t width = (Forms::width + ...);
 
-    template <class Layout>
-    static void append(std::vector<operand>& operands, const array<element, Layout, Rank>& source) {
-        operands.push_back({0, nullptr, access::storage_of(source)});
-        (operands.push_back({to_bits(source.extent(Dimension))}), ...);
+    template <class Source>
+    static void append(std::vector<operand>& operands, Source& source) {
+        (Forms::append(operands, member<T, K>(source)), ...);
     }
-    static void append(std::vector<operand>& operands, const shaped_range<T, Rank>& source) {
-        operands.push_back({source.elements.size_bytes(), const_cast<element*>(source.elements.data())});
-        (operands.push_back({to_bits(source.shape.extents[Dimension])}), ...);
-    }
-    static void append(std::vector<operand>& operands, std::span<T> source) {
-        append(operands, shaped_range<T, Rank>{source, shape(source.size())});
-    }
-
-    static auto traced() {
-        const auto extent = [](std::size_t) { return value_form<std::int64_t>::traced(); };
-        return view<T, Rank, traced_elements>{{trace::array_parameter(type_of<element>)}, extent(Dimension)...};
-    }
+    static auto traced() { return mirror_of<T, decltype(Forms::traced())...>{Forms::traced()...}; }
     ORIME_INLINE static auto native(const slot* slots) {
-        return view<T, Rank, native_elements>({address<T>(slots[0])},
-                                              from_bits<std::int64_t>(slots[1 + Dimension].bits)...);
+        return mirror_of<T, decltype(Forms::native(slots))...>{
+            Forms::native(slots + sum_of_first<K, Forms::width...>)...};
     }
 };
+
+template <addressing Kind, class T, class Members, class... Forms>
+struct addressed<Kind, bundle_form<T, Members, Forms...>> {
+    using type = bundle_form<T, Members, with_addressing<Kind, Forms>...>;
+};
+
+template <class Given, class Members = members<std::remove_cvref_t<Given>>>
+struct form_of_bundle;
 
 // Overloads that only name the form of an argument.
 template <device_value T>
@@ -91,15 +79,18 @@ value_form<T> form_for(const T&);
 template <class T>
 scalar_form<T> form_for(const scalar<T>&);
 template <class T, class Layout, int Rank>
-array_form<T, Rank> form_for(array<T, Layout, Rank>&);
+array_form<T, Rank, Layout> form_for(array<T, Layout, Rank>&);
 template <class T, class Layout, int Rank>
-array_form<const T, Rank> form_for(const array<T, Layout, Rank>&);
+array_form<const T, Rank, Layout> form_for(const array<T, Layout, Rank>&);
 template <class T, int Rank>
 array_form<T, Rank> form_for(const shaped_range<T, Rank>&);
 template <lasting_host_range Range>
-array_form<element_of<Range>, 1> form_for(Range&&);
+requires(!any_record<std::remove_cvref_t<Range>>) array_form < element_of<Range>,
+1 > form_for(Range&&);
+template <bundle Given>
+typename form_of_bundle<Given>::type form_for(Given&&);
 
-/// A number, a scalar, an array, or contiguous memory that is not a temporary container.
+/// A number, a record, a scalar, an array, or contiguous memory that is not a temporary container.
 template <class T>
 concept loop_argument = requires {
     form_for(std::declval<T>());
@@ -107,6 +98,15 @@ concept loop_argument = requires {
 
 template <loop_argument T>
 using form_of = decltype(form_for(std::declval<T>()));
+
+template <class Given, std::size_t... K>
+struct form_of_bundle<Given, std::index_sequence<K...>> {
+    using whole = std::remove_cvref_t<Given>;
+    static_assert((loop_argument<decltype(member<whole, K>(std::declval<Given>()))> && ...),
+                  "a temporary record may not own its ranges: give it a name, or make its fields std::span");
+    using type =
+        bundle_form<whole, std::index_sequence<K...>, form_of<decltype(member<whole, K>(std::declval<Given>()))>...>;
+};
 
 /// The arguments of one kernel.
 template <class... Forms>
@@ -132,10 +132,24 @@ private:
     }
 };
 
+/// A kernel's result, with references to records turned into values.
+template <class T>
+ORIME_INLINE inline auto loaded(const T& result) {
+    if constexpr (is_tuple<T>)
+        return std::apply([](const auto&... each) ORIME_INLINE { return std::make_tuple(loaded(each)...); }, result);
+    else if constexpr (requires { typename T::orime_value; })
+        return load(result);
+    else
+        return result;
+}
+
 /// Calls a kernel with copies of its own, so that a change to a parameter stays within one iteration.
 template <class Kernel, class... Arguments>
 ORIME_INLINE inline auto call_kernel(Arguments... arguments) {
-    return Kernel{}(arguments...);
+    if constexpr (std::is_void_v<decltype(Kernel{}(arguments...))>)
+        Kernel{}(arguments...);
+    else
+        return loaded(Kernel{}(arguments...));
 }
 
 template <class T, class Value>

@@ -84,7 +84,9 @@ struct loop_kernel {
         });
     }
 
-    static inline kernel_code code{Space::rank, trace, compiled<loop_kernel>::forms};
+    template <addressing Kind>
+    using variant = loop_kernel<Kernel, Space, with_addressing<Kind, Forms>...>;
+    static inline kernel_code code{Space::rank, trace, compile_each_addressing<variant>()};
 };
 
 } // namespace orime::detail

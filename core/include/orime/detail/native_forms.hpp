@@ -66,4 +66,17 @@ struct compiled {
     static constexpr native_forms forms{baseline, avx2, avx512, cautious, ordered};
 };
 
+/// Chunk<kind> is the same type as Chunk<addressing::declared> where that kind changes no argument.
+/// With strides unknown, vectors gain little, so those kinds are compiled once.
+template <template <addressing> class Chunk>
+constexpr std::array<native_forms, 4> compile_each_addressing() {
+    std::array<native_forms, 4> all{compiled<Chunk<addressing::declared>>::forms,
+                                    compiled<Chunk<addressing::split>>::forms};
+    if constexpr (!std::same_as<Chunk<addressing::declared>, Chunk<addressing::strided>>) {
+        all[2].baseline = all[2].ordered = compiled<Chunk<addressing::strided>>::ordered;
+        all[3].baseline = all[3].ordered = compiled<Chunk<addressing::indirect>>::ordered;
+    }
+    return all;
+}
+
 } // namespace orime::detail

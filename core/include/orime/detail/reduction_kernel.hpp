@@ -99,7 +99,9 @@ struct reduction_kernel {
         return true;
     }
 
-    static inline kernel_code code{Space::rank, trace, compiled<reduction_kernel>::forms, trace_combine, fold};
+    template <addressing Kind>
+    using variant = reduction_kernel<Kernel, Operation, Result, Space, with_addressing<Kind, Forms>...>;
+    static inline kernel_code code{Space::rank, trace, compile_each_addressing<variant>(), trace_combine, fold};
 
 private:
     ORIME_INLINE static Result join(const Result& a, const Result& b) {

@@ -3,6 +3,7 @@
 
 #include <orime/device.hpp>
 
+#include <array>
 #include <cstddef>
 #include <cstdint>
 #include <memory>
@@ -70,11 +71,19 @@ struct native_forms {
     native_function ordered = nullptr;  ///< Without `omp simd`. Every loop has it.
 };
 
+/// What the native code must assume of the arrays whose layout is chosen at run time.
+enum class addressing {
+    declared,
+    split,   ///< Records are soa, and dimensions are in their declared order.
+    strided, ///< Any mixture of aos, soa and order.
+    indirect ///< Anything.
+};
+
 /// One for each kernel type and list of argument types.
 struct kernel_code {
     int rank;        ///< 0 for scalar arithmetic.
     void (*trace)(); ///< Its parameters: for a loop the item's position and the indices, then the arguments.
-    native_forms native;
+    std::array<native_forms, 4> native; ///< For each kind of addressing that can occur.
     void (*trace_combine)() = nullptr;
     native_function fold = nullptr; ///< Joins the leaves and stores the results.
     traced_kernel* traced = nullptr;

@@ -9,10 +9,11 @@
 namespace orime::detail {
 
 class storage;
+struct structure;
 
 /// Zeroed, and placed on first use.
 std::shared_ptr<storage> make_scalar_storage(std::size_t bytes);
-std::shared_ptr<storage> make_array_storage(std::size_t element_bytes, std::span<const std::int64_t> extents);
+std::shared_ptr<storage> make_array_storage(const structure& shape);
 
 /// These wait for the device, and throw inside orime::record.
 const void* read_on_host(storage& contents);
@@ -21,6 +22,9 @@ void* write_on_host(storage& contents);
 /// These take two of one size, and are recorded inside orime::record.
 void copy_contents(const std::shared_ptr<storage>& source, const std::shared_ptr<storage>& target);
 void swap_contents(const std::shared_ptr<storage>& a, const std::shared_ptr<storage>& b);
+
+/// Copies, and gives true, if no device has used either and nothing is being recorded.
+bool copy_on_host(storage& source, storage& target);
 
 /// An array lets go of its storage. If the recording in progress uses that, orime::record will throw.
 void note_rebinding(const std::shared_ptr<storage>& contents) noexcept;

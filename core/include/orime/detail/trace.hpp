@@ -8,6 +8,8 @@
 
 namespace orime::detail {
 
+struct element_type;
+
 /// A value is named by the position of the statement that defines it.
 using value_id = std::int32_t;
 inline constexpr value_id no_value = -1;
@@ -20,6 +22,9 @@ enum class opcode : std::uint8_t {
     copy,
     element, ///< Index a, kept for a later load or store of array parameter `immediate`.
     load,    ///< Index a of array parameter `immediate`.
+    // The index of an array with structure is a field. Lowering turns it into a byte offset.
+    subscript, ///< Index b of array parameter `immediate`, after the subscript a of the dimension before, if any.
+    field,     ///< Field `immediate` of the element at subscript a; or number b of that column, at declared offset c.
     convert,
     bit_cast,
     negate,
@@ -85,6 +90,14 @@ value_id constant(number_type type, std::uint64_t bits);
 value_id parameter(parameter_kind kind, number_type type);
 int array_parameter(number_type type);
 value_id element(int array, value_id index);
+
+/// Declares the array, and the operands between it and its extents. `flexible`: the CPU's layout is not in its type.
+int structured_parameter(const element_type* element, int rank, bool flexible);
+value_id subscript(int array, value_id earlier, value_id index);
+/// An element statement for a field.
+value_id field(int array, value_id where, std::int64_t which, value_id ordinal = no_value, value_id offset = no_value);
+/// Throws kernel_error unless a fixed array has an item k.
+void require_subscript(std::int64_t k, std::int64_t length);
 
 /// The present contents of a variable or an element, as `type`.
 value_id read(value_id source, number_type type);

@@ -3,39 +3,50 @@
 
 #include <orime/detail/value.hpp>
 
+#include <array>
 #include <cstdint>
 #include <new>
 
 namespace orime::detail {
 
+template <class Model, class T>
+using const_like = std::conditional_t<std::is_const_v<Model>, const T, T>;
+
+/// The object behind a reference to an element, while tracing.
+template <number T>
+kernel_value<T>& place_of(value_id element) {
+    return *::new (trace::allocate_place()) kernel_value<T>(defined_by{element});
+}
+
 template <class T>
-struct native_elements {
+struct native_row {
     using index = std::int64_t;
     T* data;
 
-    [[nodiscard]] ORIME_INLINE T& at(index offset) const { return data[offset]; }
+    [[nodiscard]] ORIME_INLINE T& at(const std::array<index, 1>& where) const { return data[where[0]]; }
 };
 
 template <class T>
-struct traced_elements {
+struct traced_row {
     using index = kernel_value<std::int64_t>;
-    using place = kernel_value<std::remove_const_t<T>>;
     int array;
 
-    [[nodiscard]] std::conditional_t<std::is_const_v<T>, const place&, place&> at(const index& offset) const {
-        return *::new (trace::allocate_place()) place(defined_by{trace::element(array, offset.id())});
+    [[nodiscard]] const_like<T, kernel_value<std::remove_const_t<T>>>& at(const std::array<index, 1>& where) const {
+        return place_of<std::remove_const_t<T>>(trace::element(array, where[0].id()));
     }
 };
 
-template <class T, int Rank, template <class> class Elements>
-class view { // NOLINT(readability-identifier-naming): clang-tidy 14 checks the implicit copy's loop variable.
-    using index = typename Elements<T>::index;
+/// Elements is one of the two above for a row of numbers, and else one of those in addressing.hpp.
+template <class T, int Rank, class Elements>
+class view {
+    using index = typename Elements::index;
 
 public:
     using kernel_element = std::remove_const_t<T>;
+    using is_view = void;
 
     template <class... Extents>
-    ORIME_INLINE explicit view(Elements<T> elements, const Extents&... extents)
+    ORIME_INLINE explicit view(const Elements& elements, const Extents&... extents)
         : elements_(elements), extents_{extents...} {}
 
     template <kernel_integer Index>
@@ -43,14 +54,11 @@ public:
         return (*this)(i);
     }
 
-    template <kernel_integer First, kernel_integer... Rest>
-    ORIME_INLINE decltype(auto) operator()(First first, Rest... rest) const {
-        static_assert(1 + sizeof...(Rest) == Rank,
+    template <kernel_integer... Indices>
+    ORIME_INLINE decltype(auto) operator()(Indices... indices) const {
+        static_assert(sizeof...(Indices) == Rank,
                       "give one index for each dimension, as in m(i, j); orime::shaped gives a vector dimensions");
-        index offset = convert<std::int64_t>(first);
-        [[maybe_unused]] int dimension = 0;
-        ((offset = offset * extents_[++dimension] + convert<std::int64_t>(rest)), ...);
-        return elements_.at(offset);
+        return elements_.at({index(convert<std::int64_t>(indices))...});
     }
 
     [[nodiscard]] ORIME_INLINE index extent(int dimension) const {
@@ -64,7 +72,7 @@ public:
     }
 
 private:
-    Elements<T> elements_;
+    Elements elements_;
     index extents_[static_cast<std::size_t>(Rank)];
 };
 

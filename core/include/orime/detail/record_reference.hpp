@@ -1,0 +1,110 @@
+// What p[i] gives for an array of records: a mirror whose members are references, wherever the layout put them.
+#pragma once
+
+#include <orime/detail/record_value.hpp>
+
+namespace orime::detail {
+
+/// How far a reference has come into an element: which number of its column, and the declared offset.
+template <class Index>
+struct cursor {
+    Index ordinal;
+    Index offset;
+};
+
+/// A reference to the T at `inside`, whose first column is Column.
+/// Element::number<T, Column>(cursor) gives the reference to one number.
+template <class T, std::size_t Column, class Element, class Index>
+ORIME_INLINE inline decltype(auto) refer(const Element& element, const cursor<Index>& inside);
+
+template <class T, std::size_t Column, class Element, class Index>
+struct array_reference {
+    Element element;
+    cursor<Index> inside;
+
+    template <kernel_integer Subscript>
+    ORIME_INLINE decltype(auto) operator[](Subscript given) const {
+        using index = like<std::int64_t, Index, Subscript>;
+        constexpr std::int64_t length = array_traits<T>::length;
+        constexpr std::int64_t stride = sizeof(item_of<T>);
+        const auto k = convert<std::int64_t>(given);
+        if constexpr (Element::is_traced && !traced<Subscript>) trace::require_subscript(k, length);
+        return refer<item_of<T>, Column>(element,
+                                         cursor<index>{inside.ordinal * length + k, inside.offset + k * stride});
+    }
+    static constexpr std::size_t size() { return array_traits<T>::length; }
+
+    array_reference(const array_reference&) = default;
+    ORIME_INLINE array_reference(const Element& whole, const cursor<Index>& at) : element(whole), inside(at) {}
+
+    // NOLINTNEXTLINE(bugprone-unhandled-self-assignment): it copies values, which is harmless.
+    ORIME_INLINE void operator=(const array_reference& source) const { assign_numbers<T>(*this, source); }
+    template <class Source>
+    ORIME_INLINE void operator=(const Source& source) const {
+        if constexpr (fixed_array<Source>)
+            static_assert(array_traits<Source>::length == size(), "the lengths differ");
+        else
+            static_assert(Source::size() == size(), "the lengths differ");
+        assign_numbers<T>(*this, source);
+    }
+};
+
+template <class T, bool Traced, class... Members>
+struct record_reference : mirror_of<T, Members...> {
+    using kernel_element = T;
+    using orime_value = std::conditional_t<Traced, traced_t<T>, T>;
+
+    record_reference(const record_reference&) = default;
+    ORIME_INLINE explicit record_reference(Members... each) : mirror_of<T, Members...>{each...} {}
+
+    // NOLINTNEXTLINE(bugprone-unhandled-self-assignment): it copies values, which is harmless.
+    ORIME_INLINE void operator=(const record_reference& source) const { assign_numbers<T>(*this, source); }
+    template <kernel_record Source = T>
+    requires std::same_as<plain<Source>, T> ORIME_INLINE void operator=(const Source& source) const {
+        assign_numbers<T>(*this, source);
+    }
+
+    ORIME_INLINE operator orime_value() const requires(!std::same_as<orime_value, traced_record<T>>) {
+        return load(*this);
+    }
+    template <std::same_as<T> Plain>
+    requires Traced ORIME_REFUSE("a record in a kernel is no plain struct: write auto copy = orime::load(p[i])")
+    operator Plain() const;
+
+// Through the user's own operators.
+#define ORIME_COMPOUND(symbol)                                                                                         \
+    template <class Operand>                                                                                           \
+    ORIME_INLINE void operator symbol##=(const Operand& operand) const {                                               \
+        *this = load(*this) symbol load(operand);                                                                      \
+    }
+    ORIME_COMPOUND(+)
+    ORIME_COMPOUND(-)
+    ORIME_COMPOUND(*)
+    ORIME_COMPOUND(/)
+#undef ORIME_COMPOUND
+};
+
+template <class T, std::size_t Column, std::size_t K, class Element, class Index>
+ORIME_INLINE inline decltype(auto) refer_to_member(const Element& element, const cursor<Index>& inside) {
+    return refer<member_type<T, K>, Column + columns_before<T, K>>(
+        element, cursor<Index>{inside.ordinal, inside.offset + std::int64_t{member_offsets<T>[K]}});
+}
+
+template <class T, std::size_t Column, class Element, class Index, std::size_t... K>
+ORIME_INLINE inline auto refer_to_record(const Element& element, const cursor<Index>& inside,
+                                         std::index_sequence<K...>) {
+    return record_reference<T, Element::is_traced, decltype(refer_to_member<T, Column, K>(element, inside))...>{
+        refer_to_member<T, Column, K>(element, inside)...};
+}
+
+template <class T, std::size_t Column, class Element, class Index>
+ORIME_INLINE inline decltype(auto) refer(const Element& element, const cursor<Index>& inside) {
+    if constexpr (number<T>)
+        return element.template number<T, Column>(inside);
+    else if constexpr (any_record<T>)
+        return refer_to_record<T, Column>(element, inside, members<T>{});
+    else
+        return array_reference<T, Column, Element, Index>(element, inside);
+}
+
+} // namespace orime::detail

@@ -1,0 +1,195 @@
+// A record as a value in a kernel. Natively that is the user's own struct; while tracing, a mirror of kernel values.
+#pragma once
+
+#include <orime/detail/parts.hpp>
+#include <orime/record.hpp>
+
+namespace orime::detail {
+
+template <class T>
+inline constexpr bool is_device_object<kernel_value<T>> = true;
+
+template <template <class...> class Template, class... Ts>
+requires(
+    any_record<Template<Ts...>>&& description_of<Template<Ts...>>::is_template) struct plain_type<Template<Ts...>> {
+    using type = Template<plain<Ts>...>;
+};
+
+/// A value of a record, or a reference to one, in either form of a kernel. Views name their element's type too.
+template <class V>
+concept kernel_record = plain_record<plain<V>> && !requires {
+    typename std::remove_cvref_t<V>::is_view;
+};
+
+template <class T>
+constexpr std::size_t count_numbers() {
+    if constexpr (fixed_array<T>)
+        return array_traits<T>::length * count_numbers<item_of<T>>();
+    else
+        return field_count<T>;
+}
+
+/// Calls f(part, numbers...) for each number of T, taking it from each of `values`, which have T's structure.
+template <class T, std::size_t Ordinal = 0, std::size_t Offset = 0, class Function, class... Values>
+ORIME_INLINE inline void for_each_number(const Function& f, Values&&... values);
+
+template <class T, std::size_t Ordinal, std::size_t Offset, std::size_t K, class Function, class... Values>
+ORIME_INLINE inline void visit_piece(const Function& f, Values&&... values) {
+    if constexpr (fixed_array<T>) {
+        using item = item_of<T>;
+        for_each_number<item, Ordinal + K * count_numbers<item>(), Offset + K * sizeof(item)>(f, values[K]...);
+    } else {
+        constexpr auto before = static_cast<std::size_t>(columns_of<T>[columns_before<T, K>].first_field);
+        for_each_number<member_type<T, K>, Ordinal + before, Offset + member_offsets<T>[K]>(f, member<T, K>(values)...);
+    }
+}
+
+template <class T, std::size_t Ordinal, std::size_t Offset, std::size_t... K, class Function, class... Values>
+ORIME_INLINE inline void visit_pieces(std::index_sequence<K...>, const Function& f, Values&&... values) {
+    (visit_piece<T, Ordinal, Offset, K>(f, values...), ...);
+}
+
+template <class T, std::size_t Ordinal, std::size_t Offset, class Function, class... Values>
+ORIME_INLINE inline void for_each_number(const Function& f, Values&&... values) {
+    if constexpr (number<T>)
+        f(part<T, Ordinal, Offset>{}, values...);
+    else if constexpr (any_record<T>)
+        visit_pieces<T, Ordinal, Offset>(members<T>{}, f, values...);
+    else
+        visit_pieces<T, Ordinal, Offset>(std::make_index_sequence<array_traits<T>::length>{}, f, values...);
+}
+
+template <class T, class Target, class Source>
+ORIME_INLINE inline void assign_numbers(Target&& target, const Source& source) {
+    for_each_number<T>([](auto, auto& to, const auto& from) ORIME_INLINE { to = from; }, target, source);
+}
+
+/// Whether the numbers in a V, which has T's structure, are all kernel values.
+template <class T, class V>
+constexpr bool is_all_traced() {
+    if constexpr (fixed_array<T>)
+        return is_all_traced<item_of<T>, decltype(std::declval<V&>()[0])>();
+    else if constexpr (any_record<T>)
+        return []<std::size_t... K>(std::index_sequence<K...>) {
+            return (is_all_traced<member_type<T, K>, decltype(member<T, K>(std::declval<V&>()))>() && ...);
+        }
+    (members<T>{});
+    else return traced<V>;
+}
+
+template <class T>
+struct traced_type;
+/// What stands in for a T while a kernel is traced.
+template <class T>
+using traced_t = typename traced_type<T>::type;
+
+template <class T, std::size_t N>
+struct traced_array {
+    traced_t<T> items[N];
+
+    traced_t<T>& operator[](std::integral auto k) { return items[k]; }
+    const traced_t<T>& operator[](std::integral auto k) const { return items[k]; }
+    /// A copy, and const: registers have no addresses, so only a constant subscript can be assigned to.
+    template <std::integral Index>
+    const traced_t<T> operator[](const kernel_value<Index>& k) const {
+        traced_t<T> chosen = items[0];
+        for (std::size_t other = 1; other < N; ++other) {
+            const value_id wanted = (convert<std::int64_t>(k) == static_cast<std::int64_t>(other)).id();
+            const auto choose = [&]<class Part>(Part, auto& to, const auto& from) {
+                trace::write(to.id(),
+                             trace::emit(opcode::select, type_of<typename Part::type>, wanted, from.id(), to.id()));
+            };
+            for_each_number<T>(choose, chosen, items[other]);
+        }
+        return chosen;
+    }
+
+    static constexpr std::size_t size() { return N; }
+    auto begin() { return items; }
+    auto end() { return items + N; }
+    [[nodiscard]] auto begin() const { return items; }
+    [[nodiscard]] auto end() const { return items + N; }
+};
+
+template <class T, class Members = members<T>>
+struct traced_record;
+
+template <class T, std::size_t... K>
+struct traced_record<T, std::index_sequence<K...>> : mirror_of<T, traced_t<member_type<T, K>>...> {
+    using kernel_element = T;
+
+    traced_record() : traced_record(T{}) {}
+    template <kernel_record Source>
+    requires std::same_as<plain<Source>, T> traced_record(const Source& source) { assign_numbers<T>(*this, source); }
+
+    ORIME_REFUSE("a record in a kernel is no plain struct: declare it with auto")
+    operator T() const;
+};
+
+template <class T>
+struct traced_type {
+    using type = traced_record<T>;
+};
+template <number T>
+struct traced_type<T> {
+    using type = kernel_value<T>;
+};
+template <fixed_array T>
+struct traced_type<T> {
+    using type = traced_array<item_of<T>, array_traits<T>::length>;
+};
+/// The user's own template, unless it has a field whose type is not one of its parameters.
+template <template <class...> class Template, class... Ts>
+requires(any_record<Template<Ts...>>&& description_of<Template<Ts...>>::is_template && (element<Ts> && ...) &&
+         is_all_traced<Template<Ts...>, Template<traced_t<Ts>...>>()) struct traced_type<Template<Ts...>> {
+    using type = Template<traced_t<Ts>...>;
+};
+
+template <class T>
+inline constexpr bool is_device_object<traced_record<T>> = true;
+
+/// A value of the record T, in the form that the Sources, numbers or records, are in.
+template <class T, class... Sources>
+using record_like = std::conditional_t<(is_all_traced<plain<Sources>, Sources>() || ...), traced_t<T>, T>;
+
+template <class Value, class Source>
+ORIME_INLINE inline Value copy_record(const Source& source) {
+    Value value{};
+    assign_numbers<plain<Value>>(value, source);
+    return value;
+}
+
+template <plain_record T>
+struct parts<T> {
+    static_assert(has_offsets<T>, "a record of numbers must be trivially copyable and have standard layout");
+    static constexpr std::size_t count = field_count<T>;
+
+    template <std::size_t First = 0, class Make>
+    ORIME_INLINE static auto build(const Make& make) {
+        record_like<T, decltype(make(part<int, First, 0>{}))> value{};
+        for_each_number<T, First>([&](auto which, auto& number) ORIME_INLINE { number = make(which); }, value);
+        return value;
+    }
+    template <std::size_t First = 0, class Value, class Visit>
+    ORIME_INLINE static void visit(const Value& value, const Visit& f) {
+        for_each_number<T, First>(f, value);
+    }
+};
+
+} // namespace orime::detail
+
+namespace orime {
+
+/// The values of a record, copied. p[i] itself is a reference, however it is bound.
+template <detail::kernel_record Record>
+ORIME_INLINE inline detail::record_like<value_t<Record>, Record> load(const Record& record) {
+    return detail::copy_record<detail::record_like<value_t<Record>, Record>>(record);
+}
+
+/// So that generic code can load any element.
+template <detail::kernel_number Number>
+ORIME_INLINE inline Number load(const Number& number) {
+    return number;
+}
+
+} // namespace orime

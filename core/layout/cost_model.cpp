@@ -1,0 +1,157 @@
+#include "core/layout/cost_model.hpp"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <map>
+#include <set>
+
+namespace orime::detail {
+namespace {
+
+using motion = ir::index_motion::kind;
+
+constexpr std::int64_t line_bytes = 64;
+/// A GPU's cache serves this many bytes to a lane that shares them with no neighbour,
+constexpr std::int64_t sector_bytes = 32;
+/// at this fraction of the cost of memory.
+constexpr double sector_weight = 0.3;
+/// A dimension up to this long holds components, which one iteration visits together.
+constexpr std::int64_t most_components = 32;
+/// Neighbours along a shorter dimension say little about the order of accesses.
+constexpr std::int64_t least_sweep = 16;
+/// The passes assumed of a sequential loop whose bounds are data.
+constexpr double usual_passes = 16;
+
+/// The numbers that one iteration touches together.
+struct access_group {
+    std::map<element_index, std::pair<field_set, field_set>> cells; ///< What is read and what is written at each index.
+    element_index step = {};                                        ///< To the neighbour's index.
+    bool scattered = false;
+    double repeats = 1;
+};
+
+/// On a CPU, a sequential loop over a long dimension is what runs innermost.
+void follow_long_loops(ir::access_site& site, const structure& shape, double& repeats) {
+    for (std::size_t d = site.indices.size(); d-- > 0;) {
+        if (site.indices[d].how != motion::inner || shape.extents[d] <= most_components) continue;
+        for (ir::index_motion& other : site.indices)
+            if (other.how == motion::stepping || other.how == motion::scattered) other = {motion::slow};
+        site.indices[d].how = motion::stepping;
+        repeats = static_cast<double>(shape.extents[d]);
+        return;
+    }
+}
+
+void add_site(std::map<std::vector<ir::index_motion>, access_group>& groups, ir::access_site site,
+              const structure& shape, device_kind kind) {
+    const bool covers_dimension =
+        std::ranges::find(site.indices, motion::inner, &ir::index_motion::how) != site.indices.end();
+    access_group own{.cells = {}, .repeats = site.in_loop && !covers_dimension ? usual_passes : 1};
+    if (kind == device_kind::cpu) follow_long_loops(site, shape, own.repeats);
+
+    std::vector<element_index> cells(1);
+    for (std::size_t d = 0; d < site.indices.size(); ++d) {
+        ir::index_motion& index = site.indices[d];
+        own.scattered |= index.how == motion::scattered;
+        own.step[d] = index.how == motion::stepping && shape.extents[d] >= least_sweep ? 1 : 0;
+        if (index.how == motion::constant)
+            for (element_index& cell : cells) cell[d] = index.value;
+        if (index.how == motion::inner) {
+            const std::int64_t sampled =
+                std::clamp<std::int64_t>(most_components / std::ssize(cells), 1, shape.extents[d]);
+            own.repeats *= static_cast<double>(shape.extents[d]) / static_cast<double>(sampled);
+            for (element_index cell : std::exchange(cells, {}))
+                for (; cell[d] < sampled; ++cell[d]) cells.push_back(cell);
+        }
+        if (index.how == motion::constant || index.how == motion::inner) index = {motion::slow};
+    }
+    if (!own.scattered && own.step == element_index{}) return; // All neighbours share it.
+
+    access_group& group = groups.try_emplace(site.indices, own).first->second;
+    for (const element_index& cell : cells) {
+        group.cells[cell].first |= site.read;
+        group.cells[cell].second |= site.written;
+    }
+}
+
+double cost_of(const access_group& group, const structure& shape, const arrangement& layout, device_kind kind) {
+    // A piece is the memory that one iteration takes for itself: a cache line, or its share of one.
+    using pieces = std::set<std::pair<std::int64_t, std::int64_t>>;
+    pieces fetched;
+    pieces written_back;
+    std::int64_t sectors = 0;
+    for (const auto& [cell, fields] : group.cells) {
+        element_index neighbour = cell;
+        for (std::size_t d = 0; d < cell.size(); ++d) neighbour[d] += group.step[d];
+        for (const std::size_t field : list_of(fields.first | fields.second)) {
+            const std::int64_t offset = offset_of(layout, shape, cell, field);
+            const std::int64_t stride = offset_of(layout, shape, neighbour, field) - offset;
+            const std::int64_t size = group.scattered ? line_bytes : std::min(stride, line_bytes);
+            fetched.emplace(size, offset / size);
+            if (fields.second[field]) written_back.emplace(size, offset / size);
+            sectors += std::min(size, sector_bytes) * (fields.first[field] && fields.second[field] ? 2 : 1);
+        }
+    }
+    double bytes = kind == device_kind::gpu ? sector_weight * static_cast<double>(sectors) : 0;
+    for (const pieces* moved : {&fetched, &written_back})
+        for (const auto& piece : *moved) bytes += static_cast<double>(piece.first);
+    return bytes * group.repeats;
+}
+
+} // namespace
+
+std::vector<arrangement> candidate_layouts(const structure& shape) {
+    std::vector<arrangement> all;
+    const auto add = [&](arrangement layout) {
+        for (const bool split : {false, true}) {
+            layout.split = split && shape.element->fields.size() > 1;
+            if (std::ranges::find(all, layout) == all.end()) all.push_back(layout);
+        }
+    };
+    add(as_declared);
+    for (std::ptrdiff_t d = 0; d < shape.rank; ++d) {
+        arrangement fastest;
+        arrangement slowest;
+        std::rotate(fastest.order.begin() + d, fastest.order.begin() + d + 1, fastest.order.begin() + shape.rank);
+        std::rotate(slowest.order.begin(), slowest.order.begin() + d, slowest.order.begin() + d + 1);
+        add(fastest);
+        add(slowest);
+    }
+    return all;
+}
+
+double access_cost(const ir::access_pattern& pattern, const structure& shape, const arrangement& layout,
+                   device_kind kind) {
+    std::map<std::vector<ir::index_motion>, access_group> groups;
+    for (const ir::access_site& site : pattern) add_site(groups, site, shape, kind);
+    double bytes = 0;
+    for (const auto& entry : groups) bytes += cost_of(entry.second, shape, layout, kind);
+    return bytes;
+}
+
+// Beside the read and the write, a CPU pays for fresh pages, and a GPU for one uncoalesced side and for its driver.
+double conversion_cost(const structure& shape, device_kind kind) {
+    const auto bytes = static_cast<double>(bytes_under(as_declared, shape));
+    return kind == device_kind::gpu ? 4 * bytes + 8e6 : 5 * bytes;
+}
+
+std::string describe(const ir::access_pattern& pattern, const structure& shape) {
+    field_set touched;
+    bool gathers = false;
+    std::string along;
+    for (const ir::access_site& site : pattern) {
+        touched |= site.read | site.written;
+        for (std::size_t d = 0; d < site.indices.size(); ++d) {
+            gathers |= site.indices[d].how == motion::scattered;
+            if (site.indices[d].how == motion::stepping && shape.rank > 1)
+                along = fmt::format(" along dimension {}", d);
+        }
+    }
+    const std::string what = shape.element->is_record
+                                 ? fmt::format("{} of {} fields", touched.count(), shape.element->fields.size())
+                                 : "elements";
+    return gathers ? "gathers " + what : "takes " + what + " in order" + along;
+}
+
+} // namespace orime::detail

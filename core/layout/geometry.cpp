@@ -1,0 +1,113 @@
+#include "core/layout/geometry.hpp"
+
+#include <orime/error.hpp>
+
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <map>
+
+namespace orime::detail {
+namespace {
+
+/// A mistake in a layout would corrupt memory, so the elements at both ends are tried.
+void check_layout(const arrangement& layout, const structure& shape, std::int64_t bytes) {
+    constexpr std::int64_t tried_at_each_end = 16;
+    const std::int64_t count = count_elements(shape);
+    std::vector<std::pair<std::int64_t, std::int64_t>> taken;
+    for (std::int64_t position = 0; position < count; ++position) {
+        if (position == tried_at_each_end) position = std::max(position, count - tried_at_each_end);
+        for (std::size_t field = 0; field < shape.element->fields.size(); ++field)
+            taken.emplace_back(offset_of(layout, shape, index_at(shape, position), field),
+                               shape.element->fields[field].place.size);
+    }
+    std::ranges::sort(taken);
+    std::int64_t free_from = 0;
+    for (const auto& [offset, size] : taken) {
+        const char* fault = offset < 0 || offset > bytes - size ? "lies outside them"
+                            : offset % size != 0                ? "is not aligned"
+                            : offset < free_from                ? "overlaps another"
+                                                                : nullptr;
+        if (fault != nullptr)
+            throw input_error(
+                fmt::format("a layout takes {} bytes for the shape {}, but the field of {} bytes at offset {} {}",
+                            bytes, fmt::join(extents_in(shape), " x "), size, offset, fault));
+        free_from = offset + size;
+    }
+}
+
+} // namespace
+
+structure bytes_structure(std::size_t bytes) {
+    return {element_type_of<std::uint8_t>(), 1, {static_cast<std::int64_t>(bytes)}};
+}
+
+std::vector<std::size_t> list_of(const field_set& fields) {
+    std::vector<std::size_t> listed;
+    for (std::size_t field = 0; field < fields.size(); ++field)
+        if (fields[field]) listed.push_back(field);
+    return listed;
+}
+
+std::int64_t count_elements(const structure& shape) {
+    std::uint64_t count = 1; // Unsigned, because huge extents may come before a zero.
+    for (const std::int64_t extent : extents_in(shape)) count *= to_bits(extent);
+    return from_bits<std::int64_t>(count);
+}
+
+element_index index_at(const structure& shape, std::int64_t position) {
+    element_index index{};
+    for (auto d = static_cast<std::size_t>(shape.rank) - 1; d > 0; position /= shape.extents[d--])
+        index[d] = position % shape.extents[d];
+    index[0] = position;
+    return index;
+}
+
+std::size_t bytes_under(const arrangement& layout, const structure& shape) {
+    const element_size element = shape.element->size;
+    const std::int64_t count = count_elements(shape);
+    if (layout.code == nullptr)
+        return static_cast<std::size_t>(layout.split ? soa_capacity(count) * element.packed : count * element.declared);
+    const std::int64_t bytes = layout.code->bytes(shape.extents.data(), element);
+    check_layout(layout, shape, bytes);
+    return static_cast<std::size_t>(bytes);
+}
+
+std::string name_of(const arrangement& layout, const structure& shape) {
+    if (layout.code != nullptr)
+        return layout.code->block == 0 ? "custom" : fmt::format("aosoa<{}>", layout.code->block);
+    if (layout.order == as_declared.order) return layout.split ? "soa" : "aos";
+    return fmt::format("{}order<{}>", layout.split ? "soa in " : "",
+                       fmt::join(layout.order.begin(), layout.order.begin() + shape.rank, ", "));
+}
+
+std::int64_t offset_of(const arrangement& layout, const structure& shape, const element_index& index,
+                       std::size_t field) {
+    const field_place<std::int64_t> place = shape.element->fields[field].place;
+    if (layout.code == nullptr)
+        return strided_offset<std::int64_t>(layout, shape.element->size, index, extents_in(shape), place);
+    std::int64_t offset = 0;
+    layout.code->offsets(index.data(), shape.extents.data(), shape.element->size, place, 1, &offset);
+    return offset;
+}
+
+const element_type* compact_element(const element_type* whole, const field_set& fields) {
+    // Kept for ever, because built kernels are found by the address.
+    static auto& known = *new std::map<std::pair<const element_type*, std::vector<std::size_t>>, element_type>;
+    const auto [entry, is_new] = known.try_emplace({whole, list_of(fields)}, *whole);
+    element_type& compact = entry->second;
+    if (!is_new) return &compact;
+
+    std::vector<std::size_t> kept = entry->first.second;
+    std::ranges::sort(kept, {}, [&](std::size_t field) { return whole->fields[field].place.packed; });
+    compact.size.packed = 0;
+    for (const std::size_t field : kept) {
+        field_place<std::int64_t>& place = compact.fields[field].place;
+        place.declared = place.packed = std::exchange(compact.size.packed, compact.size.packed + place.size);
+    }
+    const std::int64_t widest = compact.size.alignment = compact.fields[kept.front()].place.size;
+    compact.size.declared = (compact.size.packed + widest - 1) / widest * widest;
+    return &compact;
+}
+
+} // namespace orime::detail

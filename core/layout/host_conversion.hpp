@@ -1,0 +1,31 @@
+// Copies fields between two layouts in the host's memory.
+#pragma once
+
+#include "core/layout/geometry.hpp"
+
+#include <orime/detail/step.hpp>
+
+namespace orime::detail {
+
+/// Elements of an array, from the one at position `first` in the declared order.
+struct placed_elements {
+    structure shape;
+    arrangement layout;
+    slot data;
+    std::int64_t first = 0;
+};
+
+struct conversion {
+    placed_elements source;
+    placed_elements target;
+    std::int64_t count;
+    std::vector<std::size_t> fields;
+};
+
+/// Converts the elements [begin, end) of the job's count.
+void convert_on_host(const conversion& job, std::int64_t begin, std::int64_t end) noexcept;
+
+/// All of them, on threads of its own.
+void convert_on_host(const conversion& job);
+
+} // namespace orime::detail

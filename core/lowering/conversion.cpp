@@ -1,0 +1,72 @@
+// A copy between two layouts as a kernel. Each lane takes one element.
+#include "core/lowering/layouts.hpp"
+
+#include <orime/math.hpp>
+#include <orime/range.hpp>
+
+namespace orime::detail {
+namespace {
+
+class side_writer {
+public:
+    side_writer(kernel_writer& writer, const conversion_side& side, int first_slot)
+        : side_(side),
+          array_(writer.array(
+              first_slot, {.kind = parameter_kind::array, .type = number_type::u8, .unique = true, .bytewise = true})),
+          first_(writer.header_field(first_slot + 1)) {
+        for (int d = 0; d < side.rank; ++d) extents_.push_back(writer.header_field(first_slot + 2 + d));
+    }
+
+    [[nodiscard]] std::vector<index_value> index_of(const index_value& item) const {
+        std::vector<index_value> index(extents_.size());
+        auto rest = cast<std::uint64_t>(first_ + item);
+        for (std::size_t d = index.size() - 1; d > 0; --d) {
+            index[d] = rest % cast<std::uint64_t>(extents_[d]);
+            rest /= cast<std::uint64_t>(extents_[d]);
+        }
+        index[0] = rest;
+        return index;
+    }
+
+    /// A load, or with a value a store.
+    value_id access(const std::vector<index_value>& index, std::size_t which, value_id value = no_value) const {
+        const field_type& field = side_.element->fields[which];
+        const index_value offset = field_offset(side_.layout, side_.element->size, index, extents_,
+                                                {field.place.size, field.place.declared, field.place.packed});
+        // As integers, so that every bit survives, and a device without doubles can move them.
+        constexpr std::array types{number_type::u8, number_type::u16, number_type::u32, number_type::u64};
+        return ir::builder::active().append({value == no_value ? opcode::load : opcode::store,
+                                             types[static_cast<std::size_t>(std::countr_zero(ir::size_of(field.type)))],
+                                             {offset.id(), value, no_value},
+                                             static_cast<std::uint64_t>(array_)});
+    }
+
+private:
+    const conversion_side& side_;
+    int array_;
+    index_value first_;
+    std::vector<index_value> extents_;
+};
+
+} // namespace
+
+void write_conversion(kernel_writer& writer, const recipe& order) {
+    const side_writer source(writer, order.sides[0], 0);
+    const side_writer target(writer, order.sides[1], conversion_side::slots);
+    const index_value count = writer.header_field(2 * conversion_side::slots);
+    const index_value first = builtin(opcode::group) * group_lanes + builtin(opcode::lane);
+    for (const auto item : range(first, count, builtin(opcode::group_count) * group_lanes)) {
+        const std::vector<index_value> from = source.index_of(item);
+        const std::vector<index_value> to = target.index_of(item);
+        // In batches, so that the loads are in flight together, and the stores to one cache line follow each other.
+        constexpr std::size_t batch = 16;
+        for (std::size_t begin = 0; begin < order.fields.size(); begin += batch) {
+            const auto fields = std::span(order.fields).subspan(begin, std::min(batch, order.fields.size() - begin));
+            value_list values;
+            for (const std::size_t field : fields) values.push_back(source.access(from, field));
+            for (std::size_t k = 0; k < fields.size(); ++k) static_cast<void>(target.access(to, fields[k], values[k]));
+        }
+    }
+}
+
+} // namespace orime::detail

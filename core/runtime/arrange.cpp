@@ -1,0 +1,42 @@
+#include "core/runtime/arrange.hpp"
+
+#include "core/runtime/operands.hpp"
+#include "core/runtime/storage.hpp"
+
+namespace orime::detail {
+
+void arranger::add(const step& work, double repeats) {
+    for (std::size_t k = 0; k < work.operands.size(); ++k) {
+        const operand& given = work.operands[k];
+        const ir::parameter& use = parameter_of(work, k);
+        if (!is_used_array(use) || (given.owner && use.element == nullptr) || count_items(work) == 0) continue;
+        const array_use& patterns = work.code->traced->use_of(k);
+        const workload::loop own{&work, device_.traits().kind == device_kind::gpu ? &patterns.on_gpu : &patterns.on_cpu,
+                                 repeats * static_cast<double>(count_items(work))};
+        if (given.owner) {
+            arrays_[given.owner.get()].loops.push_back(own);
+            continue;
+        }
+        mirror* copy = device_.present().find(memory_of(given));
+        if (copy == nullptr || is_row_of_numbers(copy->shape())) continue;
+        if (copy->fits(memory_of(given), structure_seen(work, k)))
+            mirrors_[copy].loops.push_back(own);
+        else
+            mirrors_[copy].needs_declared = true;
+    }
+}
+
+void arranger::share(storage& a, storage& b) {
+    if (&a == &b) return;
+    std::vector<workload::loop>& both = arrays_[&a].loops;
+    both.insert(both.end(), arrays_[&b].loops.begin(), arrays_[&b].loops.end());
+    for (workload::loop& next : both) next.iterations /= 2;
+    arrays_[&b].loops = both;
+}
+
+void arranger::settle() const {
+    for (const auto& [contents, coming] : arrays_) contents->settle(device_, coming);
+    for (const auto& [copy, coming] : mirrors_) copy->settle(coming);
+}
+
+} // namespace orime::detail

@@ -1,0 +1,107 @@
+#include "core/runtime/device_copy.hpp"
+
+#include "core/runtime/device_state.hpp"
+#include "core/runtime/host_memory.hpp"
+#include "core/runtime/plan.hpp"
+
+#include <algorithm>
+
+namespace orime::detail {
+namespace {
+
+placed_elements in_a_row(const element_type* element, std::int64_t count, slot data) {
+    return {{element, 1, {count}}, as_declared, data};
+}
+
+conversion directed(direction way, conversion to_device) {
+    if (way == direction::to_host) std::swap(to_device.source, to_device.target);
+    return to_device;
+}
+
+void convert(device_state& device, const conversion& job) { device.driver().submit(plan_conversion(device, job)); }
+
+void move_bytes(device_state& device, direction way, void* host, slot place, std::size_t bytes) {
+    if (way == direction::to_device)
+        device.upload(place, host, bytes);
+    else
+        device.download(host, place, bytes);
+}
+
+} // namespace
+
+// Whole words, because arrays are copied as such.
+device_copy::device_copy(device_state& device, const structure& shape, const arrangement& layout, std::size_t lead)
+    : device_(&device), shape_(shape), layout_(layout), lead_(lead),
+      bytes_((bytes_under(layout, shape) + (layout == as_declared ? lead : 0) + 7) / 8 * 8), block_(device, bytes_),
+      data_(block_.at(layout == as_declared ? lead : 0)) {}
+
+device_copy::device_copy(device_state& device, const structure& shape, std::byte* host)
+    : device_(&device), shape_(shape), lead_(reinterpret_cast<std::uintptr_t>(host) % 8), data_{host} {}
+
+void device_copy::zero() const { device_->driver().zero(block_.at(0), bytes_); }
+
+void device_copy::copy_bytes(direction way, std::span<std::byte> host, std::size_t offset) const {
+    if (block_.device() != nullptr)
+        move_bytes(*device_, way, host.data(), {data_.buffer, data_.bits + offset}, host.size());
+}
+
+void device_copy::copy(direction way, std::span<std::byte> host, std::int64_t first, const field_set& fields) const {
+    if (fields.none() || block_.device() == nullptr) return;
+    const std::int64_t element_bytes = shape_.element->size.declared;
+    if (layout_ == as_declared && fields == all_fields(shape_))
+        return copy_bytes(way, host, static_cast<std::size_t>(first * element_bytes));
+
+    const std::int64_t count = std::ssize(host) / element_bytes;
+    const conversion job{in_a_row(shape_.element, count, {host.data()}), from(first), count, list_of(fields)};
+    if (!device_->traits().native) return copy_in_pieces(way, job, fields);
+    convert(*device_, directed(way, job));
+    device_->count_transfer(way, count * compact_element(shape_.element, fields)->size.packed);
+}
+
+// Through a buffer on the device of a twelfth of the size. Where only some fields move, or the host's padding must be
+// left alone, the host packs or unpacks them.
+void device_copy::copy_in_pieces(direction way, const conversion& host_to_device, const field_set& fields) const {
+    constexpr std::int64_t pieces = 12;
+    constexpr std::int64_t least_piece_bytes = std::int64_t{1} << 20;
+    const element_size size = shape_.element->size;
+    const bool packs = fields != all_fields(shape_) || (way == direction::to_host && size.packed != size.declared);
+    const element_type* travelling = packs ? compact_element(shape_.element, fields) : shape_.element;
+    const std::int64_t total = host_to_device.count;
+    const std::int64_t most =
+        std::min(total, std::max(total / pieces + 1, least_piece_bytes / travelling->size.declared));
+    const auto bytes_of_piece = [&](std::int64_t count) {
+        return static_cast<std::size_t>(count * travelling->size.declared);
+    };
+    const device_block staged(*device_, bytes_of_piece(most));
+    const host_block packed = packs ? allocate_host(bytes_of_piece(most)) : nullptr;
+
+    for (std::int64_t done = 0; done < total; done += most) {
+        const std::int64_t count = std::min(most, total - done);
+        std::byte* host = static_cast<std::byte*>(host_to_device.source.data.buffer) + done * size.declared;
+        const conversion on_host =
+            directed(way, {in_a_row(shape_.element, count, {host}), in_a_row(travelling, count, {packed.get()}), count,
+                           host_to_device.fields});
+        const conversion on_device =
+            directed(way, {in_a_row(travelling, count, staged.at(0)), from(host_to_device.target.first + done), count,
+                           host_to_device.fields});
+        if (way == direction::to_host)
+            convert(*device_, on_device);
+        else if (packs)
+            convert_on_host(on_host);
+        move_bytes(*device_, way, packs ? packed.get() : host, staged.at(0), bytes_of_piece(count));
+        if (way == direction::to_device)
+            convert(*device_, on_device);
+        else if (packs)
+            convert_on_host(on_host);
+    }
+}
+
+void device_copy::rearrange(const arrangement& layout, const field_set& fields) {
+    device_copy next(*device_, shape_, layout, lead_);
+    // The host may be given these bytes whole, so padding must not be left undefined.
+    if (layout == as_declared && shape_.element->size.packed != shape_.element->size.declared) next.zero();
+    if (fields.any()) convert(*device_, {from(0), next.from(0), count_elements(shape_), list_of(fields)});
+    *this = std::move(next);
+}
+
+} // namespace orime::detail

@@ -1,0 +1,53 @@
+// A range of the user's memory, and its copy on one device. Callers hold the runtime's lock.
+#pragma once
+
+#include "core/runtime/device_copy.hpp"
+#include "core/runtime/layout_advisor.hpp"
+
+#include <optional>
+
+namespace orime::detail {
+
+std::uintptr_t begin_of(const host_bytes& memory);
+std::uintptr_t end_of(const host_bytes& memory);
+
+class mirror {
+public:
+    /// On a native device, const memory in the declared layout is its own copy.
+    mirror(device_state& device, const host_bytes& memory, const structure& shape);
+
+    [[nodiscard]] const host_bytes& memory() const { return memory_; }
+    [[nodiscard]] const structure& shape() const { return copy_.shape(); }
+    [[nodiscard]] const arrangement& layout() const { return copy_.layout(); }
+    [[nodiscard]] layout_report report() const;
+
+    /// Whether `part`, seen as `seen`, is a run of slices along dimension 0. Only that works under every layout.
+    [[nodiscard]] bool fits(const host_bytes& part, const structure& seen) const;
+    void settle(const workload& coming);
+
+    struct view {
+        slot data;
+        std::int64_t first; ///< Along dimension 0.
+    };
+    /// `part` must fit, unless the layout is the declared one.
+    [[nodiscard]] view locate(const host_bytes& part) const;
+
+    void note_written(const field_set& fields) { changed_ |= fields & all_fields(shape()); }
+    void zero();
+    void copy(direction way, const host_bytes& part, const field_set& fields = ~field_set());
+    /// Of a record, it leaves out the fields that no kernel has written.
+    void copy_out(const host_bytes& part);
+
+private:
+    [[nodiscard]] std::size_t offset_of(const host_bytes& part) const { return begin_of(part) - begin_of(memory_); }
+    [[nodiscard]] std::size_t slice_bytes() const {
+        return memory_.size / static_cast<std::size_t>(shape().extents[0]);
+    }
+
+    host_bytes memory_;
+    std::optional<layout_advisor> advisor_; ///< If there is any structure.
+    device_copy copy_;
+    field_set changed_;
+};
+
+} // namespace orime::detail

@@ -1,0 +1,61 @@
+#include "core/runtime/operands.hpp"
+
+#include <orime/error.hpp>
+
+#include <fmt/format.h>
+
+#include <algorithm>
+
+namespace orime::detail {
+
+std::string describe(const step& work) {
+    std::string text = work.code->rank == 0 ? "scalar arithmetic" : "the loop";
+    if (!work.label.empty()) text += fmt::format(" \"{}\"", work.label);
+    if (work.source.file != nullptr) text += fmt::format(" at {}:{}", work.source.file, work.source.line);
+    return text;
+}
+
+std::int64_t count_indices(const step& work, const extent& along) {
+    if (along.step == 0) throw input_error(describe(work) + ": a range has a step of 0");
+    const bool rising = along.step > 0;
+    if (rising ? along.last <= along.first : along.last >= along.first) return 0;
+    const auto magnitude = [rising](std::uint64_t value) { return rising ? value : 0 - value; };
+    const std::uint64_t distance = magnitude(to_bits(along.last) - to_bits(along.first));
+    const std::uint64_t count = (distance - 1) / magnitude(to_bits(along.step)) + 1;
+    return static_cast<std::int64_t>(std::min<std::uint64_t>(count, INT64_MAX));
+}
+
+std::int64_t count_items(const step& work) {
+    constexpr std::int64_t most_items = std::int64_t{1} << 62;
+    std::int64_t items = 1;
+    bool too_many = false;
+    bool empty = false;
+    for (const extent& along : std::span(work.extents).first(static_cast<std::size_t>(work.code->rank))) {
+        const std::int64_t count = count_indices(work, along);
+        empty |= count == 0;
+        too_many |= __builtin_mul_overflow(items, count, &items) || items > most_items;
+    }
+    if (too_many && !empty) throw input_error(describe(work) + " has more than 2^62 iterations");
+    return empty ? 0 : items;
+}
+
+structure structure_seen(const step& work, std::size_t k) {
+    const ir::parameter& use = parameter_of(work, k);
+    if (use.element == nullptr) return bytes_structure(memory_of(work.operands[k]).size);
+    structure shape{use.element, use.rank, {}};
+    for (std::size_t d = 0; d < static_cast<std::size_t>(use.rank); ++d)
+        shape.extents[d] = from_bits<std::int64_t>(work.operands[k + structured_operands::extents + d].bits);
+    return shape;
+}
+
+std::vector<std::size_t> find_absent(const step& work, device_state& device) {
+    std::vector<std::size_t> absent;
+    for (std::size_t k = 0; k < work.operands.size(); ++k) {
+        const host_bytes memory = memory_of(work.operands[k]);
+        if (memory.size > 0 && is_used_array(parameter_of(work, k)) && device.present().find(memory) == nullptr)
+            absent.push_back(k);
+    }
+    return absent;
+}
+
+} // namespace orime::detail

@@ -1,0 +1,27 @@
+// Copies, for the length of one loop, the user's memory that is in no data region. Callers hold the runtime's lock.
+#pragma once
+
+#include "core/runtime/mirror.hpp"
+
+namespace orime::detail {
+
+class staging {
+public:
+    staging() = default;
+    staging(const step& work, device_state& device);
+
+    [[nodiscard]] const mirror* find(const host_bytes& memory) const;
+    /// Waits for the loop if it used any copy, and brings back what it wrote.
+    void finish(device_state& device);
+
+private:
+    struct written_part {
+        host_bytes memory;
+        field_set fields;
+    };
+
+    std::vector<mirror> copies_;
+    std::vector<written_part> written_;
+};
+
+} // namespace orime::detail

@@ -1,0 +1,120 @@
+// Makes the user's own structs known to Orime.
+#pragma once
+
+#include <orime/detail/reflection.hpp>
+
+#include <boost/hana/string.hpp>
+#include <boost/preprocessor/punctuation/comma_if.hpp>
+#include <boost/preprocessor/seq/for_each_i.hpp>
+#include <boost/preprocessor/stringize.hpp>
+#include <boost/preprocessor/variadic/to_seq.hpp>
+
+/// ORIME_RECORD(Particle, x, y, mass); lists all fields of a struct, in its namespace or at global scope.
+#define ORIME_RECORD(Type, ...)                                                                                        \
+    ORIME_DESCRIBE(false, BOOST_PP_VARIADIC_TO_SEQ(__VA_ARGS__), Type)                                                 \
+    static_assert(true)
+
+/// The same for a template whose parameters are types. In a kernel, its values are that template of kernel values.
+#define ORIME_RECORD_TEMPLATE(Template, ...)                                                                           \
+    template <class... OrimeTypes>                                                                                     \
+    ORIME_DESCRIBE(true, BOOST_PP_VARIADIC_TO_SEQ(__VA_ARGS__), Template<OrimeTypes...>)                               \
+    static_assert(true)
+
+#define ORIME_EACH(macro, fields) BOOST_PP_SEQ_FOR_EACH_I(macro, ~, fields)
+#define ORIME_CHECK_FIELD(r, data, k, field)                                                                           \
+    static_assert(                                                                                                     \
+        ::orime::detail::can_travel<std::remove_cvref_t<decltype(described::field)>>(),                                \
+        "ORIME_RECORD: the field " BOOST_PP_STRINGIZE(field) " cannot go to a device. A field is a number, "                                                     \
+                   "a fixed array, a record declared before, a contiguous range, or an orime::array or scalar");
+#define ORIME_ACCESSOR(r, data, k, field)                                                                              \
+    BOOST_PP_COMMA_IF(k)                                                                                               \
+    ::boost::hana::make_pair(BOOST_HANA_STRING(BOOST_PP_STRINGIZE(field)),                                             \
+                                               [](auto&& whole) ORIME_INLINE -> decltype(auto) {                       \
+                                                   return (static_cast<decltype(whole)>(whole).field);                 \
+                                               })
+#define ORIME_MIRROR_FIELD(r, data, k, field) typename Types::template at<k> field;
+#define ORIME_OFFSET(r, data, k, field) std::size_t{offsetof(Whole, field)},
+#define ORIME_SIZE(r, data, k, field) sizeof(Whole::field),
+#define ORIME_ALIGNMENT(r, data, k, field) alignof(decltype(Whole::field)),
+#define ORIME_BRACES(r, data, k, field) {},
+
+#define ORIME_DESCRIBE(is_template, fields, ...)                                                                       \
+    [[maybe_unused]] constexpr auto orime_describe(std::type_identity<__VA_ARGS__> type, ::orime_global_scope) {       \
+        using described = typename decltype(type)::type;                                                               \
+        ORIME_EACH(ORIME_CHECK_FIELD, fields)                                                                          \
+        constexpr auto offsets = []<class Whole>(std::type_identity<Whole>) {                                          \
+            return std::array{ORIME_EACH(ORIME_OFFSET, fields)};                                                       \
+        };                                                                                                             \
+        constexpr auto is_complete = []<class Whole>(std::type_identity<Whole> whole, auto offsets_of) {               \
+            if constexpr (::orime::detail::counts_members<Whole>) return !requires {                                   \
+                    Whole{ORIME_EACH(ORIME_BRACES, fields){}};                                                         \
+                };                                                                                                     \
+            else if constexpr (::orime::detail::has_offsets<Whole>)                                                    \
+                return ::orime::detail::fills<Whole>(offsets_of(whole), {ORIME_EACH(ORIME_SIZE, fields)},              \
+                                                     {ORIME_EACH(ORIME_ALIGNMENT, fields)});                           \
+            else                                                                                                       \
+                return true;                                                                                           \
+        };                                                                                                             \
+        static_assert(is_complete(std::type_identity<described>{}, offsets),                                           \
+                      "ORIME_RECORD: a field of " #__VA_ARGS__ " is left out; list them all");                         \
+        return ::orime::detail::make_description<is_template>(                                                         \
+            [] { return ::boost::hana::make_tuple(ORIME_EACH(ORIME_ACCESSOR, fields)); },                              \
+            []<class Types>(Types) {                                                                                   \
+                struct orime_fields {                                                                                  \
+                    ORIME_EACH(ORIME_MIRROR_FIELD, fields)                                                             \
+                };                                                                                                     \
+                return std::type_identity<orime_fields>{};                                                             \
+            },                                                                                                         \
+            offsets);                                                                                                  \
+    }
+
+namespace orime::detail {
+
+/// The core sets this for its arrays, scalars and kernel values.
+template <class T>
+inline constexpr bool is_device_object = false;
+
+template <class T>
+constexpr bool can_travel() {
+    if constexpr (fixed_array<T>)
+        return can_travel<item_of<T>>();
+    else if constexpr (number<T> || any_record<T> || is_device_object<T>)
+        return true;
+    else if constexpr (requires { typename T::traits_type; })
+        return false; // Text.
+    else if constexpr (requires(T & range) { std::span(range); })
+        return element<typename decltype(std::span(std::declval<T&>()))::value_type>;
+    else
+        return false;
+}
+
+template <class Derived>
+struct any_base {
+    template <class Base>
+    requires(std::is_base_of_v<Base, Derived> && !std::same_as<Base, Derived>) operator Base() const;
+};
+
+/// Whether T takes one initialiser for each field.
+template <class T>
+concept counts_members = std::is_aggregate_v<T> && !requires {
+    T{any_base<T>{}};
+};
+
+template <class T>
+concept has_offsets = std::is_standard_layout_v<T> && std::is_trivially_copyable_v<T>;
+
+/// Whether these fields leave no more room in T than padding explains.
+template <class T, std::size_t N>
+constexpr bool fills(const std::array<std::size_t, N>& offsets, const std::array<std::size_t, N>& sizes,
+                     const std::array<std::size_t, N>& alignments) {
+    const auto is_reached = [&](std::size_t offset, std::size_t alignment) {
+        bool reached = offset == 0;
+        for (std::size_t k = 0; k < N; ++k) reached |= offset - offsets[k] - sizes[k] < alignment;
+        return reached;
+    };
+    bool all = is_reached(sizeof(T), alignof(T));
+    for (std::size_t k = 0; k < N; ++k) all &= is_reached(offsets[k], alignments[k]);
+    return all;
+}
+
+} // namespace orime::detail
