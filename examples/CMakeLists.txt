@@ -1,5 +1,5 @@
 # Each folder is one program, example_<folder>. They fail if their answer is wrong, so they serve as tests too.
-set(examples cg)
+set(examples cg himeno particles)
 
 foreach(name IN LISTS examples)
   file(GLOB sources CONFIGURE_DEPENDS "${name}/*.cpp")

@@ -76,7 +76,7 @@ std::size_t bytes_under(const arrangement& layout, const structure& shape) {
 std::string name_of(const arrangement& layout, const structure& shape) {
     if (layout.code != nullptr)
         return layout.code->block == 0 ? "custom" : fmt::format("aosoa<{}>", layout.code->block);
-    if (layout.order == as_declared.order) return layout.split ? "soa" : "aos";
+    if (layout.order == as_declared.order && shape.element->is_record) return layout.split ? "soa" : "aos";
     return fmt::format("{}order<{}>", layout.split ? "soa in " : "",
                        fmt::join(layout.order.begin(), layout.order.begin() + shape.rank, ", "));
 }

@@ -28,7 +28,11 @@ backend& device_state::driver() {
     return *driver_;
 }
 
-void* device_state::allocate(std::size_t bytes) { return pool_.allocate(driver(), bytes); }
+void* device_state::allocate(std::size_t bytes) {
+    void* buffer = pool_.allocate(driver(), bytes);
+    counters_.bytes_allocated += static_cast<std::int64_t>(bytes);
+    return buffer;
+}
 
 void device_state::release(void* buffer, std::size_t bytes) noexcept {
     const auto lock = lock_runtime();

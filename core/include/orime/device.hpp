@@ -19,6 +19,7 @@ enum class device_kind { cpu, gpu };
 struct device_counters {
     std::int64_t bytes_to_device = 0;
     std::int64_t bytes_to_host = 0;
+    std::int64_t bytes_allocated = 0; ///< Releases are not taken off.
     std::int64_t kernels_compiled = 0; ///< From source: a kernel found in the disk cache does not count.
 };
 

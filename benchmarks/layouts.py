@@ -1,0 +1,85 @@
+#!/usr/bin/env python3
+"""Times workload x layout x device on 1 GiB of records, and prints Markdown tables. Progress goes to standard error."""
+
+import argparse
+import os
+import subprocess
+import sys
+from pathlib import Path
+
+import machine
+from contenders import bound_threads, pinned
+
+FIXED = ["aos", "soa", "aosoa"]
+WORKLOADS = {
+    "stream4": "Stream, 4 fields",
+    "stream16": "Stream, 16 fields",
+    "gather": "Gather",
+    "alternating": "Alternating",
+    "himeno": "Himeno L",
+}
+
+
+def measure(program, device, cpus):
+    """Maps (workload, layout, who) to a figure."""
+    variables = bound_threads(cpus) if device.startswith("openmp") else {}
+    command = pinned(cpus, [program, device])
+    figures = {}
+    with subprocess.Popen(command, env={**os.environ, **variables}, stdout=subprocess.PIPE, text=True) as run:
+        for line in run.stdout:
+            print(line, end="", file=sys.stderr, flush=True)
+            _, *key, value = line.split("\t")
+            figures[tuple(key)] = float(value)
+    if run.returncode != 0:
+        sys.exit(f"the benchmark failed on {device}")
+    return figures
+
+
+def markdown(header, rows):
+    lines = [header, ["---", "---"] + ["---:"] * (len(header) - 2), *rows]
+    return "".join(f"| {' | '.join(line)} |\n" for line in lines)
+
+
+def time_rows(results):
+    for device, figures in results.items():
+        plain = results.get("cuda", {}) if device.startswith("opencl") else figures
+        for workload, title in WORKLOADS.items():
+            ours = {layout: figures.get((workload, layout, "orime")) for layout in [*FIXED, "automatic"]}
+            theirs = {layout: plain.get((workload, layout, "plain")) for layout in FIXED}
+            best = min(ours[layout] for layout in FIXED if ours[layout])
+            yield [
+                device,
+                title,
+                *(f"{time:.4g}" if time else "" for time in ours.values()),
+                *(f"{theirs[layout] / ours[layout]:.0%}" if theirs[layout] else "" for layout in FIXED),
+                f"{best / ours['automatic']:.0%}",
+            ]
+
+
+def upload_rows(results):
+    for device, figures in results.items():
+        for layout in FIXED:
+            ratios = [figures["upload", layout, what] / figures["upload", "aos", what] for what in ("orime", "bytes")]
+            yield [device, layout, f"{figures['upload', layout, 'orime']:.1f}", *(f"{ratio:.2f}" for ratio in ratios)]
+
+
+def main():
+    build = os.environ.get("ORIME_BUILD_DIR") or Path(__file__).resolve().parent.parent / "build"
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("devices", nargs="+", metavar="DEVICE", help="an OpenCL GPU is compared with cuda's plain kernels")
+    parser.add_argument("--build", type=Path, default=build, metavar="DIR", help="built with ORIME_BUILD_BENCHMARKS")
+    arguments = parser.parse_args()
+    cpus = machine.choose_cpus()
+    results = {device: measure(arguments.build / "bin" / "layouts_benchmark", device, cpus) for device in arguments.devices}
+
+    against_plain = [f"{layout} / plain" for layout in FIXED]
+    print("Milliseconds per launch, and then speeds as ratios.\n")
+    print(markdown(["Device", "Workload", *FIXED, "automatic", *against_plain, "automatic / best"], time_rows(results)))
+    print(markdown(["Device", "Upload as", "Milliseconds", "Time / aos", "Memory / aos"], upload_rows(results)))
+    print(f"- GPU: {machine.describe_nvidia_gpu()}")
+    print(f"- CPU: {machine.describe_cpu()}; threads: {len(cpus)}")
+    print(f"- Build: {machine.describe_build(arguments.build)}")
+
+
+if __name__ == "__main__":
+    main()
