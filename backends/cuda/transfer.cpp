@@ -1,16 +1,19 @@
 #include "backends/cuda/transfer.hpp"
 
 #include <algorithm>
+#include <atomic>
 #include <cstring>
-#include <future>
-#include <vector>
+#include <utility>
 
 namespace orime::detail::cuda {
 namespace {
 
 constexpr std::size_t buffer_bytes = std::size_t{1} << 20;
-/// Less than this does not pay for starting a thread.
-constexpr std::size_t least_share = 2 * buffer_bytes;
+
+struct piece {
+    std::size_t first = 0;
+    std::size_t size = 0;
+};
 
 } // namespace
 
@@ -24,51 +27,45 @@ transfers::buffer& transfers::lane::next() {
 
 template <class Work>
 void transfers::share_out(CUcontext context, std::size_t bytes, const Work& work) {
-    static const std::size_t most_threads =
-        std::clamp<std::size_t>(std::thread::hardware_concurrency(), 1, lanes_.size());
-    const std::size_t threads = std::clamp<std::size_t>((bytes + least_share / 2) / least_share, 1, most_threads);
-    const auto run_share = [&](std::size_t k) {
-        const auto boundary = [&](std::size_t share) {
-            return share == threads ? bytes : bytes / threads / 256 * 256 * share;
-        };
+    // Pieces go to whichever thread is free, so that a slow one does not hold up the rest.
+    std::atomic<std::size_t> taken = 0;
+    share_among_host_threads(bytes, [&](std::size_t share, std::size_t /*shares*/) {
         const in_context scope(context);
-        work(lanes_[k], boundary(k), boundary(k + 1));
-    };
-    std::vector<std::future<void>> others;
-    for (std::size_t k = 1; k < threads; ++k) others.push_back(std::async(run_share, k));
-    run_share(0);
-    for (std::future<void>& other : others) other.get();
+        work(lanes_[share], [&] {
+            const std::size_t first = std::min(taken.fetch_add(buffer_bytes), bytes);
+            return piece{first, std::min(buffer_bytes, bytes - first)};
+        });
+    });
 }
 
 void transfers::upload(stream_in_context queue, CUdeviceptr target, const std::byte* source, std::size_t bytes) {
-    share_out(queue.context, bytes, [&](lane& own, std::size_t first, std::size_t last) {
-        for (; first < last; first += buffer_bytes) {
-            const std::size_t size = std::min(buffer_bytes, last - first);
+    share_out(queue.context, bytes, [&](lane& own, const auto& take_piece) {
+        for (piece next = take_piece(); next.size > 0; next = take_piece()) {
             const buffer& staged = own.next();
             check(api().cuEventSynchronize(staged.last_use), "finish its kernels");
-            std::memcpy(staged.memory, source + first, size);
-            check(api().cuMemcpyHtoDAsync(target + first, staged.memory, size, queue.stream), "copy to the device");
+            std::memcpy(staged.memory, source + next.first, next.size);
+            check(api().cuMemcpyHtoDAsync(target + next.first, staged.memory, next.size, queue.stream),
+                  "copy to the device");
             check(api().cuEventRecord(staged.last_use, queue.stream), "copy to the device");
         }
     });
 }
 
 void transfers::download(stream_in_context queue, std::byte* target, CUdeviceptr source, std::size_t bytes) {
-    share_out(queue.context, bytes, [&](lane& own, std::size_t first, std::size_t last) {
-        const auto size_at = [&](std::size_t offset) { return std::min(buffer_bytes, last - offset); };
-        const auto request = [&](std::size_t offset) -> const buffer* {
-            if (offset >= last) return nullptr;
+    share_out(queue.context, bytes, [&](lane& own, const auto& take_piece) {
+        const auto request = [&]() -> std::pair<piece, const buffer*> {
+            const piece next = take_piece();
+            if (next.size == 0) return {};
             const buffer& staged = own.next();
-            check(api().cuMemcpyDtoHAsync(staged.memory, source + offset, size_at(offset), queue.stream),
+            check(api().cuMemcpyDtoHAsync(staged.memory, source + next.first, next.size, queue.stream),
                   "copy to the host");
             check(api().cuEventRecord(staged.last_use, queue.stream), "copy to the host");
-            return &staged;
+            return {next, &staged};
         };
-        for (const buffer* arriving = request(first); arriving != nullptr; first += buffer_bytes) {
-            const buffer* following = request(first + buffer_bytes);
-            check(api().cuEventSynchronize(arriving->last_use), "finish its kernels");
-            std::memcpy(target + first, arriving->memory, size_at(first));
-            arriving = following;
+        for (auto arriving = request(); arriving.second != nullptr;) {
+            const auto [part, staged] = std::exchange(arriving, request());
+            check(api().cuEventSynchronize(staged->last_use), "finish its kernels");
+            std::memcpy(target + part.first, staged->memory, part.size);
         }
     });
 }

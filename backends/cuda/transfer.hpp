@@ -3,6 +3,7 @@
 #pragma once
 
 #include "backends/cuda/api.hpp"
+#include "core/runtime/host_threads.hpp"
 
 #include <array>
 #include <cstddef>
@@ -33,11 +34,11 @@ private:
         buffer& next();
     };
 
-    /// Calls work(lane, first, last) for shares of the bytes, each on its own thread.
+    /// Calls work(lane, take_piece) on several threads. take_piece() gives an empty piece at the end.
     template <class Work>
     void share_out(CUcontext context, std::size_t bytes, const Work& work);
 
-    std::array<lane, 8> lanes_;
+    std::array<lane, most_host_threads> lanes_;
 };
 
 } // namespace orime::detail::cuda

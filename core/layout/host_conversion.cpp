@@ -2,7 +2,6 @@
 
 #include <algorithm>
 #include <cstring>
-#include <future>
 
 namespace orime::detail {
 namespace {
@@ -71,21 +70,6 @@ void convert_on_host(const conversion& job, std::int64_t begin, std::int64_t end
         }
         begin += count;
     }
-}
-
-void convert_on_host(const conversion& job) {
-    constexpr std::int64_t least_share_bytes = std::int64_t{2} << 20;
-    static const std::int64_t most_threads = std::clamp(std::thread::hardware_concurrency(), 1U, 16U);
-    const std::int64_t bytes =
-        job.count * std::max(job.source.shape.element->size.declared, job.target.shape.element->size.declared);
-    const std::int64_t threads = std::clamp<std::int64_t>(bytes / least_share_bytes, 1, most_threads);
-    const auto run_share = [&](std::int64_t k) {
-        convert_on_host(job, job.count * k / threads, job.count * (k + 1) / threads);
-    };
-    std::vector<std::future<void>> others;
-    for (std::int64_t k = 1; k < threads; ++k) others.push_back(std::async(run_share, k));
-    run_share(0);
-    for (std::future<void>& other : others) other.get();
 }
 
 } // namespace orime::detail

@@ -25,7 +25,4 @@ struct conversion {
 /// Converts the elements [begin, end) of the job's count.
 void convert_on_host(const conversion& job, std::int64_t begin, std::int64_t end) noexcept;
 
-/// All of them, on threads of its own.
-void convert_on_host(const conversion& job);
-
 } // namespace orime::detail

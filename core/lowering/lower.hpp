@@ -4,6 +4,7 @@
 #include "core/ir/traced_kernel.hpp"
 
 #include <compare>
+#include <map>
 
 namespace orime::detail {
 
@@ -41,7 +42,8 @@ struct recipe {
     bool aliased = false;    ///< An array that is written overlaps another.
     bool few_leaves = false; ///< A reduction has no more leaves than a group has lanes.
     bool guarded = false;    ///< The last slot is a 64-bit scalar, and the launch does nothing unless it is positive.
-    std::vector<arrangement> layouts = {}; ///< Of the loop's arrays with structure, in turn.
+    std::vector<arrangement> layouts = {};       ///< Of the loop's arrays with structure, in turn.
+    std::map<int, std::uint64_t> constants = {}; ///< Slots whose values are built into the code.
     /// A conversion's slots are those of the source, those of the target, and the number of elements.
     std::vector<conversion_side> sides = {};
     std::vector<std::size_t> fields = {};

@@ -57,6 +57,8 @@ int kernel_writer::declare(int slot, ir::parameter model) {
 }
 
 value_id kernel_writer::number(int slot, number_type type) {
+    if (const auto known = order_.constants.find(slot); known != order_.constants.end())
+        return trace::constant(type, known->second);
     const auto which = static_cast<std::uint64_t>(declare(slot, {parameter_kind::number, type}));
     return builder_.append({.op = opcode::parameter, .type = type, .immediate = which});
 }
@@ -93,17 +95,24 @@ std::vector<int> kernel_writer::loop_arguments() {
 value_list kernel_writer::run_item(const index_value& position, const std::vector<int>& arguments) {
     const traced_kernel& loop = *order_.kernels.front();
     std::vector<int> bindings(static_cast<std::size_t>(1 + loop.rank()), position.id());
-    auto rest = cast<std::uint64_t>(position); // Unsigned division is the cheaper one.
-    for (int d = loop.rank() - 1; d >= 0; --d) {
-        auto along = rest;
-        if (d > 0) {
-            const auto count = cast<std::uint64_t>(header_field(header::count(d)));
-            rest /= count;
-            along -= rest * count;
+    // Unsigned division is the cheaper one, and more so in 32 bits.
+    const auto split_position = [&]<class Unsigned>(kernel_value<Unsigned> rest) {
+        for (int d = loop.rank() - 1; d >= 0; --d) {
+            auto along = rest;
+            if (d > 0) {
+                const auto count = cast<Unsigned>(header_field(header::count(d)));
+                rest /= count;
+                along -= rest * count;
+            }
+            const index_value offset = cast<std::int64_t>(along) * header_field(header::step(d));
+            bindings[static_cast<std::size_t>(d) + 1] = (header_field(header::first(d)) + offset).id();
         }
-        const index_value offset = cast<std::int64_t>(along) * header_field(header::step(d));
-        bindings[static_cast<std::size_t>(d) + 1] = (header_field(header::first(d)) + offset).id();
-    }
+    };
+    const auto items = order_.constants.find(header::items);
+    if (items != order_.constants.end() && items->second <= UINT32_MAX)
+        split_position(cast<std::uint32_t>(position));
+    else
+        split_position(cast<std::uint64_t>(position));
     bindings.insert(bindings.end(), arguments.begin(), arguments.end());
     return call(body_, bindings);
 }

@@ -2,6 +2,7 @@
 
 #include "core/runtime/device_state.hpp"
 #include "core/runtime/host_memory.hpp"
+#include "core/runtime/host_threads.hpp"
 #include "core/runtime/plan.hpp"
 
 #include <algorithm>
@@ -19,6 +20,17 @@ conversion directed(direction way, conversion to_device) {
 }
 
 void convert(device_state& device, const conversion& job) { device.driver().submit(plan_conversion(device, job)); }
+
+void pack_or_unpack(const conversion& job) {
+    const auto count = static_cast<std::size_t>(job.count);
+    const std::int64_t element_bytes =
+        std::max(job.source.shape.element->size.declared, job.target.shape.element->size.declared);
+    share_among_host_threads(
+        count * static_cast<std::size_t>(element_bytes), [&](std::size_t share, std::size_t shares) {
+            const auto boundary = [&](std::size_t k) { return static_cast<std::int64_t>(count * k / shares); };
+            convert_on_host(job, boundary(share), boundary(share + 1));
+        });
+}
 
 void move_bytes(device_state& device, direction way, void* host, slot place, std::size_t bytes) {
     if (way == direction::to_device)
@@ -87,12 +99,12 @@ void device_copy::copy_in_pieces(direction way, const conversion& host_to_device
         if (way == direction::to_host)
             convert(*device_, on_device);
         else if (packs)
-            convert_on_host(on_host);
+            pack_or_unpack(on_host);
         move_bytes(*device_, way, packs ? packed.get() : host, staged.at(0), bytes_of_piece(count));
         if (way == direction::to_device)
             convert(*device_, on_device);
         else if (packs)
-            convert_on_host(on_host);
+            pack_or_unpack(on_host);
     }
 }
 

@@ -8,6 +8,7 @@
 #include "core/runtime/present_table.hpp"
 
 #include <map>
+#include <set>
 
 namespace orime::detail {
 
@@ -37,6 +38,9 @@ public:
     const built_kernel& kernel_for(const recipe& order, std::string_view label);
     [[nodiscard]] const std::map<recipe, built_kernel>& kernels() const { return kernels_; }
 
+    /// The values of recipe::constants that this kernel has been built with.
+    std::set<std::map<int, std::uint64_t>>& shapes_of(const traced_kernel* kernel) { return shapes_[kernel]; }
+
     /// A 32-bit integer that is zero between launches.
     slot group_counter();
 
@@ -51,6 +55,7 @@ private:
     device_counters counters_;
     present_table present_;
     std::map<recipe, built_kernel> kernels_;
+    std::map<const traced_kernel*, std::set<std::map<int, std::uint64_t>>> shapes_;
     buffer_pool pool_;
     device_block group_counter_;
 };

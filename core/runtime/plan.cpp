@@ -96,6 +96,30 @@ std::vector<int> find_first_uses(std::span<const bound_step> steps, const std::v
     return first_use;
 }
 
+/// Index arithmetic in several dimensions can cost a GPU more than the memory it reaches, unless the extents are
+/// constants. That takes a kernel for each shape, so it is only for large loops, and for their first few shapes.
+std::map<int, std::uint64_t> find_constants(device_state& device, const bound_step& work) {
+    constexpr std::int64_t least_items = std::int64_t{1} << 20;
+    constexpr std::size_t most_shapes = 4;
+    const int rank = work.kernel->rank();
+    if (rank < 2 || work.field(header::items) < least_items) return {};
+
+    std::map<int, std::uint64_t> constants;
+    const auto take = [&](int first, int last) {
+        for (int k = first; k < last; ++k) constants[k] = to_bits(work.field(k));
+    };
+    int position = header::size(rank);
+    take(0, position);
+    for (const ir::parameter& use : work.kernel->operands()) {
+        if (use.element != nullptr)
+            take(position + structured_operands::first, position + structured_operands::extents + use.rank);
+        ++position;
+    }
+    auto& shapes = device.shapes_of(work.kernel);
+    if (shapes.size() < most_shapes) shapes.insert(constants);
+    return shapes.contains(constants) ? constants : std::map<int, std::uint64_t>{};
+}
+
 void plan_built(device_state& device, std::span<const bound_step> steps, slot guard, plan& result) {
     const bound_step& lead = steps.front();
     recipe order{.what = phase::scalars, .kernels = {}, .aliased = lead.aliased, .guarded = guard.buffer != nullptr};
@@ -105,6 +129,7 @@ void plan_built(device_state& device, std::span<const bound_step> steps, slot gu
         slots.insert(slots.end(), work.slots.begin(), work.slots.end());
     }
     for_each_layout(lead, [&](const ir::parameter&, const arrangement& layout) { order.layouts.push_back(layout); });
+    order.constants = find_constants(device, lead);
     if (order.guarded) slots.push_back(guard);
     if (steps.size() > 1) order.first_use = find_first_uses(steps, slots);
 

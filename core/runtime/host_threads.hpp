@@ -1,0 +1,15 @@
+// Threads that help the host to prepare and make transfers. They are kept, because starting them for each piece of
+// a transfer would leave the bus idle. Callers hold the runtime's lock.
+#pragma once
+
+#include <cstddef>
+#include <functional>
+
+namespace orime::detail {
+
+inline constexpr std::size_t most_host_threads = 8;
+
+/// Calls work(share, shares) on as many threads as `bytes` of copying pay for, and throws what any of them threw.
+void share_among_host_threads(std::size_t bytes, const std::function<void(std::size_t, std::size_t)>& work);
+
+} // namespace orime::detail
