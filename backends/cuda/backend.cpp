@@ -61,6 +61,7 @@ public:
                    .kind = device_kind::gpu,
                    .has_device_fence = true,
                    .compute_units = attribute(device, CU_DEVICE_ATTRIBUTE_MULTIPROCESSOR_COUNT),
+                   .most_lanes = attribute(device, CU_DEVICE_ATTRIBUTE_MAX_THREADS_PER_BLOCK),
                    .parameter_bytes = 4096};
     }
 

@@ -28,6 +28,7 @@ public:
         traits_ = {.description = device_text(device, CL_DEVICE_NAME),
                    .kind = is_gpu ? device_kind::gpu : device_kind::cpu,
                    .compute_units = static_cast<int>(device_info<cl_uint>(device, CL_DEVICE_MAX_COMPUTE_UNITS)),
+                   .most_lanes = static_cast<int>(device_info<std::size_t>(device, CL_DEVICE_MAX_WORK_GROUP_SIZE)),
                    .parameter_bytes = device_info<std::size_t>(device, CL_DEVICE_MAX_PARAMETER_SIZE)};
     }
 

@@ -1,6 +1,8 @@
 #include "core/ir/passes.hpp"
 
 #include <algorithm>
+#include <map>
+#include <set>
 
 namespace orime::detail::ir {
 namespace {
@@ -58,13 +60,29 @@ struct evidence {
     }
 };
 
+/// The two sums must be lanes of one vector: two stores to one array, two results, or two variables.
+bool has_paired_outputs(const function& body) {
+    std::map<std::uint64_t, int> stores;
+    std::set<value_id> variables;
+    int results = 0;
+    const bool may_unroll = std::ranges::any_of(body.statements, is_loop, &statement::op);
+    for (const statement& next : body.statements) {
+        const bool outputs = next.op == opcode::store || next.op == opcode::result || next.op == opcode::assign;
+        if (outputs && may_unroll) return true;
+        if (next.op == opcode::store && ++stores[next.immediate] > 1) return true;
+        if (next.op == opcode::assign) variables.insert(next.operands[0]);
+        results += next.op == opcode::result ? 1 : 0;
+    }
+    return results > 1 || variables.size() > 1;
+}
+
 } // namespace
 
 bool invites_fusion(const function& body, const function& combine) {
     evidence found;
     found.gather(body, false);
     found.gather(combine, true);
-    return found.sums_of_products >= 2 && found.subtracts_from_product;
+    return found.sums_of_products >= 2 && found.subtracts_from_product && has_paired_outputs(body);
 }
 
 } // namespace orime::detail::ir

@@ -54,7 +54,8 @@ ir::kernel lower(const recipe& order, std::string_view label) {
     else
         write_loop(writer, order.what == phase::strided_loop);
     const std::string name = kernel_name(label.empty() ? "loop" : label);
-    return {order.what == phase::fold ? name + "_fold" : name, group_lanes, writer.finish(), order.few_leaves};
+    return {order.what == phase::fold ? name + "_fold" : name, order.wide ? wide_lanes : group_lanes, writer.finish(),
+            order.few_leaves};
 }
 
 } // namespace orime::detail

@@ -9,6 +9,7 @@
 namespace orime::detail {
 
 inline constexpr int group_lanes = tree::lanes;
+inline constexpr int wide_lanes = 4 * group_lanes;
 
 /// One side of a copy between layouts.
 struct conversion_side {
@@ -41,7 +42,9 @@ struct recipe {
     std::vector<int> first_use = {};
     bool aliased = false;    ///< An array that is written overlaps another.
     bool few_leaves = false; ///< A reduction has no more leaves than a group has lanes.
-    bool guarded = false;    ///< The last slot is a 64-bit scalar, and the launch does nothing unless it is positive.
+    /// A group of wide_lanes computes a leaf's items into shared memory, and then adds them in the usual order.
+    bool wide = false;
+    bool guarded = false; ///< The last slot is a 64-bit scalar, and the launch does nothing unless it is positive.
     std::vector<arrangement> layouts = {};       ///< Of the loop's arrays with structure, in turn.
     std::map<int, std::uint64_t> constants = {}; ///< Slots whose values are built into the code.
     /// A conversion's slots are those of the source, those of the target, and the number of elements.

@@ -68,6 +68,44 @@ public:
         }
     }
 
+    /// One leaf to a wide group. Fewer and longer streams suit a GPU's memory, and lanes are free to take the items
+    /// so that each warp starts at a multiple of 32 in the last index, as rows of arrays usually do.
+    void write_wide_leaf(const std::vector<int>& arguments, const std::map<int, std::uint64_t>& constants) {
+        constexpr std::int64_t alignment = 32;
+        const auto known = [&](int field) { return from_bits<std::int64_t>(constants.at(field)); };
+        const int inner = kernel_.rank() - 1;
+        const std::int64_t length = known(header::leaf_length);
+        const std::int64_t row = known(header::count(inner));
+        std::int64_t lead = known(header::first(inner)) & (alignment - 1);
+        std::int64_t padded_row = (lead + row + alignment - 1) / alignment * alignment;
+        if (padded_row > row + row / 16) lead = 0, padded_row = row;
+        const auto padded = [&](const auto& position) {
+            return position / unsigned(row) * unsigned(padded_row) + position % unsigned(row) + unsigned(lead);
+        };
+
+        result_arrays items;
+        for (const value_id part : identity_)
+            items.arrays.push_back(writer_.shared_array(type_of_value(part), static_cast<int>(length)));
+        const index_value leaf = builtin(opcode::group);
+        const auto first = cast<unsigned>(leaf * length);
+        const auto last = cast<unsigned>(min(known(header::items), first + length));
+        const index_value start = (padded(first) & ~unsigned(alignment - 1)) + lane_;
+        for (const auto place : range(start, padded(last - 1) + 1, wide_lanes)) {
+            const auto along = cast<unsigned>(place) % unsigned(padded_row) - unsigned(lead);
+            const auto position = cast<unsigned>(place) / unsigned(padded_row) * unsigned(row) + along;
+            when((along < unsigned(row)) & (position >= first),
+                 [&] { items.set(position - first, writer_.run_item(position, arguments)); });
+        }
+        synchronise(opcode::barrier);
+        when(lane_ < tree::lanes, [&] {
+            const value_list total = make_variables(identity_);
+            for (const auto item : range(lane_, last - first, tree::lanes))
+                assign(total, combine(total, items.get(item)));
+            shared_.set(lane_, total);
+        });
+        join_shared([&](const value_list& result) { partials_.set(leaf, result); });
+    }
+
     /// Counts this group as finished. True in the last one, which sees all partial results.
     kernel_value<bool> finishes_last() {
         const int counter = writer_.array(slot_count(kernel_) - 1, {parameter_kind::array, number_type::u32});
@@ -140,6 +178,11 @@ private:
     template <class Use>
     void join_lanes(const value_list& value, const Use& use) {
         shared_.set(lane_, value);
+        join_shared(use);
+    }
+
+    template <class Use>
+    void join_shared(const Use& use) {
         synchronise(opcode::barrier);
         // The second round has its own room, so that other lanes may go on to the next leaf meanwhile.
         when(lane_ < tree::radix, [&] { shared_.set(lane_ + tree::lanes, halve(lane_, tree::radix)); });
@@ -178,6 +221,7 @@ void write_reduction(kernel_writer& writer, const recipe& order) {
     reduction_writer reduction(writer, order);
     const std::vector<int> arguments = writer.loop_arguments();
     when(writer.may_run(), [&] {
+        if (order.wide) return reduction.write_wide_leaf(arguments, order.constants);
         if (order.what != recipe::phase::fold) reduction.write_leaves(arguments);
         if (order.what == recipe::phase::fold) reduction.write_fold();
         if (order.what == recipe::phase::whole_reduction)

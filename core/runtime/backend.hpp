@@ -19,6 +19,7 @@ struct device_traits {
     /// A group can see what other groups of the same launch stored before a fence.
     bool has_device_fence = false;
     int compute_units = 1;
+    int most_lanes = 1; ///< In a group.
     std::size_t parameter_bytes = 0;
 };
 

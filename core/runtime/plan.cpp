@@ -120,6 +120,18 @@ std::map<int, std::uint64_t> find_constants(device_state& device, const bound_st
     return shapes.contains(constants) ? constants : std::map<int, std::uint64_t>{};
 }
 
+bool suits_wide_groups(const device_traits& traits, const bound_step& reduction) {
+    constexpr std::int64_t most_shared_bytes = 16 << 10; // Half of what OpenCL promises.
+    constexpr value_id most_statements = 2000;           // A wide group leaves each lane few registers.
+    std::int64_t item_bytes = 0;
+    for (const ir::parameter& part :
+         std::span(reduction.kernel->operands()).last(static_cast<std::size_t>(reduction.kernel->result_count())))
+        item_bytes += static_cast<std::int64_t>(ir::size_of(part.type));
+    const std::int64_t length = reduction.field(header::leaf_length);
+    return traits.most_lanes >= wide_lanes && reduction.kernel->body().size() <= most_statements &&
+           length >= wide_lanes && length * item_bytes <= most_shared_bytes;
+}
+
 void plan_built(device_state& device, std::span<const bound_step> steps, slot guard, plan& result) {
     const bound_step& lead = steps.front();
     recipe order{.what = phase::scalars, .kernels = {}, .aliased = lead.aliased, .guarded = guard.buffer != nullptr};
@@ -145,8 +157,10 @@ void plan_built(device_state& device, std::span<const bound_step> steps, slot gu
     }
     order.few_leaves = lead.field(header::leaves) <= group_lanes;
     const std::int64_t groups = std::min(lead.field(header::leaves), most_groups);
-    if (device.traits().has_device_fence) return add(phase::whole_reduction, groups);
+    order.wide = !order.constants.empty() && suits_wide_groups(device.traits(), lead);
+    if (device.traits().has_device_fence && !order.wide) return add(phase::whole_reduction, groups);
     add(phase::leaves, groups);
+    order.wide = false;
     add(phase::fold, 1);
 }
 

@@ -83,6 +83,22 @@ TEST_CASE("the tree of several extents is that of their items in order") {
     }
 }
 
+TEST_CASE("large loops, which are built for their first shapes, have the same tree") {
+    // Rows that are padded to align the lanes, rows too short for that, and a fifth shape, which gets the general
+    // kernel.
+    for (const auto& shape :
+         {std::array{4201, 1, 510}, {7001, -45, 1003}, {300'007, 3, 7}, {2, 0, 1'100'003}, {4300, 1, 510}}) {
+        const int first = shape[1];
+        const int columns = shape[2];
+        const auto result = orime::loop(shape[0], orime::range(first, first + columns))
+                                .with(first, columns)
+                                .reduce(uint64_t{0}, tangle, [](auto i, auto j, auto start, auto width) {
+                                    return scramble(i * width + j - start);
+                                });
+        CHECK(result.get() == model(int64_t{shape[0]} * columns, uint64_t{0}, tangle, scramble));
+    }
+}
+
 TEST_SUITE("huge") {
     TEST_CASE("a reduction has the model's tree beyond 65536 leaves") { check_tangle((int64_t{1} << 30) + 77'777); }
 

@@ -23,7 +23,7 @@ void write_sources(const std::filesystem::path& folder) {
         // CUDA does in one launch what OpenCL does in two.
         recipe order = entry.first;
         if (order.what == recipe::phase::fold) continue;
-        if (order.what == recipe::phase::leaves) order.what = recipe::phase::whole_reduction;
+        if (order.what == recipe::phase::leaves && !order.wide) order.what = recipe::phase::whole_reduction;
         std::ofstream(folder / fmt::format("kernel_{}.cu", ++count)) << cuda::print_source(lower(order, "test"));
     }
 }
