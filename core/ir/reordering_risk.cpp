@@ -13,7 +13,8 @@ using family = std::pair<std::uint64_t, std::uint64_t>;
 struct neighbours {
     std::uint64_t first_index;
     bool interrupted = false; ///< Since the first, another family may have touched the same memory.
-    bool scattered = false;   ///< They reach more than one element.
+    bool scattered = false;   ///< They reach more than one number.
+    bool exposed = false;     ///< One of them reaches a field that the kernel writes.
 };
 
 } // namespace
@@ -28,13 +29,17 @@ bool invites_reordering(const function& body, bool aliased) {
     for (value_id id = 0; id < body.size(); ++id) {
         if (!accesses_array(body[id].op)) continue;
         const std::uint64_t array = body[id].immediate;
-        if (!aliased && (written[array] & fields_of(body, body[id])).none()) continue;
+        if (!aliased && written[array].none()) continue;
+        // A field that is only read conflicts with nothing, but its load may take a neighbour's along.
+        const bool exposed = aliased || (written[array] & fields_of(body, body[id])).any();
         const family own(array, index[id] - other_index[id]); // A constant offset cancels.
         const bool stores = body[id].op != opcode::load;
 
         neighbours& group = seen.try_emplace({own, stores}, neighbours{index[id]}).first->second;
         group.scattered |= index[id] != group.first_index;
-        if (group.scattered && group.interrupted) return true;
+        group.exposed |= exposed;
+        if (group.scattered && group.exposed && group.interrupted) return true;
+        if (!exposed) continue;
         for (auto& [key, earlier] : seen)
             earlier.interrupted |= key.first != own && (aliased || key.first.first == array) && (stores || key.second);
     }

@@ -26,7 +26,7 @@ bool runs_in_order(Kernel, bool aliased) {
     using namespace orime::detail;
     using form = array_form<double, 1>;
     const kernel_code& code = loop_kernel<Kernel, index_space<1, false>, form, form>::code;
-    return traced_kernel(code).native(aliased) == code.native.ordered;
+    return traced_kernel(code).native(addressing::declared, aliased) == code.native[0].ordered;
 }
 
 } // namespace
