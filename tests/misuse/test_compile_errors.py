@@ -29,17 +29,22 @@ def errors_by_line(output, name):
             lines = set()
         elif "required from" in text:
             lines |= own
-        elif "in instantiation of" in text and errors:
+        elif re.search("in instantiation of|in expansion of macro|while substituting", text) and errors:
             errors[-1][1].update(own)
     return errors
 
 
 class CompileErrors(unittest.TestCase):
     def test_the_first_error_of_each_mistake_names_its_remedy(self):
-        source = HERE / "refused.cpp"
+        self.check_refusals(HERE / "refused.cpp", 20)
+
+    def test_the_first_error_of_each_mistake_with_records_names_its_remedy(self):
+        self.check_refusals(HERE / "refused_records.cpp", 15)
+
+    def check_refusals(self, source, fewest):
         lines = source.read_text().splitlines()
         marks = [(k, line.split("// error: ")[1]) for k, line in enumerate(lines, 1) if "// error: " in line]
-        self.assertGreater(len(marks), 20)
+        self.assertGreater(len(marks), fewest)
         errors = errors_by_line(compile_file(source).stderr, source.name)
         for (first, remedy), (last, _) in zip(marks, marks[1:] + [(len(lines), "")]):
             with self.subTest(line=first):

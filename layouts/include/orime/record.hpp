@@ -9,7 +9,7 @@
 #include <boost/preprocessor/stringize.hpp>
 #include <boost/preprocessor/variadic/to_seq.hpp>
 
-/// ORIME_RECORD(Particle, x, y, mass); lists all fields of a struct, in its namespace or at global scope.
+/// ORIME_RECORD(Particle, x, y, mass); lists all fields of a struct in order, in its namespace or at global scope.
 #define ORIME_RECORD(Type, ...)                                                                                        \
     ORIME_DESCRIBE(false, BOOST_PP_VARIADIC_TO_SEQ(__VA_ARGS__), Type)                                                 \
     static_assert(true)
@@ -45,18 +45,23 @@
         constexpr auto offsets = []<class Whole>(std::type_identity<Whole>) {                                          \
             return std::array{ORIME_EACH(ORIME_OFFSET, fields)};                                                       \
         };                                                                                                             \
-        constexpr auto is_complete = []<class Whole>(std::type_identity<Whole> whole, auto offsets_of) {               \
-            if constexpr (::orime::detail::counts_members<Whole>) return !requires {                                   \
-                    Whole{ORIME_EACH(ORIME_BRACES, fields){}};                                                         \
-                };                                                                                                     \
+        constexpr auto find_fault = []<class Whole>(std::type_identity<Whole> whole, auto offsets_of) {                \
+            if constexpr (::orime::detail::counts_members<Whole> &&                                                    \
+                          requires { Whole{ORIME_EACH(ORIME_BRACES, fields){}}; })                                     \
+                return ::orime::detail::record_fault::left_out;                                                        \
             else if constexpr (::orime::detail::has_offsets<Whole>)                                                    \
-                return ::orime::detail::fills<Whole>(offsets_of(whole), {ORIME_EACH(ORIME_SIZE, fields)},              \
-                                                     {ORIME_EACH(ORIME_ALIGNMENT, fields)});                           \
+                return ::orime::detail::check_places<Whole>(offsets_of(whole), {ORIME_EACH(ORIME_SIZE, fields)},       \
+                                                            {ORIME_EACH(ORIME_ALIGNMENT, fields)});                    \
             else                                                                                                       \
-                return true;                                                                                           \
+                return ::orime::detail::record_fault::none;                                                            \
         };                                                                                                             \
-        static_assert(is_complete(std::type_identity<described>{}, offsets),                                           \
+        constexpr auto orime_fault = find_fault(std::type_identity<described>{}, offsets);                             \
+        static_assert(orime_fault != ::orime::detail::record_fault::left_out,                                          \
                       "ORIME_RECORD: a field of " #__VA_ARGS__ " is left out; list them all");                         \
+        static_assert(orime_fault != ::orime::detail::record_fault::out_of_order,                                      \
+                      "ORIME_RECORD: list the fields of " #__VA_ARGS__ " in the order of their declaration");          \
+        static_assert(orime_fault != ::orime::detail::record_fault::packed,                                            \
+                      "ORIME_RECORD: " #__VA_ARGS__ " is packed, and devices need aligned fields");                    \
         return ::orime::detail::make_description<is_template>(                                                         \
             [] { return ::boost::hana::make_tuple(ORIME_EACH(ORIME_ACCESSOR, fields)); },                              \
             []<class Types>(Types) {                                                                                   \
@@ -115,6 +120,19 @@ constexpr bool fills(const std::array<std::size_t, N>& offsets, const std::array
     bool all = is_reached(sizeof(T), alignof(T));
     for (std::size_t k = 0; k < N; ++k) all &= is_reached(offsets[k], alignments[k]);
     return all;
+}
+
+enum class record_fault { none, left_out, out_of_order, packed };
+
+/// The order matters because a structured binding follows the struct natively, and the list while tracing.
+template <class T, std::size_t N>
+constexpr record_fault check_places(const std::array<std::size_t, N>& offsets, const std::array<std::size_t, N>& sizes,
+                                    const std::array<std::size_t, N>& alignments) {
+    for (std::size_t k = 0; k < N; ++k) {
+        if (k > 0 && offsets[k] < offsets[k - 1]) return record_fault::out_of_order;
+        if (offsets[k] % alignments[k] != 0 || alignof(T) < alignments[k]) return record_fault::packed;
+    }
+    return counts_members<T> || fills<T>(offsets, sizes, alignments) ? record_fault::none : record_fault::left_out;
 }
 
 } // namespace orime::detail

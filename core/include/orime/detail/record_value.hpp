@@ -64,17 +64,17 @@ ORIME_INLINE inline void assign_numbers(Target&& target, const Source& source) {
     for_each_number<T>([](auto, auto& to, const auto& from) ORIME_INLINE { to = from; }, target, source);
 }
 
-/// Whether the numbers in a V, which has T's structure, are all kernel values.
+/// How many of the columns in a V, which has T's structure, are kernel values.
 template <class T, class V>
-constexpr bool is_all_traced() {
+constexpr std::size_t count_traced() {
     if constexpr (fixed_array<T>)
-        return is_all_traced<item_of<T>, decltype(std::declval<V&>()[0])>();
+        return count_traced<item_of<T>, decltype(std::declval<V&>()[0])>();
     else if constexpr (any_record<T>)
         return []<std::size_t... K>(std::index_sequence<K...>) {
-            return (is_all_traced<member_type<T, K>, decltype(member<T, K>(std::declval<V&>()))>() && ...);
+            return (count_traced<member_type<T, K>, decltype(member<T, K>(std::declval<V&>()))>() + ...);
         }
     (members<T>{});
-    else return traced<V>;
+    else return traced<V> ? 1 : 0;
 }
 
 template <class T>
@@ -87,12 +87,16 @@ template <class T, std::size_t N>
 struct traced_array {
     traced_t<T> items[N];
 
-    traced_t<T>& operator[](std::integral auto k) { return items[k]; }
-    const traced_t<T>& operator[](std::integral auto k) const { return items[k]; }
+    traced_array() = default;
+    traced_array(const traced_array& other) : traced_array(other, std::make_index_sequence<N>{}) {}
+    traced_array& operator=(const traced_array&) = default;
+
+    traced_t<T>& operator[](std::integral auto k) { return items[checked(k)]; }
+    const traced_t<T>& operator[](std::integral auto k) const { return items[checked(k)]; }
     /// A copy, and const: registers have no addresses, so only a constant subscript can be assigned to.
     template <std::integral Index>
     const traced_t<T> operator[](const kernel_value<Index>& k) const {
-        traced_t<T> chosen = items[0];
+        traced_t<T> chosen(items[0]);
         for (std::size_t other = 1; other < N; ++other) {
             const value_id wanted = (convert<std::int64_t>(k) == static_cast<std::int64_t>(other)).id();
             const auto choose = [&]<class Part>(Part, auto& to, const auto& from) {
@@ -101,7 +105,7 @@ struct traced_array {
             };
             for_each_number<T>(choose, chosen, items[other]);
         }
-        return chosen;
+        return traced_t<T>(chosen);
     }
 
     static constexpr std::size_t size() { return N; }
@@ -109,6 +113,28 @@ struct traced_array {
     auto end() { return items + N; }
     [[nodiscard]] auto begin() const { return items; }
     [[nodiscard]] auto end() const { return items + N; }
+
+private:
+    /// g++'s own copy would not find the explicit constructor of an item that is a C array.
+    template <std::size_t... K>
+    traced_array(const traced_array& other, std::index_sequence<K...>) : items{traced_t<T>(other.items[K])...} {}
+
+    static std::size_t checked(std::integral auto k) {
+        trace::require_subscript(static_cast<std::int64_t>(k), N);
+        return static_cast<std::size_t>(k);
+    }
+};
+
+/// Natively, `auto v = r.v` makes a pointer and no copy. That syntax skips an explicit constructor, which a record's
+/// own copy uses.
+template <class T, std::size_t N>
+struct traced_c_array : traced_array<T, N> {
+    traced_c_array() = default;
+    explicit traced_c_array(const traced_c_array&) = default;
+    template <class = void>
+    ORIME_REFUSE("C++ does not copy a C array: bind it with auto&, or make the field a std::array")
+    traced_c_array(const traced_c_array&);
+    traced_c_array& operator=(const traced_c_array&) = default;
 };
 
 template <class T, class Members = members<T>>
@@ -136,12 +162,14 @@ struct traced_type<T> {
 };
 template <fixed_array T>
 struct traced_type<T> {
-    using type = traced_array<item_of<T>, array_traits<T>::length>;
+    using type = std::conditional_t<std::is_array_v<T>, traced_c_array<item_of<T>, array_traits<T>::length>,
+                                    traced_array<item_of<T>, array_traits<T>::length>>;
 };
 /// The user's own template, unless it has a field whose type is not one of its parameters.
 template <template <class...> class Template, class... Ts>
 requires(any_record<Template<Ts...>>&& description_of<Template<Ts...>>::is_template && (element<Ts> && ...) &&
-         is_all_traced<Template<Ts...>, Template<traced_t<Ts>...>>()) struct traced_type<Template<Ts...>> {
+         count_traced<Template<Ts...>, Template<traced_t<Ts>...>>() ==
+             count_columns<Template<Ts...>>()) struct traced_type<Template<Ts...>> {
     using type = Template<traced_t<Ts>...>;
 };
 
@@ -150,7 +178,7 @@ inline constexpr bool is_device_object<traced_record<T>> = true;
 
 /// A value of the record T, in the form that the Sources, numbers or records, are in.
 template <class T, class... Sources>
-using record_like = std::conditional_t<(is_all_traced<plain<Sources>, Sources>() || ...), traced_t<T>, T>;
+using record_like = std::conditional_t<((count_traced<plain<Sources>, Sources>() > 0) || ...), traced_t<T>, T>;
 
 template <class Value, class Source>
 ORIME_INLINE inline Value copy_record(const Source& source) {
