@@ -15,7 +15,7 @@ set(cache_folder "${CMAKE_CURRENT_BINARY_DIR}/cache")
 set(private_caches "ORIME_CACHE_DIR=${cache_folder}/orime" "POCL_CACHE_DIR=${cache_folder}/pocl"
                    "CUDA_CACHE_PATH=${cache_folder}/nvidia")
 
-file(GLOB sources CONFIGURE_DEPENDS core/*.cpp solvers/*.cpp)
+file(GLOB sources CONFIGURE_DEPENDS core/*.cpp layouts/*.cpp solvers/*.cpp)
 add_executable(orime_tests main.cpp ${sources})
 set_target_properties(orime_tests PROPERTIES RUNTIME_OUTPUT_DIRECTORY "${PROJECT_BINARY_DIR}/bin")
 target_include_directories(orime_tests PRIVATE "${PROJECT_SOURCE_DIR}")
