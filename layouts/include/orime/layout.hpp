@@ -48,7 +48,7 @@ ORIME_INLINE inline Index count_of(const std::array<Index, Rank>& extents) {
 template <class Index, std::size_t Rank, std::size_t Slowest, std::size_t... Others>
 ORIME_INLINE inline Index position_of(const std::array<Index, Rank>& index, const std::array<Index, Rank>& extents,
                                       std::index_sequence<Slowest, Others...> /*order*/) {
-    Index position = index[Slowest];
+    Index position = index[Slowest]; // NOLINT(performance-unnecessary-copy-initialization): so only at rank 1.
     ((position = position * extents[Others] + index[Others]), ...);
     return position;
 }
