@@ -89,6 +89,11 @@ private:
     strided_offsets<Rank> strided_;
 };
 
+template <class Offsets>
+inline constexpr std::int64_t block_in = 1;
+template <int N>
+requires(std::has_single_bit(unsigned{N})) inline constexpr std::int64_t block_in<known_offsets<aosoa<N>, 1>> = N;
+
 template <class T, int Rank, class Offsets>
 struct native_structure {
     using index = std::int64_t;
@@ -111,6 +116,12 @@ struct native_structure {
     std::byte* data;
     index first;
     Offsets offsets;
+
+    static constexpr index orime_strip = block_in<Offsets>;
+    /// The same elements, with their offsets worked out from the start of a block. Only a whole array has blocks here.
+    [[nodiscard]] ORIME_INLINE native_structure counted_from(index origin) const {
+        return {data + offsets({origin}, size_of_element<root>, {0, 0, 0}), -origin, offsets};
+    }
 
     [[nodiscard]] ORIME_INLINE decltype(auto) at(native_index<Rank> where) const {
         where[0] += first;

@@ -4,10 +4,20 @@
 #include <orime/detail/arguments.hpp>
 #include <orime/detail/native_forms.hpp>
 
+#include <algorithm>
+
 namespace orime::detail {
 
 ORIME_INLINE inline std::int64_t header_value(const slot* slots, int field) {
     return static_cast<std::int64_t>(slots[field].bits);
+}
+
+template <class Value>
+ORIME_INLINE inline Value counted_from(const Value& value, std::int64_t origin) {
+    if constexpr (strip_of < Value >> 1)
+        return value.counted_from(origin);
+    else
+        return value;
 }
 
 template <int Rank, bool Stepped, class Outer = std::make_index_sequence<static_cast<std::size_t>(Rank - 1)>>
@@ -26,10 +36,39 @@ struct index_space<Rank, Stepped, std::index_sequence<Outer...>> {
         function(values[Rank == 1 ? 1 : 0], values[1 + Outer]..., values[Rank]);
     }
 
-    /// Calls function(position - begin, label, indices...) for the items in [begin, end), a row at a time.
-    template <bool Vectorise, class Function>
-    ORIME_INLINE static void for_each(const slot* slots, std::int64_t begin, std::int64_t end,
-                                      const Function& function) {
+    /// Calls function(position - begin, label, indices..., values...) for the items in [begin, end).
+    template <bool Vectorise, class Function, class... Values>
+    ORIME_INLINE static void for_each(const slot* slots, std::int64_t begin, std::int64_t end, const Function& function,
+                                      const Values&... values) {
+        constexpr std::int64_t strip = std::max({std::int64_t{1}, strip_of<Values>...});
+        if constexpr (Vectorise && Rank == 1 && !Stepped && strip > 1) {
+            const std::int64_t first = header_value(slots, header::first(0));
+            by_strips<strip>(first + begin, first + end, function, values...);
+        } else {
+            by_rows<Vectorise>(slots, begin, end, function, values...);
+        }
+    }
+
+    /// Within one block of an aosoa, the compiler can see that neighbouring indices are neighbours in memory.
+    template <std::int64_t Strip, class Function, class... Values>
+    ORIME_INLINE static void by_strips(std::int64_t first, std::int64_t last, const Function& function,
+                                       const Values&... values) {
+        for (std::int64_t origin = first; origin < last;) {
+            if (origin % Strip != 0 || last - origin < Strip) {
+                function(origin - first, origin, origin, values...);
+                ++origin;
+                continue;
+            }
+            independent_loop<true>(Strip, [&](std::int64_t k) ORIME_INLINE {
+                function(origin - first + k, origin + k, origin + k, counted_from(values, origin)...);
+            });
+            origin += Strip;
+        }
+    }
+
+    template <bool Vectorise, class Function, class... Values>
+    ORIME_INLINE static void by_rows(const slot* slots, std::int64_t begin, std::int64_t end, const Function& function,
+                                     const Values&... values) {
         constexpr int last = Rank - 1;
         std::int64_t at[static_cast<std::size_t>(Rank)];
         at[0] = begin;
@@ -47,7 +86,7 @@ struct index_space<Rank, Stepped, std::index_sequence<Outer...>> {
             const std::int64_t indices[] = {index(Outer)..., index(last)};
             independent_loop<Vectorise>(count, [&](std::int64_t k) ORIME_INLINE {
                 const std::int64_t inner = indices[last] + k * step;
-                function(position - begin + k, Rank == 1 ? inner : position + k, indices[Outer]..., inner);
+                function(position - begin + k, Rank == 1 ? inner : position + k, indices[Outer]..., inner, values...);
             });
             if constexpr (Rank == 1) return;
             position += count;
@@ -78,9 +117,9 @@ struct loop_kernel {
     template <bool Vectorise>
     ORIME_INLINE static void run(const slot* slots, std::int64_t begin, std::int64_t end) {
         arguments::with_native(slots + header::size(Space::rank), [&](auto... values) ORIME_INLINE {
-            Space::template for_each<Vectorise>(slots, begin, end,
-                                                [&](std::int64_t, std::int64_t, auto... indices)
-                                                    ORIME_INLINE { call_kernel<Kernel>(indices..., values...); });
+            const auto item = [](std::int64_t, std::int64_t, const auto&... all)
+                                  ORIME_INLINE { call_kernel<Kernel>(all...); };
+            Space::template for_each<Vectorise>(slots, begin, end, item, values...);
         });
     }
 

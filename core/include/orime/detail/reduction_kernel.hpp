@@ -57,9 +57,8 @@ struct reduction_kernel {
         const std::int64_t leaf_length = header_value(slots, header::leaf_length);
 
         arguments::with_native(slots + header::size(Space::rank), [&](auto... values) ORIME_INLINE {
-            const auto add_item = [&](std::int64_t lane, std::int64_t label, auto... indices) ORIME_INLINE {
-                const auto item =
-                    static_cast<Result>(Operation::lift(call_kernel<Kernel>(indices..., values...), label));
+            const auto add_item = [&](std::int64_t lane, std::int64_t label, const auto&... all) ORIME_INLINE {
+                const auto item = static_cast<Result>(Operation::lift(call_kernel<Kernel>(all...), label));
                 lanes.store(lane, Operation::combine(lanes.load(lane), item));
             };
             for (std::int64_t leaf = begin; leaf < end; ++leaf) {
@@ -68,7 +67,7 @@ struct reduction_kernel {
                 const std::int64_t last = items - leaf * leaf_length < leaf_length ? items : (leaf + 1) * leaf_length;
                 for (std::int64_t first = leaf * leaf_length; first < last; first += tree::lanes) {
                     const std::int64_t stop = last - first < tree::lanes ? last : first + tree::lanes;
-                    Space::template for_each<Vectorise>(slots, first, stop, add_item);
+                    Space::template for_each<Vectorise>(slots, first, stop, add_item, values...);
                 }
                 join_lanes<Vectorise, tree::lanes / 2>(lanes);
                 partials(slots).store(leaf, lanes.load(0));

@@ -36,6 +36,12 @@ struct traced_row {
     }
 };
 
+/// The length of the blocks in which T, a kernel's argument or its elements, is best walked.
+template <class T>
+inline constexpr std::int64_t strip_of = 1;
+template <class T>
+requires(T::orime_strip > 1) inline constexpr std::int64_t strip_of<T> = T::orime_strip;
+
 /// Elements is one of the two above for a row of numbers, and else one of those in addressing.hpp.
 template <class T, int Rank, class Elements>
 class view {
@@ -69,6 +75,12 @@ public:
         index product = extents_[0];
         for (int dimension = 1; dimension < Rank; ++dimension) product *= extents_[dimension];
         return product;
+    }
+
+    /// See index_space::for_each.
+    static constexpr std::int64_t orime_strip = strip_of<Elements>;
+    [[nodiscard]] ORIME_INLINE view counted_from(std::int64_t origin) const {
+        return view(elements_.counted_from(origin), extents_[0]);
     }
 
 private:
