@@ -143,3 +143,16 @@ TEST_CASE("empty arrays and zero extents move nothing") {
     });
     CHECK_SAME(seen.to_vector(), {3, 3, 3});
 }
+
+TEST_CASE("a loop over arrays in blocks may start and end within a block, and reach into the next") {
+    const std::vector<quad> original = random_records<quad>(many_quads, 6);
+    std::vector<quad> expected = original;
+    orime::array<quad, orime::aosoa<8>> p(original);
+    const orime::array<quad, orime::aosoa<3>> q(original);
+    constexpr auto reach = [](auto i, auto x, auto y) { x[i + 8].a += x[i + 11].b * y[i + 8].c; };
+    for (const auto& [first, last] : {std::pair(-5, 2), {0, 8}, {9, 11}, {3, 4085}}) {
+        orime::loop(orime::range(first, last)).with(p, q).run(reach);
+        for (int64_t i = first; i < last; ++i) reach(i, expected.data(), original.data());
+    }
+    CHECK_FIELDS(p.to_vector(), expected);
+}
