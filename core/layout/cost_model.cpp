@@ -16,6 +16,9 @@ constexpr std::int64_t line_bytes = 64;
 constexpr std::int64_t sector_bytes = 32;
 /// at this fraction of the cost of memory.
 constexpr double sector_weight = 0.3;
+/// With more streams than this in one array, a CPU's prefetchers fall behind by this factor.
+constexpr std::size_t most_streams = 12;
+constexpr double crowding = 1.5;
 /// A dimension up to this long holds components, which one iteration visits together.
 constexpr std::int64_t most_components = 32;
 /// Neighbours along a shorter dimension say little about the order of accesses.
@@ -75,9 +78,17 @@ void add_site(std::map<std::vector<ir::index_motion>, access_group>& groups, ir:
     }
 }
 
+/// The memory that one iteration takes for itself, as cache lines or its shares of them: each a size and a number.
+using pieces = std::set<std::pair<std::int64_t, std::int64_t>>;
+
+std::size_t count_streams(const pieces& fetched) {
+    constexpr std::int64_t page_bytes = 4096;
+    std::set<std::int64_t> pages;
+    for (const auto& [size, number] : fetched) pages.insert(size * number / page_bytes);
+    return pages.size();
+}
+
 double cost_of(const access_group& group, const structure& shape, const arrangement& layout, device_kind kind) {
-    // A piece is the memory that one iteration takes for itself: a cache line, or its share of one.
-    using pieces = std::set<std::pair<std::int64_t, std::int64_t>>;
     pieces fetched;
     pieces written_back;
     std::int64_t sectors = 0;
@@ -96,6 +107,7 @@ double cost_of(const access_group& group, const structure& shape, const arrangem
     double bytes = kind == device_kind::gpu ? sector_weight * static_cast<double>(sectors) : 0;
     for (const pieces* moved : {&fetched, &written_back})
         for (const auto& piece : *moved) bytes += static_cast<double>(piece.first);
+    if (kind == device_kind::cpu && !group.scattered && count_streams(fetched) > most_streams) bytes *= crowding;
     return bytes * group.repeats;
 }
 

@@ -3,11 +3,17 @@
 #include <algorithm>
 #include <cstring>
 
+#if defined(__x86_64__)
+#include <emmintrin.h>
+#endif
+
 namespace orime::detail {
 namespace {
 
 /// A run of this many elements stays in the first-level cache while each field is copied in turn.
-constexpr std::int64_t longest_run = 128;
+constexpr std::int64_t longest_run = 64;
+/// A copy of more than this would not stay in any cache, so its stores need not read their lines first.
+constexpr std::int64_t streamed_bytes = std::int64_t{64} << 20;
 
 /// Where one field lies for a run of elements along the last dimension.
 class run_of_field {
@@ -25,6 +31,8 @@ public:
         data_ += first;
     }
 
+    [[nodiscard]] bool is_dense(std::size_t size) const { return stride_ == static_cast<std::int64_t>(size); }
+
     /// Calls `use` with a function from an element of the run to its address.
     template <class Use>
     void visit(const Use& use) const {
@@ -40,13 +48,36 @@ private:
     std::array<std::int64_t, longest_run> offsets_;
 };
 
-template <std::size_t Size>
+template <std::size_t Size, bool Streams>
+void copy_number(std::byte* target, const std::byte* source) {
+#if defined(__x86_64__)
+    std::conditional_t<Size == 8, long long, int> bits = 0;
+    if constexpr (Streams) std::memcpy(&bits, source, Size);
+    if constexpr (Streams && Size == 8) return _mm_stream_si64(reinterpret_cast<long long*>(target), bits);
+    if constexpr (Streams && Size == 4) return _mm_stream_si32(reinterpret_cast<int*>(target), bits);
+#endif
+    std::memcpy(target, source, Size);
+}
+
+template <std::size_t Size, bool Streams = false>
 void copy_run(const run_of_field& source, const run_of_field& target, std::int64_t count) {
     source.visit([&](auto from) {
         target.visit([&](auto to) {
-            for (std::int64_t k = 0, end = count; k < end; ++k) std::memcpy(to(k), from(k), Size);
+            const std::int64_t end = count;
+#pragma GCC unroll 8
+            for (std::int64_t k = 0; k < end; ++k) copy_number<Size, Streams>(to(k), from(k));
         });
     });
+}
+
+/// The first field of a run would otherwise wait for all of its lines. `turn` of `turns` says which share to fetch.
+void prefetch(const placed_elements& side, std::int64_t first, std::size_t turn, std::size_t turns) {
+    if (side.layout != as_declared || side.first + first + longest_run > count_elements(side.shape)) return;
+    const std::int64_t element_bytes = side.shape.element->size.declared;
+    const std::byte* run =
+        static_cast<std::byte*>(side.data.buffer) + side.data.bits + (side.first + first) * element_bytes;
+    const std::size_t share = static_cast<std::size_t>(longest_run * element_bytes) / turns;
+    for (std::size_t k = turn * share; k < (turn + 1) * share; k += 64) __builtin_prefetch(run + k);
 }
 
 std::int64_t rest_of_row(const structure& shape, const element_index& index) {
@@ -57,19 +88,28 @@ std::int64_t rest_of_row(const structure& shape, const element_index& index) {
 } // namespace
 
 void convert_on_host(const conversion& job, std::int64_t begin, std::int64_t end) noexcept {
-    constexpr std::array copiers{copy_run<1>, copy_run<2>, copy_run<4>, copy_run<8>};
+    constexpr std::array cached{copy_run<1>, copy_run<2>, copy_run<4>, copy_run<8>};
+    constexpr std::array streaming{copy_run<1>, copy_run<2>, copy_run<4, true>, copy_run<8, true>};
+    const bool streams = job.count * job.target.shape.element->size.packed > streamed_bytes;
     while (begin < end) {
         const element_index from = index_at(job.source.shape, job.source.first + begin);
         const element_index to = index_at(job.target.shape, job.target.first + begin);
         const std::int64_t count = std::min(
             {longest_run, end - begin, rest_of_row(job.source.shape, from), rest_of_row(job.target.shape, to)});
-        for (const std::size_t field : job.fields) {
+        for (std::size_t turn = 0; turn < job.fields.size(); ++turn) {
+            prefetch(job.source, begin + count, turn, job.fields.size());
+            prefetch(job.target, begin + count, turn, job.fields.size());
+            const std::size_t field = job.fields[turn];
             const std::size_t size = ir::size_of(job.source.shape.element->fields[field].type);
-            copiers[static_cast<std::size_t>(std::countr_zero(size))]({job.source, from, field, count},
-                                                                      {job.target, to, field, count}, count);
+            const run_of_field target(job.target, to, field, count);
+            const auto& copiers = streams && target.is_dense(size) ? streaming : cached;
+            copiers[static_cast<std::size_t>(std::countr_zero(size))]({job.source, from, field, count}, target, count);
         }
         begin += count;
     }
+#if defined(__x86_64__)
+    _mm_sfence(); // Streamed stores are not ordered by the barrier that follows.
+#endif
 }
 
 } // namespace orime::detail

@@ -7,8 +7,9 @@
 
 namespace orime::detail {
 
+/// The word before a block says where its allocation starts.
 struct free_memory {
-    void operator()(void* memory) const noexcept { std::free(memory); }
+    void operator()(void* memory) const noexcept { std::free(static_cast<void**>(memory)[-1]); }
 };
 using host_block = std::unique_ptr<void, free_memory>;
 

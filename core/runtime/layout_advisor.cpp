@@ -13,6 +13,8 @@ namespace {
 constexpr std::size_t small_bytes = std::size_t{64} << 10;
 /// The model is rough, so a candidate must beat the present layout by this factor.
 constexpr double margin = 1.1;
+/// Even a free return is weighed, since leaving again is not free.
+constexpr double least_share = 0.1;
 constexpr const char* asked_for = "the program asked for it";
 constexpr const char* seen_otherwise = "the memory is used with another shape or type than its data region gave it";
 
@@ -44,7 +46,7 @@ arrangement layout_advisor::first_choice(const workload& coming) {
     return candidates_[usual];
 }
 
-arrangement layout_advisor::next_choice(const arrangement& current, const workload& coming) {
+arrangement layout_advisor::next_choice(const arrangement& current, const workload& coming, double return_share) {
     if (coming.needs_declared) {
         if (current != as_declared) note_conversion(), reason_ = seen_otherwise;
         return as_declared;
@@ -58,7 +60,8 @@ arrangement layout_advisor::next_choice(const arrangement& current, const worklo
     const std::vector<double> costs = costs_of(coming);
     credit(costs, now);
     const auto best = static_cast<std::size_t>(std::ranges::max_element(savings_) - savings_.begin());
-    if (savings_[best] < patience_ * conversion_cost(shape_, kind_)) {
+    if (savings_[best] <=
+        patience_ * conversion_cost(shape_, kind_) * (best == 0 ? std::max(return_share, least_share) : 1)) {
         if (spent_ == costs[now] && costs[0] > margin * costs[now]) explain(coming, now, 0);
         return current;
     }

@@ -29,7 +29,8 @@ public:
     /// For data that is not on the device yet, where any layout costs the same to get.
     arrangement first_choice(const workload& coming);
     /// Another layout than `current` only once what it would have saved has paid for the conversion.
-    arrangement next_choice(const arrangement& current, const workload& coming);
+    /// `return_share` is the part of the data that would have to move to get back to the declared layout.
+    arrangement next_choice(const arrangement& current, const workload& coming, double return_share = 1);
 
     /// The host has used the data. On a device that could share the declared layout with it, that is a conversion.
     void note_host_visit(const arrangement& current);

@@ -1,5 +1,7 @@
 #include "core/runtime/plan.hpp"
 
+#include "core/runtime/specialise.hpp"
+
 #include <algorithm>
 
 namespace orime::detail {
@@ -20,31 +22,6 @@ void append_scratch(device_state& device, bound_step& reduction, plan& result) {
     reduction.slots.push_back(device.traits().has_device_fence ? device.group_counter() : slot{});
 }
 
-/// Calls f(parameter, layout) for each of the step's arrays with structure.
-template <class Function>
-void for_each_layout(const bound_step& work, const Function& f) {
-    auto position = static_cast<std::size_t>(header::size(work.kernel->rank()));
-    for (const ir::parameter& use : work.kernel->operands()) {
-        if (use.element != nullptr) f(use, to_arrangement(work.slots[position + structured_operands::layout]));
-        ++position;
-    }
-}
-
-/// The fastest native code that serves all of the step's layouts.
-addressing addressing_for(const bound_step& work) {
-    bool all_declared = true;
-    bool all_split = true;
-    bool any_code = false;
-    for_each_layout(work, [&](const ir::parameter& use, const arrangement& layout) {
-        if (!use.flexible || !is_used_array(use)) return;
-        all_declared &= layout == as_declared;
-        all_split &= layout == arrangement{.split = use.element->is_record};
-        any_code |= layout.code != nullptr;
-    });
-    if (any_code) return addressing::indirect;
-    return all_declared ? addressing::declared : all_split ? addressing::split : addressing::strided;
-}
-
 launch launch_of(const built_kernel& built, std::int64_t groups, const std::vector<slot>& slots) {
     launch next{built.code.get(), nullptr, groups, {}};
     next.slots.reserve(built.slots.size());
@@ -58,8 +35,7 @@ void plan_native(bound_step& work, plan& result) {
     const std::int64_t size = kernel.is_reduction() ? work.field(header::leaves) : items;
     const bool light =
         size == 1 || (!kernel.has_inner_loops() && items < light_statements / (kernel.body().size() + 1));
-    result.launches.push_back(
-        {nullptr, kernel.native(addressing_for(work), work.aliased), size, std::move(work.slots), light});
+    result.launches.push_back({nullptr, native_for(work), size, std::move(work.slots), light});
     if (kernel.is_reduction())
         result.launches.push_back({nullptr, kernel.code().fold, 1, result.launches.back().slots, true});
 }
@@ -96,42 +72,6 @@ std::vector<int> find_first_uses(std::span<const bound_step> steps, const std::v
     return first_use;
 }
 
-/// Index arithmetic in several dimensions can cost a GPU more than the memory it reaches, unless the extents are
-/// constants. That takes a kernel for each shape, so it is only for large loops, and for their first few shapes.
-std::map<int, std::uint64_t> find_constants(device_state& device, const bound_step& work) {
-    constexpr std::int64_t least_items = std::int64_t{1} << 20;
-    constexpr std::size_t most_shapes = 4;
-    const int rank = work.kernel->rank();
-    if (rank < 2 || work.field(header::items) < least_items) return {};
-
-    std::map<int, std::uint64_t> constants;
-    const auto take = [&](int first, int last) {
-        for (int k = first; k < last; ++k) constants[k] = to_bits(work.field(k));
-    };
-    int position = header::size(rank);
-    take(0, position);
-    for (const ir::parameter& use : work.kernel->operands()) {
-        if (use.element != nullptr)
-            take(position + structured_operands::first, position + structured_operands::extents + use.rank);
-        ++position;
-    }
-    auto& shapes = device.shapes_of(work.kernel);
-    if (shapes.size() < most_shapes) shapes.insert(constants);
-    return shapes.contains(constants) ? constants : std::map<int, std::uint64_t>{};
-}
-
-bool suits_wide_groups(const device_traits& traits, const bound_step& reduction) {
-    constexpr std::int64_t most_shared_bytes = 16 << 10; // Half of what OpenCL promises.
-    constexpr value_id most_statements = 2000;           // A wide group leaves each lane few registers.
-    std::int64_t item_bytes = 0;
-    for (const ir::parameter& part :
-         std::span(reduction.kernel->operands()).last(static_cast<std::size_t>(reduction.kernel->result_count())))
-        item_bytes += static_cast<std::int64_t>(ir::size_of(part.type));
-    const std::int64_t length = reduction.field(header::leaf_length);
-    return traits.most_lanes >= wide_lanes && reduction.kernel->body().size() <= most_statements &&
-           length >= wide_lanes && length * item_bytes <= most_shared_bytes;
-}
-
 void plan_built(device_state& device, std::span<const bound_step> steps, slot guard, plan& result) {
     const bound_step& lead = steps.front();
     recipe order{.what = phase::scalars, .kernels = {}, .aliased = lead.aliased, .guarded = guard.buffer != nullptr};
@@ -140,7 +80,7 @@ void plan_built(device_state& device, std::span<const bound_step> steps, slot gu
         order.kernels.push_back(work.kernel);
         slots.insert(slots.end(), work.slots.begin(), work.slots.end());
     }
-    for_each_layout(lead, [&](const ir::parameter&, const arrangement& layout) { order.layouts.push_back(layout); });
+    order.layouts = layouts_of(lead);
     order.constants = find_constants(device, lead);
     if (order.guarded) slots.push_back(guard);
     if (steps.size() > 1) order.first_use = find_first_uses(steps, slots);

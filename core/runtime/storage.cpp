@@ -74,7 +74,9 @@ void storage::settle(device_state& device, const workload& coming) {
         advisor_ = std::move(advisor);
     } else {
         try {
-            move_to(device, advisor_->next_choice(layout(), coming));
+            // A native device goes back to the host's copy, where only the fields that loops wrote are out of date.
+            const double stale = static_cast<double>((all_ & ~on_host_).count()) / static_cast<double>(all_.count());
+            move_to(device, advisor_->next_choice(layout(), coming, device.traits().native ? stale : 1));
         } catch (const device_error&) {
             if (!advisor_->give_up()) throw;
         }
