@@ -114,4 +114,4 @@ configure() {
 
 build() { cmake --build "$build_dir" --parallel "${CMAKE_BUILD_PARALLEL_LEVEL:-$cores}" --target "$@" >&2; }
 
-cuda_was_compiled() { grep -qs '<testcase name="cuda_compiles".* status="\(run\|fail\)"' "$test_report"; }
+test_has_run() { grep -qs "<testcase name=\"$1\".* status=\"\(run\|fail\)\"" "$test_report"; }

@@ -25,13 +25,29 @@ std::optional<device> find_default() {
 
 const char* kind_name(const device& each) { return each.kind() == device_kind::gpu ? "gpu" : "cpu"; }
 
+std::string describe(const device_properties& limits) {
+    const auto gibibytes = [](std::int64_t bytes) { return static_cast<double>(bytes) / (1 << 30); };
+    return fmt::format(
+        "{:.1f} GiB, up to {:.1f} in one array; compute units: {}; gangs of up to {} lanes, sharing {} KiB; {}",
+        gibibytes(limits.memory_bytes), gibibytes(limits.max_allocation_bytes), limits.compute_units,
+        limits.max_gang_lanes, limits.max_shared_bytes >> 10, limits.has_doubles ? "doubles" : "no doubles");
+}
+
 json as_json(const std::optional<device>& default_device) {
     json report{{"devices", json::array()}, {"missing_backends", json::array()}};
-    for (const device& each : devices())
+    for (const device& each : devices()) {
+        const device_properties limits = each.properties();
         report["devices"].push_back({{"name", each.name()},
                                      {"kind", kind_name(each)},
                                      {"description", each.description()},
-                                     {"default", each == default_device}});
+                                     {"default", each == default_device},
+                                     {"memory_bytes", limits.memory_bytes},
+                                     {"max_allocation_bytes", limits.max_allocation_bytes},
+                                     {"compute_units", limits.compute_units},
+                                     {"max_gang_lanes", limits.max_gang_lanes},
+                                     {"max_shared_bytes", limits.max_shared_bytes},
+                                     {"has_doubles", limits.has_doubles}});
+    }
     for (const missing_backend& backend : missing_backends())
         report["missing_backends"].push_back({{"name", backend.name}, {"reason", backend.reason}});
     return report;
@@ -40,8 +56,8 @@ json as_json(const std::optional<device>& default_device) {
 std::string as_text(const std::optional<device>& default_device) {
     std::string report;
     for (const device& each : devices())
-        report += fmt::format("{:<10} {}  {}{}\n", each.name(), kind_name(each), each.description(),
-                              each == default_device ? " (default)" : "");
+        report += fmt::format("{:<10} {}  {}{}\n{:16}{}\n", each.name(), kind_name(each), each.description(),
+                              each == default_device ? " (default)" : "", "", describe(each.properties()));
     for (const missing_backend& backend : missing_backends())
         report += fmt::format("{:<10} missing: {}\n", backend.name, backend.reason);
     return report;

@@ -7,6 +7,10 @@
 
 #include <string_view>
 
+// The header would choose a version that drivers before 12.8 lack.
+#undef cuEventElapsedTime
+extern "C" CUresult cuEventElapsedTime(float*, CUevent, CUevent); // NOLINT(readability-identifier-naming)
+
 namespace orime::detail::cuda {
 
 struct driver_api {
@@ -19,17 +23,22 @@ struct driver_api {
     ORIME_IMPORT(cuDeviceGet);
     ORIME_IMPORT(cuDeviceGetName);
     ORIME_IMPORT(cuDeviceGetAttribute);
+    ORIME_IMPORT(cuDeviceTotalMem);
     ORIME_IMPORT(cuDevicePrimaryCtxRetain);
     ORIME_IMPORT(cuCtxPushCurrent);
     ORIME_IMPORT(cuCtxPopCurrent);
     ORIME_IMPORT(cuStreamCreate);
     ORIME_IMPORT(cuStreamSynchronize);
+    ORIME_IMPORT(cuStreamWaitEvent);
     ORIME_IMPORT(cuStreamBeginCapture);
     ORIME_IMPORT(cuStreamEndCapture);
     ORIME_IMPORT(cuEventCreate);
     ORIME_IMPORT(cuEventRecord);
     ORIME_IMPORT(cuEventSynchronize);
+    ORIME_IMPORT(cuEventElapsedTime);
+    ORIME_IMPORT(cuEventDestroy);
     ORIME_IMPORT(cuMemHostAlloc);
+    ORIME_IMPORT(cuMemFreeHost);
     ORIME_IMPORT(cuMemAlloc);
     ORIME_IMPORT(cuMemFree);
     ORIME_IMPORT(cuMemsetD8Async);

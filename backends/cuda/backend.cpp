@@ -1,10 +1,12 @@
-// An NVIDIA GPU, through the driver API: one stream in the device's primary context.
+// An NVIDIA GPU, through the driver API.
 #include "core/runtime/backend.hpp"
 
 #include "backends/common/kernel_cache.hpp"
 #include "backends/cuda/api.hpp"
 #include "backends/cuda/compiler.hpp"
+#include "backends/cuda/queues.hpp"
 #include "backends/cuda/transfer.hpp"
+#include "core/runtime/watch/settings.hpp"
 
 #include <orime/error.hpp>
 
@@ -23,7 +25,6 @@ int attribute(CUdevice device, CUdevice_attribute which) {
 
 struct cuda_program : program {
     CUfunction function = nullptr;
-    unsigned lanes = 0;
 };
 
 class cuda_graph : public sequence {
@@ -52,17 +53,23 @@ private:
 class cuda_backend : public backend {
 public:
     cuda_backend(CUdevice device, int driver_version)
-        : device_(device), compiler_(10 * attribute(device, CU_DEVICE_ATTRIBUTE_COMPUTE_CAPABILITY_MAJOR) +
+        : queues_(device), compiler_(10 * attribute(device, CU_DEVICE_ATTRIBUTE_COMPUTE_CAPABILITY_MAJOR) +
                                          attribute(device, CU_DEVICE_ATTRIBUTE_COMPUTE_CAPABILITY_MINOR),
                                      driver_version) {
         std::array<char, 256> name{};
         check(api().cuDeviceGetName(name.data(), name.size(), device), "name a device");
+        std::size_t memory = 0;
+        check(api().cuDeviceTotalMem(&memory, device), "describe a device");
         traits_ = {.description = name.data(),
                    .kind = device_kind::gpu,
                    .has_device_fence = true,
-                   .compute_units = attribute(device, CU_DEVICE_ATTRIBUTE_MULTIPROCESSOR_COUNT),
-                   .most_lanes = attribute(device, CU_DEVICE_ATTRIBUTE_MAX_THREADS_PER_BLOCK),
-                   .parameter_bytes = 4096};
+                   .parameter_bytes = 4096,
+                   .limits = {.memory_bytes = static_cast<std::int64_t>(memory),
+                              .max_allocation_bytes = static_cast<std::int64_t>(memory),
+                              .compute_units = attribute(device, CU_DEVICE_ATTRIBUTE_MULTIPROCESSOR_COUNT),
+                              .max_gang_lanes = attribute(device, CU_DEVICE_ATTRIBUTE_MAX_THREADS_PER_BLOCK),
+                              .max_shared_bytes = attribute(device, CU_DEVICE_ATTRIBUTE_MAX_SHARED_MEMORY_PER_BLOCK),
+                              .has_doubles = true}};
     }
 
     [[nodiscard]] const device_traits& traits() const override { return traits_; }
@@ -75,27 +82,51 @@ public:
     }
 
     void release(void* buffer) noexcept override {
-        const in_context scope(context_);
-        api().cuStreamSynchronize(stream_);
+        const in_context scope(context());
+        queues_.drain();
         api().cuMemFree(address_of({buffer}));
     }
 
     void zero(slot target, std::size_t bytes) override {
         const in_context scope(context());
-        check(api().cuMemsetD8Async(address_of(target), 0, bytes, stream_), "clear memory");
+        check(api().cuMemsetD8Async(address_of(target), 0, bytes, queues_.stream()), "clear memory");
     }
 
-    void upload(slot target, const void* source, std::size_t bytes) override {
-        transfers_.upload({context(), stream_}, address_of(target), static_cast<const std::byte*>(source), bytes);
+    void upload(slot target, const void* source, std::size_t bytes, host_side kind) override {
+        const stream_in_context queue{context(), queues_.stream()};
+        if (kind == host_side::pageable)
+            return transfers_.upload(queue, address_of(target), static_cast<const std::byte*>(source), bytes);
+        const in_context scope(queue.context);
+        check(api().cuMemcpyHtoDAsync(address_of(target), source, bytes, queue.stream), "copy to the device");
+        if (kind == host_side::pinned) wait();
     }
 
-    void download(void* target, slot source, std::size_t bytes) override {
-        transfers_.download({context(), stream_}, static_cast<std::byte*>(target), address_of(source), bytes);
+    void download(void* target, slot source, std::size_t bytes, host_side kind) override {
+        const stream_in_context queue{context(), queues_.stream()};
+        if (kind == host_side::pageable)
+            return transfers_.download(queue, static_cast<std::byte*>(target), address_of(source), bytes);
+        const in_context scope(queue.context);
+        check(api().cuMemcpyDtoHAsync(target, address_of(source), bytes, queue.stream), "copy to the host");
+        if (kind == host_side::pinned) wait();
+    }
+
+    void* allocate_pinned(std::size_t bytes) override {
+        const in_context scope(context());
+        void* memory = nullptr;
+        check(api().cuMemHostAlloc(&memory, bytes, CU_MEMHOSTALLOC_PORTABLE), fmt::format("pin {} bytes", bytes));
+        return memory;
+    }
+
+    void release_pinned(void* memory) noexcept override {
+        const in_context scope(context());
+        queues_.drain();
+        api().cuMemFreeHost(memory);
     }
 
     std::unique_ptr<program> build(const ir::kernel& kernel) override {
         const in_context scope(context());
         const std::string source = print_source(kernel);
+        watch::dump_source(kernel.name, "cu", source);
         const std::string key = compiler_.signature() + source;
         auto built = std::make_unique<cuda_program>();
         CUmodule module = nullptr;
@@ -107,62 +138,52 @@ public:
             cache_.store(key, image);
         }
         check(api().cuModuleGetFunction(&built->function, module, kernel.name.c_str()), "find a kernel");
-        built->lanes = static_cast<unsigned>(kernel.lanes);
         return built;
     }
 
     void submit(const launch& work) override {
         const in_context scope(context());
-        check(enqueue(work), "launch a kernel");
+        check(enqueue(work, queues_.stream()), "launch a kernel");
     }
 
     std::unique_ptr<sequence> prepare(std::vector<launch> launches, slot /*guard*/) override {
         const in_context scope(context());
-        check(api().cuStreamBeginCapture(stream_, CU_STREAM_CAPTURE_MODE_THREAD_LOCAL), "begin a graph");
+        CUstream stream = queues_.stream();
+        check(api().cuStreamBeginCapture(stream, CU_STREAM_CAPTURE_MODE_THREAD_LOCAL), "begin a graph");
         CUresult result = CUDA_SUCCESS;
         for (const launch& work : launches)
-            if (result == CUDA_SUCCESS) result = enqueue(work);
+            if (result == CUDA_SUCCESS) result = enqueue(work, stream);
         CUgraph graph = nullptr;
-        const CUresult ended = api().cuStreamEndCapture(stream_, &graph);
+        const CUresult ended = api().cuStreamEndCapture(stream, &graph);
         const std::unique_ptr<CUgraph_st, decltype(api().cuGraphDestroy)> owner(graph, api().cuGraphDestroy);
         check(result == CUDA_SUCCESS ? ended : result, "capture a graph");
-        return std::make_unique<cuda_graph>(context_, stream_, graph);
+        return std::make_unique<cuda_graph>(context(), stream, graph);
     }
 
-    void wait() override {
-        if (stream_ == nullptr) return;
-        const in_context scope(context_);
-        check(api().cuStreamSynchronize(stream_), "finish its kernels");
-    }
+    void select_queue(std::size_t number) noexcept override { queues_.select(number); }
+    void* native_queue() override { return queues_.stream(); }
+    std::unique_ptr<marker> mark() override { return queues_.mark(); }
+    void follow(const marker& reached) override { queues_.follow(reached); }
+    void wait() override { queues_.wait(); }
 
 private:
-    /// Made on first use: a context takes time and memory that listing devices should not.
-    CUcontext context() {
-        if (context_ == nullptr) check(api().cuDevicePrimaryCtxRetain(&context_, device_), "create a context");
-        if (stream_ == nullptr) {
-            const in_context scope(context_);
-            check(api().cuStreamCreate(&stream_, CU_STREAM_NON_BLOCKING), "create a stream");
-        }
-        return context_;
-    }
+    CUcontext context() { return queues_.context(); }
 
     // The driver reads as many bytes as each parameter has, and a number lies in the low ones.
-    CUresult enqueue(const launch& work) {
+    CUresult enqueue(const launch& work, CUstream stream) {
         values_.clear();
         pointers_.clear();
         for (const slot& argument : work.slots) values_.push_back(address_of(argument));
         for (CUdeviceptr& value : values_) pointers_.push_back(&value);
         const auto& built = static_cast<const cuda_program&>(*work.code);
-        return api().cuLaunchKernel(built.function, static_cast<unsigned>(work.size), 1, 1, built.lanes, 1, 1, 0,
-                                    stream_, pointers_.data(), nullptr);
+        return api().cuLaunchKernel(built.function, static_cast<unsigned>(work.size), 1, 1,
+                                    static_cast<unsigned>(built.lanes), 1, 1, 0, stream, pointers_.data(), nullptr);
     }
 
-    CUdevice device_;
+    queues queues_;
     compiler compiler_;
     kernel_cache cache_ = kernel_cache::from_environment();
     device_traits traits_;
-    CUcontext context_ = nullptr;
-    CUstream stream_ = nullptr;
     transfers transfers_;
     std::vector<CUdeviceptr> values_;
     std::vector<void*> pointers_;

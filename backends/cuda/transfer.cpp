@@ -22,6 +22,7 @@ transfers::buffer& transfers::lane::next() {
     if (taken.memory == nullptr) check(api().cuMemHostAlloc(&taken.memory, buffer_bytes, 0), "allocate pinned memory");
     if (taken.last_use == nullptr)
         check(api().cuEventCreate(&taken.last_use, CU_EVENT_DISABLE_TIMING), "create an event");
+    check(api().cuEventSynchronize(taken.last_use), "finish its kernels"); // Its last use may be another stream's.
     return taken;
 }
 
@@ -42,7 +43,6 @@ void transfers::upload(stream_in_context queue, CUdeviceptr target, const std::b
     share_out(queue.context, bytes, [&](lane& own, const auto& take_piece) {
         for (piece next = take_piece(); next.size > 0; next = take_piece()) {
             const buffer& staged = own.next();
-            check(api().cuEventSynchronize(staged.last_use), "finish its kernels");
             std::memcpy(staged.memory, source + next.first, next.size);
             check(api().cuMemcpyHtoDAsync(target + next.first, staged.memory, next.size, queue.stream),
                   "copy to the device");

@@ -14,7 +14,7 @@ std::string_view reason(cl_int result) {
     case CL_OUT_OF_RESOURCES: return "the device is out of resources, or a kernel has faulted";
     case CL_OUT_OF_HOST_MEMORY: return "the host is out of memory";
     case CL_INVALID_BUFFER_SIZE: return "that is more than the device allows in one buffer";
-    case CL_INVALID_WORK_GROUP_SIZE: return "the device cannot run this kernel in groups of 256";
+    case CL_INVALID_WORK_GROUP_SIZE: return "the device cannot run this kernel in groups of so many lanes";
     default: return "the driver refused";
     }
 }

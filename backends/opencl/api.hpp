@@ -32,6 +32,13 @@ struct loader_api {
     ORIME_IMPORT(clCreateKernel);
     ORIME_IMPORT(clSetKernelArg);
     ORIME_IMPORT(clEnqueueNDRangeKernel);
+    ORIME_IMPORT(clEnqueueMapBuffer);
+    ORIME_IMPORT(clEnqueueUnmapMemObject);
+    ORIME_IMPORT(clEnqueueMarkerWithWaitList);
+    ORIME_IMPORT(clEnqueueBarrierWithWaitList);
+    ORIME_IMPORT(clWaitForEvents);
+    ORIME_IMPORT(clGetEventProfilingInfo);
+    ORIME_IMPORT(clReleaseEvent);
     ORIME_IMPORT(clFlush);
     ORIME_IMPORT(clFinish);
 };
@@ -50,5 +57,9 @@ T device_info(cl_device_id device, cl_device_info which) {
 }
 
 std::string device_text(cl_device_id device, cl_device_info which);
+
+inline bool has_extension(cl_device_id device, std::string_view name) {
+    return device_text(device, CL_DEVICE_EXTENSIONS).find(name) != std::string::npos;
+}
 
 } // namespace orime::detail::opencl

@@ -1,6 +1,7 @@
 #include "backends/opencl/compiler.hpp"
 
 #include "backends/common/printer.hpp"
+#include "core/runtime/watch/settings.hpp"
 
 #include <orime/error.hpp>
 
@@ -14,10 +15,14 @@ namespace {
 
 constexpr dialect opencl_c{.preamble = "#pragma OPENCL FP_CONTRACT OFF\n",
                            .enable_doubles = "#pragma OPENCL EXTENSION cl_khr_fp64 : enable\n",
+                           .enable_long_atomics = "#pragma OPENCL EXTENSION cl_khr_int64_base_atomics : enable\n"
+                                                  "#pragma OPENCL EXTENSION cl_khr_int64_extended_atomics : enable\n",
                            .kernel_head = "__kernel __attribute__((reqd_work_group_size({0}, 1, 1))) void",
-                           .few_groups = "",
+                           .occupancy = {},
                            .global = "__global ",
                            .shared = "__local ",
+                           .shared_pointer = "__local ",
+                           .constant = "__constant ",
                            .unique = "restrict ",
                            .separate_offsets = true,
                            .lane = "get_local_id(0)",
@@ -25,7 +30,10 @@ constexpr dialect opencl_c{.preamble = "#pragma OPENCL FP_CONTRACT OFF\n",
                            .group_count = "get_num_groups(0)",
                            .barrier = "barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE)",
                            .fence = "mem_fence(CLK_GLOBAL_MEM_FENCE)",
-                           .fetch_add = "atomic_add",
+                           .atomic_prefix = {"atomic_", "atom_"},
+                           .atomic_names = {"add", "min", "max", "and", "or", "xor", "xchg", "cmpxchg"},
+                           .atomic_long = "long",
+                           .adds_floats = false,
                            .float_suffix = "",
                            .float_to_bits = "as_int",
                            .bits_to_float = "as_float",
@@ -52,7 +60,7 @@ std::string print_source(const ir::kernel& kernel) { return print_kernel(kernel,
 
 compiler::compiler(cl_device_id device)
     : device_(device), floats_(device_info<cl_device_fp_config>(device, CL_DEVICE_SINGLE_FP_CONFIG)),
-      has_doubles_(device_text(device, CL_DEVICE_EXTENSIONS).find("cl_khr_fp64") != std::string::npos),
+      has_doubles_(has_extension(device, "cl_khr_fp64")),
       // -w, because drivers print warnings about generated code on the user's terminal.
       options_("-cl-std=CL1.2 -w") {
     if ((floats_ & CL_FP_CORRECTLY_ROUNDED_DIVIDE_SQRT) != 0) options_ += " -cl-fp32-correctly-rounded-divide-sqrt";
@@ -69,6 +77,9 @@ void compiler::require_exact(const ir::kernel& kernel) const {
         return next.type == number_type::f32 && (next.op == opcode::divide || next.op == opcode::sqrt);
     };
     if (!has_doubles_ && uses_type(kernel.code, number_type::f64)) refuse("doubles");
+    if (uses_long_atomics(kernel.code) && !(has_extension(device_, "cl_khr_int64_base_atomics") &&
+                                            has_extension(device_, "cl_khr_int64_extended_atomics")))
+        refuse("64-bit atomics");
     if ((floats_ & CL_FP_DENORM) == 0 && uses_type(kernel.code, number_type::f32)) refuse("denormal floats");
     if ((floats_ & CL_FP_CORRECTLY_ROUNDED_DIVIDE_SQRT) == 0 && std::ranges::any_of(kernel.code.statements, is_inexact))
         refuse("correctly rounded division and square roots of floats");
@@ -101,6 +112,7 @@ cl_program compiler::compile(cl_context context, const std::string& source) cons
 compiler::result compiler::build(cl_context context, const ir::kernel& kernel) const {
     require_exact(kernel);
     const std::string source = print_source(kernel);
+    watch::dump_source(kernel.name, "cl", source);
     const std::string key = signature_ + source;
     const std::optional<std::string> cached = cache_.find(key);
     program_owner program = own(cached ? load(context, *cached) : nullptr);

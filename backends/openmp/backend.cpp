@@ -1,20 +1,15 @@
-// The host's own cores. Every operation is complete when it returns.
-#include "core/runtime/backend.hpp"
-
+// The host's own cores.
 #include "backends/openmp/team.hpp"
 #include "backends/openmp/timed_sequence.hpp"
-#include "core/runtime/host_memory.hpp"
+#include "core/runtime/host_backend.hpp"
 
 #include <fmt/format.h>
 #include <omp.h>
 
-#include <cstring>
 #include <fstream>
 
 namespace orime::detail::openmp {
 namespace {
-
-std::byte* address_of(const slot& place) { return static_cast<std::byte*>(place.buffer) + place.bits; }
 
 std::string processor_name() {
     std::ifstream info("/proc/cpuinfo");
@@ -24,30 +19,10 @@ std::string processor_name() {
     return "CPU";
 }
 
-void zero_bytes(const slot* slots, std::int64_t begin, std::int64_t end) noexcept {
-    std::memset(address_of(slots[0]) + begin, 0, static_cast<std::size_t>(end - begin));
-}
-
-void copy_bytes(const slot* slots, std::int64_t begin, std::int64_t end) noexcept {
-    std::memcpy(address_of(slots[0]) + begin, address_of(slots[1]) + begin, static_cast<std::size_t>(end - begin));
-}
-
-class openmp_backend : public backend {
+class openmp_backend : public host_backend {
 public:
-    [[nodiscard]] const device_traits& traits() const override { return traits_; }
-
-    void* allocate(std::size_t bytes) override { return allocate_host(bytes).release(); }
-    void release(void* buffer) noexcept override { free_memory{}(buffer); }
-
-    void zero(slot target, std::size_t bytes) override { on_bytes(zero_bytes, bytes, {target}); }
-    void upload(slot target, const void* source, std::size_t bytes) override {
-        on_bytes(copy_bytes, bytes, {target, {const_cast<void*>(source)}});
-    }
-    void download(void* target, slot source, std::size_t bytes) override {
-        on_bytes(copy_bytes, bytes, {{target}, source});
-    }
-
-    std::unique_ptr<program> build(const ir::kernel& /*kernel*/) override { return nullptr; }
+    explicit openmp_backend(int threads)
+        : host_backend(fmt::format("{}, {} thread{}", processor_name(), threads, threads == 1 ? "" : "s"), threads) {}
 
     void submit(const launch& work) override {
         const int threads = work.light ? 1 : available_threads();
@@ -57,30 +32,16 @@ public:
     }
 
     std::unique_ptr<sequence> prepare(std::vector<launch> launches, slot guard) override {
-        const void* remaining = guard.buffer == nullptr ? nullptr : address_of(guard);
-        return std::make_unique<timed_sequence>(std::move(launches), static_cast<const std::int64_t*>(remaining));
+        const std::int64_t* remaining = guard.buffer == nullptr ? nullptr : address<std::int64_t>(guard);
+        return std::make_unique<timed_sequence>(std::move(launches), remaining);
     }
-
-    void wait() override {}
-
-private:
-    /// Shared out as a loop would be, so that each page is first touched by the thread that will use it.
-    void on_bytes(native_function function, std::size_t bytes, std::vector<slot> slots) {
-        constexpr std::size_t light_bytes = std::size_t{256} << 10;
-        submit({nullptr, function, static_cast<std::int64_t>(bytes), std::move(slots), bytes < light_bytes});
-    }
-
-    device_traits traits_{.description = fmt::format("{}, {} thread{}", processor_name(), available_threads(),
-                                                     available_threads() == 1 ? "" : "s"),
-                          .native = true,
-                          .compute_units = available_threads()};
 };
 
 } // namespace
 
 std::vector<std::unique_ptr<backend>> discover() {
     std::vector<std::unique_ptr<backend>> found;
-    found.push_back(std::make_unique<openmp_backend>());
+    found.push_back(std::make_unique<openmp_backend>(available_threads()));
     return found;
 }
 

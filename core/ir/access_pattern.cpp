@@ -36,6 +36,12 @@ change follow(const statement& next, const per_value<change>& of) {
 /// With no lane parameter, it follows the sequential loops.
 per_value<change> find_changes(const function& body, int lane_parameter) {
     const bool sequential = lane_parameter < 0;
+    const bool has_gangs = std::ranges::any_of(body.statements, spreads_lanes, &statement::op);
+    const auto is_followed = [&](const statement& next) {
+        if (sequential) return next.op == opcode::for_each;
+        if (has_gangs) return next.op == opcode::gang_lane && next.immediate == 0;
+        return next.op == opcode::parameter && static_cast<int>(next.immediate) == lane_parameter;
+    };
     per_value<change> of(body);
     for (bool again = true; std::exchange(again, false);) {
         const auto raise = [&](value_id id, change least) {
@@ -53,9 +59,7 @@ per_value<change> find_changes(const function& body, int lane_parameter) {
                 };
                 raise(next.operands[0], of[next.operands[1]]);
                 if (sequential && std::ranges::any_of(open, repeats_it)) raise(next.operands[0], change::step);
-            } else if (sequential
-                           ? next.op == opcode::for_each
-                           : next.op == opcode::parameter && static_cast<int>(next.immediate) == lane_parameter) {
+            } else if (is_followed(next)) {
                 raise(id, change::step);
             } else {
                 raise(id, follow(next, of));
@@ -86,8 +90,10 @@ access_pattern find_access_pattern(const function& body, int array, int lane_par
     for (const statement& next : body.statements) {
         if (!accesses_array(next.op) || static_cast<int>(next.immediate) != array) continue;
         access_site site{{}, false};
-        for (const value_id subscript : subscripts_of(body, body[next.operands[0]])) {
-            const value_id index = body[subscript].operands[1];
+        const bool is_row = body.parameters[next.immediate].element == nullptr;
+        for (const value_id subscript :
+             is_row ? std::vector{next.operands[0]} : subscripts_of(body, body[next.operands[0]])) {
+            const value_id index = is_row ? subscript : body[subscript].operands[1];
             index_motion motion{classify(across_lanes[index], in_sequence[index], kind)};
             if (body[index].op == opcode::constant && !is_variable[index])
                 motion = {index_motion::kind::constant, from_bits<std::int64_t>(body[index].immediate)};

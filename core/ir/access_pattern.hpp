@@ -34,7 +34,7 @@ struct access_site {
 
 using access_pattern = std::vector<access_site>;
 
-/// `lane_parameter` is the loop's last index.
+/// `lane_parameter` is the loop's last index. In a gang, the lane's last index takes its place.
 access_pattern find_access_pattern(const function& body, int array, int lane_parameter, device_kind kind);
 
 } // namespace orime::detail::ir

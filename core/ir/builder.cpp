@@ -62,6 +62,21 @@ int builder::declare(const parameter& next) {
     return static_cast<int>(code_.parameters.size()) - 1;
 }
 
+int builder::declare_own(const parameter& next, std::uint64_t fingerprint) {
+    const auto latest =
+        std::ranges::find(code_.statements.rbegin(), code_.statements.rend(), opcode::declare, &statement::op);
+    const auto is_argument = [](const parameter& earlier) { return !is_own_array(earlier.kind); };
+    const std::size_t which = latest != code_.statements.rend()
+                                  ? latest->immediate + 1
+                                  : static_cast<std::size_t>(std::ranges::count_if(code_.parameters, is_argument));
+    code_.parameters.resize(which + 1, next);
+    code_.parameters[which] = next;
+    // In the statements, so that a table whose contents change is noticed.
+    const value_id contents = append({.op = opcode::constant, .type = number_type::u64, .immediate = fingerprint});
+    append({opcode::declare, next.type, {contents, no_value, no_value}, which});
+    return static_cast<int>(which);
+}
+
 bool builder::continue_body(value_id opener, int runs) {
     require_no_early_exit();
     const bool probed =

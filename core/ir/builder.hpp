@@ -31,6 +31,9 @@ public:
 
     value_id append(const statement& next);
     int declare(const parameter& next);
+    /// An array that begins here. Its number is the same whichever bodies a probe skips or repeats.
+    int declare_own(const parameter& next, std::uint64_t fingerprint = 0);
+    void mark(value_id id, std::uint8_t detail) { code_.statements[static_cast<std::size_t>(id)].detail = detail; }
     [[nodiscard]] const function& code() const { return code_; }
     /// The statement that defines `id`. Throws kernel_error if the body that holds it has ended.
     [[nodiscard]] statement definition(value_id id) const;

@@ -1,5 +1,7 @@
 #include "core/ir/fields.hpp"
 
+#include "core/ir/passes.hpp"
+
 #include <orime/error.hpp>
 
 #include <algorithm>
@@ -10,19 +12,6 @@ namespace {
 
 /// Where the reference was made: each p[i] has a subscript of its own.
 value_id reference_of(const function& code, const statement& access) { return code[access.operands[0]].operands[0]; }
-
-/// For each opener, its `end`.
-per_value<value_id> find_ends(const function& code) {
-    per_value<value_id> end_of(code);
-    std::vector<value_id> open;
-    for (value_id id = 0; id < code.size(); ++id) {
-        if (opens_body(code[id].op)) open.push_back(id);
-        if (code[id].op != opcode::end) continue;
-        end_of[open.back()] = id;
-        open.pop_back();
-    }
-    return end_of;
-}
 
 } // namespace
 

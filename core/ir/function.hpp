@@ -25,25 +25,34 @@ struct statement {
     number_type type;
     std::array<value_id, 3> operands = {no_value, no_value, no_value};
     std::uint64_t immediate = 0;
+    /// An atomic's kind; the alignment of a load or store, if it is more than its size; a mark for a copy or a loop.
+    std::uint8_t detail = 0;
 
     friend bool operator==(const statement&, const statement&) = default;
 };
+
+inline constexpr std::uint8_t per_lane_mark = 1;
+inline constexpr std::uint8_t unroll_mark = 1;
 
 struct parameter {
     parameter_kind kind;
     number_type type;
     bool read = false;
     bool written = false;
-    bool unique = false;   ///< No other parameter reaches this array's memory while either is written.
-    bool coherent = false; ///< Other groups write it during the launch.
-    int length = 0;        ///< Of a shared array.
-    int slot = -1;         ///< In a kernel: which of the launch's slots it takes.
-    bool bytewise = false; ///< An index counts bytes, and each access has its own type.
+    bool unique = false;     ///< No other parameter reaches this array's memory while either is written.
+    bool coherent = false;   ///< Other groups write it during the launch.
+    std::int64_t length = 0; ///< Of one of the kernel's own arrays.
+    int slot = -1;           ///< In a kernel: which of the launch's slots it takes.
+    bool bytewise = false;   ///< An index counts bytes, and each access has its own type.
     // Of an array with structure, until lowering makes it bytewise:
     const element_type* element = nullptr;
     int rank = 1;
-    bool flexible = false; ///< Its layout on a CPU is chosen at run time.
+    bool flexible = false;                    ///< Its layout on a CPU is chosen at run time.
+    std::vector<std::uint64_t> contents = {}; ///< Of a table.
+    std::string name = {};                    ///< In the source, for people.
 };
+
+constexpr bool is_own_array(parameter_kind kind) { return kind >= parameter_kind::shared; }
 
 struct function {
     std::vector<parameter> parameters;
@@ -53,12 +62,19 @@ struct function {
     [[nodiscard]] value_id size() const { return static_cast<value_id>(statements.size()); }
 };
 
+/// How many groups should fit on one of a GPU's processors, which limits the registers of each lane.
+enum class occupancy {
+    any,
+    low, ///< There are too few to fill the GPU, so registers are better spent on hiding latency.
+    full ///< Two, of the widest kind: one computes while the other waits at its barrier.
+};
+
 /// What a device runs: every lane of every group executes the function.
 struct kernel {
     std::string name;
     int lanes;
     function code;
-    bool few_groups = false; ///< Too few to fill a GPU, so registers are better spent on hiding latency.
+    occupancy wanted = occupancy::any;
 };
 
 /// A table with an entry for each value of a function.
@@ -76,17 +92,27 @@ private:
     std::vector<T> entries_;
 };
 
-constexpr bool is_pure(opcode op) { return op < opcode::fetch_add; }
+constexpr bool is_pure(opcode op) { return op < opcode::atomic; }
 constexpr bool opens_body(opcode op) { return op >= opcode::for_each && op <= opcode::forever; }
-constexpr bool is_loop(opcode op) { return op == opcode::for_each || op == opcode::forever; }
+constexpr bool spreads_lanes(opcode op) { return op >= opcode::each_lane && op <= opcode::each_worker_lane; }
+constexpr bool is_loop(opcode op) { return op == opcode::for_each || op == opcode::forever || spreads_lanes(op); }
 constexpr bool accesses_array(opcode op) {
-    return op == opcode::element || op == opcode::load || op == opcode::store || op == opcode::fetch_add;
+    return op == opcode::element || op == opcode::load || op == opcode::store || op == opcode::atomic;
 }
 constexpr bool is_floating(number_type type) { return type == number_type::f32 || type == number_type::f64; }
+
+constexpr bool is_signed(number_type type) {
+    return type == number_type::i8 || type == number_type::i16 || type == number_type::i32 || type == number_type::i64;
+}
 
 constexpr std::size_t size_of(number_type type) {
     constexpr std::array<std::size_t, 11> sizes = {1, 1, 1, 2, 2, 4, 4, 8, 8, 4, 8};
     return sizes[static_cast<std::size_t>(type)];
+}
+
+constexpr number_type unsigned_type(std::size_t size) {
+    constexpr std::array types{number_type::u8, number_type::u16, number_type::u32, number_type::u64};
+    return types[static_cast<std::size_t>(std::countr_zero(size))];
 }
 
 } // namespace orime::detail::ir

@@ -8,6 +8,14 @@ namespace orime::detail::ir {
 /// Which values are the target of an `assign`.
 per_value<bool> find_variables(const function& code);
 
+/// For each opener, its `end`.
+per_value<value_id> find_ends(const function& code);
+
+per_value<int> count_uses(const function& code);
+
+/// Throws kernel_error for a use of lanes or workers that would differ between a GPU and a CPU.
+void check_gang_rules(const function& code);
+
 /// Drops needless copies and unused values, and marks which parameters are read and written.
 function simplify(const function& code);
 

@@ -27,6 +27,7 @@ bool invites_reordering(const function& body, bool aliased) {
         if (accesses_array(next.op) && next.op != opcode::load) written[next.immediate] |= fields_of(body, next);
     std::map<std::pair<family, bool>, neighbours> seen;
     for (value_id id = 0; id < body.size(); ++id) {
+        if (spreads_lanes(body[id].op)) seen.clear(); // Each is a vector loop of its own.
         if (!accesses_array(body[id].op)) continue;
         const std::uint64_t array = body[id].immediate;
         if (!aliased && written[array].none()) continue;

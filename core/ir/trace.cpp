@@ -59,6 +59,37 @@ void require_subscript(std::int64_t k, std::int64_t length) {
     if (k < 0 || k >= length) throw kernel_error(fmt::format("it takes item {} of a record's array of {}", k, length));
 }
 
+int own_array(parameter_kind kind, number_type type, std::int64_t length) {
+    return builder::active().declare_own({.kind = kind, .type = type, .length = length});
+}
+
+int table(number_type type, std::span<const std::byte> contents) {
+    const std::size_t size = ir::size_of(type);
+    ir::parameter made{
+        .kind = parameter_kind::table, .type = type, .length = std::ssize(contents) / std::int64_t(size)};
+    for (std::size_t offset = 0; offset < contents.size(); offset += size)
+        std::memcpy(&made.contents.emplace_back(), &contents[offset], size);
+    const std::string_view bytes(reinterpret_cast<const char*>(contents.data()), contents.size());
+    return builder::active().declare_own(made, std::hash<std::string_view>{}(bytes));
+}
+
+value_id gang_lane(int dimension) {
+    return builder::active().append(
+        {.op = opcode::gang_lane, .type = number_type::i64, .immediate = static_cast<std::uint64_t>(dimension)});
+}
+
+void mark_per_lane(value_id variable) { builder::active().mark(variable, ir::per_lane_mark); }
+
+value_id atomic(atomic_kind kind, number_type type, value_id target, value_id value, value_id expected) {
+    const ir::statement place = builder::active().definition(target);
+    if (place.op != opcode::element ||
+        builder::active().code().parameters.at(place.immediate).kind == parameter_kind::local)
+        throw kernel_error("an atomic needs an element of an argument or of a shared array, as in "
+                           "orime::atomic_add(x[k], 1), and not a variable");
+    return builder::active().append(
+        {opcode::atomic, type, {target, value, expected}, place.immediate, static_cast<std::uint8_t>(kind)});
+}
+
 value_id read(value_id source, number_type type) {
     const ir::statement origin = builder::active().definition(source);
     if (origin.op == opcode::element)

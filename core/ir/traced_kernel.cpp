@@ -7,17 +7,43 @@
 
 #include <orime/error.hpp>
 
+#include <fmt/format.h>
+
 #include <algorithm>
 #include <bit>
+#include <set>
 
 namespace orime::detail {
+namespace {
+
+bool has_own_array(const ir::function& body, parameter_kind kind) {
+    return std::ranges::find(body.parameters, kind, &ir::parameter::kind) != body.parameters.end();
+}
+
+void check_tables(const ir::function& body) {
+    constexpr std::size_t most_bytes = 60 << 10; // Devices promise 64 KiB, and their compilers use some.
+    std::set<std::pair<number_type, std::vector<std::uint64_t>>> tables;
+    std::size_t bytes = 0;
+    for (const ir::parameter& own : body.parameters)
+        if (tables.emplace(own.type, own.contents).second) bytes += own.contents.size() * ir::size_of(own.type);
+    if (bytes > most_bytes)
+        throw kernel_error(fmt::format("its tables have {} bytes, and the limit is {}; pass the large ones through "
+                                       ".with(...)",
+                                       bytes, most_bytes));
+}
+
+} // namespace
 
 traced_kernel::traced_kernel(const kernel_code& code)
     : code_(code), first_body_(ir::checked_trace(code.trace)),
       first_combine_(is_reduction() ? ir::checked_trace(code.trace_combine) : ir::function{}),
       body_(ir::simplify(first_body_)), combine_(ir::simplify(first_combine_)) {
     ir::refuse_stale_references(body_);
-    operands_.assign(body_.parameters.begin() + first_argument(), body_.parameters.end());
+    ir::check_gang_rules(body_);
+    check_tables(body_);
+    prints_ = has_own_array(body_, parameter_kind::log);
+    operands_.assign(body_.parameters.begin() + first_argument(),
+                     std::ranges::find_if(body_.parameters, ir::is_own_array, &ir::parameter::kind));
     argument_count_ = static_cast<int>(operands_.size());
     // The native form loads every scalar, used or not.
     for (ir::parameter& argument : operands_) argument.read |= argument.kind == parameter_kind::scalar;
@@ -38,10 +64,14 @@ traced_kernel::traced_kernel(const kernel_code& code)
 void traced_kernel::find_uses() {
     uses_.resize(operands_.size());
     for (const ir::statement& next : body_.statements) {
-        if (!ir::accesses_array(next.op)) continue;
+        if (!ir::accesses_array(next.op) || ir::is_own_array(body_.parameters[next.immediate].kind)) continue;
         array_use& use = uses_[next.immediate - static_cast<std::size_t>(first_argument())];
         use.touched |= ir::fields_of(body_, next);
         if (next.op != opcode::load) use.written |= ir::fields_of(body_, next);
+    }
+    if (is_scan()) {
+        operands_[scan_output()].written = true;
+        uses_[scan_output()].touched = uses_[scan_output()].written = 1;
     }
     for (std::size_t k = 0; k < operands_.size(); ++k) {
         if (operands_[k].element == nullptr) continue;
@@ -53,14 +83,30 @@ void traced_kernel::find_uses() {
 
 void traced_kernel::choose_native_forms() {
     const bool fuses = code_.native[0].cautious != nullptr && ir::invites_fusion(body_, combine_);
+    // Under `omp simd`, the iterations of a vector would share a local array, and lose each other's updates.
+    const bool must_take_turns =
+        has_own_array(body_, parameter_kind::local) ||
+        std::ranges::find(body_.statements, opcode::atomic, &ir::statement::op) != body_.statements.end();
     for (const bool aliased : {false, true}) {
-        const bool reorders = ir::invites_reordering(body_, aliased);
+        const bool reorders = must_take_turns || ir::invites_reordering(body_, aliased);
         for (std::size_t kind = 0; kind < native_.size(); ++kind) {
             const native_forms& forms = code_.native[kind];
             const native_function fastest = fuses && forms.cautious != nullptr ? forms.cautious : widest_form(forms);
             native_[kind][aliased ? 1 : 0] = reorders ? forms.ordered : fastest;
         }
     }
+}
+
+std::int64_t traced_kernel::shared_bytes(std::int64_t lanes) const {
+    constexpr std::int64_t alignment = widest_access;
+    std::set<number_type> lane_types;
+    std::int64_t bytes = 0;
+    for (const ir::parameter& own : body_.parameters) {
+        if (own.kind != parameter_kind::shared || (own.length == 0 && !lane_types.insert(own.type).second)) continue;
+        const std::int64_t size = (own.length == 0 ? lanes : own.length) * std::int64_t(ir::size_of(own.type));
+        bytes += (size + alignment - 1) / alignment * alignment;
+    }
+    return bytes;
 }
 
 void traced_kernel::count_launch() {

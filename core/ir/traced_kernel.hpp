@@ -25,11 +25,16 @@ public:
 
     [[nodiscard]] int rank() const { return code_.rank; }
     [[nodiscard]] bool is_reduction() const { return code_.trace_combine != nullptr; }
+    [[nodiscard]] bool is_scan() const { return code_.is_scan; }
+    /// A loop that gives no result.
+    [[nodiscard]] bool is_plain_loop() const { return rank() > 0 && !is_reduction() && !is_scan(); }
+    [[nodiscard]] bool prints() const { return prints_; }
     [[nodiscard]] const kernel_code& code() const { return code_; }
     [[nodiscard]] const ir::function& body() const { return body_; }
     [[nodiscard]] const ir::function& combine() const { return combine_; }
 
     /// One for each operand of a step: the arguments, a reduction's identity, and the results.
+    /// A gang's extents and a scan's output count as arguments.
     [[nodiscard]] const std::vector<ir::parameter>& operands() const { return operands_; }
     [[nodiscard]] int argument_count() const { return argument_count_; }
     [[nodiscard]] int result_count() const { return result_count_; }
@@ -43,6 +48,10 @@ public:
     [[nodiscard]] native_function native(addressing kind = addressing::declared, bool aliased = false) const {
         return native_[static_cast<std::size_t>(kind)][aliased ? 1 : 0];
     }
+    /// The operand that is a scan's output.
+    [[nodiscard]] std::size_t scan_output() const { return static_cast<std::size_t>(argument_count_) - 2; }
+    /// What a gang of this many lanes needs.
+    [[nodiscard]] std::int64_t shared_bytes(std::int64_t lanes) const;
     [[nodiscard]] bool has_inner_loops() const { return has_inner_loops_; }
 
 private:
@@ -60,6 +69,7 @@ private:
     std::vector<array_use> uses_;
     std::array<std::array<native_function, 2>, 4> native_ = {};
     bool has_inner_loops_ = false;
+    bool prints_ = false;
     std::uint64_t launches_ = 0;
     bool changed_ = false;
 };

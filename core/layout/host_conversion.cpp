@@ -72,7 +72,8 @@ void copy_run(const run_of_field& source, const run_of_field& target, std::int64
 
 /// The first field of a run would otherwise wait for all of its lines. `turn` of `turns` says which share to fetch.
 void prefetch(const placed_elements& side, std::int64_t first, std::size_t turn, std::size_t turns) {
-    if (side.layout != as_declared || side.first + first + longest_run > count_elements(side.shape)) return;
+    if (side.layout != as_declared || side.section || side.first + first + longest_run > count_elements(side.shape))
+        return;
     const std::int64_t element_bytes = side.shape.element->size.declared;
     const std::byte* run =
         static_cast<std::byte*>(side.data.buffer) + side.data.bits + (side.first + first) * element_bytes;
@@ -80,9 +81,14 @@ void prefetch(const placed_elements& side, std::int64_t first, std::size_t turn,
     for (std::size_t k = turn * share; k < (turn + 1) * share; k += 64) __builtin_prefetch(run + k);
 }
 
-std::int64_t rest_of_row(const structure& shape, const element_index& index) {
-    const auto last = static_cast<std::size_t>(shape.rank) - 1;
-    return shape.extents[last] - index[last];
+/// The index of a side's k-th element, and how many lie in a row from there.
+std::pair<element_index, std::int64_t> find_run(const placed_elements& side, std::int64_t k) {
+    const box bounds = side.bounds();
+    element_index index = index_at({side.shape.element, side.shape.rank, bounds.extents}, side.first + k);
+    const auto last = static_cast<std::size_t>(side.shape.rank) - 1;
+    const std::int64_t rest = bounds.extents[last] - index[last];
+    for (std::size_t d = 0; d <= last; ++d) index[d] += bounds.origin[d];
+    return {index, rest};
 }
 
 } // namespace
@@ -92,10 +98,9 @@ void convert_on_host(const conversion& job, std::int64_t begin, std::int64_t end
     constexpr std::array streaming{copy_run<1>, copy_run<2>, copy_run<4, true>, copy_run<8, true>};
     const bool streams = job.count * job.target.shape.element->size.packed > streamed_bytes;
     while (begin < end) {
-        const element_index from = index_at(job.source.shape, job.source.first + begin);
-        const element_index to = index_at(job.target.shape, job.target.first + begin);
-        const std::int64_t count = std::min(
-            {longest_run, end - begin, rest_of_row(job.source.shape, from), rest_of_row(job.target.shape, to)});
+        const auto [from, source_run] = find_run(job.source, begin);
+        const auto [to, target_run] = find_run(job.target, begin);
+        const std::int64_t count = std::min({longest_run, end - begin, source_run, target_run});
         for (std::size_t turn = 0; turn < job.fields.size(); ++turn) {
             prefetch(job.source, begin + count, turn, job.fields.size());
             prefetch(job.target, begin + count, turn, job.fields.size());

@@ -5,14 +5,19 @@
 
 #include <orime/detail/step.hpp>
 
+#include <optional>
+
 namespace orime::detail {
 
-/// Elements of an array, from the one at position `first` in the declared order.
+/// Elements of an array or of a section of it, from the one at position `first` in the declared order.
 struct placed_elements {
     structure shape;
     arrangement layout;
     slot data;
     std::int64_t first = 0;
+    std::optional<box> section = {};
+
+    [[nodiscard]] box bounds() const { return section.value_or(box{{}, shape.extents}); }
 };
 
 struct conversion {

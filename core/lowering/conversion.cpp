@@ -14,17 +14,24 @@ public:
           array_(writer.array(
               first_slot, {.kind = parameter_kind::array, .type = number_type::u8, .unique = true, .bytewise = true})),
           first_(writer.header_field(first_slot + 1)) {
-        for (int d = 0; d < side.rank; ++d) extents_.push_back(writer.header_field(first_slot + 2 + d));
+        for (int d = 0; d < side.rank; ++d) {
+            const auto field = [&](int group) {
+                return writer.header_field(first_slot + 2 + group * max_array_rank + d);
+            };
+            extents_.push_back(field(0));
+            origin_.push_back(side.is_section ? field(1) : index_value(0));
+            lengths_.push_back(field(side.is_section ? 2 : 0));
+        }
     }
 
     [[nodiscard]] std::vector<index_value> index_of(const index_value& item) const {
         std::vector<index_value> index(extents_.size());
         auto rest = cast<std::uint64_t>(first_ + item);
         for (std::size_t d = index.size() - 1; d > 0; --d) {
-            index[d] = rest % cast<std::uint64_t>(extents_[d]);
-            rest /= cast<std::uint64_t>(extents_[d]);
+            index[d] = origin_[d] + rest % cast<std::uint64_t>(lengths_[d]);
+            rest /= cast<std::uint64_t>(lengths_[d]);
         }
-        index[0] = rest;
+        index[0] = origin_[0] + rest;
         return index;
     }
 
@@ -34,9 +41,8 @@ public:
         const index_value offset = field_offset(side_.layout, side_.element->size, index, extents_,
                                                 {field.place.size, field.place.declared, field.place.packed});
         // As integers, so that every bit survives, and a device without doubles can move them.
-        constexpr std::array types{number_type::u8, number_type::u16, number_type::u32, number_type::u64};
         return ir::builder::active().append({value == no_value ? opcode::load : opcode::store,
-                                             types[static_cast<std::size_t>(std::countr_zero(ir::size_of(field.type)))],
+                                             ir::unsigned_type(ir::size_of(field.type)),
                                              {offset.id(), value, no_value},
                                              static_cast<std::uint64_t>(array_)});
     }
@@ -46,6 +52,8 @@ private:
     int array_;
     index_value first_;
     std::vector<index_value> extents_;
+    std::vector<index_value> origin_;
+    std::vector<index_value> lengths_;
 };
 
 } // namespace

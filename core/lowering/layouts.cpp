@@ -73,6 +73,17 @@ private:
              is_constant ? index_value(known.packed) : known.packed + value_of(field.operands[1]) * known.size});
     }
 
+    /// With this, a device's compiler can join the accesses to neighbouring fields. 0 if it is the field's size.
+    [[nodiscard]] std::uint8_t alignment_of(const ir::statement& access) const {
+        const element_type* element = body_.parameters[access.immediate].element;
+        const arrangement& layout = layouts_[access.immediate];
+        const ir::statement& field = body_[access.operands[0]];
+        if (element == nullptr || layout.code != nullptr || layout.split || field.operands[1] != no_value) return 0;
+        const field_place<std::int64_t> place = element->fields[field.immediate].place;
+        const std::int64_t alignment = 1 << std::countr_zero(to_bits(place.declared | element->declared_alignment));
+        return alignment > place.size ? static_cast<std::uint8_t>(alignment) : 0;
+    }
+
     // A device's compiler cannot tell that two fields never overlap, so it would keep each load behind the store
     // before it. Delaying stores lets the loads be in flight together.
     value_id copy(const ir::statement& old) {
@@ -80,6 +91,7 @@ private:
         ir::statement next = old;
         for (value_id& operand : next.operands)
             if (operand != no_value) operand = new_id_[operand];
+        if (next.op == opcode::load || next.op == opcode::store) next.detail = alignment_of(old);
         if (ir::opens_body(next.op) || next.op == opcode::end || next.op == opcode::break_unless) flush_stores();
         if (!delays_stores_ || !ir::accesses_array(next.op) || body_.parameters[next.immediate].element == nullptr)
             return builder_.append(next);

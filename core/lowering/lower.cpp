@@ -2,11 +2,17 @@
 
 #include "core/lowering/writer.hpp"
 
-#include <orime/control.hpp>
+#include <orime/math.hpp>
 #include <orime/range.hpp>
+
+#include <fmt/format.h>
+
+#include <filesystem>
 
 namespace orime::detail {
 namespace {
+
+using phase = recipe::phase;
 
 /// A label is the user's text, so only its ASCII letters and digits reach the source.
 std::string kernel_name(std::string_view label) {
@@ -17,29 +23,53 @@ std::string kernel_name(std::string_view label) {
     return name;
 }
 
-void write_loop(kernel_writer& writer, bool strided) {
+std::string loop_name(std::string_view label, source_line source) {
+    if (!label.empty() || source.file == nullptr) return kernel_name(label.empty() ? "loop" : label);
+    return kernel_name(fmt::format("{}_{}", std::filesystem::path(source.file).stem().string(), source.line));
+}
+
+std::string_view suffix_of(phase what) {
+    switch (what) {
+    case phase::fold: return "_fold";
+    case phase::scan_clear: return "_clear";
+    case phase::scan_sums: return "_sums";
+    case phase::scan_offsets: return "_offsets";
+    default: return "";
+    }
+}
+
+void write_loop(kernel_writer& writer, const recipe& order) {
     const std::vector<int> arguments = writer.loop_arguments();
-    const index_value items = writer.header_field(header::items);
-    const index_value start = builtin(opcode::group) * group_lanes;
-    const index_value first = start + builtin(opcode::lane);
+    const index_value items = order.count ? writer.count(*order.count) : writer.header_field(header::items);
+    const bool gangs = order.kernels.front()->code().gang_rank > 0;
+    const index_value group = builtin(opcode::group);
+    const index_value first = gangs ? group : group * order.lanes + builtin(opcode::lane);
     when(writer.may_run(), [&] {
-        if (strided)
-            for (const auto position : range(first, items, builtin(opcode::group_count) * group_lanes))
+        if (order.what == phase::strided_loop) {
+            for (const auto position : range(first, items, builtin(opcode::group_count) * (gangs ? 1 : order.lanes))) {
                 writer.run_item(position, arguments);
-        else
+                if (gangs) synchronise(opcode::barrier); // The next gang has the same shared memory.
+            }
+        } else if (gangs) {
+            writer.run_item(first, arguments);
+        } else {
             when(first < items, [&] { writer.run_item(first, arguments); });
+        }
     });
 }
 
 } // namespace
 
-int slot_count(const traced_kernel& kernel) {
-    const int scratch = kernel.is_reduction() ? kernel.result_count() + 1 : 0;
-    return header::size(kernel.rank()) + static_cast<int>(kernel.operands().size()) + scratch;
+int scratch_slot(const traced_kernel& kernel) {
+    return header::size(kernel.rank()) + static_cast<int>(kernel.operands().size());
 }
 
-ir::kernel lower(const recipe& order, std::string_view label) {
-    using phase = recipe::phase;
+int slot_count(const traced_kernel& kernel) {
+    const int scratch = kernel.is_reduction() ? kernel.result_count() + 1 : kernel.is_scan() ? 1 : 0;
+    return scratch_slot(kernel) + scratch + (kernel.prints() ? 1 : 0);
+}
+
+ir::kernel lower(const recipe& order, std::string_view label, source_line source) {
     kernel_writer writer(order);
     if (order.what == phase::scalars) {
         when(writer.may_run(), [&] { writer.finish_scalars({}); });
@@ -51,11 +81,14 @@ ir::kernel lower(const recipe& order, std::string_view label) {
     }
     if (order.kernels.front()->is_reduction())
         write_reduction(writer, order);
+    else if (order.kernels.front()->is_scan())
+        write_scan(writer, order);
     else
-        write_loop(writer, order.what == phase::strided_loop);
-    const std::string name = kernel_name(label.empty() ? "loop" : label);
-    return {order.what == phase::fold ? name + "_fold" : name, order.wide ? wide_lanes : group_lanes, writer.finish(),
-            order.few_leaves};
+        write_loop(writer, order);
+    return {loop_name(label, source) += suffix_of(order.what), order.wide ? wide_lanes : order.lanes, writer.finish(),
+            order.few_leaves ? ir::occupancy::low
+            : order.wide     ? ir::occupancy::full
+                             : ir::occupancy::any};
 }
 
 } // namespace orime::detail

@@ -5,6 +5,7 @@
 
 #include <compare>
 #include <map>
+#include <optional>
 
 namespace orime::detail {
 
@@ -16,9 +17,10 @@ struct conversion_side {
     const element_type* element;
     int rank;
     arrangement layout;
+    bool is_section;
 
-    /// Its data, the position of the first element, and its extents.
-    static constexpr int slots = 2 + max_array_rank;
+    /// Its data, the position of the first element, its extents, and the origin and extents of the section.
+    static constexpr int slots = 2 + 3 * max_array_rank;
 
     friend auto operator<=>(const conversion_side&, const conversion_side&) = default;
 };
@@ -26,11 +28,16 @@ struct conversion_side {
 /// All that decides a launch's code. Its slots are those of each kernel in turn, then the guard's.
 struct recipe {
     enum class phase {
-        loop,            ///< One item to a lane.
-        strided_loop,    ///< For more items than a launch has lanes.
+        loop,            ///< One item to a lane, or to a gang.
+        strided_loop,    ///< For more items than that.
         leaves,          ///< A reduction's first launch,
         fold,            ///< and its second, of one group.
         whole_reduction, ///< Both in one: the last group to finish folds.
+        scan_clear,      ///< A scan's first launch, where groups can wait for earlier ones,
+        scan_chained,    ///< and its second.
+        scan_tiles,      ///< Elsewhere it has three: within each tile,
+        scan_sums,       ///< over the tiles' sums, in one group,
+        scan_offsets,    ///< and adding those to the output.
         scalars,
         conversion ///< It has no kernels.
     };
@@ -44,8 +51,11 @@ struct recipe {
     bool few_leaves = false; ///< A reduction has no more leaves than a group has lanes.
     /// A group of wide_lanes computes a leaf's items into shared memory, and then adds them in the usual order.
     bool wide = false;
-    bool guarded = false; ///< The last slot is a 64-bit scalar, and the launch does nothing unless it is positive.
-    std::vector<arrangement> layouts = {};       ///< Of the loop's arrays with structure, in turn.
+    bool guarded = false;    ///< The last slot is a 64-bit scalar, and the launch does nothing unless it is positive.
+    int lanes = group_lanes; ///< In a group of a plain loop.
+    std::array<std::int64_t, 3> gang = {};
+    std::optional<number_type> count = {}; ///< The loop's extent is a scalar of this type, in the slot of its items.
+    std::vector<arrangement> layouts = {}; ///< Of the loop's arrays with structure, in turn.
     std::map<int, std::uint64_t> constants = {}; ///< Slots whose values are built into the code.
     /// A conversion's slots are those of the source, those of the target, and the number of elements.
     std::vector<conversion_side> sides = {};
@@ -54,9 +64,12 @@ struct recipe {
     friend auto operator<=>(const recipe&, const recipe&) = default;
 };
 
-/// The slots that a kernel takes. A reduction has its partial results and a counter of groups after its operands.
+/// After its operands, a reduction has its partial results and a counter of groups, and a scan its tiles' sums.
+int scratch_slot(const traced_kernel& kernel);
+/// All that a kernel takes. If it prints, the last is the log.
 int slot_count(const traced_kernel& kernel);
 
-ir::kernel lower(const recipe& order, std::string_view label);
+/// The kernel is named after the label or, without one, after the source line.
+ir::kernel lower(const recipe& order, std::string_view label, source_line source = source_line(nullptr, 0));
 
 } // namespace orime::detail

@@ -84,8 +84,7 @@ public:
         };
 
         result_arrays items;
-        for (const value_id part : identity_)
-            items.arrays.push_back(writer_.shared_array(type_of_value(part), static_cast<int>(length)));
+        for (const value_id part : identity_) items.arrays.push_back(writer_.shared_array(type_of_value(part), length));
         const index_value leaf = builtin(opcode::group);
         const auto first = cast<unsigned>(leaf * length);
         const auto last = cast<unsigned>(min(known(header::items), first + length));
@@ -108,16 +107,14 @@ public:
 
     /// Counts this group as finished. True in the last one, which sees all partial results.
     kernel_value<bool> finishes_last() {
-        const int counter = writer_.array(slot_count(kernel_) - 1, {parameter_kind::array, number_type::u32});
+        const int counter =
+            writer_.array(scratch_slot(kernel_) + kernel_.result_count(),
+                          {.kind = parameter_kind::array, .type = number_type::u32, .name = "finished"});
         const int verdict = writer_.shared_array(number_type::boolean, 1);
         when(lane_ == 0, [&] {
             synchronise(opcode::fence);
-            const value_id zero = id_as<std::int64_t>(0);
             const kernel_value<std::uint32_t> earlier(
-                defined_by{ir::builder::active().append({opcode::fetch_add,
-                                                         number_type::u32,
-                                                         {zero, id_as<std::uint32_t>(1), no_value},
-                                                         static_cast<std::uint64_t>(counter)})});
+                defined_by{atomic(atomic_kind::add, counter, 0, id_as<std::uint32_t>(1))});
             const kernel_value<bool> last = earlier == builtin(opcode::group_count) - 1;
             store(verdict, 0, last.id());
             when(last, [&] {

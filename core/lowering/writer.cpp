@@ -1,13 +1,24 @@
 #include "core/lowering/writer.hpp"
 
 #include "core/ir/passes.hpp"
+#include "core/lowering/gang.hpp"
 #include "core/lowering/layouts.hpp"
+#include "core/lowering/names.hpp"
 
 #include <orime/math.hpp>
 
 #include <limits>
 
 namespace orime::detail {
+namespace {
+
+ir::function body_of(const recipe& order) {
+    if (order.kernels.empty()) return {};
+    const ir::function placed = apply_layouts(order);
+    return order.kernels.front()->code().gang_rank == 0 ? placed : spread_over_lanes(placed, order);
+}
+
+} // namespace
 
 index_value builtin(opcode which) { return index_value(defined_by{trace::emit(which, number_type::i64)}); }
 
@@ -22,11 +33,16 @@ void store(int array, const index_value& index, value_id value) {
     trace::write(trace::element(array, index.id()), value);
 }
 
+value_id atomic(atomic_kind kind, int array, const index_value& index, value_id value) {
+    return trace::atomic(kind, ir::builder::active().definition(value).type, trace::element(array, index.id()), value);
+}
+
 value_list call(const ir::function& code, const std::vector<int>& bindings) {
     value_list results;
     ir::per_value<value_id> new_id(code);
     for (value_id id = 0; id < code.size(); ++id) {
         ir::statement next = code[id];
+        if (next.op == opcode::declare || next.op == opcode::own_lane) continue;
         for (value_id& operand : next.operands)
             if (operand != no_value) operand = new_id[operand];
         if (next.op == opcode::parameter)
@@ -42,8 +58,7 @@ value_list call(const ir::function& code, const std::vector<int>& bindings) {
 }
 
 kernel_writer::kernel_writer(const recipe& order)
-    : order_(order), body_(order.kernels.empty() ? ir::function{} : apply_layouts(order)),
-      builder_(std::numeric_limits<value_id>::max()) {}
+    : order_(order), body_(body_of(order)), builder_(std::numeric_limits<value_id>::max()) {}
 
 int kernel_writer::first_use(int slot) const {
     return order_.first_use.empty() ? slot : order_.first_use[static_cast<std::size_t>(slot)];
@@ -52,7 +67,21 @@ int kernel_writer::first_use(int slot) const {
 int kernel_writer::declare(int slot, ir::parameter model) {
     model.slot = first_use(slot);
     const auto [entry, is_new] = parameter_of_slot_.try_emplace(model.slot);
+    if (is_new && model.name.empty()) model.name = name_of_slot(order_, model.slot);
     if (is_new) entry->second = builder_.declare(model);
+    return entry->second;
+}
+
+// Equal tables are one, and so are the arrays of one type through which lanes reduce.
+int kernel_writer::declare_own(const ir::parameter& model) {
+    if (model.kind == parameter_kind::log)
+        return array(slot_count(*order_.kernels.front()) - 1,
+                     {.kind = parameter_kind::array, .type = model.type, .name = "print_log"});
+    ir::parameter own{.kind = model.kind, .type = model.type, .length = model.length, .contents = model.contents};
+    if (model.length == 0) own.length = order_.lanes;
+    if (model.length > 0 && model.kind != parameter_kind::table) return builder_.declare(own);
+    const auto [entry, is_new] = common_arrays_.try_emplace({model.type, model.contents});
+    if (is_new) entry->second = builder_.declare(own);
     return entry->second;
 }
 
@@ -65,7 +94,7 @@ value_id kernel_writer::number(int slot, number_type type) {
 
 int kernel_writer::array(int slot, const ir::parameter& model) { return declare(slot, model); }
 
-int kernel_writer::shared_array(number_type type, int length) {
+int kernel_writer::shared_array(number_type type, std::int64_t length) {
     return builder_.declare({.kind = parameter_kind::shared, .type = type, .length = length});
 }
 
@@ -73,8 +102,14 @@ value_id kernel_writer::load_scalar(int slot, number_type type) {
     return load(array(slot, {parameter_kind::array, type}), 0);
 }
 
+index_value kernel_writer::count(number_type type) {
+    return index_value(defined_by{trace::read(load_scalar(header::items, type), number_type::i64)});
+}
+
 std::vector<int> kernel_writer::loop_arguments() {
     const traced_kernel& loop = *order_.kernels.front();
+    // A compiler moves the accesses to a `restrict` array across barriers.
+    const bool has_gangs = loop.code().gang_rank > 0;
     std::vector<int> bindings;
     for (int k = 0; k < loop.argument_count(); ++k) {
         const ir::parameter& given = loop.operands()[static_cast<std::size_t>(k)];
@@ -86,9 +121,11 @@ std::vector<int> kernel_writer::loop_arguments() {
         else
             bindings.push_back(array(slot, {.kind = given.kind,
                                             .type = given.type,
-                                            .unique = !order_.aliased,
+                                            .unique = !order_.aliased && !(has_gangs && given.written),
                                             .bytewise = given.element != nullptr}));
     }
+    for (const ir::parameter& own : body_.parameters)
+        if (ir::is_own_array(own.kind)) bindings.push_back(declare_own(own));
     return bindings;
 }
 

@@ -17,7 +17,7 @@ void arranger::add(const step& work, double repeats) {
             arrays_[given.owner.get()].loops.push_back(own);
             continue;
         }
-        mirror* copy = device_.present().find(memory_of(given));
+        mirror* copy = find_present(work, k, device_);
         if (copy == nullptr || is_row_of_numbers(copy->shape())) continue;
         if (copy->fits(memory_of(given), structure_seen(work, k)))
             mirrors_[copy].loops.push_back(own);

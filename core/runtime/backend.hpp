@@ -1,5 +1,5 @@
 // What the core needs from one device. A backend holds no algorithm.
-// Operations take effect in the order of the calls, and throw device_error when they fail.
+// Operations go to the current queue, take effect in the order of the calls, and throw device_error when they fail.
 #pragma once
 
 #include "core/ir/function.hpp"
@@ -18,9 +18,27 @@ struct device_traits {
     bool native = false;
     /// A group can see what other groups of the same launch stored before a fence.
     bool has_device_fence = false;
-    int compute_units = 1;
-    int most_lanes = 1; ///< In a group.
+    bool has_addresses = true; ///< A buffer is its address.
     std::size_t parameter_bytes = 0;
+    device_properties limits = {}; ///< The device's own, which may be above what Orime allows.
+};
+
+/// What the host's side of a copy is.
+enum class host_side {
+    pageable,
+    pinned,    ///< From this device's allocate_pinned.
+    overlapped ///< Pinned, and the call may return before the copy is made.
+};
+
+/// The point that a queue had reached.
+class marker {
+public:
+    virtual ~marker() = default;
+
+    /// It may be called without the runtime's lock.
+    virtual void wait() const = 0;
+    /// Both have been reached, and profiling is on.
+    [[nodiscard]] virtual double seconds_since(const marker& earlier) const = 0;
 };
 
 class program {
@@ -28,6 +46,7 @@ public:
     virtual ~program() = default;
 
     bool from_cache = false;
+    int lanes = 0;
 };
 
 struct launch {
@@ -59,15 +78,24 @@ public:
     virtual void* allocate(std::size_t bytes) = 0;
     virtual void release(void* buffer) noexcept = 0;
     virtual void zero(slot target, std::size_t bytes) = 0;
-    /// Both return when the host's memory is free for other use.
-    virtual void upload(slot target, const void* source, std::size_t bytes) = 0;
-    virtual void download(void* target, slot source, std::size_t bytes) = 0;
+    /// Unless it is overlapped, both return when the host's memory is free for other use.
+    virtual void upload(slot target, const void* source, std::size_t bytes, host_side kind) = 0;
+    virtual void download(void* target, slot source, std::size_t bytes, host_side kind) = 0;
+    virtual void* allocate_pinned(std::size_t bytes) = 0;
+    virtual void release_pinned(void* memory) noexcept = 0;
 
     virtual std::unique_ptr<program> build(const ir::kernel& kernel) = 0;
     virtual void submit(const launch& work) = 0;
     /// If `guard` names a buffer, no launch may take effect unless the 64-bit integer there is positive.
     /// Built kernels test that themselves.
     virtual std::unique_ptr<sequence> prepare(std::vector<launch> launches, slot guard) = 0;
+
+    /// Queues are numbered from 0, which is current at first, and are made when they are first used.
+    virtual void select_queue(std::size_t number) noexcept = 0;
+    virtual void* native_queue() = 0;
+    virtual std::unique_ptr<marker> mark() = 0;
+    /// What the current queue is given from now on waits for the marker.
+    virtual void follow(const marker& reached) = 0;
     virtual void wait() = 0;
 };
 

@@ -26,6 +26,8 @@ bool is_aliased(const step& work) {
         for (std::size_t b = 0; b < uses.size(); ++b) {
             if (a == b || !is_used_array(uses[b])) continue;
             const operand& other = work.operands[b];
+            // Another library's memory may be what use_device gave it.
+            if (written.foreign != nullptr || other.foreign != nullptr) return true;
             if (written.owner ? written.owner == other.owner : overlap(memory_of(written), memory_of(other)))
                 return true;
         }
@@ -46,8 +48,16 @@ array_place find_array(const step& work, std::size_t k, device_state& device, co
     const array_use& use = work.code->traced->use_of(k);
     if (given.owner) return {given.owner->on_device(device, use.touched, use.written), given.owner->layout()};
 
+    if (given.foreign != nullptr) {
+        if (given.foreign == &device) return {{given.host}};
+        throw input_error(
+            fmt::format("{} is a device_span on {}, but the loop runs on {}; name the device with .on(...)",
+                        describe(work, k), given.foreign->name(), device.name()));
+    }
+
     const host_bytes memory = memory_of(given);
-    mirror* present = device.present().find(memory);
+    mirror* present = find_present(work, k, device);
+    if (present != nullptr) present->use();
     if (present != nullptr && use.written.any()) {
         if (present->memory().is_const)
             throw input_error(describe(work) + " writes to memory that a data region was given as const");
@@ -75,24 +85,25 @@ std::vector<slot> header_slots(const step& work) {
     for (const extent& along : std::span(work.extents).first(static_cast<std::size_t>(work.code->rank))) {
         append(along.first);
         append(along.step);
-        append(count_indices(work, along));
+        append(work.count ? INT64_MAX : count_indices(work, along));
     }
     return slots;
 }
 
 void require_present(const step& work, device_state& device) {
-    if (count_items(work) == 0) return;
+    if (count_items(work) == 0 || work.spread.on_host) return;
     const std::vector<std::size_t> absent = find_absent(work, device);
     if (absent.empty()) return;
     const host_bytes memory = memory_of(work.operands[absent.front()]);
-    throw input_error(fmt::format("{} is in a graph, but its {} bytes at {} are not present on {}; "
-                                  "put them in an orime::data_region, or use an orime::array",
-                                  describe(work), memory.size, fmt::ptr(memory.data), device.name()));
+    throw input_error(fmt::format("{} is in a graph, but is not present: {}; "
+                                  "put it in an orime::data_region, or use an orime::array",
+                                  describe(work, absent.front()), device.present().describe_absent(memory)));
 }
 
 bound_step bind(const step& work, device_state& device, const staging& copies) {
     const traced_kernel& kernel = *work.code->traced;
-    bound_step bound{&kernel, work.label, header_slots(work), is_aliased(work)};
+    bound_step bound{&kernel, &work, header_slots(work), is_aliased(work)};
+    if (work.count) bound.count = work.count->on_device(device, false);
     const bool empty = kernel.rank() > 0 && bound.field(header::items) == 0;
 
     for (std::size_t k = 0; k < work.operands.size(); ++k) {

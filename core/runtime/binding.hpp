@@ -9,9 +9,10 @@ namespace orime::detail {
 /// A step as slots.
 struct bound_step {
     const traced_kernel* kernel;
-    std::string_view label;
+    const step* work;
     std::vector<slot> slots; ///< The header and the operands.
     bool aliased;
+    slot count = {}; ///< Of a loop over a scalar.
 
     [[nodiscard]] std::int64_t field(int which) const {
         return static_cast<std::int64_t>(slots[static_cast<std::size_t>(which)].bits);

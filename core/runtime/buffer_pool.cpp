@@ -18,9 +18,10 @@ std::size_t size_class(std::size_t bytes) {
 
 } // namespace
 
-void* buffer_pool::allocate(backend& driver, std::size_t bytes) {
+void* buffer_pool::allocate(backend& driver, const queue_set& queues, std::size_t bytes) {
     bytes = size_class(bytes);
-    if (const auto found = std::ranges::find(spares_, bytes, &spare::bytes); found != spares_.end()) {
+    const auto suits = [&](const spare& kept) { return kept.bytes == bytes && queues.is_free(kept.last); };
+    if (const auto found = std::ranges::find_if(spares_, suits); found != spares_.end()) {
         void* buffer = found->buffer;
         spares_.erase(found);
         spare_bytes_ -= bytes;
@@ -34,10 +35,10 @@ void* buffer_pool::allocate(backend& driver, std::size_t bytes) {
     }
 }
 
-void buffer_pool::release(backend& driver, void* buffer, std::size_t bytes) noexcept {
+void buffer_pool::release(backend& driver, void* buffer, std::size_t bytes, usage last) noexcept {
     bytes = size_class(bytes);
     if (bytes > most_spare_bytes / 2) return driver.release(buffer);
-    spares_.push_front({buffer, bytes});
+    spares_.push_front({buffer, bytes, std::move(last)});
     spare_bytes_ += bytes;
     while (spares_.size() > most_spares || spare_bytes_ > most_spare_bytes) free_oldest(driver);
 }

@@ -1,8 +1,8 @@
 // Keeps released device memory for the next request: a driver's allocator is slow, and waits for the device.
-// Work runs in order, so a buffer can be handed out again while earlier launches still use it.
+// A queue runs in order, so it can be handed a buffer that its earlier launches still use.
 #pragma once
 
-#include "core/runtime/backend.hpp"
+#include "core/runtime/queue_set.hpp"
 
 #include <deque>
 
@@ -10,13 +10,15 @@ namespace orime::detail {
 
 class buffer_pool {
 public:
-    void* allocate(backend& driver, std::size_t bytes);
-    void release(backend& driver, void* buffer, std::size_t bytes) noexcept;
+    /// Throws device_error if the device has no room, even with all spares given up.
+    void* allocate(backend& driver, const queue_set& queues, std::size_t bytes);
+    void release(backend& driver, void* buffer, std::size_t bytes, usage last) noexcept;
 
 private:
     struct spare {
         void* buffer;
         std::size_t bytes;
+        usage last;
     };
 
     void free_oldest(backend& driver) noexcept;

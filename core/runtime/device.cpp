@@ -1,6 +1,8 @@
 // Finds devices, each backend only when it is asked about: loading a driver takes time.
 #include "core/runtime/device_state.hpp"
+#include "core/runtime/host_backend.hpp"
 #include "core/runtime/lock.hpp"
+#include "core/runtime/watch/events.hpp"
 
 #include <orime/error.hpp>
 
@@ -100,6 +102,11 @@ device_state& default_device() {
     return *chosen;
 }
 
+device_state& host_device() {
+    static device_state& host = *new device_state("the host", std::make_unique<host_backend>("the calling thread", 1));
+    return host;
+}
+
 } // namespace detail
 
 device::device() : state_(&detail::default_device()) {}
@@ -112,6 +119,8 @@ device::device(std::string_view name) {
 const std::string& device::name() const { return state_->name(); }
 const std::string& device::description() const { return state_->traits().description; }
 device_kind device::kind() const { return state_->traits().kind; }
+
+device_properties device::properties() const { return state_->properties(); }
 
 device_counters device::counters() const {
     const auto lock = detail::lock_runtime();
@@ -138,8 +147,9 @@ std::vector<missing_backend> missing_backends() {
 
 void wait() {
     const auto lock = detail::lock_runtime();
+    detail::watch::note_wait_for_all();
     for (detail::device_state* state : detail::known_devices())
-        if (state->usable()) state->driver().wait();
+        if (state->usable()) state->queues().wait_for_all();
 }
 
 std::vector<detail::device_state*> detail::known_devices() {

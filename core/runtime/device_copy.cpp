@@ -48,9 +48,11 @@ device_copy::device_copy(device_state& device, const structure& shape, const arr
       data_(block_.at(layout == as_declared ? lead : 0)) {}
 
 device_copy::device_copy(device_state& device, const structure& shape, std::byte* host)
-    : device_(&device), shape_(shape), lead_(reinterpret_cast<std::uintptr_t>(host) % 8), data_{host} {}
+    : device_(&device), shape_(shape), lead_(reinterpret_cast<std::uintptr_t>(host) % widest_access), data_{host} {}
 
-void device_copy::zero() const { device_->driver().zero(block_.at(0), bytes_); }
+void device_copy::zero() const {
+    if (block_.device() != nullptr) device_->driver().zero(block_.at(0), bytes_);
+}
 
 void device_copy::copy_bytes(direction way, std::span<std::byte> host, std::size_t offset) const {
     if (block_.device() != nullptr)
@@ -64,20 +66,33 @@ void device_copy::copy(direction way, std::span<std::byte> host, std::int64_t fi
         return copy_bytes(way, host, static_cast<std::size_t>(first * element_bytes));
 
     const std::int64_t count = std::ssize(host) / element_bytes;
-    const conversion job{in_a_row(shape_.element, count, {host.data()}), from(first), count, list_of(fields)};
-    if (!device_->traits().native) return copy_in_pieces(way, job, fields);
-    convert(*device_, directed(way, job));
-    device_->count_transfer(way, count * compact_element(shape_.element, fields)->size.packed);
+    convert_across(way, {in_a_row(shape_.element, count, {host.data()}), from(first), count, list_of(fields)}, fields);
 }
 
-// Through a buffer on the device of a twelfth of the size. Where only some fields move, or the host's padding must be
-// left alone, the host packs or unpacks them.
+void device_copy::copy_section(direction way, const placed_elements& host, const placed_elements& own) const {
+    const std::int64_t count = count_elements({host.shape.element, host.shape.rank, host.bounds().extents});
+    const field_set fields = all_fields(host.shape);
+    if (count > 0 && block_.device() != nullptr) convert_across(way, {host, own, count, list_of(fields)}, fields);
+}
+
+void device_copy::convert_across(direction way, const conversion& host_to_device, const field_set& fields) const {
+    if (!device_->traits().native) return copy_in_pieces(way, host_to_device, fields);
+    convert(*device_, directed(way, host_to_device));
+    device_->count_transfer(way, host_to_device.count *
+                                     compact_element(host_to_device.source.shape.element, fields)->size.packed);
+}
+
+// Through a buffer on the device of a twelfth of the size. Where only a section or some fields move, or the host's
+// padding must be left alone, the host packs or unpacks them.
 void device_copy::copy_in_pieces(direction way, const conversion& host_to_device, const field_set& fields) const {
     constexpr std::int64_t pieces = 12;
     constexpr std::int64_t least_piece_bytes = std::int64_t{1} << 20;
-    const element_size size = shape_.element->size;
-    const bool packs = fields != all_fields(shape_) || (way == direction::to_host && size.packed != size.declared);
-    const element_type* travelling = packs ? compact_element(shape_.element, fields) : shape_.element;
+    const placed_elements& host_side = host_to_device.source;
+    const element_type* element = host_side.shape.element;
+    const element_size size = element->size;
+    const bool packs = host_side.section || fields != all_fields(host_side.shape) ||
+                       (way == direction::to_host && size.packed != size.declared);
+    const element_type* travelling = packs ? compact_element(element, fields) : element;
     const std::int64_t total = host_to_device.count;
     const std::int64_t most =
         std::min(total, std::max(total / pieces + 1, least_piece_bytes / travelling->size.declared));
@@ -86,16 +101,21 @@ void device_copy::copy_in_pieces(direction way, const conversion& host_to_device
     };
     const device_block staged(*device_, bytes_of_piece(most));
     const host_block packed = packs ? allocate_host(bytes_of_piece(most)) : nullptr;
+    // Padding travels too, so it must not be left undefined.
+    if (way == direction::to_host && travelling->size.packed != travelling->size.declared)
+        device_->driver().zero(staged.at(0), bytes_of_piece(most));
 
     for (std::int64_t done = 0; done < total; done += most) {
         const std::int64_t count = std::min(most, total - done);
-        std::byte* host = static_cast<std::byte*>(host_to_device.source.data.buffer) + done * size.declared;
-        const conversion on_host =
-            directed(way, {in_a_row(shape_.element, count, {host}), in_a_row(travelling, count, {packed.get()}), count,
-                           host_to_device.fields});
-        const conversion on_device =
-            directed(way, {in_a_row(travelling, count, staged.at(0)), from(host_to_device.target.first + done), count,
-                           host_to_device.fields});
+        const auto rest_of = [done](placed_elements side) {
+            side.first += done;
+            return side;
+        };
+        std::byte* host = address<std::byte>(host_side.data) + done * size.declared;
+        const conversion on_host = directed(
+            way, {rest_of(host_side), in_a_row(travelling, count, {packed.get()}), count, host_to_device.fields});
+        const conversion on_device = directed(way, {in_a_row(travelling, count, staged.at(0)),
+                                                    rest_of(host_to_device.target), count, host_to_device.fields});
         if (way == direction::to_host)
             convert(*device_, on_device);
         else if (packs)
@@ -110,6 +130,7 @@ void device_copy::copy_in_pieces(direction way, const conversion& host_to_device
 
 void device_copy::rearrange(const arrangement& layout, const field_set& fields) {
     device_copy next(*device_, shape_, layout, lead_);
+    use(access_mode::exclusive);
     // The host may be given these bytes whole, so padding must not be left undefined.
     if (layout == as_declared && shape_.element->size.packed != shape_.element->size.declared) next.zero();
     if (fields.any()) convert(*device_, {from(0), next.from(0), count_elements(shape_), list_of(fields)});

@@ -9,6 +9,8 @@
 
 namespace orime::detail {
 
+enum class direction { to_device, to_host };
+
 class device_copy {
 public:
     /// The contents are undefined. In the declared layout, they start `lead` bytes into their buffer.
@@ -21,9 +23,13 @@ public:
     [[nodiscard]] const arrangement& layout() const { return layout_; }
     [[nodiscard]] slot data() const { return data_; }
 
+    /// Orders the current queue after others. The owner calls it before anything below, but for rearrange.
+    void use(access_mode mode) const { block_.use(mode); }
     void zero() const;
     /// Copies these fields of the elements that `host` holds, the first of which is at position `first`.
     void copy(direction way, std::span<std::byte> host, std::int64_t first, const field_set& fields) const;
+    /// Copies between sections of the same extents: one of the host's memory, and one of this.
+    void copy_section(direction way, const placed_elements& host, const placed_elements& own) const;
     /// In the declared layout, any bytes can be copied.
     void copy_bytes(direction way, std::span<std::byte> host, std::size_t offset) const;
     /// Keeps these fields. If it throws, nothing has changed.
@@ -31,6 +37,7 @@ public:
 
 private:
     [[nodiscard]] placed_elements from(std::int64_t first) const { return {shape_, layout_, data_, first}; }
+    void convert_across(direction way, const conversion& host_to_device, const field_set& fields) const;
     void copy_in_pieces(direction way, const conversion& host_to_device, const field_set& fields) const;
 
     device_state* device_;

@@ -23,44 +23,59 @@ public:
 
     [[nodiscard]] const std::string& name() const { return name_; }
     [[nodiscard]] const device_traits& traits() const { return driver_->traits(); }
+    [[nodiscard]] const device_properties& properties() const { return properties_; }
     [[nodiscard]] const device_counters& counters() const { return counters_; }
     present_table& present() { return present_; }
 
     /// False in the child of a fork() for a device whose driver the parent had loaded.
     [[nodiscard]] bool usable() const;
-    /// Throws device_error unless usable().
+    /// Both throw device_error unless usable().
     backend& driver();
+    queue_set& queues();
+    /// Only to select one, which calls no driver.
+    queue_set& unchecked_queues() { return queues_; }
 
+    void* allocate_pinned(std::size_t bytes);
+    void release_pinned(void* memory) noexcept;
+
+    /// With pinned memory and a queue of the user's, these return before the copy is made.
     void upload(slot target, const void* source, std::size_t bytes);
     void download(void* target, slot source, std::size_t bytes);
     void count_transfer(direction way, std::int64_t bytes);
+    void count_launches(std::size_t count) { counters_.launches += static_cast<std::int64_t>(count); }
 
-    const built_kernel& kernel_for(const recipe& order, std::string_view label);
+    const built_kernel& kernel_for(const recipe& order, const step* work = nullptr);
     [[nodiscard]] const std::map<recipe, built_kernel>& kernels() const { return kernels_; }
 
     /// The values of recipe::constants that this kernel has been built with.
     std::set<std::map<int, std::uint64_t>>& shapes_of(const traced_kernel* kernel) { return shapes_[kernel]; }
 
-    /// A 32-bit integer that is zero between launches.
+    /// A 32-bit integer that is zero between the launches of the current queue.
     slot group_counter();
 
 private:
     friend class device_block;
     void* allocate(std::size_t bytes);
-    void release(void* buffer, std::size_t bytes) noexcept;
+    void release(void* buffer, std::size_t bytes, usage last) noexcept;
+    [[nodiscard]] host_side side_of(const void* memory, std::size_t bytes) const;
 
     std::string name_;
     std::unique_ptr<backend> driver_;
     int generation_;
+    device_properties properties_;
     device_counters counters_;
+    queue_set queues_;
+    std::map<std::uintptr_t, std::size_t> pinned_; ///< The size at each address.
     present_table present_;
     std::map<recipe, built_kernel> kernels_;
     std::map<const traced_kernel*, std::set<std::map<int, std::uint64_t>>> shapes_;
     buffer_pool pool_;
-    device_block group_counter_;
+    std::map<std::size_t, device_block> group_counters_;
 };
 
 device_state& default_device();
+/// One thread of the host, for loops that are not offloaded. No region is ever on it.
+device_state& host_device();
 /// The devices found so far. It loads no driver.
 std::vector<device_state*> known_devices();
 

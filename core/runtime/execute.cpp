@@ -4,8 +4,11 @@
 #include "core/runtime/arrange.hpp"
 #include "core/runtime/lock.hpp"
 #include "core/runtime/plan.hpp"
+#include "core/runtime/queue_state.hpp"
 #include "core/runtime/recording.hpp"
+#include "core/runtime/schedule.hpp"
 #include "core/runtime/storage.hpp"
+#include "core/runtime/watch/events.hpp"
 
 #include <orime/error.hpp>
 
@@ -49,6 +52,7 @@ void count_launch(const step& work) {
 }
 
 device_state* device_of(const step& work) {
+    if (work.spread.on_host) return &host_device();
     if (work.device != nullptr) return work.device;
     if (!work.follows_data) return &default_device();
     for (const operand& given : work.operands)
@@ -59,17 +63,26 @@ device_state* device_of(const step& work) {
 }
 
 void execute(const step& work, device_state* device) {
+    require_traced(work);
+    if (needs_count_on_host(work)) return execute(with_known_count(work), device);
     count_launch(work);
     if (device == nullptr) return execute_on_host(work);
 
     backend& driver = device->driver();
+    check_schedule(work, *device);
+    if (work.spread.on_host && work.queue) work.queue->wait();
+    const on_queue scope = select_queue(*device, work.queue);
     arranger layouts(*device);
     layouts.add(work);
     layouts.settle();
     staging copies(work, *device);
     bound_step bound = bind(work, *device, copies);
     const plan ready = make_plan(*device, {&bound, 1});
-    for (const launch& next : ready.launches) driver.submit(next);
+    watch::launching(work, *device, ready.launches, [&] {
+        for (const launch& next : ready.launches) driver.submit(next);
+    });
+    device->count_launches(ready.launches.size());
+    ready.write_log(*device);
     copies.finish(*device);
 }
 
@@ -85,6 +98,7 @@ void submit(const step& work) {
     step recorded = work;
     if (!work.follows_data) recorded.device = device_of(work);
     if (recorded.device != nullptr) require_present(work, *recorded.device);
+    if (recorded.device != nullptr && !needs_count_on_host(work)) check_schedule(work, *recorded.device);
     open->add(std::move(recorded));
 }
 

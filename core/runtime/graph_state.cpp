@@ -3,7 +3,10 @@
 #include "core/runtime/arrange.hpp"
 #include "core/runtime/execute.hpp"
 #include "core/runtime/lock.hpp"
+#include "core/runtime/queue_state.hpp"
+#include "core/runtime/schedule.hpp"
 #include "core/runtime/storage.hpp"
+#include "core/runtime/watch/events.hpp"
 
 #include <orime/control.hpp>
 
@@ -42,14 +45,18 @@ int find_period(const std::vector<action>& actions) {
     return 0;
 }
 
-device_state* find_only_device(const std::vector<action>& actions) {
-    device_state* only = nullptr;
+/// Nowhere if the loops differ in it, or if the host must take part between them.
+site find_only_site(const std::vector<action>& actions) {
+    site only;
     for (const action& next : actions) {
-        if (std::holds_alternative<host_call>(next)) return nullptr;
+        if (std::holds_alternative<host_call>(next)) return {};
         const auto* work = std::get_if<step>(&next);
         if (work == nullptr || work->device == nullptr) continue;
-        if (only != nullptr && only != work->device) return nullptr;
-        only = work->device;
+        if (work->code->traced->prints() || needs_count_on_host(*work) || (work->spread.on_host && work->queue))
+            return {};
+        if (only.device != nullptr && (only.device != work->device || only.queue != work->queue)) return {};
+        only.device = work->device;
+        only.queue = work->queue;
     }
     return only;
 }
@@ -57,9 +64,12 @@ device_state* find_only_device(const std::vector<action>& actions) {
 } // namespace
 
 graph_state::graph_state(std::vector<action> actions)
-    : actions_(std::move(actions)), device_(find_only_device(actions_)), period_(find_period(actions_)),
+    : actions_(std::move(actions)), period_(find_period(actions_)),
       remaining_(result_cell{make_scalar_storage(sizeof(std::int64_t))}) {
-    if (period_ == 0) device_ = nullptr;
+    if (period_ == 0 || watch::settings().profile) return; // A profile needs the time of each loop.
+    site only = find_only_site(actions_);
+    device_ = only.device;
+    queue_ = std::move(only.queue);
 }
 
 graph_state::~graph_state() {
@@ -109,7 +119,9 @@ std::vector<slot> graph_state::place_data(const step* ending) const {
         for (const operand& given :
              std::span(work.operands).last(static_cast<std::size_t>(work.code->traced->result_count())))
             given.owner->on_device(*device_, true);
-        for (const slot& taken : bind(work, *device_).slots) addresses.push_back(taken);
+        const bound_step bound = bind(work, *device_);
+        addresses.insert(addresses.end(), bound.slots.begin(), bound.slots.end());
+        addresses.push_back(bound.count);
     };
     for (const action& next : actions_) {
         if (const auto* both = std::get_if<exchange>(&next))
@@ -128,6 +140,7 @@ sequence& graph_state::sequence_for(int passes, const step* ending) {
     const auto found = std::ranges::find(recent_, addresses, &prepared::addresses);
     if (found != recent_.end()) {
         recent_.splice(recent_.begin(), recent_, found);
+        for (const device_block& block : found->scratch) block.use(access_mode::exclusive);
         return *found->launches;
     }
 
@@ -155,6 +168,8 @@ sequence& graph_state::sequence_for(int passes, const step* ending) {
 void graph_state::run() {
     if (device_ == nullptr) return run_one_at_a_time();
     const auto lock = lock_runtime();
+    const on_queue scope = select_queue(*device_, queue_);
+    watch::note_graph(*device_, actions_.size(), 1);
     settle_layouts(1);
     sequence_for(1, nullptr).run(1);
     apply_exchanges();
@@ -173,6 +188,7 @@ run_result graph_state::run_until(const scalar<bool>& done, std::int64_t limit) 
     const int passes = native ? period_ : (passes_per_sequence + period_ - 1) / period_ * period_;
     const step ending = scalar_step<count_pass, std::int64_t>(counter, done, remaining_);
     execute(scalar_step<start_counting, std::int64_t>(counter, done, limit), device_);
+    const on_queue scope = select_queue(*device_, queue_);
     settle_layouts(std::min(limit, usual_passes));
     sequence& launches = sequence_for(passes, &ending);
 
@@ -187,6 +203,7 @@ run_result graph_state::run_until(const scalar<bool>& done, std::int64_t limit) 
     } while (left > 0);
 
     const std::int64_t iterations = limit + left;
+    watch::note_graph(*device_, actions_.size(), iterations);
     for (std::int64_t pass = 0; pass < iterations % period_; ++pass) apply_exchanges();
     return {iterations, left < 0 || done.get()};
 }

@@ -1,4 +1,4 @@
-// Runs recorded actions: as one prepared sequence where they are all on one device, else one at a time.
+// Runs recorded actions: as one prepared sequence where they are all on one queue, else one at a time.
 #pragma once
 
 #include "core/runtime/plan.hpp"
@@ -37,7 +37,8 @@ private:
 
     std::vector<action> actions_;
     device_state* device_ = nullptr; ///< Null if the host must take part.
-    int period_ = 1;                 ///< After this many passes, swapped arrays are back where they began.
+    std::shared_ptr<queue_state> queue_;
+    int period_ = 1; ///< After this many passes, swapped arrays are back where they began.
     /// While positive, the passes left. Once `done` is set, their negative.
     scalar<std::int64_t> remaining_;
     std::list<prepared> recent_;

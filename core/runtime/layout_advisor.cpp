@@ -16,7 +16,8 @@ constexpr double margin = 1.1;
 /// Even a free return is weighed, since leaving again is not free.
 constexpr double least_share = 0.1;
 constexpr const char* asked_for = "the program asked for it";
-constexpr const char* seen_otherwise = "the memory is used with another shape or type than its data region gave it";
+constexpr const char* seen_otherwise =
+    "the memory is used with another shape or type than its data region gave it, or by another library";
 
 } // namespace
 
@@ -30,6 +31,10 @@ layout_advisor::layout_advisor(const structure& shape, device_kind kind)
 }
 
 arrangement layout_advisor::first_choice(const workload& coming) {
+    if (coming.needs_declared) {
+        if (!candidates_.empty() || policy_ != as_declared) reason_ = seen_otherwise;
+        return as_declared;
+    }
     if (candidates_.empty()) return policy_;
     // If a gather follows, it is slow enough to pay for a conversion soon. A stream over a few fields is not.
     const std::size_t usual = position_of({.split = shape_.element->fields.size() > 1});

@@ -2,10 +2,6 @@
 #include "core/runtime/lock.hpp"
 #include "core/runtime/storage.hpp"
 
-#include <orime/error.hpp>
-
-#include <fmt/format.h>
-
 namespace orime::detail {
 
 layout_report report_layout(const storage* contents) {
@@ -15,11 +11,7 @@ layout_report report_layout(const storage* contents) {
 
 layout_report report_layout(const host_bytes& memory, device_state* device) {
     const auto lock = lock_runtime();
-    const mirror* copy = device->present().find(memory);
-    if (copy == nullptr)
-        throw input_error(fmt::format("layout_of: the {} bytes at {} are in no data region on {}", memory.size,
-                                      fmt::ptr(memory.data), device->name()));
-    return copy->report();
+    return device->present().require(memory, {"the memory given to layout_of"}).report();
 }
 
 } // namespace orime::detail

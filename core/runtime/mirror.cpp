@@ -1,6 +1,7 @@
 #include "core/runtime/mirror.hpp"
 
 #include "core/runtime/device_state.hpp"
+#include "core/runtime/watch/events.hpp"
 
 #include <orime/error.hpp>
 
@@ -17,8 +18,12 @@ std::optional<layout_advisor> advisor_for(const structure& shape, const device_s
 device_copy copy_for(device_state& device, const host_bytes& memory, const structure& shape,
                      const arrangement& layout) {
     if (device.traits().native && memory.is_const && layout == as_declared) return {device, shape, memory.data};
-    // At the same offset within 8 bytes as the original, so that whatever lies in it stays aligned.
-    return {device, shape, layout, begin_of(memory) % 8};
+    // At the same offset within 16 bytes as the original, so that whatever lies in it stays aligned.
+    return {device, shape, layout, begin_of(memory) % widest_access};
+}
+
+std::int64_t offset_of_element(const structure& shape, const element_index& index) {
+    return strided_offset<std::int64_t>(as_declared, shape.element->size, index, extents_in(shape), {});
 }
 
 } // namespace
@@ -26,8 +31,8 @@ device_copy copy_for(device_state& device, const host_bytes& memory, const struc
 std::uintptr_t begin_of(const host_bytes& memory) { return reinterpret_cast<std::uintptr_t>(memory.data); }
 std::uintptr_t end_of(const host_bytes& memory) { return begin_of(memory) + memory.size; }
 
-mirror::mirror(device_state& device, const host_bytes& memory, const structure& shape)
-    : memory_(memory), advisor_(advisor_for(shape, device)),
+mirror::mirror(device_state& device, const host_bytes& memory, const structure& shape, data_label label, bool transient)
+    : memory_(memory), label_(std::move(label)), transient_(transient), advisor_(advisor_for(shape, device)),
       copy_(copy_for(device, memory, shape, advisor_ ? advisor_->first_choice({}) : as_declared)) {}
 
 layout_report mirror::report() const {
@@ -46,7 +51,7 @@ void mirror::settle(const workload& coming) {
         const arrangement wanted = advisor_->next_choice(layout(), coming);
         if (wanted != layout()) copy_.rearrange(wanted, all_fields(shape()));
     } catch (const device_error&) {
-        if (!advisor_->give_up()) throw;
+        if (coming.needs_declared || !advisor_->give_up()) throw;
     }
 }
 
@@ -55,12 +60,29 @@ mirror::view mirror::locate(const host_bytes& part) const {
     return {copy_.data(), static_cast<std::int64_t>(offset_of(part) / slice_bytes())};
 }
 
+void mirror::use() const {
+    copy_.use(copy_.device().queues().current() == 0 ? access_mode::exclusive : access_mode::shared);
+}
+
 void mirror::zero() {
+    claim();
     copy_.zero();
     changed_ = all_fields(shape());
 }
 
 void mirror::copy(direction way, const host_bytes& part, const field_set& fields) {
+    use();
+    watch::copying(
+        copy_.device(), way, label_, [&] { copy_unwatched(way, part, fields); }, transient_ ? &memory_ : nullptr);
+}
+
+void mirror::copy(direction way, const data_item& item) {
+    if (!item.section) return copy(way, item.memory);
+    use();
+    watch::copying(copy_.device(), way, label_, [&] { copy_section(way, item); });
+}
+
+void mirror::copy_unwatched(direction way, const host_bytes& part, const field_set& fields) {
     const auto element_bytes = static_cast<std::size_t>(shape().element->size.declared);
     if (offset_of(part) % element_bytes == 0 && part.size % element_bytes == 0)
         return copy_.copy(way, {part.data, part.size}, static_cast<std::int64_t>(offset_of(part) / element_bytes),
@@ -69,8 +91,29 @@ void mirror::copy(direction way, const host_bytes& part, const field_set& fields
     copy_.copy_bytes(way, {part.data, part.size}, offset_of(part));
 }
 
-void mirror::copy_out(const host_bytes& part) {
-    copy(direction::to_host, part, shape().element->is_record ? changed_ : ~field_set());
+void mirror::copy_section(direction way, const data_item& item) {
+    const box& part = *item.section;
+    const std::int64_t count = count_elements({item.shape.element, item.shape.rank, part.extents});
+    if (count == 0) return;
+    element_index last = part.origin;
+    for (std::size_t d = 0; d < extents_in(item.shape).size(); ++d) last[d] += part.extents[d] - 1;
+    const std::int64_t first_byte = offset_of_element(item.shape, part.origin);
+    const std::int64_t bytes = count * item.shape.element->size.declared;
+    if (offset_of_element(item.shape, last) + item.shape.element->size.declared == first_byte + bytes)
+        return copy_unwatched(way, {item.memory.data + first_byte, static_cast<std::size_t>(bytes), false},
+                              ~field_set());
+
+    if (!fits(item.memory, item.shape)) settle({.loops = {}, .needs_declared = true});
+    const view found = locate(item.memory);
+    placed_elements own{layout() == as_declared ? item.shape : shape(), layout(), found.data, 0, part};
+    own.section->origin[0] += found.first;
+    copy_.copy_section(way, {item.shape, as_declared, {item.memory.data}, 0, part}, own);
+}
+
+void mirror::copy_out(const data_item& item) {
+    claim();
+    if (item.section || !shape().element->is_record) return copy(direction::to_host, item);
+    copy(direction::to_host, item.memory, changed_);
 }
 
 } // namespace orime::detail

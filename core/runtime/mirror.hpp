@@ -14,8 +14,11 @@ std::uintptr_t end_of(const host_bytes& memory);
 class mirror {
 public:
     /// On a native device, const memory in the declared layout is its own copy.
-    mirror(device_state& device, const host_bytes& memory, const structure& shape);
+    /// A copy that is `transient` serves one loop.
+    mirror(device_state& device, const host_bytes& memory, const structure& shape, data_label label,
+           bool transient = false);
 
+    [[nodiscard]] const data_label& label() const { return label_; }
     [[nodiscard]] const host_bytes& memory() const { return memory_; }
     [[nodiscard]] const structure& shape() const { return copy_.shape(); }
     [[nodiscard]] const arrangement& layout() const { return copy_.layout(); }
@@ -33,18 +36,26 @@ public:
     [[nodiscard]] view locate(const host_bytes& part) const;
 
     void note_written(const field_set& fields) { changed_ |= fields & all_fields(shape()); }
+    /// The user's queues may work on parts of it at once, so they share it; the device's own queue takes it whole.
+    void use() const;
+    void claim() const { copy_.use(access_mode::exclusive); }
     void zero();
     void copy(direction way, const host_bytes& part, const field_set& fields = ~field_set());
-    /// Of a record, it leaves out the fields that no kernel has written.
-    void copy_out(const host_bytes& part);
+    void copy(direction way, const data_item& item);
+    /// Of whole records, it leaves out the fields that no kernel has written.
+    void copy_out(const data_item& item);
 
 private:
+    void copy_unwatched(direction way, const host_bytes& part, const field_set& fields);
+    void copy_section(direction way, const data_item& item);
     [[nodiscard]] std::size_t offset_of(const host_bytes& part) const { return begin_of(part) - begin_of(memory_); }
     [[nodiscard]] std::size_t slice_bytes() const {
         return memory_.size / static_cast<std::size_t>(shape().extents[0]);
     }
 
     host_bytes memory_;
+    data_label label_;
+    bool transient_;
     std::optional<layout_advisor> advisor_; ///< If there is any structure.
     device_copy copy_;
     field_set changed_;

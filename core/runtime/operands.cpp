@@ -1,5 +1,7 @@
 #include "core/runtime/operands.hpp"
 
+#include "core/lowering/names.hpp"
+
 #include <orime/error.hpp>
 
 #include <fmt/format.h>
@@ -15,6 +17,10 @@ std::string describe(const step& work) {
     return text;
 }
 
+std::string describe(const step& work, std::size_t k) {
+    return fmt::format("array {} of {}", array_ordinal(*work.code->traced, k), describe(work));
+}
+
 std::int64_t count_indices(const step& work, const extent& along) {
     if (along.step == 0) throw input_error(describe(work) + ": a range has a step of 0");
     const bool rising = along.step > 0;
@@ -27,6 +33,8 @@ std::int64_t count_indices(const step& work, const extent& along) {
 
 std::int64_t count_items(const step& work) {
     constexpr std::int64_t most_items = std::int64_t{1} << 62;
+    constexpr std::int64_t usual_items = std::int64_t{1} << 20;
+    if (work.count) return usual_items;
     std::int64_t items = 1;
     bool too_many = false;
     bool empty = false;
@@ -48,11 +56,16 @@ structure structure_seen(const step& work, std::size_t k) {
     return shape;
 }
 
+std::int64_t elements_seen(const step& work, std::size_t k) {
+    if (parameter_of(work, k).element == nullptr) return from_bits<std::int64_t>(work.operands[k + 1].bits);
+    return count_elements(structure_seen(work, k));
+}
+
 std::vector<std::size_t> find_absent(const step& work, device_state& device) {
     std::vector<std::size_t> absent;
     for (std::size_t k = 0; k < work.operands.size(); ++k) {
         const host_bytes memory = memory_of(work.operands[k]);
-        if (memory.size > 0 && is_used_array(parameter_of(work, k)) && device.present().find(memory) == nullptr)
+        if (memory.size > 0 && is_used_array(parameter_of(work, k)) && find_present(work, k, device) == nullptr)
             absent.push_back(k);
     }
     return absent;

@@ -1,6 +1,13 @@
 #include "core/runtime/plan.hpp"
 
+#include "core/ir/print_log.hpp"
+#include "core/lowering/scan_shape.hpp"
+#include "core/runtime/native_plan.hpp"
+#include "core/runtime/schedule.hpp"
 #include "core/runtime/specialise.hpp"
+#include "core/runtime/watch/events.hpp"
+
+#include <fmt/format.h>
 
 #include <algorithm>
 
@@ -10,11 +17,17 @@ namespace {
 using phase = recipe::phase;
 
 /// 2^30 lanes: more would pass the global size that some OpenCL devices allow.
-constexpr std::int64_t most_groups = std::int64_t{1} << 22;
-/// Statements that one thread runs in about the time that waking the others takes.
-constexpr std::int64_t light_statements = 40'000;
+constexpr std::int64_t most_lanes = std::int64_t{1} << 30;
+constexpr std::int64_t most_groups = most_lanes / group_lanes;
 
-void append_scratch(device_state& device, bound_step& reduction, plan& result) {
+std::int64_t groups_for(std::int64_t items, std::int64_t each) { return (items + each - 1) / each; }
+
+std::size_t scanned_bytes(const bound_step& scan) { return ir::size_of(scan.kernel->operands().back().type); }
+std::int64_t tiles_of(const bound_step& scan) {
+    return scan_shape::tiles(scan.field(header::items), scanned_bytes(scan));
+}
+
+void append_partials(device_state& device, bound_step& reduction, plan& result) {
     const auto column_bytes = static_cast<std::size_t>(reduction.field(header::leaves) * tree::partial_bytes);
     const auto parts = static_cast<std::size_t>(reduction.kernel->result_count());
     const device_block& block = result.scratch.emplace_back(device, parts * column_bytes);
@@ -22,22 +35,26 @@ void append_scratch(device_state& device, bound_step& reduction, plan& result) {
     reduction.slots.push_back(device.traits().has_device_fence ? device.group_counter() : slot{});
 }
 
+void append_scratch(device_state& device, bound_step& work, plan& result) {
+    if (work.kernel->is_reduction()) append_partials(device, work, result);
+    if (device.traits().native) return;
+    if (work.kernel->is_scan()) {
+        const std::size_t bytes = static_cast<std::size_t>(tiles_of(work)) * 2 * scanned_bytes(work);
+        work.slots.push_back(result.scratch.emplace_back(device, bytes).at(0));
+    }
+    if (work.kernel->prints()) {
+        constexpr std::size_t words = 1 + print_log::most_records * print_log::record_words;
+        result.log = result.scratch.emplace_back(device, words * sizeof(std::uint32_t)).at(0);
+        device.driver().zero(result.log, words * sizeof(std::uint32_t));
+        work.slots.push_back(result.log);
+    }
+}
+
 launch launch_of(const built_kernel& built, std::int64_t groups, const std::vector<slot>& slots) {
     launch next{built.code.get(), nullptr, groups, {}};
     next.slots.reserve(built.slots.size());
     for (const int taken : built.slots) next.slots.push_back(slots[static_cast<std::size_t>(taken)]);
     return next;
-}
-
-void plan_native(bound_step& work, plan& result) {
-    const traced_kernel& kernel = *work.kernel;
-    const std::int64_t items = kernel.rank() == 0 ? 1 : work.field(header::items);
-    const std::int64_t size = kernel.is_reduction() ? work.field(header::leaves) : items;
-    const bool light =
-        size == 1 || (!kernel.has_inner_loops() && items < light_statements / (kernel.body().size() + 1));
-    result.launches.push_back({nullptr, native_for(work), size, std::move(work.slots), light});
-    if (kernel.is_reduction())
-        result.launches.push_back({nullptr, kernel.code().fold, 1, result.launches.back().slots, true});
 }
 
 /// How many of `steps` one launch runs.
@@ -72,6 +89,21 @@ std::vector<int> find_first_uses(std::span<const bound_step> steps, const std::v
     return first_use;
 }
 
+/// Fills in the recipe, and gives the number of groups.
+std::int64_t shape_loop(const device_state& device, const bound_step& loop, recipe& order) {
+    constexpr std::int64_t lanes_per_unit = 2048; // As many as one of a GPU's processors holds.
+    const step& work = *loop.work;
+    order.lanes = static_cast<int>(lanes_of(work));
+    order.gang = work.spread.gang;
+    const std::int64_t enough = groups_for(loop.field(header::items), work.code->gang_rank > 0 ? 1 : order.lanes);
+    std::int64_t most = most_lanes / std::max(order.lanes, group_lanes);
+    if (work.count) most = device.properties().compute_units * (lanes_per_unit / order.lanes);
+    if (work.spread.num_gangs > 0) most = std::min(most, work.spread.num_gangs);
+    if (work.spread.sequential) most = 1;
+    order.what = work.count || work.spread.sequential || enough > most ? phase::strided_loop : phase::loop;
+    return std::min(enough, most);
+}
+
 void plan_built(device_state& device, std::span<const bound_step> steps, slot guard, plan& result) {
     const bound_step& lead = steps.front();
     recipe order{.what = phase::scalars, .kernels = {}, .aliased = lead.aliased, .guarded = guard.buffer != nullptr};
@@ -82,18 +114,31 @@ void plan_built(device_state& device, std::span<const bound_step> steps, slot gu
     }
     order.layouts = layouts_of(lead);
     order.constants = find_constants(device, lead);
+    for (int d = 0; d < lead.kernel->code().gang_rank; ++d)
+        order.constants[header::size(lead.kernel->rank()) + d] =
+            to_bits(lead.work->spread.gang[static_cast<std::size_t>(d)]);
+    if (lead.work->count) order.count = lead.work->count_type, slots[header::items] = lead.count;
     if (order.guarded) slots.push_back(guard);
     if (steps.size() > 1) order.first_use = find_first_uses(steps, slots);
 
     const auto add = [&](phase what, std::int64_t groups) {
         order.what = what;
-        result.launches.push_back(launch_of(device.kernel_for(order, lead.label), groups, slots));
+        result.launches.push_back(launch_of(device.kernel_for(order, lead.work), groups, slots));
     };
 
     if (lead.kernel->rank() == 0) return add(phase::scalars, 1);
-    if (!lead.kernel->is_reduction()) {
-        const std::int64_t groups = (lead.field(header::items) + group_lanes - 1) / group_lanes;
-        return add(groups > most_groups ? phase::strided_loop : phase::loop, std::min(groups, most_groups));
+    if (lead.kernel->is_plain_loop()) {
+        const std::int64_t groups = shape_loop(device, lead, order);
+        return add(order.what, groups);
+    }
+    if (lead.kernel->is_scan() && device.traits().has_device_fence) {
+        add(phase::scan_clear, groups_for(tiles_of(lead) * std::int64_t(scanned_bytes(lead) / 4), group_lanes));
+        return add(phase::scan_chained, tiles_of(lead));
+    }
+    if (lead.kernel->is_scan()) {
+        add(phase::scan_tiles, tiles_of(lead));
+        add(phase::scan_sums, 1);
+        return add(phase::scan_offsets, tiles_of(lead));
     }
     order.few_leaves = lead.field(header::leaves) <= group_lanes;
     const std::int64_t groups = std::min(lead.field(header::leaves), most_groups);
@@ -120,33 +165,50 @@ launch plan_conversion(device_state& device, const conversion& job) {
     recipe order{.what = phase::conversion, .kernels = {}, .fields = job.fields};
     std::vector<slot> slots;
     for (const placed_elements* side : {&job.source, &job.target}) {
-        order.sides.push_back({side->shape.element, side->shape.rank, side->layout});
+        order.sides.push_back({side->shape.element, side->shape.rank, side->layout, side->section.has_value()});
         slots.insert(slots.end(), {side->data, {nullptr, to_bits(side->first)}});
-        for (const std::int64_t extent : side->shape.extents) slots.push_back({nullptr, to_bits(extent)});
+        for (const element_index& group : {side->shape.extents, side->bounds().origin, side->bounds().extents})
+            for (const std::int64_t value : group) slots.push_back({nullptr, to_bits(value)});
     }
     slots.push_back({nullptr, to_bits(job.count)});
-    return launch_of(device.kernel_for(order, {}), std::min((job.count + group_lanes - 1) / group_lanes, most_groups),
-                     slots);
+    return launch_of(device.kernel_for(order), std::min(groups_for(job.count, group_lanes), most_groups), slots);
 }
 
 plan make_plan(device_state& device, std::span<bound_step> steps, slot guard) {
     plan result;
-    for (bound_step& work : steps)
-        if (work.kernel->is_reduction()) append_scratch(device, work, result);
+    for (bound_step& work : steps) append_scratch(device, work, result);
 
     while (!steps.empty()) {
         const traced_kernel& kernel = *steps[0].kernel;
-        const bool does_nothing = kernel.rank() > 0 && !kernel.is_reduction() && steps[0].field(header::items) == 0;
+        const bool does_nothing = kernel.is_plain_loop() && steps[0].field(header::items) == 0;
         const std::size_t joined = device.traits().native ? 1 : count_joined(device.traits(), steps);
         if (!does_nothing) {
+            const std::size_t earlier = result.launches.size();
             if (device.traits().native)
-                plan_native(steps[0], result);
+                plan_native(device, steps[0], result);
             else
                 plan_built(device, steps.first(joined), guard, result);
+            if (watch::settings().explain)
+                watch::explain(*steps[0].work, device, std::span(result.launches).subspan(earlier));
         }
         steps = steps.subspan(joined);
     }
     return result;
+}
+
+void plan::write_log(device_state& device) const {
+    if (log.buffer == nullptr) return;
+    // Past the counters, which are for the user's data.
+    std::uint32_t printed = 0;
+    device.driver().download(&printed, log, sizeof printed, host_side::pageable);
+    std::vector<std::uint32_t> words(std::size_t{std::min(printed, print_log::most_records)} * print_log::record_words);
+    if (printed > 0)
+        device.driver().download(words.data(), {log.buffer, log.bits + sizeof printed}, words.size() * sizeof printed,
+                                 host_side::pageable);
+    print_log::write(words);
+    if (printed > print_log::most_records)
+        fmt::print(stderr, "orime: a loop called print {} times; {} keeps the first {}\n", printed, device.name(),
+                   print_log::most_records);
 }
 
 } // namespace orime::detail

@@ -8,6 +8,10 @@ namespace orime::detail {
 struct plan {
     std::vector<launch> launches;
     std::vector<device_block> scratch;
+    slot log = {}; ///< Where a kernel that prints leaves its values.
+
+    /// After the launches. It waits for them if there is a log.
+    void write_log(device_state& device) const;
 };
 
 /// Scalar arithmetic joins the launch before it, if that ends in one lane. For `guard`, see backend::prepare.

@@ -11,7 +11,9 @@
 namespace orime::detail {
 
 void exchange::apply() const {
-    if (a != b) std::swap(*a, *b);
+    if (a == b) return;
+    std::swap(*a, *b);
+    std::swap(a->label(), b->label()); // A name stays with its variable.
 }
 
 recording*& recording::current() {

@@ -50,7 +50,8 @@ std::vector<arrangement> layouts_of(const bound_step& work) {
 
 native_function native_for(const bound_step& work) {
     const addressing kind = addressing_for(work);
-    if (gathers_scattered_fields(work)) return work.kernel->code().native[static_cast<std::size_t>(kind)].ordered;
+    if (work.work->spread.sequential || gathers_scattered_fields(work))
+        return work.kernel->code().native[static_cast<std::size_t>(kind)].ordered;
     return work.kernel->native(kind, work.aliased);
 }
 
@@ -58,7 +59,7 @@ std::map<int, std::uint64_t> find_constants(device_state& device, const bound_st
     constexpr std::int64_t least_items = std::int64_t{1} << 20;
     constexpr std::size_t most_shapes = 4;
     const int rank = work.kernel->rank();
-    if (rank < 2 || work.field(header::items) < least_items) return {};
+    if (rank < 2 || work.kernel->is_scan() || work.field(header::items) < least_items) return {};
 
     std::map<int, std::uint64_t> constants;
     const auto take = [&](int first, int last) {
@@ -84,7 +85,7 @@ bool suits_wide_groups(const device_traits& traits, const bound_step& reduction)
          std::span(reduction.kernel->operands()).last(static_cast<std::size_t>(reduction.kernel->result_count())))
         item_bytes += static_cast<std::int64_t>(ir::size_of(part.type));
     const std::int64_t length = reduction.field(header::leaf_length);
-    return traits.most_lanes >= wide_lanes && reduction.kernel->body().size() <= most_statements &&
+    return traits.limits.max_gang_lanes >= wide_lanes && reduction.kernel->body().size() <= most_statements &&
            length >= wide_lanes && length * item_bytes <= most_shared_bytes;
 }
 

@@ -1,6 +1,7 @@
 #include "core/runtime/staging.hpp"
 
 #include "core/runtime/operands.hpp"
+#include "core/runtime/watch/events.hpp"
 
 #include <algorithm>
 
@@ -25,6 +26,13 @@ bool is_worth_splitting(const step& work, std::size_t k) {
            work.code->traced->use_of(k).touched.count() < element->fields.size();
 }
 
+/// Only a profile or a log reads it, and a launch should not pay for the text.
+data_label label_for(const step& work, const std::vector<std::size_t>& absent, const host_bytes& memory) {
+    if (!watch::settings().watches_copies()) return {};
+    const auto lies_in_it = [&](std::size_t k) { return overlap(memory, memory_of(work.operands[k])); };
+    return {nullptr, source_line(nullptr, 0), describe(work, *std::ranges::find_if(absent, lies_in_it))};
+}
+
 } // namespace
 
 // What is written is copied in too: a store does not prove that the whole range is overwritten.
@@ -42,7 +50,8 @@ staging::staging(const step& work, device_state& device) {
         if (is_worth_splitting(work, k) && std::ranges::none_of(absent, shares_it)) {
             structure shape = structure_seen(work, k);
             shape.on_cpu.split = shape.on_gpu.split = true;
-            copies_.emplace_back(device, memory, shape).copy(direction::to_device, memory, use.touched);
+            copies_.emplace_back(device, memory, shape, label_for(work, absent, memory), true)
+                .copy(direction::to_device, memory, use.touched);
             written_.push_back({memory, use.written});
         } else {
             needed.push_back(memory);
@@ -51,7 +60,8 @@ staging::staging(const step& work, device_state& device) {
     }
     // Ranges that overlap on the host must overlap on the device.
     for (const host_bytes& joined : join_overlaps(needed))
-        copies_.emplace_back(device, joined, bytes_structure(joined.size)).copy(direction::to_device, joined);
+        copies_.emplace_back(device, joined, bytes_structure(joined.size), label_for(work, absent, joined), true)
+            .copy(direction::to_device, joined);
     for (const host_bytes& joined : join_overlaps(written)) written_.push_back({joined, ~field_set()});
 }
 
@@ -62,7 +72,10 @@ const mirror* staging::find(const host_bytes& memory) const {
 }
 
 void staging::finish(device_state& device) {
-    if (!copies_.empty()) device.driver().wait();
+    if (!copies_.empty() && device.queues().current() == 0) {
+        watch::note_wait(device, 0);
+        device.driver().wait();
+    }
     for (const written_part& part : written_)
         for (mirror& copy : copies_)
             if (overlap(copy.memory(), part.memory)) copy.copy(direction::to_host, part.memory, part.fields);

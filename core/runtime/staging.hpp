@@ -11,7 +11,7 @@ public:
     staging(const step& work, device_state& device);
 
     [[nodiscard]] const mirror* find(const host_bytes& memory) const;
-    /// Waits for the loop if it used any copy, and brings back what it wrote.
+    /// Brings back what the loop wrote. On the device's own queue, it waits if the loop used any copy.
     void finish(device_state& device);
 
 private:

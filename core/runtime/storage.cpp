@@ -1,6 +1,7 @@
 #include "core/runtime/storage.hpp"
 
 #include "core/runtime/device_state.hpp"
+#include "core/runtime/watch/events.hpp"
 
 #include <orime/error.hpp>
 
@@ -8,8 +9,8 @@
 
 namespace orime::detail {
 
-storage::storage(const structure& shape)
-    : shape_(shape), bytes_(bytes_under(as_declared, shape)), all_(all_fields(shape)) {}
+storage::storage(const structure& shape, data_label label)
+    : shape_(shape), label_(std::move(label)), bytes_(bytes_under(as_declared, shape)), all_(all_fields(shape)) {}
 
 arrangement storage::layout() const { return has_copy_on(home_) ? copy_->layout() : as_declared; }
 
@@ -27,6 +28,11 @@ std::span<std::byte> storage::host_bytes() {
     return {static_cast<std::byte*>(host_.get()), bytes_};
 }
 
+void storage::copy(direction way, const field_set& fields) {
+    copy_->use(way == direction::to_device ? access_mode::exclusive : access_mode::shared);
+    watch::copying(copy_->device(), way, label_, [&] { copy_->copy(way, host_bytes(), 0, fields); });
+}
+
 /// A native `helper` does the zeroing, so that pages lie near the threads that will use them.
 void storage::bring_to_host(device_state* helper) {
     if (on_host_ == all_) return;
@@ -34,7 +40,7 @@ void storage::bring_to_host(device_state* helper) {
     if (!is_blank()) {
         // Picking fields out of the declared layout would be slower than taking them all.
         const bool whole = copy_->layout() == as_declared && on_device_ == all_;
-        copy_->copy(direction::to_host, host, 0, whole ? all_ : all_ & ~on_host_);
+        copy(direction::to_host, whole ? all_ : all_ & ~on_host_);
     } else if (helper != nullptr) {
         helper->driver().zero({host.data()}, 8 * words());
     } else {
@@ -59,6 +65,8 @@ void storage::move_to(device_state& device, const arrangement& wanted) {
         if (on_device_.any()) bring_to_host();
         on_device_.reset();
         copy_.reset();
+        // If the device has no room, the contents are whole on the host, and belong nowhere.
+        if (home_ != &device) home_ = nullptr, advisor_.reset();
         if (!in_place) copy_.emplace(device, shape_, wanted);
     }
 }
@@ -70,7 +78,8 @@ void storage::settle(device_state& device, const workload& coming) {
         if (arrives) move_to(device, as_declared);
     } else if (arrives) {
         auto advisor = std::make_unique<layout_advisor>(shape_, device.traits().kind);
-        move_to(device, has_copy_on(&device) ? copy_->layout() : advisor->first_choice(coming));
+        move_to(device,
+                has_copy_on(&device) && !coming.needs_declared ? copy_->layout() : advisor->first_choice(coming));
         advisor_ = std::move(advisor);
     } else {
         try {
@@ -78,7 +87,7 @@ void storage::settle(device_state& device, const workload& coming) {
             const double stale = static_cast<double>((all_ & ~on_host_).count()) / static_cast<double>(all_.count());
             move_to(device, advisor_->next_choice(layout(), coming, device.traits().native ? stale : 1));
         } catch (const device_error&) {
-            if (!advisor_->give_up()) throw;
+            if (coming.needs_declared || !advisor_->give_up()) throw;
         }
     }
     home_ = &device;
@@ -93,13 +102,14 @@ slot storage::on_device(device_state& device, const field_set& touched, const fi
         on_device_ &= ~written;
         return {host_.get()};
     }
+    copy_->use(written.any() || is_blank() ? access_mode::exclusive : access_mode::shared);
     if (is_blank()) {
         copy_->zero();
         on_device_ = all_;
     } else if ((touched & ~on_device_).any()) {
         // Each upload reads all of the host's copy, so the second one takes whatever is left.
         const field_set fields = on_device_.none() && copy_->layout() != as_declared ? touched : all_ & ~on_device_;
-        copy_->copy(direction::to_device, host_bytes(), 0, fields);
+        copy(direction::to_device, fields);
         on_device_ |= fields;
     }
     on_host_ &= ~written;
@@ -115,7 +125,12 @@ slot storage::overwritten_on(device_state& device) {
     const bool in_place = !has_copy_on(&device);
     (in_place ? on_host_ : on_device_) = all_;
     (in_place ? on_device_ : on_host_).reset();
+    note_use_on(device, true);
     return in_place ? slot{host_bytes().data()} : copy_->data();
+}
+
+void storage::note_use_on(const device_state& device, bool writes) const {
+    if (has_copy_on(&device)) copy_->use(writes ? access_mode::exclusive : access_mode::shared);
 }
 
 } // namespace orime::detail

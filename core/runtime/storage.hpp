@@ -12,8 +12,10 @@ namespace orime::detail {
 
 class storage {
 public:
-    explicit storage(const structure& shape);
+    explicit storage(const structure& shape, data_label label);
 
+    [[nodiscard]] const structure& shape() const { return shape_; }
+    data_label& label() { return label_; }
     /// In the declared layout, both copies have room for this many 64-bit words.
     [[nodiscard]] std::size_t words() const { return (bytes_ + 7) / 8; }
     [[nodiscard]] std::size_t bytes() const { return bytes_; }
@@ -33,14 +35,18 @@ public:
     slot on_device(device_state& device, bool will_write);
     /// For a step that sets every byte: the old contents need not move.
     slot overwritten_on(device_state& device);
+    /// The current queue has been given more work on it, by another library.
+    void note_use_on(const device_state& device, bool writes) const;
 
 private:
     [[nodiscard]] bool has_copy_on(const device_state* device) const { return copy_ && &copy_->device() == device; }
     [[nodiscard]] std::span<std::byte> host_bytes();
     void bring_to_host(device_state* helper = nullptr);
+    void copy(direction way, const field_set& fields);
     void move_to(device_state& device, const arrangement& wanted);
 
     structure shape_;
+    data_label label_;
     std::size_t bytes_;
     field_set all_;
     host_block host_;

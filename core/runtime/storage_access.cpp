@@ -41,13 +41,23 @@ struct copy_words {
 } // namespace
 
 std::shared_ptr<storage> make_scalar_storage(std::size_t bytes) {
-    return std::make_shared<storage>(bytes_structure(bytes));
+    return std::make_shared<storage>(bytes_structure(bytes), data_label{"scalars"});
 }
 
-std::shared_ptr<storage> make_array_storage(const structure& shape) {
+std::shared_ptr<storage> make_row_storage(std::int64_t count, std::size_t bytes_each) {
+    return std::make_shared<storage>(bytes_structure(checked_product({&count, 1}, bytes_each)),
+                                     data_label{"the values of gangs"});
+}
+
+std::shared_ptr<storage> make_array_storage(const structure& shape, const data_label& label) {
     require_not_recording("an array cannot be created");
     checked_product(extents_in(shape), static_cast<std::size_t>(shape.element->size.declared));
-    return std::make_shared<storage>(shape);
+    return std::make_shared<storage>(shape, label);
+}
+
+void set_name(storage& contents, std::string_view name) {
+    const auto lock = lock_runtime();
+    contents.label().name = name;
 }
 
 const void* read_on_host(storage& contents) { return host_access(contents, false); }
@@ -86,6 +96,13 @@ void require_shape(std::span<const std::int64_t> extents, std::size_t size) {
     if (const std::size_t needed = checked_product(extents, 1); needed != size)
         throw input_error(fmt::format("orime::shaped: the shape {} has {} elements, but the range has {}",
                                       fmt::join(extents, " x "), needed, size));
+}
+
+void require_section(std::int64_t first, std::int64_t last, std::int64_t extent, std::size_t dimension) {
+    if (first < 0 || last < first || last > extent)
+        throw input_error(fmt::format("orime::section: the range [{}, {}) does not lie within dimension {}, whose "
+                                      "extent is {}",
+                                      first, last, dimension, extent));
 }
 
 } // namespace orime::detail

@@ -97,6 +97,10 @@ class Devices(CommandTest):
         self.assertEqual(text.count("(default)"), 1)
         for device in report["devices"]:
             self.assertIn(device["name"], text)
+            self.assertIn(f"compute units: {device['compute_units']}; gangs of up to {device['max_gang_lanes']} lanes", text)
+            self.assertGreaterEqual(device["memory_bytes"], device["max_allocation_bytes"])
+            self.assertGreaterEqual(device["max_shared_bytes"], 32 << 10)
+            self.assertIsInstance(device["has_doubles"], bool)
         for backend in report["missing_backends"]:
             self.assertIn(backend["reason"], text)
 

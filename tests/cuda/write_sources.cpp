@@ -24,6 +24,9 @@ void write_sources(const std::filesystem::path& folder) {
         recipe order = entry.first;
         if (order.what == recipe::phase::fold) continue;
         if (order.what == recipe::phase::leaves && !order.wide) order.what = recipe::phase::whole_reduction;
+        if (order.what == recipe::phase::scan_offsets) continue;
+        if (order.what == recipe::phase::scan_sums) order.what = recipe::phase::scan_clear;
+        if (order.what == recipe::phase::scan_tiles) order.what = recipe::phase::scan_chained;
         std::ofstream(folder / fmt::format("kernel_{}.cu", ++count)) << cuda::print_source(lower(order, "test"));
     }
 }

@@ -62,28 +62,34 @@ public:
 
     array() = default;
     /// Zeroed.
-    explicit array(const detail::shape_of<Rank>& shape)
-        : shape_(shape), storage_(detail::make_array_storage(detail::structure_of<T, Layout>(shape.extents))) {}
+    explicit array(const detail::shape_of<Rank>& shape, detail::source_line source = detail::source_line())
+        : shape_(shape),
+          storage_(detail::make_array_storage(detail::structure_of<T, Layout>(shape.extents), {.source = source})) {}
     template <std::integral Size>
-    requires(Rank == 1) explicit array(Size size) : array(orime::shape(size)) {}
+    requires(Rank == 1) explicit array(Size size, detail::source_line source = detail::source_line())
+        : array(orime::shape(size), source) {}
 
     /// A copy of the user's memory.
     template <detail::host_range Range>
-    requires(Rank == 1 &&
-             std::same_as<const detail::element_of<const Range>, const T>) explicit array(const Range& values)
-        : array(shaped(values, std::span(values).size())) {}
+    requires(Rank == 1 && std::same_as<const detail::element_of<const Range>, const T>) explicit array(
+        const Range& values, detail::source_line source = detail::source_line())
+        : array(shaped(values, std::span(values).size()), source) {}
     template <class Element>
     requires std::same_as<const Element, const T>
-    explicit array(const detail::shaped_range<Element, Rank>& values) : array(values.shape) {
+    explicit array(const detail::shaped_range<Element, Rank>& values,
+                   detail::source_line source = detail::source_line())
+        : array(values.shape, source) {
         if (size() > 0) std::memcpy(write().data(), values.elements.data(), values.elements.size_bytes());
     }
 
-    array(const array& other) : array(other.shape_) { *this = other; }
+    array(const array& other, detail::source_line source = detail::source_line()) : array(other.shape_, source) {
+        *this = other;
+    }
     array(array&& other) noexcept { exchange(other); }
 
     /// Between arrays of one shape this copies on the device, and orime::record records it.
     array& operator=(const array& other) {
-        if (shape_ != other.shape_) *this = array(other.shape_);
+        if (shape_ != other.shape_) *this = array(other.shape_, detail::source_line(nullptr, 0));
         if (this == &other || size() == 0) return *this;
         if constexpr (detail::has_structure<T, Rank>)
             detail::copy_elements(other, *this);
@@ -94,6 +100,11 @@ public:
     array& operator=(array&& other) noexcept {
         array(std::move(other)).exchange(*this);
         return *this;
+    }
+
+    /// For profiles and logs, which otherwise give the line that made it.
+    void set_name(std::string_view name) {
+        if (storage_) detail::set_name(*storage_, name);
     }
 
     [[nodiscard]] std::int64_t extent(int dimension) const {

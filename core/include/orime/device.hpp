@@ -19,8 +19,21 @@ enum class device_kind { cpu, gpu };
 struct device_counters {
     std::int64_t bytes_to_device = 0;
     std::int64_t bytes_to_host = 0;
-    std::int64_t bytes_allocated = 0; ///< Releases are not taken off.
+    std::int64_t bytes_allocated = 0;  ///< Releases are not taken off.
     std::int64_t kernels_compiled = 0; ///< From source: a kernel found in the disk cache does not count.
+    std::int64_t bytes_in_use = 0;     ///< Now. Memory that is kept for reuse does not count.
+    std::int64_t copies_to_device = 0;
+    std::int64_t copies_to_host = 0;
+    std::int64_t launches = 0; ///< Of loops and scalar arithmetic, outside graphs. A reduction may take two.
+};
+
+struct device_properties {
+    std::int64_t memory_bytes = 0;
+    std::int64_t max_allocation_bytes = 0;
+    int compute_units = 0; ///< A GPU's multiprocessors, or a CPU's threads.
+    int max_gang_lanes = 0;
+    std::int64_t max_shared_bytes = 0; ///< Of all of a gang's shared arrays.
+    bool has_doubles = false;
 };
 
 /// A cheap handle. Devices live until the program ends.
@@ -36,6 +49,7 @@ public:
     /// The hardware, in its vendor's words.
     [[nodiscard]] const std::string& description() const;
     [[nodiscard]] device_kind kind() const;
+    [[nodiscard]] device_properties properties() const;
     [[nodiscard]] device_counters counters() const;
 
     friend bool operator==(const device&, const device&) = default;
@@ -57,7 +71,7 @@ struct missing_backend {
 /// The backends that offer no device here, and why.
 [[nodiscard]] std::vector<missing_backend> missing_backends();
 
-/// Waits for all loops on all devices.
+/// Waits for all queues of all devices.
 void wait();
 
 } // namespace orime

@@ -1,9 +1,12 @@
-// Parallel loops: orime::loop(extents...), then clauses, then run or a reduction.
+// Parallel loops: orime::loop(extents...), then clauses, then run, a reduction or a scan.
 #pragma once
 
 #include <orime/array.hpp>
+#include <orime/detail/gang_kernel.hpp>
 #include <orime/detail/reduction_kernel.hpp>
+#include <orime/detail/scan_kernel.hpp>
 #include <orime/op.hpp>
+#include <orime/queue.hpp>
 #include <orime/range.hpp>
 #include <orime/scalar.hpp>
 
@@ -43,8 +46,23 @@ struct result_cells<std::tuple<Ts...>> {
     }
 };
 
+struct element_of_row {
+    ORIME_INLINE auto operator()(auto i, auto row) const { return row[i]; }
+};
+
+template <std::integral Count>
+extent to_extent(Count count) {
+    // An unsigned count that has wrapped around must be reported as too large, and not pass for negative.
+    const bool too_large = std::is_unsigned_v<Count> && static_cast<std::int64_t>(count) < 0;
+    return {0, too_large ? INT64_MAX : static_cast<std::int64_t>(count), 1};
+}
+template <bool Stepped>
+extent to_extent(const plain_range<Stepped>& range) {
+    return {range.first, range.last, range.step};
+}
+
 /// A loop with its clauses so far. It can be kept and used again while its arguments' memory stays in place.
-template <class Space, class... Forms>
+template <class Space, int GangRank, class... Forms>
 class [[nodiscard]] loop_builder {
 public:
     explicit loop_builder(step work) : work_(std::move(work)) {}
@@ -56,23 +74,68 @@ public:
         return next;
     }
 
-    loop_builder on(const device& target) const {
+    template <device_or_queue Target>
+    loop_builder on(const Target& target) const {
+        const site where(target);
         loop_builder next = *this;
-        next.work_.device = access::state(target);
+        next.work_.device = where.device;
+        next.work_.queue = where.queue;
         return next;
     }
 
+    /// If the condition is false, one thread of the host runs the loop, on the host's copy of the data.
+    loop_builder offload_if(bool condition) const { return spread(&schedule::on_host, !condition); }
+    /// The iterations run one after another, in order, so they may depend on each other.
+    loop_builder sequential() const { return spread(&schedule::sequential, true); }
+    /// How many iterations a GPU puts in one group. No result depends on it.
+    loop_builder vector_length(std::int64_t lanes) const {
+        static_assert(GangRank == 0, "a gang's vector length is the last number in .gangs(...)");
+        return spread(&schedule::vector_length, require_positive(lanes, "vector_length"));
+    }
+    /// The most groups that a GPU starts. No result depends on it.
+    loop_builder num_gangs(std::int64_t count) const {
+        return spread(&schedule::num_gangs, require_positive(count, "num_gangs"));
+    }
+
+    /// Each iteration is a gang of this many lanes, which the kernel takes before its indices.
+    template <std::integral... Lanes>
+    requires(GangRank == 0 && sizeof...(Lanes) >= 1 &&
+             sizeof...(Lanes) <= 3) loop_builder<Space, int{sizeof...(Lanes)}, Forms...> gangs(Lanes... lanes)
+    const {
+        step work = work_;
+        work.spread.gang = {require_positive(to_extent(lanes).last, "gangs")...};
+        work.operands.insert(work.operands.begin(), {operand{to_bits(to_extent(lanes).last)}...});
+        return loop_builder<Space, int{sizeof...(Lanes)}, Forms...>(std::move(work));
+    }
+
     template <loop_argument... Arguments>
-    loop_builder<Space, Forms..., form_of<Arguments>...> with(Arguments&&... arguments) const {
+    loop_builder<Space, GangRank, Forms..., form_of<Arguments>...> with(Arguments&&... arguments) const {
         step work = work_;
         work.operands.reserve(form_list<Forms..., form_of<Arguments>...>::width);
         (form_of<Arguments>::append(work.operands, arguments), ...);
-        return loop_builder<Space, Forms..., form_of<Arguments>...>(std::move(work));
+        return loop_builder<Space, GangRank, Forms..., form_of<Arguments>...>(std::move(work));
     }
 
     template <kernel Kernel>
     void run(Kernel /*kernel*/, source_line source = source_line()) const {
-        if constexpr (captures_nothing<Kernel>()) submit(finish(loop_kernel<Kernel, Space, Forms...>::code, source));
+        using code = std::conditional_t<GangRank == 0, loop_kernel<Kernel, Space, Forms...>,
+                                        gang_kernel<Kernel, GangRank, false, Space, Forms...>>;
+        if constexpr (captures_nothing<Kernel>()) submit(finish(code::code, source));
+    }
+
+    /// Stores in out[k] the sum of the kernel's values for the items before the k-th, and gives the sum of all.
+    template <scan_output Output, kernel Kernel>
+    auto exclusive_scan(Output&& out, Kernel /*kernel*/, source_line source = source_line()) const {
+        static_assert(GangRank == 0, "a loop of gangs has no scan: store each gang's value, and scan those");
+        using type = typename scanned<form_of<Output>>::type;
+        if constexpr (captures_nothing<Kernel>()) {
+            step work = finish(scan_kernel<Kernel, type, Space, Forms...>::code, source);
+            const result_cells<type> total;
+            row_form<type>::append(work.operands, out);
+            total.append(work.operands);
+            submit(work);
+            return total.scalars();
+        }
     }
 
     template <kernel Kernel>
@@ -91,7 +154,9 @@ public:
     /// Gives a scalar or, if the kernel returns a std::tuple, a tuple of scalars.
     template <reduction_operation Given, kernel Kernel>
     auto reduce(const Given& given, Kernel /*kernel*/, source_line source = source_line()) const {
-        if constexpr (captures_nothing<Kernel>()) {
+        if constexpr (GangRank > 0) {
+            if constexpr (captures_nothing<Kernel>()) return reduce_gangs<Kernel>(given, source);
+        } else if constexpr (captures_nothing<Kernel>()) {
             using value = typename Space::template result_of<Kernel, decltype(Forms::native(nullptr))...>;
             static_assert(
                 requires { parts<value>::count; },
@@ -121,6 +186,36 @@ public:
     }
 
 private:
+    template <class T>
+    loop_builder spread(T schedule::*clause, T value) const {
+        loop_builder next = *this;
+        next.work_.spread.*clause = value;
+        return next;
+    }
+
+    /// The gangs store their values, and a loop over those is the reduction, so the order is the usual one.
+    template <class Kernel, class Given>
+    auto reduce_gangs(const Given& given, source_line source) const {
+        using value =
+            typename Space::template result_of<with_gang<Kernel, GangRank>, decltype(Forms::native(nullptr))...>;
+        static_assert(number<value>, "in a reduction, a gang returns a number");
+        using collect = gang_kernel<Kernel, GangRank, true, Space, Forms..., row_form<value>>;
+
+        step gangs = finish(collect::code, source);
+        const std::int64_t count = items_of(gangs);
+        const std::vector<operand> values{{0, nullptr, make_row_storage(count, sizeof(value))}, {to_bits(count)}};
+        gangs.operands.insert(gangs.operands.end(), values.begin(), values.end());
+        submit(gangs);
+        return loop_builder<index_space<1, false>, 0, row_form<const value>>(
+                   step{.extents = {to_extent(count)},
+                        .operands = values,
+                        .device = work_.device,
+                        .label = work_.label,
+                        .spread = {.on_host = work_.spread.on_host},
+                        .queue = work_.queue})
+            .reduce(given, element_of_row{}, source);
+    }
+
     step finish(kernel_code& code, source_line source) const {
         step work = work_;
         work.code = &code;
@@ -130,17 +225,6 @@ private:
 
     step work_;
 };
-
-template <std::integral Count>
-extent to_extent(Count count) {
-    // An unsigned count that has wrapped around must be reported as too large, and not pass for negative.
-    const bool too_large = std::is_unsigned_v<Count> && static_cast<std::int64_t>(count) < 0;
-    return {0, too_large ? INT64_MAX : static_cast<std::int64_t>(count), 1};
-}
-template <bool Stepped>
-extent to_extent(const plain_range<Stepped>& range) {
-    return {range.first, range.last, range.step};
-}
 
 /// A count or an orime::range.
 template <class T>
@@ -155,7 +239,14 @@ template <detail::loop_extent... Extents>
 requires(sizeof...(Extents) >= 1 && sizeof...(Extents) <= detail::max_loop_rank) auto loop(const Extents&... extents) {
     using last = std::tuple_element_t<sizeof...(Extents) - 1, std::tuple<Extents...>>;
     using space = detail::index_space<sizeof...(Extents), std::same_as<last, detail::plain_range<true>>>;
-    return detail::loop_builder<space>(detail::step{.extents = {detail::to_extent(extents)...}});
+    return detail::loop_builder<space, 0>(detail::step{.extents = {detail::to_extent(extents)...}});
+}
+
+/// A loop whose count is on the device. `run` reads it there; a reduction or a scan waits for it.
+template <std::integral Count>
+requires(sizeof(Count) >= 4) auto loop(const scalar<Count>& count) {
+    return detail::loop_builder<detail::index_space<1, false>, 0>(
+        detail::step{.count = detail::access::storage_of(count), .count_type = detail::type_of<Count>});
 }
 
 } // namespace orime

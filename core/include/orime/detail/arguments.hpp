@@ -84,6 +84,8 @@ template <class T, class Layout, int Rank>
 array_form<const T, Rank, Layout> form_for(const array<T, Layout, Rank>&);
 template <class T, int Rank>
 array_form<T, Rank> form_for(const shaped_range<T, Rank>&);
+template <class T>
+array_form<T, 1> form_for(const device_span<T>&);
 template <lasting_host_range Range>
 requires(!any_record<std::remove_cvref_t<Range>>) array_form < element_of<Range>,
 1 > form_for(Range&&);

@@ -10,17 +10,18 @@ namespace orime {
 template <detail::array_element T, class Layout = automatic, int Rank = 1>
 class array;
 
+template <class T>
+requires detail::element<std::remove_const_t<T>>
+class device_span;
+
 namespace detail {
 
 template <class T, class Layout, int Rank>
 inline constexpr bool is_device_object<array<T, Layout, Rank>> = true;
 template <class T, int Rank>
 inline constexpr bool is_device_object<shaped_range<T, Rank>> = true;
-
 template <class T>
-ORIME_INLINE inline T* address(const slot& place) {
-    return static_cast<T*>(static_cast<void*>(static_cast<std::byte*>(place.buffer) + place.bits));
-}
+inline constexpr bool is_device_object<device_span<T>> = true;
 
 inline kernel_value<std::int64_t> traced_extent(std::size_t /*dimension*/ = 0) {
     return kernel_value<std::int64_t>(defined_by{trace::parameter(parameter_kind::number, number_type::i64)});
@@ -42,6 +43,11 @@ struct array_operands {
         operands.push_back({source.elements.size_bytes(), const_cast<std::remove_const_t<T>*>(source.elements.data())});
         operands.resize(operands.size() + Spare);
         for (const std::int64_t extent : source.shape.extents) operands.push_back({to_bits(extent)});
+    }
+    static void append(std::vector<operand>& operands, const device_span<T>& source) {
+        operands.push_back(access::operand_of(source));
+        operands.resize(operands.size() + Spare);
+        operands.push_back({to_bits(source.size())});
     }
     static void append(std::vector<operand>& operands, std::span<T> source) {
         append(operands, shaped_range<T, Rank>{source, shape(source.size())});

@@ -28,12 +28,12 @@ template <int Rank, bool Stepped, std::size_t... Outer>
 struct index_space<Rank, Stepped, std::index_sequence<Outer...>> {
     static constexpr int rank = Rank;
 
-    /// Calls function(label, indices...), where the label is what op::argmin reports.
+    /// Calls function(position, label, indices...), where the label is what op::argmin reports.
     template <class Function>
     static void with_traced(const Function& function) {
         const auto next = [](std::size_t) { return value_form<std::int64_t>::traced(); };
         const kernel_value<std::int64_t> values[] = {next(0), next(Outer)..., next(0)};
-        function(values[Rank == 1 ? 1 : 0], values[1 + Outer]..., values[Rank]);
+        function(values[0], values[Rank == 1 ? 1 : 0], values[1 + Outer]..., values[Rank]);
     }
 
     /// Calls function(position - begin, label, indices..., values...) for the items in [begin, end).
@@ -109,7 +109,7 @@ struct loop_kernel {
     using arguments = form_list<Forms...>;
 
     static void trace() {
-        Space::with_traced([](const auto& /*label*/, const auto&... indices) {
+        Space::with_traced([](const auto& /*position*/, const auto& /*label*/, const auto&... indices) {
             arguments::with_traced([&](const auto&... values) { call_kernel<Kernel>(indices..., values...); });
         });
     }

@@ -34,7 +34,7 @@ struct reduction_kernel {
     static constexpr std::size_t partials_slot = result_slot + parts<Result>::count;
 
     static void trace() {
-        Space::with_traced([](const auto& label, const auto&... indices) {
+        Space::with_traced([](const auto& /*position*/, const auto& label, const auto&... indices) {
             arguments::with_traced([&](const auto&... values) {
                 trace_results<Result>(Operation::lift(call_kernel<Kernel>(indices..., values...), label));
             });

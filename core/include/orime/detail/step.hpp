@@ -1,6 +1,7 @@
 // A loop or a piece of scalar arithmetic with its types erased: all that the compiled runtime sees of user code.
 #pragma once
 
+#include <orime/detail/number.hpp>
 #include <orime/device.hpp>
 
 #include <array>
@@ -12,6 +13,7 @@
 
 namespace orime::detail {
 
+class queue_state;
 class storage;
 class traced_kernel;
 
@@ -24,11 +26,19 @@ struct source_line {
         : file(file_name), line(number) {}
 };
 
+/// What messages and profiles call some data, as in: copyin "pressure" at main.cpp:12.
+struct data_label {
+    const char* what = "the array"; ///< Null if the name says it all.
+    source_line source = source_line(nullptr, 0);
+    std::string name = {};
+};
+
 /// An argument before it is known where its data lives.
 struct operand {
     std::uint64_t bits = 0;              ///< A number, or an offset into `owner`, or the size of `host`, in bytes.
     void* host = nullptr;                ///< The user's own memory.
     std::shared_ptr<storage> owner = {}; ///< An array or a scalar.
+    device_state* foreign = nullptr;     ///< `host` is no memory of the host's, but a buffer of this device.
 };
 
 /// An argument as a device takes it: a number in `bits`, or the place `bits` bytes into a buffer.
@@ -39,8 +49,14 @@ struct slot {
     friend bool operator==(const slot&, const slot&) = default;
 };
 
+template <class T>
+ORIME_INLINE inline T* address(const slot& place) {
+    return static_cast<T*>(static_cast<void*>(static_cast<std::byte*>(place.buffer) + place.bits));
+}
+
 /// A loop's slots are this header, its operands, and for a reduction one array of partial results for each part.
-/// The operands are the arguments, then a reduction's identity, then the places of the results.
+/// The operands are a gang's extents, the arguments, a reduction's identity or a scan's output, and the places of the
+/// results.
 struct header {
     static constexpr int items = 0;
     static constexpr int leaf_length = 1;
@@ -86,15 +102,27 @@ struct kernel_code {
     std::array<native_forms, 4> native; ///< For each kind of addressing that can occur.
     void (*trace_combine)() = nullptr;
     native_function fold = nullptr; ///< Joins the leaves and stores the results.
+    int gang_rank = 0;
+    bool is_scan = false; ///< Its native function stores the items' values where the slot after the total says.
     traced_kernel* traced = nullptr;
 };
 
 inline constexpr int max_loop_rank = 4;
+inline constexpr int max_gang_lanes = 1024;
 
 struct extent {
     std::int64_t first = 0;
     std::int64_t last = 0;
     std::int64_t step = 1;
+};
+
+/// The clauses that say how to spread a loop over a device. 0 leaves the choice to the runtime.
+struct schedule {
+    std::array<std::int64_t, 3> gang = {};
+    std::int64_t vector_length = 0;
+    std::int64_t num_gangs = 0;
+    bool sequential = false;
+    bool on_host = false;
 };
 
 struct step {
@@ -105,7 +133,16 @@ struct step {
     bool follows_data = false; ///< With no device named: run where the operands are, not on the default device.
     std::string label = {};
     source_line source = source_line(nullptr, 0);
+    schedule spread = {};
+    std::shared_ptr<queue_state> queue = {}; ///< Null for the device's own.
+    std::shared_ptr<storage> count = {};     ///< A scalar that takes the place of the only extent.
+    number_type count_type = number_type::i64;
 };
+
+/// Throws input_error unless the number that a clause was given is positive.
+std::int64_t require_positive(std::int64_t value, const char* clause);
+/// The loop's iterations. It waits for an extent that is a scalar.
+std::int64_t items_of(const step& work);
 
 /// Runs the step or, inside orime::record, records it.
 void submit(const step& work);
@@ -118,6 +155,14 @@ struct access {
     static device_state* state(const device& handle) { return handle.state_; }
     static device handle(device_state* state) { return device(state); }
 
+    template <class Span>
+    static const operand& operand_of(const Span& foreign) {
+        return foreign.memory_;
+    }
+    template <class Queue>
+    static const std::shared_ptr<queue_state>& queue_of(const Queue& handle) {
+        return handle.state_;
+    }
     template <class Owner>
     static const std::shared_ptr<storage>& storage_of(const Owner& owner) {
         return owner.storage_;

@@ -5,15 +5,19 @@
 #include <cstdint>
 #include <memory>
 #include <span>
+#include <string_view>
 
 namespace orime::detail {
 
 class storage;
+struct data_label;
 struct structure;
 
 /// Zeroed, and placed on first use.
 std::shared_ptr<storage> make_scalar_storage(std::size_t bytes);
-std::shared_ptr<storage> make_array_storage(const structure& shape);
+std::shared_ptr<storage> make_row_storage(std::int64_t count, std::size_t bytes_each);
+std::shared_ptr<storage> make_array_storage(const structure& shape, const data_label& label);
+void set_name(storage& contents, std::string_view name);
 
 /// These wait for the device, and throw inside orime::record.
 const void* read_on_host(storage& contents);
@@ -31,5 +35,7 @@ void note_rebinding(const std::shared_ptr<storage>& contents) noexcept;
 
 /// Throws input_error unless the extents describe exactly `size` elements.
 void require_shape(std::span<const std::int64_t> extents, std::size_t size);
+/// Throws input_error unless [first, last) lies within the extent.
+void require_section(std::int64_t first, std::int64_t last, std::int64_t extent, std::size_t dimension);
 
 } // namespace orime::detail

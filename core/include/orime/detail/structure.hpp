@@ -20,7 +20,15 @@ struct element_type {
     element_size size;
     bool is_record;
     std::vector<field_type> fields;
+    std::int64_t declared_alignment = 1; ///< What an element keeps in aos: that of its type, up to widest_access.
 };
+
+/// The most bytes that one instruction of a GPU loads.
+inline constexpr std::size_t widest_access = 16;
+
+/// `automatic` keeps these whole on a GPU.
+template <class T>
+inline constexpr bool is_short_vector = false;
 
 template <class Root, class T, std::size_t Column>
 void list_fields(std::vector<field_type>& fields, std::int64_t ordinal, std::size_t offset) {
@@ -49,7 +57,8 @@ const element_type* element_type_of() {
     static_assert(has_offsets<T>, "a record of numbers must be trivially copyable and have standard layout");
     static_assert(field_count<T> <= max_fields, "an array's element can hold at most 512 numbers");
     static const element_type* const type = [] {
-        auto* made = new element_type{size_of_element<T>, any_record<T>, std::vector<field_type>(field_count<T>)};
+        auto* made = new element_type{size_of_element<T>, any_record<T>, std::vector<field_type>(field_count<T>),
+                                      alignof(T) < widest_access ? alignof(T) : widest_access};
         list_fields<T, T, 0>(made->fields, 0, 0);
         return made;
     }();
@@ -85,6 +94,12 @@ struct structure {
     std::array<std::int64_t, max_array_rank> extents;
     arrangement on_cpu = {};
     arrangement on_gpu = {};
+};
+
+/// A range of indices in each dimension.
+struct box {
+    std::array<std::int64_t, max_array_rank> origin = {};
+    std::array<std::int64_t, max_array_rank> extents = {};
 };
 
 template <class Layout>
@@ -158,7 +173,8 @@ structure structure_of(const std::array<std::int64_t, Rank>& extents) {
     for (std::size_t d = 0; d < Rank; ++d) result.extents[d] = extents[d];
     if constexpr (has_structure<T, int{Rank}>) {
         result.on_cpu = arrangement_of<on_cpu<Policy>, T, int{Rank}>();
-        result.on_gpu = arrangement_of<on_gpu<Policy>, T, int{Rank}>();
+        if constexpr (!is_short_vector<T> || !std::same_as<on_gpu<Policy>, automatic>)
+            result.on_gpu = arrangement_of<on_gpu<Policy>, T, int{Rank}>();
     }
     return result;
 }

@@ -5,6 +5,7 @@
 
 #include <cstddef>
 #include <cstdint>
+#include <span>
 
 namespace orime::detail {
 
@@ -56,22 +57,28 @@ enum class opcode : std::uint8_t {
     round,
     rint,
     copysign,
+    gang_lane, ///< The lane's index in dimension `immediate` of its gang, counted from the fastest.
     lane,
     group,
     group_count,
     // Values with effects.
-    fetch_add, ///< Adds b to index a of array parameter `immediate`, atomically.
+    atomic, ///< Applies b to index a of array parameter `immediate`; `detail` says how. c is what it must equal.
     // Openers of a body, which a matching `end` closes.
     for_each, ///< The variable of a loop from a to b in steps of c.
     if_true,
-    otherwise, ///< Follows the end of an if_true.
+    otherwise,        ///< Follows the end of an if_true.
+    each_lane,        ///< Of a gang. Lowering removes these three.
+    each_worker,      ///< Of a gang with two dimensions.
+    each_worker_lane, ///< Of one worker.
     forever,
     // Effects alone.
     end,
     break_unless,
-    assign, ///< a = b
-    store,  ///< b into index a of array parameter `immediate`
-    result, ///< a is the function's next result
+    assign,   ///< a = b
+    store,    ///< b into index a of array parameter `immediate`
+    result,   ///< a is the function's next result
+    declare,  ///< Array parameter `immediate` is the kernel's own, and begins here.
+    own_lane, ///< a must be the lane's index in the dimension that is the constant b.
     barrier,
     fence
 };
@@ -80,8 +87,14 @@ enum class parameter_kind : std::uint8_t {
     number,
     scalar, ///< A number that waits in device memory.
     array,
-    shared ///< An array that the lanes of a group share.
+    // The kernel's own arrays, which are no arguments:
+    shared, ///< The lanes of a group share it.
+    local,  ///< Each lane has one.
+    table,  ///< Constant.
+    log     ///< What orime::print leaves for the host.
 };
+
+enum class atomic_kind : std::uint8_t { add, min, max, bit_and, bit_or, bit_xor, exchange, compare_exchange };
 
 namespace trace {
 
@@ -98,6 +111,15 @@ value_id subscript(int array, value_id earlier, value_id index);
 value_id field(int array, value_id where, std::int64_t which, value_id ordinal = no_value, value_id offset = no_value);
 /// Throws kernel_error unless a fixed array has an item k.
 void require_subscript(std::int64_t k, std::int64_t length);
+
+/// A shared array of length 0 has an element for each lane, and is the same for all that ask for its type.
+int own_array(parameter_kind kind, number_type type, std::int64_t length);
+int table(number_type type, std::span<const std::byte> contents);
+value_id gang_lane(int dimension);
+/// Lets each lane change this variable of the gang's.
+void mark_per_lane(value_id variable);
+/// `type` has the size of the element. Throws kernel_error unless `target` is one that lanes can share.
+value_id atomic(atomic_kind kind, number_type type, value_id target, value_id value, value_id expected = no_value);
 
 /// The present contents of a variable or an element, as `type`.
 value_id read(value_id source, number_type type);

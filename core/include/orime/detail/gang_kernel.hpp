@@ -1,0 +1,66 @@
+// The two instantiations of a kernel that each of a loop's gangs runs.
+#pragma once
+
+#include <orime/detail/loop_kernel.hpp>
+#include <orime/gang.hpp>
+
+namespace orime::detail {
+
+/// With Collects, the last argument is not the kernel's, but a row that takes what each gang returns.
+template <class Kernel, int Rank, bool Collects, class Space, class... Forms>
+struct gang_kernel {
+    using arguments = form_list<Forms...>;
+
+    static void trace() {
+        Space::with_traced([](const auto& position, const auto& /*label*/, const auto&... indices) {
+            const auto gang = make_gang<lane_form::traced>([](std::size_t) { return traced_extent(); });
+            arguments::with_traced([&](const auto&... values) { call(position, gang, indices..., values...); });
+        });
+    }
+
+    template <bool Vectorise>
+    ORIME_INLINE static void run(const slot* slots, std::int64_t begin, std::int64_t end) {
+        const slot* operands = slots + header::size(Space::rank);
+        const auto gang = make_gang<(Vectorise ? lane_form::vectorised : lane_form::ordered)>(
+            [&](std::size_t d) ORIME_INLINE { return from_bits<std::int64_t>(operands[d].bits); });
+        arguments::with_native(operands + Rank, [&](auto... values) ORIME_INLINE {
+            const auto item = [&](std::int64_t offset, std::int64_t, const auto&... all)
+                                  ORIME_INLINE { call(begin + offset, gang, all...); };
+            Space::template for_each<false>(slots, begin, end, item, values...);
+        });
+    }
+
+    template <addressing Kind>
+    using variant = gang_kernel<Kernel, Rank, Collects, Space, with_addressing<Kind, Forms>...>;
+    static inline kernel_code code{
+        .rank = Space::rank, .trace = trace, .native = compile_each_addressing<variant>(), .gang_rank = Rank};
+
+private:
+    template <lane_form Form, class Extent>
+    ORIME_INLINE static team<Rank, Form> make_gang(const Extent& extent) {
+        return [&]<std::size_t... D>(std::index_sequence<D...>) ORIME_INLINE {
+            return team<Rank, Form>({extent(D)...}, 0);
+        }
+        (std::make_index_sequence<std::size_t{Rank}>{});
+    }
+
+    ORIME_INLINE static void call(const auto& position, const auto&... all) {
+        if constexpr (Collects) {
+            [&]<std::size_t... K>(const auto& tied, std::index_sequence<K...>) ORIME_INLINE {
+                const auto result = call_kernel<Kernel>(std::get<K>(tied)...);
+                std::get<sizeof...(K)>(tied)[position] = result;
+            }
+            (std::tie(all...), std::make_index_sequence<sizeof...(all) - 1>{});
+        } else {
+            call_kernel<Kernel>(all...);
+        }
+    }
+};
+
+/// What the kernel of a gang returns natively.
+template <class Kernel, int Rank>
+struct with_gang {
+    auto operator()(auto... all) const { return call_kernel<Kernel>(team<Rank, lane_form::ordered>({}, 0), all...); }
+};
+
+} // namespace orime::detail

@@ -1,0 +1,224 @@
+// Lanes that cooperate. Their steps are nested loops, because a native lambda cannot stop at a barrier.
+#pragma once
+
+#include <orime/detail/native_forms.hpp>
+#include <orime/detail/own_array.hpp>
+#include <orime/op.hpp>
+
+namespace orime {
+namespace detail {
+
+enum class lane_form { traced, vectorised, ordered };
+
+/// A reduction over lanes gives this many of them a share each, and then joins those in order.
+inline constexpr std::int64_t joining_lanes = 16;
+
+/// A gang or, with IsWorker, one row of it.
+template <int Rank, lane_form Form, bool IsWorker = false>
+class team {
+public:
+    static constexpr bool is_traced = Form == lane_form::traced;
+    static constexpr int rank = Rank;
+    using index = std::conditional_t<is_traced, kernel_value<std::int64_t>, std::int64_t>;
+    using indices = std::array<index, std::size_t{Rank}>;
+
+    ORIME_INLINE team(const indices& extents, const index& first_lane) : extents_(extents), first_lane_(first_lane) {}
+
+    [[nodiscard]] ORIME_INLINE index extent(int dimension) const {
+        return dimension >= 0 && dimension < Rank ? extents_[static_cast<std::size_t>(dimension)] : index(1);
+    }
+    [[nodiscard]] ORIME_INLINE index size() const { return extent(0) * extent(1) * extent(2); }
+
+    /// Calls `body` with each lane's indices, and ends as if in a barrier. Lanes must not depend on each other.
+    template <class Body>
+    ORIME_INLINE void each(const Body& body) const {
+        if constexpr (is_traced) {
+            for (trace::body lanes(IsWorker ? opcode::each_worker_lane : opcode::each_lane); lanes.next();)
+                call_traced(body, std::make_index_sequence<std::size_t{Rank}>{});
+        } else {
+            call_native(body);
+        }
+    }
+
+    /// Calls body(worker, row) for each row of a gang with two dimensions. A worker is like a gang of its own.
+    template <class Body>
+    ORIME_INLINE void workers(const Body& body) const {
+        static_assert(Rank == 2, "workers are the rows of a gang with two dimensions: write .gangs(workers, lanes)");
+        const auto call = [&](const index& row) ORIME_INLINE {
+            const team<1, Form, true> worker({extent(1)}, row * extent(1));
+            body(worker, index(row));
+        };
+        if constexpr (is_traced)
+            for (trace::body rows(opcode::each_worker); rows.next();) call(index(defined_by{trace::gang_lane(1)}));
+        else
+            for (index row = 0; row < extent(0); ++row) call(row);
+    }
+
+    template <class Body>
+    ORIME_INLINE auto sum(const Body& body) const {
+        return reduce<sum_operation>(body);
+    }
+    template <class Body>
+    ORIME_INLINE auto min(const Body& body) const {
+        return reduce<min_operation>(body);
+    }
+    template <class Body>
+    ORIME_INLINE auto max(const Body& body) const {
+        return reduce<max_operation>(body);
+    }
+
+    /// A lane's position among all, with the last dimension fastest.
+    [[nodiscard]] ORIME_INLINE index position_of(const indices& lane) const {
+        index position = lane[0];
+        for (std::size_t d = 1; d < lane.size(); ++d) position = position * extents_[d] + lane[d];
+        return position;
+    }
+
+private:
+    template <class Body, std::size_t... D>
+    static auto call_traced(const Body& body, std::index_sequence<D...>) {
+        const index lane[] = {index(defined_by{trace::gang_lane(Rank - 1 - int{D})})...};
+        return body(index(lane[D])...);
+    }
+
+    template <class Body, class... Outer>
+    ORIME_INLINE void call_native(const Body& body, Outer... outer) const {
+        const index count = extents_[sizeof...(Outer)];
+        if constexpr (sizeof...(Outer) + 1 < Rank)
+            for (index k = 0; k < count; ++k) call_native(body, outer..., k);
+        else
+            independent_loop<Form == lane_form::vectorised>(
+                count, [&](index k) ORIME_INLINE { body(index{outer}..., index{k}); });
+    }
+
+    template <class Operation, class Body>
+    ORIME_INLINE auto reduce(const Body& body) const {
+        using given = plain<decltype(std::apply(body, std::declval<indices>()))>;
+        static_assert(number<given>, "a reduction over lanes takes a number from each");
+        using result = decltype(Operation{}.template identity<given>());
+        if constexpr (is_traced)
+            return reduce_traced<Operation>(body, Operation{}.template identity<given>());
+        else
+            return reduce_native<Operation, result>(body, Operation{}.template identity<given>());
+    }
+
+    template <class Operation, class T, class Body>
+    kernel_value<T> reduce_traced(const Body& body, T identity) const {
+        const int array = trace::own_array(parameter_kind::shared, type_of<T>, 0);
+        const auto value = [&](const index& k) -> kernel_value<T>& {
+            return place_of<T>(trace::element(array, (first_lane_ + k).id()));
+        };
+        each([&](auto... lane) {
+            const kernel_value<T> own = body(index(lane)...);
+            value(position_of({lane...})) = own;
+        });
+        each([&](auto... lane) {
+            const index own = position_of({lane...});
+            when(own < joining_lanes, [&] {
+                kernel_value<T> share = identity;
+                for (const auto k : range(own, size(), joining_lanes)) share = Operation::combine(share, value(k));
+                value(own) = share;
+            });
+        });
+        kernel_value<T> total = identity;
+        for (const auto k : range(0, orime::min(size(), joining_lanes))) total = Operation::combine(total, value(k));
+        return total;
+    }
+
+    template <class Operation, class T, class Body>
+    ORIME_INLINE T reduce_native(const Body& body, T identity) const {
+        T values[max_gang_lanes];
+        each([&](auto... lane) ORIME_INLINE { values[position_of({lane...})] = body(index{lane}...); });
+        T shares[joining_lanes];
+        for (T& share : shares) share = identity;
+        for (index first = 0; first < size(); first += joining_lanes)
+            for (index k = 0; k < orime::min(size() - first, joining_lanes); ++k)
+                shares[k] = Operation::combine(shares[k], values[first + k]);
+        T total = identity;
+        for (index k = 0; k < orime::min(size(), joining_lanes); ++k) total = Operation::combine(total, shares[k]);
+        return total;
+    }
+
+    indices extents_;
+    index first_lane_;
+};
+
+template <class T>
+inline constexpr bool is_team = false;
+template <int Rank, lane_form Form, bool IsWorker>
+inline constexpr bool is_team<team<Rank, Form, IsWorker>> = true;
+
+template <class T>
+concept gang_or_worker = is_team<T>;
+
+/// While tracing it is one variable, as it is one register on a GPU.
+template <element T, gang_or_worker Team>
+class lane_values {
+    using index = typename Team::index;
+    using storage = std::conditional_t<Team::is_traced, traced_t<T>, T[max_gang_lanes]>;
+
+public:
+    using kernel_element = T;
+    using is_view = void;
+
+    template <class Initial>
+    ORIME_INLINE lane_values(const Team& lanes, const Initial& initial) : lanes_(lanes) {
+        if constexpr (Team::is_traced) {
+            for_each_number<T>([](auto, const auto& variable) { trace::mark_per_lane(variable.id()); }, values_);
+            assign_numbers<T>(values_, initial);
+        } else {
+            for (index k = 0; k < lanes.size(); ++k) assign_numbers<T>(values_[k], initial);
+        }
+    }
+    ORIME_REFUSE("a per_lane value cannot be copied: bind it with auto&") lane_values(const lane_values&);
+    lane_values& operator=(const lane_values&) = delete;
+
+    template <kernel_integer Index>
+    ORIME_INLINE decltype(auto) operator[](Index lane) const {
+        return (*this)(lane);
+    }
+
+    template <kernel_integer... Indices>
+    ORIME_INLINE decltype(auto) operator()(Indices... lane) const {
+        static_assert(sizeof...(Indices) == Team::rank, "give the lane's index in each dimension, as in sum(i, j)");
+        if constexpr (Team::is_traced) {
+            int dimension = Team::rank;
+            for (const value_id given : {id_as<std::int64_t>(lane)...})
+                trace::emit(opcode::own_lane, number_type::boolean, given, id_as<int>(--dimension));
+            return (values_);
+        } else {
+            return (values_[lanes_.position_of({convert<index>(lane)...})]);
+        }
+    }
+
+private:
+    Team lanes_;
+    alignas(64) mutable storage values_;
+};
+
+} // namespace detail
+
+/// Zeros that all lanes of the gang can reach.
+template <detail::element T, std::int64_t... Extents, int Rank, detail::lane_form Form>
+requires(sizeof...(Extents) > 0 && ((Extents > 0) && ...)) ORIME_INLINE
+    inline detail::own_array<T, Form == detail::lane_form::traced, Extents...> shared(
+        const detail::team<Rank, Form>& gang) {
+    if constexpr (Form == detail::lane_form::traced) {
+        return {detail::parameter_kind::shared, [&](std::int64_t length, const auto& f) {
+                    gang.each([&](auto... lane) {
+                        for (const auto k : range(gang.position_of({lane...}), length, gang.size())) f(k);
+                    });
+                }};
+    } else {
+        return {};
+    }
+}
+
+/// A variable for each lane that lasts from one `each` to the next. A lane reaches only its own, as in sum[lane].
+template <detail::gang_or_worker Team, class Initial>
+requires(detail::kernel_number<Initial> || detail::kernel_record<Initial>) ORIME_INLINE
+    inline detail::lane_values<value_t<Initial>, Team> per_lane(const Team& lanes, Initial initial) {
+    return {lanes, initial};
+}
+
+} // namespace orime

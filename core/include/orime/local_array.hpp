@@ -1,0 +1,75 @@
+// Small arrays inside a kernel: one for each iteration to work in, or a constant table.
+#pragma once
+
+#include <orime/detail/own_array.hpp>
+#include <orime/math.hpp>
+
+#include <span>
+
+namespace orime {
+namespace detail {
+
+inline constexpr std::size_t max_local_bytes = 8 << 10;
+
+template <std::size_t Size>
+using unsigned_of =
+    std::tuple_element_t<std::countr_zero(Size), std::tuple<std::uint8_t, std::uint16_t, std::uint32_t, std::uint64_t>>;
+
+/// Numbers are kept as their bits, because a device's language has no constant for an infinity.
+template <number T, bool Traced, std::size_t Length>
+class constant_table {
+    using bits = unsigned_of<sizeof(T)>;
+
+public:
+    using kernel_element = T;
+    using is_view = void;
+
+    ORIME_INLINE explicit constant_table(std::span<const T, Length> values) : values_(values.data()) {
+        if constexpr (Traced) array_ = trace::table(type_of<bits>, std::as_bytes(values));
+    }
+
+    template <kernel_integer Index>
+    ORIME_INLINE const std::conditional_t<Traced, kernel_value<T>, T> operator[](Index i) const {
+        if constexpr (!Traced)
+            return values_[i];
+        else if constexpr (std::floating_point<T>)
+            return bit_cast<T>(place_of<bits>(trace::element(array_, id_as<std::int64_t>(i))));
+        else
+            return place_of<bits>(trace::element(array_, id_as<std::int64_t>(i)));
+    }
+    static constexpr std::int64_t size() { return Length; }
+
+private:
+    const T* values_;
+    int array_ = -1;
+};
+
+} // namespace detail
+
+/// Zeros that one iteration may change, and index with kernel values. `index` is any kernel value.
+template <detail::element T, std::int64_t... Extents, detail::kernel_number Index>
+requires(sizeof...(Extents) > 0 && ((Extents > 0) && ...)) ORIME_INLINE
+    inline detail::own_array<T, detail::traced<Index>, Extents...> local_array(const Index& /*index*/) {
+    static_assert(sizeof(T) * std::size_t{(Extents * ...)} <= detail::max_local_bytes,
+                  "a local_array holds at most 8 KiB: pass an array with a row for each iteration");
+    if constexpr (detail::traced<Index>) {
+        return {detail::parameter_kind::local, [](std::int64_t length, const auto& f) {
+                    for (const auto k : range(0, detail::kernel_value<std::int64_t>(length))) f(k);
+                }};
+    } else {
+        return {};
+    }
+}
+
+/// Lets kernel values index a constant std::array or C array of numbers. On a GPU it lies in constant memory.
+template <detail::kernel_number Index, detail::fixed_array Values>
+requires detail::number<detail::item_of<Values>> ORIME_INLINE inline auto table(const Index& /*index*/,
+                                                                                const Values& values) {
+    return detail::constant_table<detail::item_of<Values>, detail::traced<Index>, detail::array_traits<Values>::length>(
+        values);
+}
+template <detail::kernel_number Index, detail::fixed_array Values>
+ORIME_REFUSE("a table must outlive its use: declare it as static constexpr")
+void table(const Index&, const Values&&);
+
+} // namespace orime

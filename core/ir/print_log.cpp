@@ -1,0 +1,120 @@
+#include "core/ir/print_log.hpp"
+
+#include "core/ir/builder.hpp"
+
+#include <orime/control.hpp>
+#include <orime/error.hpp>
+
+#include <fmt/args.h>
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <cstdio>
+#include <deque>
+
+namespace orime::detail {
+namespace {
+
+struct print_site {
+    std::string format;
+    std::vector<number_type> types;
+
+    friend bool operator==(const print_site&, const print_site&) = default;
+};
+
+/// Tracing and reading a log both happen under the runtime's lock.
+std::deque<print_site>& known_sites() {
+    static auto& sites = *new std::deque<print_site>;
+    return sites;
+}
+
+std::string format_values(std::string_view format, std::span<const printed_value> values) {
+    fmt::dynamic_format_arg_store<fmt::format_context> arguments;
+    for (const printed_value& value : values) {
+        const std::size_t unused_bits = 64 - 8 * ir::size_of(value.type);
+        if (value.type == number_type::boolean)
+            arguments.push_back(value.bits != 0);
+        else if (value.type == number_type::f32)
+            arguments.push_back(from_bits<float>(value.bits));
+        else if (value.type == number_type::f64)
+            arguments.push_back(from_bits<double>(value.bits));
+        else if (ir::is_signed(value.type))
+            arguments.push_back(from_bits<std::int64_t>(value.bits << unused_bits) >> unused_bits);
+        else
+            arguments.push_back(value.bits);
+    }
+    return fmt::vformat(format, arguments);
+}
+
+/// A width that is a value can still be wrong at run time, where a kernel cannot throw.
+void write_values(std::string_view format, std::span<const printed_value> values) {
+    try {
+        const std::string text = format_values(format, values);
+        std::fwrite(text.data(), 1, text.size(), stdout);
+    } catch (const fmt::format_error& mistake) {
+        fmt::print(stderr, "orime: print could not use the format \"{}\": {}\n", format, mistake.what());
+    }
+}
+
+std::uint32_t number_of_site(std::string_view format, std::span<const printed_value> values) {
+    try {
+        static_cast<void>(format_values(format, values));
+    } catch (const fmt::format_error& mistake) {
+        throw kernel_error(fmt::format("the format \"{}\" does not suit its values: {}", format, mistake.what()));
+    }
+    print_site site{std::string(format), {}};
+    for (const printed_value& value : values) site.types.push_back(value.type);
+    std::deque<print_site>& sites = known_sites();
+    const auto position = static_cast<std::size_t>(std::ranges::find(sites, site) - sites.begin());
+    if (position == sites.size()) sites.push_back(std::move(site));
+    return static_cast<std::uint32_t>(position);
+}
+
+kernel_value<std::uint64_t> traced_bits(const printed_value& value) {
+    if (value.id == no_value) return value.bits;
+    const number_type same_size = ir::unsigned_type(ir::size_of(value.type));
+    const value_id bits = trace::emit(ir::is_floating(value.type) ? opcode::bit_cast : opcode::convert, same_size,
+                                      trace::read(value.id, value.type));
+    return kernel_value<std::uint64_t>(defined_by{trace::read(bits, number_type::u64)});
+}
+
+void trace_print(std::uint32_t site, std::span<const printed_value> values) {
+    using word = kernel_value<std::uint32_t>;
+    const int log = trace::own_array(parameter_kind::log, number_type::u32, 0);
+    const value_id counter = trace::element(log, id_as<std::int64_t>(0));
+    const word record(defined_by{trace::atomic(atomic_kind::add, number_type::u32, counter, id_as<std::uint32_t>(1))});
+    when(record < print_log::most_records, [&] {
+        std::uint32_t used = 0;
+        const auto append = [&](const word& next) {
+            const word position = record * print_log::record_words + ++used;
+            trace::write(trace::element(log, id_as<std::int64_t>(position)), next.id());
+        };
+        append(site);
+        for (const printed_value& value : values) {
+            const kernel_value<std::uint64_t> bits = traced_bits(value);
+            append(bits);
+            append(bits >> 32);
+        }
+    });
+}
+
+} // namespace
+
+void print_values(std::string_view format, std::initializer_list<printed_value> values) {
+    if (ir::builder::any_active())
+        trace_print(number_of_site(format, values), values);
+    else
+        write_values(format, values);
+}
+
+void print_log::write(std::span<const std::uint32_t> records) {
+    for (; !records.empty(); records = records.subspan(record_words)) {
+        const print_site& site = known_sites().at(records[0]);
+        std::vector<printed_value> values;
+        for (std::size_t k = 0; k < site.types.size(); ++k)
+            values.push_back({site.types[k], records[1 + 2 * k] | std::uint64_t{records[2 + 2 * k]} << 32});
+        write_values(site.format, values);
+    }
+}
+
+} // namespace orime::detail

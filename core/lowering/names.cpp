@@ -1,0 +1,59 @@
+#include "core/lowering/names.hpp"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+
+namespace orime::detail {
+namespace {
+
+std::string name_in_header(int slot) {
+    constexpr std::array<std::string_view, 3> whole{"items", "leaf_length", "leaves"};
+    constexpr std::array<std::string_view, 3> each{"first", "step", "count"};
+    const auto k = static_cast<std::size_t>(slot);
+    return k < whole.size() ? std::string(whole[k]) : fmt::format("{}{}", each[k % 3], k / 3 - 1);
+}
+
+std::vector<std::string> names_of_operands(const traced_kernel& kernel) {
+    const std::vector<ir::parameter>& operands = kernel.operands();
+    std::vector<std::string> names;
+    int numbers = 0;
+    while (names.size() < static_cast<std::size_t>(kernel.argument_count())) {
+        const ir::parameter& given = operands[names.size()];
+        if (given.kind != parameter_kind::array) {
+            names.push_back(fmt::format("{}{}", given.kind == parameter_kind::number ? "number" : "scalar",
+                                        ++numbers - kernel.code().gang_rank));
+            continue;
+        }
+        const std::string array = fmt::format("array{}", array_ordinal(kernel, names.size()));
+        names.push_back(array);
+        if (given.element != nullptr)
+            names.insert(names.end(), {array + "_layout", array + "_first", array + "_whole"});
+        for (int d = 0; d < given.rank; ++d) names.push_back(fmt::format("{}_extent{}", array, d));
+    }
+    for (const char* group : {"identity", "result", "partials"})
+        for (int k = 0; k < kernel.result_count() && (kernel.is_reduction() || group == std::string_view("result"));
+             ++k)
+            names.push_back(fmt::format("{}{}", group, k));
+    return names;
+}
+
+} // namespace
+
+int array_ordinal(const traced_kernel& kernel, std::size_t operand) {
+    return static_cast<int>(std::ranges::count(std::span(kernel.operands()).first(operand + 1), parameter_kind::array,
+                                               &ir::parameter::kind));
+}
+
+std::string name_of_slot(const recipe& order, int slot) {
+    if (!order.kernels.empty()) {
+        const traced_kernel& lead = *order.kernels.front();
+        if (slot < header::size(lead.rank())) return name_in_header(slot);
+        const std::vector<std::string> names = names_of_operands(lead);
+        if (const auto k = static_cast<std::size_t>(slot - header::size(lead.rank())); k < names.size())
+            return names[k];
+    }
+    return fmt::format("slot{}", slot);
+}
+
+} // namespace orime::detail

@@ -1,0 +1,65 @@
+#include "core/runtime/lock.hpp"
+#include "core/runtime/queue_state.hpp"
+#include "core/runtime/recording.hpp"
+#include "core/runtime/storage.hpp"
+
+#include <orime/error.hpp>
+#include <orime/interop.hpp>
+
+#include <fmt/format.h>
+
+#include <cstdio>
+
+namespace orime {
+namespace {
+
+const detail::workload& as_declared_only() {
+    static const detail::workload& need = *new detail::workload{.loops = {}, .needs_declared = true};
+    return need;
+}
+
+} // namespace
+
+use_device::use_device(std::shared_ptr<detail::storage> contents, bool writes, const queue& target)
+    : where_(target), contents_(std::move(contents)), writes_(writes) {
+    detail::require_not_recording("use_device cannot be used");
+    if (!contents_) return;
+    const auto lock = detail::lock_runtime();
+    const detail::on_queue scope = select_queue(*where_.device, where_.queue);
+    contents_->settle(*where_.device, as_declared_only());
+    place_ = contents_->on_device(*where_.device, writes);
+}
+
+use_device::use_device(const detail::host_bytes& memory, const queue& target, detail::source_line source)
+    : where_(target), memory_(memory), writes_(!memory.is_const) {
+    detail::require_not_recording("use_device cannot be used");
+    if (memory.size == 0) return;
+    const auto lock = detail::lock_runtime();
+    const detail::on_queue scope = select_queue(*where_.device, where_.queue);
+    detail::mirror& copy = where_.device->present().require(memory, {"use_device", source});
+    copy.settle(as_declared_only());
+    copy.use();
+    if (writes_) copy.note_written(~detail::field_set());
+    place_ = copy.locate(memory).data;
+}
+
+// The other library's work may lie in a later epoch of the queue than the constructor's use.
+use_device::~use_device() {
+    try {
+        const auto lock = detail::lock_runtime();
+        const detail::on_queue scope = select_queue(*where_.device, where_.queue);
+        if (contents_) contents_->note_use_on(*where_.device, writes_);
+        if (const detail::mirror* copy = where_.device->present().find(memory_, {"use_device"})) copy->use();
+    } catch (const std::exception& failure) {
+        std::fprintf(stderr, "orime: use_device could not end: %s\n", failure.what());
+    }
+}
+
+void* use_device::address() const {
+    if (!where_.device->traits().has_addresses)
+        throw input_error(fmt::format("use_device: the buffers of {} have no address; use .native() and .offset()",
+                                      where_.device->name()));
+    return place_.buffer == nullptr ? nullptr : detail::address<void>(place_);
+}
+
+} // namespace orime

@@ -1,0 +1,33 @@
+// What the environment asks Orime to report.
+#pragma once
+
+#include <filesystem>
+
+namespace orime::detail::watch {
+
+struct requests {
+    bool explain = false;
+    bool profile = false;
+    bool notify_launch = false;
+    bool notify_copy = false;
+    bool notify_region = false;
+    bool notify_wait = false;
+    std::filesystem::path timeline; ///< If it is empty, a profile is a table.
+    std::filesystem::path dump_folder;
+
+    [[nodiscard]] bool watches_copies() const { return profile || notify_copy; }
+    [[nodiscard]] bool watches_launches() const { return profile || notify_launch; }
+};
+
+/// Throws input_error for a value that means nothing, or a file that cannot be written.
+requests read_environment();
+
+inline const requests& settings() {
+    static const requests& read_once = *new requests(read_environment()); // Never destroyed: it is used at exit.
+    return read_once;
+}
+
+/// Writes a kernel's source into the folder that ORIME_DUMP names, if it names one.
+void dump_source(std::string_view kernel, std::string_view extension, std::string_view source);
+
+} // namespace orime::detail::watch

@@ -1,0 +1,33 @@
+// The counters, and running out of memory.
+#include "support.hpp"
+
+using namespace core_test;
+
+TEST_CASE("the counters follow launches, copies and memory") {
+    const orime::device device;
+    reals x(1000);
+    const orime::device_counters before = device.counters();
+    {
+        const orime::data_region region(orime::copy(x));
+        add(x, 1.0);
+        add(x, 1.0);
+        CHECK(device.counters().bytes_in_use - before.bytes_in_use == 8000); // The vector is aligned to 16 bytes.
+    }
+    const orime::device_counters after = device.counters();
+    CHECK(after.launches - before.launches == 2);
+    CHECK(after.copies_to_device - before.copies_to_device == 1);
+    CHECK(after.copies_to_host - before.copies_to_host == 1);
+    CHECK(after.bytes_in_use == before.bytes_in_use);
+}
+
+TEST_CASE("running out of memory gives the sizes, and the program goes on") {
+    const orime::device_properties limits = orime::device().properties();
+    REQUIRE(limits.memory_bytes > 0);
+    orime::array<double> kept(counting<double>(10));
+    add(kept, 1.0);
+
+    orime::array<double> huge(int64_t{1} << 50);
+    for (int attempt = 0; attempt < 2; ++attempt)
+        CHECK_ERROR(device_error, "out of memory: 9007199254740992 bytes were asked for", add(huge, 1.0));
+    CHECK(total(kept).get() == 55);
+}
