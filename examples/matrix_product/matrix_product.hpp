@@ -1,0 +1,84 @@
+// c = a b in two ways. Both add the products in the same order, so they give the same bits.
+#pragma once
+
+#include <orime/orime.hpp>
+
+#include <array>
+
+namespace matrix_product {
+
+using matrix = orime::array<float, orime::order<0, 1>, 2>;
+
+inline void naive(const matrix& a, const matrix& b, matrix& c, const orime::device& device) {
+    orime::loop(c.extent(0), c.extent(1))
+        .named("naive_product")
+        .on(device)
+        .with(a, b, c)
+        .run([](auto i, auto j, auto a, auto b, auto c) {
+            auto sum = orime::local(i, 0.0F);
+            for (auto k : orime::range(0, a.extent(1))) sum = orime::fma(a(i, k), b(k, j), sum);
+            c(i, j) = sum;
+        });
+}
+
+inline constexpr int tile = 32;
+inline constexpr int rows_per_lane = 4;
+inline constexpr int unrolled = 16; ///< The most iterations that g++ unrolls before it vectorises.
+
+inline constexpr auto inside = [](auto m, auto i, auto j) { return (i < m.extent(0)) & (j < m.extent(1)); };
+inline constexpr auto element = [](auto m, auto i, auto j) { return m(i, j); };
+inline constexpr auto element_or_zero = [](auto m, auto i, auto j) {
+    return orime::select(
+        inside(m, i, j), [&] { return m(i, j); }, 0.0F);
+};
+
+/// A gang makes one tile of c. Each lane has a few rows of one column, so a value of b is read once for all of them.
+inline constexpr auto multiply_tiles = [](auto gang, auto top, auto left, auto a, auto b, auto c) {
+    auto a_tile = orime::shared<float, tile, tile>(gang);
+    auto b_tile = orime::shared<float, tile, tile>(gang);
+    const auto zeros = [&] { return orime::per_lane(gang, 0.0F); };
+    const std::array<decltype(zeros()), rows_per_lane> sums{zeros(), zeros(), zeros(), zeros()};
+
+    for (auto first : orime::range(0, a.extent(1), tile)) {
+        const auto load_tiles = [&](auto read) {
+            gang.each([&](auto y, auto x) {
+                for (int r = 0; r < rows_per_lane; ++r) {
+                    const auto row = y * rows_per_lane + r;
+                    a_tile(row, x) = read(a, top + row, first + x);
+                    b_tile(row, x) = read(b, first + row, left + x);
+                }
+            });
+        };
+        // Most tiles are whole, and need no test for each element.
+        const auto whole = inside(a, top + tile - 1, first + tile - 1) & inside(b, first + tile - 1, left + tile - 1);
+        orime::when(
+            whole, [&] { load_tiles(element); }, [&] { load_tiles(element_or_zero); });
+
+        // `each` is a CPU's vector loop, so the loops inside it are short ones that unroll.
+        for (auto start : orime::range(0, gang.extent(1), unrolled)) {
+            gang.each([&](auto y, auto x) {
+                for (int k = 0; k < unrolled; ++k)
+                    for (std::size_t r = 0; r < rows_per_lane; ++r)
+                        sums[r](y, x) = orime::fma(a_tile(y * rows_per_lane + int(r), start + k), b_tile(start + k, x),
+                                                   sums[r](y, x));
+            });
+        }
+    }
+    gang.each([&](auto y, auto x) {
+        for (std::size_t r = 0; r < rows_per_lane; ++r) {
+            const auto i = top + y * rows_per_lane + int(r), j = left + x;
+            orime::when(inside(c, i, j), [&] { c(i, j) = sums[r](y, x); });
+        }
+    });
+};
+
+inline void tiled(const matrix& a, const matrix& b, matrix& c, const orime::device& device) {
+    orime::loop(orime::range(0, c.extent(0), tile), orime::range(0, c.extent(1), tile))
+        .gangs(tile / rows_per_lane, tile)
+        .named("tiled_product")
+        .on(device)
+        .with(a, b, c)
+        .run(multiply_tiles);
+}
+
+} // namespace matrix_product
