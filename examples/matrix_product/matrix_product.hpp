@@ -25,7 +25,10 @@ inline constexpr int tile = 32;
 inline constexpr int rows_per_lane = 4;
 inline constexpr int unrolled = 16; ///< The most iterations that g++ unrolls before it vectorises.
 
-inline constexpr auto inside = [](auto m, auto i, auto j) { return (i < m.extent(0)) & (j < m.extent(1)); };
+inline constexpr auto inside = [](auto m, auto i, auto j) {
+    const auto has_row = i < m.extent(0), has_column = j < m.extent(1);
+    return has_row & has_column;
+};
 inline constexpr auto element = [](auto m, auto i, auto j) { return m(i, j); };
 inline constexpr auto element_or_zero = [](auto m, auto i, auto j) {
     return orime::select(
@@ -50,9 +53,10 @@ inline constexpr auto multiply_tiles = [](auto gang, auto top, auto left, auto a
             });
         };
         // Most tiles are whole, and need no test for each element.
-        const auto whole = inside(a, top + tile - 1, first + tile - 1) & inside(b, first + tile - 1, left + tile - 1);
+        const auto a_is_whole = inside(a, top + tile - 1, first + tile - 1);
+        const auto b_is_whole = inside(b, first + tile - 1, left + tile - 1);
         orime::when(
-            whole, [&] { load_tiles(element); }, [&] { load_tiles(element_or_zero); });
+            a_is_whole & b_is_whole, [&] { load_tiles(element); }, [&] { load_tiles(element_or_zero); });
 
         // `each` is a CPU's vector loop, so the loops inside it are short ones that unroll.
         for (auto start : orime::range(0, gang.extent(1), unrolled)) {
