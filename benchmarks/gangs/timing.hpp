@@ -1,0 +1,43 @@
+// Times contenders in turn, and prints the lines that gangs.py reads.
+#pragma once
+
+#include "workloads.hpp"
+
+#include <orime/device.hpp>
+
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <chrono>
+#include <string_view>
+
+namespace gangs {
+
+/// The best milliseconds per launch of each, over rounds in which all take turns. The first launch is not timed.
+inline std::vector<double> best_times(const std::vector<contender>& all, int rounds) {
+    constexpr double batch_milliseconds = 10;
+    const auto time = [](const contender& which, int launches) {
+        const auto start = std::chrono::steady_clock::now();
+        which.run(launches);
+        return std::chrono::duration<double, std::milli>(std::chrono::steady_clock::now() - start).count() / launches;
+    };
+    std::vector<double> best;
+    for (const contender& which : all) {
+        which.run(1);
+        best.push_back(time(which, 1));
+    }
+    for (int round = 0; round < rounds; ++round) {
+        // All get the same number of launches, so that the wait at the end weighs the same on each.
+        const double launches = std::clamp(std::ceil(batch_milliseconds / std::ranges::max(best)), 1.0, 1e5);
+        for (std::size_t k = 0; k < all.size(); ++k)
+            best[k] = std::min(best[k], time(all[k], static_cast<int>(launches)));
+    }
+    return best;
+}
+
+inline void print(const orime::device& device, std::string_view row, std::string_view what, double value) {
+    fmt::print("{}\t{}\t{}\t{:.10g}\n", device.name(), row, what, value);
+    std::fflush(stdout);
+}
+
+} // namespace gangs
