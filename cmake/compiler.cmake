@@ -24,7 +24,9 @@ function(orime_export_kernel_flags target)
   target_compile_options(${target} PUBLIC
     "$<$<COMPILE_LANGUAGE:CXX>:-ffp-contract=off;-fno-trapping-math;-fno-math-errno;-fopenmp-simd>"
     # Not every kernel can be vectorised, and clang would warn about each one.
-    "$<$<COMPILE_LANG_AND_ID:CXX,Clang>:-Wno-pass-failed>")
+    "$<$<COMPILE_LANG_AND_ID:CXX,Clang>:-Wno-pass-failed>"
+    # Kernels join conditions with & and |.
+    "$<$<COMPILE_LANG_AND_ID:CXX,Clang>:-Wno-bitwise-instead-of-logical>")
   orime_probe_fusion(compiler_fuses)
   if(compiler_fuses)
     message(STATUS "Orime: this compiler fuses against -ffp-contract=off; the kernels at risk will not use wide vectors")

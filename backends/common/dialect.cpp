@@ -8,9 +8,11 @@
 namespace orime::detail {
 namespace {
 
-/// Hexadecimal, and through to_chars, so that neither rounding nor the locale can change it.
+/// In hexadecimal unless a few decimals are exact, so that neither rounding nor the locale can change it.
 template <class T>
 std::string finite_literal(T value, std::string_view suffix) {
+    const bool is_short = std::abs(value) < 65536 && value * 16 == std::trunc(value * 16);
+    if (is_short) return fmt::format(fmt::runtime(std::signbit(value) ? "({:#}{})" : "{:#}{}"), double{value}, suffix);
     std::array<char, 32> digits{};
     char* end =
         std::to_chars(digits.data(), digits.data() + digits.size(), std::abs(value), std::chars_format::hex).ptr;

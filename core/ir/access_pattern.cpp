@@ -87,14 +87,20 @@ access_pattern find_access_pattern(const function& body, int array, int lane_par
     const per_value<bool> is_variable = find_variables(body);
 
     access_pattern sites;
+    std::vector<opcode> innermost_loop{opcode::end};
     for (const statement& next : body.statements) {
+        if (opens_body(next.op)) innermost_loop.push_back(is_loop(next.op) ? next.op : innermost_loop.back());
+        if (next.op == opcode::end) innermost_loop.pop_back();
+        // On a CPU, the loops around `each` are slower than its lanes.
+        const bool lanes_are_fastest = kind == device_kind::cpu && spreads_lanes(innermost_loop.back());
         if (!accesses_array(next.op) || static_cast<int>(next.immediate) != array) continue;
         access_site site{{}, false};
         const bool is_row = body.parameters[next.immediate].element == nullptr;
         for (const value_id subscript :
              is_row ? std::vector{next.operands[0]} : subscripts_of(body, body[next.operands[0]])) {
             const value_id index = is_row ? subscript : body[subscript].operands[1];
-            index_motion motion{classify(across_lanes[index], in_sequence[index], kind)};
+            index_motion motion{
+                classify(across_lanes[index], lanes_are_fastest ? change::none : in_sequence[index], kind)};
             if (body[index].op == opcode::constant && !is_variable[index])
                 motion = {index_motion::kind::constant, from_bits<std::int64_t>(body[index].immediate)};
             if (motion.how == index_motion::kind::scattered) motion.value = from_bits<std::int64_t>(sample[subscript]);

@@ -19,6 +19,9 @@ void check_gang_rules(const function& code);
 /// Drops needless copies and unused values, and marks which parameters are read and written.
 function simplify(const function& code);
 
+/// simplify(), and also drops assignments and arithmetic that only make a printed source longer.
+function tidy(const function& code);
+
 /// Drops the parameters that simplify() found unused.
 function drop_unused_parameters(function code);
 

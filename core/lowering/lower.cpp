@@ -44,7 +44,7 @@ void write_loop(kernel_writer& writer, const recipe& order) {
     const bool gangs = order.kernels.front()->code().gang_rank > 0;
     const index_value group = builtin(opcode::group);
     const index_value first = gangs ? group : group * order.lanes + builtin(opcode::lane);
-    when(writer.may_run(), [&] {
+    writer.guarded([&] {
         if (order.what == phase::strided_loop) {
             for (const auto position : range(first, items, builtin(opcode::group_count) * (gangs ? 1 : order.lanes))) {
                 writer.run_item(position, arguments);
@@ -72,7 +72,7 @@ int slot_count(const traced_kernel& kernel) {
 ir::kernel lower(const recipe& order, std::string_view label, source_line source) {
     kernel_writer writer(order);
     if (order.what == phase::scalars) {
-        when(writer.may_run(), [&] { writer.finish_scalars({}); });
+        writer.guarded([&] { writer.finish_scalars({}); });
         return {kernel_name("scalars"), 1, writer.finish()};
     }
     if (order.what == phase::conversion) {

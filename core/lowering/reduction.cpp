@@ -217,7 +217,7 @@ private:
 void write_reduction(kernel_writer& writer, const recipe& order) {
     reduction_writer reduction(writer, order);
     const std::vector<int> arguments = writer.loop_arguments();
-    when(writer.may_run(), [&] {
+    writer.guarded([&] {
         if (order.wide) return reduction.write_wide_leaf(arguments, order.constants);
         if (order.what != recipe::phase::fold) reduction.write_leaves(arguments);
         if (order.what == recipe::phase::fold) reduction.write_fold();

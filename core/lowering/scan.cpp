@@ -213,7 +213,7 @@ void write_clear(kernel_writer& writer, const traced_kernel& kernel) {
 
 void write_scan(kernel_writer& writer, const recipe& order) {
     const traced_kernel& kernel = *order.kernels.front();
-    when(writer.may_run(), [&] {
+    writer.guarded([&] {
         if (order.what == recipe::phase::scan_clear) return write_clear(writer, kernel);
         switch (kernel.operands().back().type) {
         case number_type::i32: return scan_writer<std::int32_t>(writer, order).write(order.what);

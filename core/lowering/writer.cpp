@@ -183,12 +183,11 @@ void kernel_writer::finish_scalars(const value_list& results) {
 }
 
 kernel_value<bool> kernel_writer::may_run() {
-    if (!order_.guarded) return true;
     int slot = 0;
     for (const traced_kernel* kernel : order_.kernels) slot += slot_count(*kernel);
     return index_value(defined_by{load_scalar(slot, number_type::i64)}) > 0;
 }
 
-ir::function kernel_writer::finish() { return ir::drop_unused_parameters(ir::simplify(builder_.finish())); }
+ir::function kernel_writer::finish() { return ir::drop_unused_parameters(ir::tidy(builder_.finish())); }
 
 } // namespace orime::detail

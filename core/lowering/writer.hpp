@@ -4,7 +4,7 @@
 #include "core/ir/builder.hpp"
 #include "core/lowering/lower.hpp"
 
-#include <orime/detail/value.hpp>
+#include <orime/control.hpp>
 
 #include <map>
 
@@ -52,12 +52,19 @@ public:
     /// Stores a reduction's `results`, if any, and runs the recipe's scalar arithmetic. One lane does this.
     void finish_scalars(const value_list& results);
 
-    /// Nonzero unless the recipe's guard forbids the launch.
-    kernel_value<bool> may_run();
+    /// Writes a body that runs unless the recipe's guard forbids the launch.
+    template <std::invocable Body>
+    void guarded(const Body& body) {
+        if (order_.guarded)
+            when(may_run(), body);
+        else
+            body();
+    }
 
     ir::function finish();
 
 private:
+    kernel_value<bool> may_run();
     int declare(int slot, ir::parameter model);
     int declare_own(const ir::parameter& model);
     value_id load_scalar(int slot, number_type type);

@@ -8,8 +8,7 @@ namespace histogram {
 inline constexpr int bins = 256;
 inline constexpr int words_per_gang = 1 << 16;
 
-/// On a CPU a shared array needs no locks. g++ sees that `counts` is one only if this and its callers inline early.
-ORIME_INLINE inline void count(auto& counts, auto word) {
+void count(auto& counts, auto word) {
     for (int shift = 0; shift < 32; shift += 8) orime::atomic_add(counts[(word >> shift) & 255U], 1U);
 }
 
@@ -20,7 +19,7 @@ inline constexpr auto count_part = [](auto gang, auto first, auto words, auto to
     const auto length = orime::min(words.size() - first, words_per_gang);
     const auto rows = length / bins;
     for (auto row : orime::range(0, rows))
-        gang.each([&](auto lane) ORIME_INLINE { count(counts, words[first + row * bins + lane]); });
+        gang.each([&](auto lane) { count(counts, words[first + row * bins + lane]); });
     gang.each([&](auto lane) {
         orime::when(lane < length % bins, [&] { count(counts, words[first + rows * bins + lane]); });
     });
@@ -31,7 +30,7 @@ inline void count_bytes(const orime::array<std::uint32_t>& words, orime::array<s
                         const orime::device& device) {
     orime::loop(bins).named("clear").on(device).with(totals).run([](auto bin, auto totals) { totals[bin] = 0U; });
     orime::loop(orime::range(0, words.size(), words_per_gang))
-        .gangs(bins)
+        .gangs<bins>()
         .named("count_bytes")
         .on(device)
         .with(words, totals)

@@ -78,7 +78,7 @@ inline constexpr auto multiply_tiles = [](auto gang, auto top, auto left, auto a
 
 inline void tiled(const matrix& a, const matrix& b, matrix& c, const orime::device& device) {
     orime::loop(orime::range(0, c.extent(0), tile), orime::range(0, c.extent(1), tile))
-        .gangs(tile / rows_per_lane, tile)
+        .gangs<tile / rows_per_lane, tile>()
         .named("tiled_product")
         .on(device)
         .with(a, b, c)

@@ -51,7 +51,7 @@ inline constexpr auto attract = [](auto gang, auto first_own, auto bodies, auto 
 
 inline void find_accelerations(const vectors& bodies, vectors& accelerations, const orime::device& device) {
     orime::loop(orime::range(0, bodies.size(), tile))
-        .gangs(tile)
+        .gangs<tile>()
         .named("attract")
         .on(device)
         .with(bodies, accelerations)

@@ -50,7 +50,7 @@ TEST_CASE("few groups take many gangs in turn, and a gang may work in place") {
 
 TEST_CASE("a gang of three dimensions, in a loop of two, starts with zeros") {
     integers out(3 * 2 * 30);
-    orime::loop(3, 2).gangs(2, 3, 5).with(orime::shaped(out, 3, 2, 30)).run([](auto gang, auto s, auto t, auto out) {
+    orime::loop(3, 2).gangs<2, 3, 5>().with(orime::shaped(out, 3, 2, 30)).run([](auto gang, auto s, auto t, auto out) {
         auto cells = orime::shared<int64_t, 5, 3, 2>(gang);
         gang.each([&](auto i, auto j, auto k) { cells(k, j, i) += 100 * i + 10 * j + k; });
         gang.each([&](auto i, auto j, auto k) {

@@ -36,11 +36,23 @@ ORIME_INLINE inline T updated(T old, T value, T expected) {
     }
 }
 
+[[gnu::used]] static constinit std::uint64_t any_global = 0; // NOLINT(misc-definitions-in-headers)
+
+/// True only where the compiler can see it. Of an argument's element it knows nothing: neither the size of the object
+/// around it, which is what clang answers, nor whether it is some global variable, which is what g++ does.
+template <number T>
+ORIME_INLINE inline bool is_on_own_stack(const T& element) {
+#if defined(__clang__)
+    return __builtin_dynamic_object_size(&element, 0) != SIZE_MAX;
+#else
+    return __builtin_constant_p(static_cast<const void*>(&element) == static_cast<const void*>(&any_global)) != 0;
+#endif
+}
+
 template <atomic_kind Kind, number T>
 ORIME_INLINE inline T native_atomic(T& target, T value, T expected) {
-    // The compiler knows the size only of the kernel's own arrays. One thread runs a whole gang, so they need no lock.
-    if (__builtin_dynamic_object_size(&target, 0) != SIZE_MAX)
-        return std::exchange(target, updated<Kind>(target, value, expected));
+    // One thread runs a whole gang, so its shared arrays need no lock.
+    if (is_on_own_stack(target)) return std::exchange(target, updated<Kind>(target, value, expected));
 
     const std::atomic_ref<T> place(target);
     if constexpr (Kind == atomic_kind::add && std::integral<T>) {

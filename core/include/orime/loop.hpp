@@ -62,7 +62,7 @@ extent to_extent(const plain_range<Stepped>& range) {
 }
 
 /// A loop with its clauses so far. It can be kept and used again while its arguments' memory stays in place.
-template <class Space, int GangRank, class... Forms>
+template <class Space, class Gang, class... Forms>
 class [[nodiscard]] loop_builder {
 public:
     explicit loop_builder(step work) : work_(std::move(work)) {}
@@ -89,7 +89,7 @@ public:
     loop_builder sequential() const { return spread(&schedule::sequential, true); }
     /// How many iterations a GPU puts in one group. No result depends on it.
     loop_builder vector_length(std::int64_t lanes) const {
-        static_assert(GangRank == 0, "a gang's vector length is the last number in .gangs(...)");
+        static_assert(Gang::rank == 0, "a gang's vector length is the last number in .gangs(...)");
         return spread(&schedule::vector_length, require_positive(lanes, "vector_length"));
     }
     /// The most groups that a GPU starts. No result depends on it.
@@ -99,34 +99,34 @@ public:
 
     /// Each iteration is a gang of this many lanes, which the kernel takes before its indices.
     template <std::integral... Lanes>
-    requires(GangRank == 0 && sizeof...(Lanes) >= 1 &&
-             sizeof...(Lanes) <= 3) loop_builder<Space, int{sizeof...(Lanes)}, Forms...> gangs(Lanes... lanes)
-    const {
-        step work = work_;
-        work.spread.gang = {require_positive(to_extent(lanes).last, "gangs")...};
-        work.operands.insert(work.operands.begin(), {operand{to_bits(to_extent(lanes).last)}...});
-        return loop_builder<Space, int{sizeof...(Lanes)}, Forms...>(std::move(work));
+    requires(Gang::rank == 0 && sizeof...(Lanes) >= 1 && sizeof...(Lanes) <= 3) auto gangs(Lanes... lanes) const {
+        return with_gangs<gang_shape<std::int64_t{Lanes{0}}...>>(to_extent(lanes).last...);
+    }
+    /// The same, with sizes that a CPU's compiler can unroll and vectorise for.
+    template <std::int64_t... Lanes>
+    requires(Gang::rank == 0 && sizeof...(Lanes) >= 1 && sizeof...(Lanes) <= 3) auto gangs() const {
+        return with_gangs<gang_shape<Lanes...>>(Lanes...);
     }
 
     template <loop_argument... Arguments>
-    loop_builder<Space, GangRank, Forms..., form_of<Arguments>...> with(Arguments&&... arguments) const {
+    loop_builder<Space, Gang, Forms..., form_of<Arguments>...> with(Arguments&&... arguments) const {
         step work = work_;
         work.operands.reserve(form_list<Forms..., form_of<Arguments>...>::width);
         (form_of<Arguments>::append(work.operands, arguments), ...);
-        return loop_builder<Space, GangRank, Forms..., form_of<Arguments>...>(std::move(work));
+        return loop_builder<Space, Gang, Forms..., form_of<Arguments>...>(std::move(work));
     }
 
     template <kernel Kernel>
     void run(Kernel /*kernel*/, source_line source = source_line()) const {
-        using code = std::conditional_t<GangRank == 0, loop_kernel<Kernel, Space, Forms...>,
-                                        gang_kernel<Kernel, GangRank, false, Space, Forms...>>;
+        using code = std::conditional_t<Gang::rank == 0, loop_kernel<Kernel, Space, Forms...>,
+                                        gang_kernel<Kernel, Gang, false, Space, Forms...>>;
         if constexpr (captures_nothing<Kernel>()) submit(finish(code::code, source));
     }
 
     /// Stores in out[k] the sum of the kernel's values for the items before the k-th, and gives the sum of all.
     template <scan_output Output, kernel Kernel>
     auto exclusive_scan(Output&& out, Kernel /*kernel*/, source_line source = source_line()) const {
-        static_assert(GangRank == 0, "a loop of gangs has no scan: store each gang's value, and scan those");
+        static_assert(Gang::rank == 0, "a loop of gangs has no scan: store each gang's value, and scan those");
         using type = typename scanned<form_of<Output>>::type;
         if constexpr (captures_nothing<Kernel>()) {
             step work = finish(scan_kernel<Kernel, type, Space, Forms...>::code, source);
@@ -154,7 +154,7 @@ public:
     /// Gives a scalar or, if the kernel returns a std::tuple, a tuple of scalars.
     template <reduction_operation Given, kernel Kernel>
     auto reduce(const Given& given, Kernel /*kernel*/, source_line source = source_line()) const {
-        if constexpr (GangRank > 0) {
+        if constexpr (Gang::rank > 0) {
             if constexpr (captures_nothing<Kernel>()) return reduce_gangs<Kernel>(given, source);
         } else if constexpr (captures_nothing<Kernel>()) {
             using value = typename Space::template result_of<Kernel, decltype(Forms::native(nullptr))...>;
@@ -193,20 +193,28 @@ private:
         return next;
     }
 
+    template <class Shape, class... Lanes>
+    loop_builder<Space, Shape, Forms...> with_gangs(Lanes... lanes) const {
+        step work = work_;
+        work.spread.gang = {require_positive(lanes, "gangs")...};
+        work.operands.insert(work.operands.begin(), {operand{to_bits(lanes)}...});
+        return loop_builder<Space, Shape, Forms...>(std::move(work));
+    }
+
     /// The gangs store their values, and a loop over those is the reduction, so the order is the usual one.
     template <class Kernel, class Given>
     auto reduce_gangs(const Given& given, source_line source) const {
         using value =
-            typename Space::template result_of<with_gang<Kernel, GangRank>, decltype(Forms::native(nullptr))...>;
+            typename Space::template result_of<with_gang<Kernel, Gang::rank>, decltype(Forms::native(nullptr))...>;
         static_assert(number<value>, "in a reduction, a gang returns a number");
-        using collect = gang_kernel<Kernel, GangRank, true, Space, Forms..., row_form<value>>;
+        using collect = gang_kernel<Kernel, Gang, true, Space, Forms..., row_form<value>>;
 
         step gangs = finish(collect::code, source);
         const std::int64_t count = items_of(gangs);
         const std::vector<operand> values{{0, nullptr, make_row_storage(count, sizeof(value))}, {to_bits(count)}};
         gangs.operands.insert(gangs.operands.end(), values.begin(), values.end());
         submit(gangs);
-        return loop_builder<index_space<1, false>, 0, row_form<const value>>(
+        return loop_builder<index_space<1, false>, gang_shape<>, row_form<const value>>(
                    step{.extents = {to_extent(count)},
                         .operands = values,
                         .device = work_.device,
@@ -239,13 +247,13 @@ template <detail::loop_extent... Extents>
 requires(sizeof...(Extents) >= 1 && sizeof...(Extents) <= detail::max_loop_rank) auto loop(const Extents&... extents) {
     using last = std::tuple_element_t<sizeof...(Extents) - 1, std::tuple<Extents...>>;
     using space = detail::index_space<sizeof...(Extents), std::same_as<last, detail::plain_range<true>>>;
-    return detail::loop_builder<space, 0>(detail::step{.extents = {detail::to_extent(extents)...}});
+    return detail::loop_builder<space, detail::gang_shape<>>(detail::step{.extents = {detail::to_extent(extents)...}});
 }
 
 /// A loop whose count is on the device. `run` reads it there; a reduction or a scan waits for it.
 template <std::integral Count>
 requires(sizeof(Count) >= 4) auto loop(const scalar<Count>& count) {
-    return detail::loop_builder<detail::index_space<1, false>, 0>(
+    return detail::loop_builder<detail::index_space<1, false>, detail::gang_shape<>>(
         detail::step{.count = detail::access::storage_of(count), .count_type = detail::type_of<Count>});
 }
 

@@ -6,8 +6,15 @@
 
 namespace orime::detail {
 
+/// The lanes in each dimension, or 0 where only the launch knows.
+template <std::int64_t... Lanes>
+struct gang_shape {
+    static constexpr int rank = sizeof...(Lanes);
+    static constexpr std::array<std::int64_t, sizeof...(Lanes)> known{Lanes...};
+};
+
 /// With Collects, the last argument is not the kernel's, but a row that takes what each gang returns.
-template <class Kernel, int Rank, bool Collects, class Space, class... Forms>
+template <class Kernel, class Gang, bool Collects, class Space, class... Forms>
 struct gang_kernel {
     using arguments = form_list<Forms...>;
 
@@ -21,9 +28,11 @@ struct gang_kernel {
     template <bool Vectorise>
     ORIME_INLINE static void run(const slot* slots, std::int64_t begin, std::int64_t end) {
         const slot* operands = slots + header::size(Space::rank);
-        const auto gang = make_gang<(Vectorise ? lane_form::vectorised : lane_form::ordered)>(
-            [&](std::size_t d) ORIME_INLINE { return from_bits<std::int64_t>(operands[d].bits); });
-        arguments::with_native(operands + Rank, [&](auto... values) ORIME_INLINE {
+        const auto gang = make_gang<(Vectorise ? lane_form::vectorised : lane_form::ordered)>([&](auto d) ORIME_INLINE {
+            constexpr std::int64_t known = Gang::known[d.value];
+            return known > 0 ? known : from_bits<std::int64_t>(operands[d].bits);
+        });
+        arguments::with_native(operands + Gang::rank, [&](auto... values) ORIME_INLINE {
             const auto item = [&](std::int64_t offset, std::int64_t, const auto&... all)
                                   ORIME_INLINE { call(begin + offset, gang, all...); };
             Space::template for_each<false>(slots, begin, end, item, values...);
@@ -31,17 +40,17 @@ struct gang_kernel {
     }
 
     template <addressing Kind>
-    using variant = gang_kernel<Kernel, Rank, Collects, Space, with_addressing<Kind, Forms>...>;
+    using variant = gang_kernel<Kernel, Gang, Collects, Space, with_addressing<Kind, Forms>...>;
     static inline kernel_code code{
-        .rank = Space::rank, .trace = trace, .native = compile_each_addressing<variant>(), .gang_rank = Rank};
+        .rank = Space::rank, .trace = trace, .native = compile_each_addressing<variant>(), .gang_rank = Gang::rank};
 
 private:
     template <lane_form Form, class Extent>
-    ORIME_INLINE static team<Rank, Form> make_gang(const Extent& extent) {
+    ORIME_INLINE static team<Gang::rank, Form> make_gang(const Extent& extent) {
         return [&]<std::size_t... D>(std::index_sequence<D...>) ORIME_INLINE {
-            return team<Rank, Form>({extent(D)...}, 0);
+            return team<Gang::rank, Form>({extent(std::integral_constant<std::size_t, D>{})...}, 0);
         }
-        (std::make_index_sequence<std::size_t{Rank}>{});
+        (std::make_index_sequence<Gang::known.size()>{});
     }
 
     ORIME_INLINE static void call(const auto& position, const auto&... all) {
