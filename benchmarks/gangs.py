@@ -3,13 +3,11 @@
 
 import argparse
 import os
-import subprocess
 import sys
 from pathlib import Path
 
 import machine
-from contenders import bound_threads, pinned
-from layouts import markdown
+from layouts import markdown, run_benchmark
 
 # A title, what the size counts, and the peer on a GPU.
 ROWS = {
@@ -26,16 +24,12 @@ ROWS = {
 
 
 def measure(program, device, cpus):
-    """Maps each row to its figures, which also go to standard error as they come, and gives whether all went well."""
-    variables = bound_threads(cpus) if device.startswith("openmp") else {}
-    command = pinned(cpus, [program, device])
+    """Maps each row to its figures, and gives whether all went well."""
+    lines, succeeded = run_benchmark(program, device, cpus)
     rows = {}
-    with subprocess.Popen(command, env={**os.environ, **variables}, stdout=subprocess.PIPE, text=True) as run:
-        for line in run.stdout:
-            print(line, end="", file=sys.stderr, flush=True)
-            _, row, what, value = line.split("\t")
-            rows.setdefault(row, {})[what] = float(value)
-    return rows, run.returncode == 0
+    for row, what, value in lines:
+        rows.setdefault(row, {})[what] = float(value)
+    return rows, succeeded
 
 
 def table_rows(device, rows):

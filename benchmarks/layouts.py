@@ -20,19 +20,24 @@ WORKLOADS = {
 }
 
 
-def measure(program, device, cpus):
-    """Maps (workload, layout, who) to a figure."""
+def run_benchmark(program, device, cpus):
+    """Gives its tab-separated lines without the device, which also go to standard error, and whether all went well."""
     variables = bound_threads(cpus) if device.startswith("openmp") else {}
     command = pinned(cpus, [program, device])
-    figures = {}
+    lines = []
     with subprocess.Popen(command, env={**os.environ, **variables}, stdout=subprocess.PIPE, text=True) as run:
         for line in run.stdout:
             print(line, end="", file=sys.stderr, flush=True)
-            _, *key, value = line.split("\t")
-            figures[tuple(key)] = float(value)
-    if run.returncode != 0:
+            lines.append(line.split("\t")[1:])
+    return lines, run.returncode == 0
+
+
+def measure(program, device, cpus):
+    """Maps (workload, layout, who) to a figure."""
+    lines, succeeded = run_benchmark(program, device, cpus)
+    if not succeeded:
         sys.exit(f"the benchmark failed on {device}")
-    return figures
+    return {tuple(key): float(value) for *key, value in lines}
 
 
 def markdown(header, rows):

@@ -11,8 +11,8 @@ struct dialect {
     std::string_view preamble;
     std::string_view enable_doubles;
     std::string_view enable_long_atomics;
-    std::string_view kernel_head;              ///< {0} is the number of lanes in a group, and {1} is from `occupancy`.
-    std::array<std::string_view, 3> occupancy; ///< For each ir::occupancy.
+    std::string_view kernel_head; ///< {0} is the number of lanes in a group, and {1} is few_groups or nothing.
+    std::string_view few_groups;
     std::string_view global;
     std::string_view shared;
     std::string_view shared_pointer;

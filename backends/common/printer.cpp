@@ -74,7 +74,7 @@ private:
             }
         }
         text_ += fmt::format(fmt::runtime(language_.kernel_head), kernel_.lanes,
-                             language_.occupancy[static_cast<std::size_t>(kernel_.wanted)]);
+                             kernel_.few_groups ? language_.few_groups : "");
         text_ += fmt::format(" {}(\n    {}) {{\n", kernel_.name, fmt::join(parameters, ",\n    "));
         for (const std::string& declaration : declarations) line("{}", declaration);
     }

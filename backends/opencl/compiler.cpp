@@ -18,7 +18,7 @@ constexpr dialect opencl_c{.preamble = "#pragma OPENCL FP_CONTRACT OFF\n",
                            .enable_long_atomics = "#pragma OPENCL EXTENSION cl_khr_int64_base_atomics : enable\n"
                                                   "#pragma OPENCL EXTENSION cl_khr_int64_extended_atomics : enable\n",
                            .kernel_head = "__kernel __attribute__((reqd_work_group_size({0}, 1, 1))) void",
-                           .occupancy = {},
+                           .few_groups = "",
                            .global = "__global ",
                            .shared = "__local ",
                            .shared_pointer = "__local ",

@@ -62,19 +62,12 @@ struct function {
     [[nodiscard]] value_id size() const { return static_cast<value_id>(statements.size()); }
 };
 
-/// How many groups should fit on one of a GPU's processors, which limits the registers of each lane.
-enum class occupancy {
-    any,
-    low, ///< There are too few to fill the GPU, so registers are better spent on hiding latency.
-    full ///< Two, of the widest kind: one computes while the other waits at its barrier.
-};
-
 /// What a device runs: every lane of every group executes the function.
 struct kernel {
     std::string name;
     int lanes;
     function code;
-    occupancy wanted = occupancy::any;
+    bool few_groups = false; ///< Too few to fill a GPU, so registers are better spent on hiding latency.
 };
 
 /// A table with an entry for each value of a function.

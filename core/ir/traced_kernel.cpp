@@ -41,6 +41,8 @@ traced_kernel::traced_kernel(const kernel_code& code)
     ir::refuse_stale_references(body_);
     ir::check_gang_rules(body_);
     check_tables(body_);
+    if (std::ranges::any_of(combine_.parameters, ir::is_own_array, &ir::parameter::kind))
+        throw kernel_error("the function that combines two results cannot print, or have a table or a local array");
     prints_ = has_own_array(body_, parameter_kind::log);
     operands_.assign(body_.parameters.begin() + first_argument(),
                      std::ranges::find_if(body_.parameters, ir::is_own_array, &ir::parameter::kind));

@@ -63,6 +63,7 @@ private:
         std::vector<index_value> extents;
         for (const value_id subscript : ir::subscripts_of(body_, field))
             index.push_back(index.empty() ? value_of(subscript) + operand(at::first) : value_of(subscript));
+        extents.reserve(index.size());
         for (int d = 0; d < given.rank; ++d) extents.push_back(operand(d == 0 ? at::whole_extent : at::extents + d));
 
         const field_place<std::int64_t> known = given.element->fields[field.immediate].place;

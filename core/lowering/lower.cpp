@@ -86,9 +86,7 @@ ir::kernel lower(const recipe& order, std::string_view label, source_line source
     else
         write_loop(writer, order);
     return {loop_name(label, source) += suffix_of(order.what), order.wide ? wide_lanes : order.lanes, writer.finish(),
-            order.few_leaves ? ir::occupancy::low
-            : order.wide     ? ir::occupancy::full
-                             : ir::occupancy::any};
+            order.few_leaves};
 }
 
 } // namespace orime::detail

@@ -126,7 +126,7 @@ private:
     word await(const index_value& tile, value& sum) const {
         word low = 0U;
         word high = 0U;
-        repeat_while([&] { return (low >> 32 == 0U) | (low >> 32 != high >> 32); },
+        repeat_while([&] { return ((low >> 32) == 0U) | ((low >> 32) != (high >> 32)); },
                      [&] {
                          low = word(defined_by{load(sums_, tile * words)});
                          high = words == 1 ? low : word(defined_by{load(sums_, tile * words + 1)});

@@ -1,4 +1,4 @@
-// A scan on the host, in one pass over memory: threads take tiles in order, and hand the sum so far along.
+// A scan on the host, in one pass over memory: threads take batches of tiles in order, and hand the sum so far along.
 // core/lowering/scan.cpp adds in the same order on a device.
 #include "core/ir/instruction_set.hpp"
 #include "core/lowering/scan_shape.hpp"
@@ -13,116 +13,160 @@
 namespace orime::detail {
 namespace {
 
+/// Long enough for a processor to prefetch, and short enough to stay in its second-level cache.
+constexpr std::int64_t batch_tiles = 8;
+constexpr std::size_t batch_bytes = batch_tiles * scan_shape::tile(4) * 4;
+static_assert(batch_bytes % 64 == 0 && batch_bytes >= batch_tiles * scan_shape::tile(8) * 8);
+
+std::int64_t count_batches(std::int64_t items, std::size_t number_bytes) {
+    return (scan_shape::tiles(items, number_bytes) - 1) / batch_tiles + 1;
+}
+
 struct chain {
-    alignas(64) std::atomic<std::int64_t> tiles_taken = 0;
-    alignas(64) std::atomic<std::int64_t> tiles_summed = 0;
+    alignas(64) std::atomic<std::int64_t> batches_taken = 0;
+    alignas(64) std::atomic<std::int64_t> batches_summed = 0;
     std::uint64_t sum = 0; ///< The bits of the sum of those.
+
+    void await(std::int64_t batch) const {
+        constexpr int spins = 20'000;
+        for (int tries = 0; batches_summed.load(std::memory_order_acquire) != batch; ++tries)
+            if (tries > spins) std::this_thread::yield(), tries = 0;
+    }
 };
 
-// The launch's slots: the kernel's function and the number of its slots, the chain, the output, and the kernel's own.
-// The last two of those are the total, and where the function stores the items' values.
+// The launch's slots: the kernel's function and the number of its slots; the chain, followed by a batch's room for each
+// share; the output; and the kernel's own, of which the last is the total.
 constexpr std::size_t own_slots = 3;
 
 void start_chain(const slot* slots, std::int64_t /*begin*/, std::int64_t /*end*/) noexcept {
     ::new (slots[1].buffer) chain;
 }
 
-/// Integers are unsigned here, so that they wrap around as a GPU's do.
+/// One row of a tile. Integers give the same in any order; they are unsigned here, to wrap around as a GPU's do.
 template <class T>
-class tile_scan {
+class row_scan {
 public:
-    static constexpr std::int64_t run = scan_shape::run(sizeof(T));
-    static constexpr std::int64_t row_length = run * scan_shape::row;
-    static constexpr std::int64_t length = scan_shape::tile(sizeof(T));
+    /// Gives the sum of the row.
+    ORIME_INLINE T sum_up(T* values, std::int64_t count, T before_row) {
+        before_row_ = before_row;
+        T sum = 0;
+        for (std::int64_t k = 0; k < count; ++k) sum += values[k];
+        return sum;
+    }
 
-    T* row_at(std::int64_t first) { return values_ + first; }
+    ORIME_INLINE void store(T* __restrict out, const T* __restrict values, std::int64_t count, T before_tile) const {
+        T sum = before_tile + before_row_;
+#pragma omp simd reduction(inscan, + : sum)
+        for (std::int64_t k = 0; k < count; ++k) {
+            out[k] = sum;
+#pragma omp scan exclusive(sum)
+            sum += values[k];
+        }
+    }
 
-    /// Replaces the row's `count` values with the sums before them in the tile, and gives the sum of the row.
-    /// Meanwhile it fetches their place in the output.
-    ORIME_INLINE T scan_row(std::int64_t first, std::int64_t count, T before_row, const T* out) {
-        T* row = row_at(first);
-        std::fill(row + count, row + row_length, T{0});
+private:
+    T before_row_;
+};
+
+template <std::floating_point T>
+class row_scan<T> {
+public:
+    ORIME_INLINE T sum_up(T* values, std::int64_t count, T before_row) {
+        std::fill(values + count, values + run * scan_shape::row, T{0});
         T in_row = 0;
         for (std::int64_t lane = 0; lane < scan_shape::row; ++lane) {
-            __builtin_prefetch(out + lane * run, 1);
-            __builtin_prefetch(out + lane * run + run / 2, 1);
-            const T before_lane = before_row + in_row;
+            before_lane_[lane] = before_row + in_row;
             T sum = 0;
 #pragma GCC unroll 32
-            for (std::int64_t k = 0; k < run; ++k) sum += std::exchange(row[lane * run + k], before_lane + sum);
+            for (std::int64_t k = 0; k < run; ++k) sum += std::exchange(values[lane * run + k], sum);
             in_row += sum;
         }
         return in_row;
     }
 
-    ORIME_INLINE void store(T* out, std::int64_t count, T before_tile) const {
-        independent_loop<true>(count, [&](std::int64_t k) ORIME_INLINE { out[k] = before_tile + values_[k]; });
+    ORIME_INLINE void store(T* __restrict out, const T* __restrict values, std::int64_t count, T before_tile) const {
+        for (std::int64_t lane = 0; lane < count / run; ++lane)
+            for (std::int64_t k = 0; k < run; ++k)
+                out[lane * run + k] = before_tile + (before_lane_[lane] + values[lane * run + k]);
+        for (std::int64_t k = count / run * run; k < count; ++k)
+            out[k] = before_tile + (before_lane_[k / run] + values[k]);
     }
 
 private:
-    alignas(64) T values_[static_cast<std::size_t>(length)];
+    static constexpr std::int64_t run = scan_shape::run(sizeof(T));
+
+    T before_lane_[scan_shape::row];
 };
 
 template <class T>
-struct scan_tiles {
+struct scan_batches {
+    static constexpr std::int64_t tile_rows = scan_shape::lanes / scan_shape::row;
+    static constexpr std::int64_t row_length = scan_shape::run(sizeof(T)) * scan_shape::row;
+    static constexpr std::int64_t batch_rows = batch_tiles * tile_rows;
+
+    // Each row of one batch is stored just before that row of the next is computed, so reads and writes overlap.
     template <bool Vectorise>
-    ORIME_INLINE static void run(const slot* slots, std::int64_t /*begin*/, std::int64_t /*end*/) {
+    ORIME_INLINE static void run(const slot* slots, std::int64_t share, std::int64_t /*end*/) {
         chain& progress = *static_cast<chain*>(slots[1].buffer);
-        tile_scan<T> tile;
+        T* room = address<T>({slots[1].buffer, sizeof(chain) + static_cast<std::size_t>(share) * batch_bytes});
         std::vector<slot> own(slots + own_slots, slots + own_slots + slots[0].bits);
-        const slot total = own.back();
-        slot& values = own.emplace_back();
+        T& total = *address<T>(own.back());
+        slot& kernel_output = own.emplace_back();
         const auto items = from_bits<std::int64_t>(own[header::items].bits);
-        const std::int64_t tiles = scan_shape::tiles(items, sizeof(T));
+        const std::int64_t batches = count_batches(items, sizeof(T));
+        const auto first_of = [](std::int64_t batch, std::int64_t row) {
+            return (batch * batch_rows + row) * row_length;
+        };
+        const auto count_from = [items](std::int64_t first) { return std::min(row_length, items - first); };
 
-        for (std::int64_t number = progress.tiles_taken++; number < tiles; number = progress.tiles_taken++) {
-            const std::int64_t first = number * tile.length;
-            const std::int64_t count = std::min(tile.length, items - first);
-            T* out = address<T>(slots[2]) + first;
-            T own_sum = 0;
-            // Row by row, so that memory fetches the input and the output while the processor adds.
-            for (std::int64_t done = 0; done < count; done += tile.row_length) {
-                const std::int64_t in_row = std::min(tile.row_length, count - done);
-                values.buffer = tile.row_at(done);
-                function_in(slots[0])(own.data(), first + done, first + done + in_row);
-                own_sum += tile.scan_row(done, in_row, own_sum, out + done);
+        row_scan<T> rows[batch_rows];
+        T before_tile[batch_tiles] = {};
+        for (std::int64_t summed = batches, next = progress.batches_taken++; std::min(summed, next) < batches;
+             summed = std::exchange(next, progress.batches_taken++)) {
+            T in_tile[batch_tiles] = {};
+            for (std::int64_t row = 0; row < batch_rows; ++row) {
+                T* values = room + row * row_length;
+                if (const std::int64_t first = first_of(summed, row); first < items)
+                    rows[row].store(address<T>(slots[2]) + first, values, count_from(first),
+                                    before_tile[row / tile_rows]);
+                if (const std::int64_t first = first_of(next, row); first < items) {
+                    kernel_output.buffer = values;
+                    function_in(slots[0])(own.data(), first, first + count_from(first));
+                    in_tile[row / tile_rows] += rows[row].sum_up(values, count_from(first), in_tile[row / tile_rows]);
+                }
             }
-            const T before = hand_on(progress, number, own_sum);
-            if (number == tiles - 1) *address<T>(total) = before + own_sum;
-            tile.store(out, count, before);
-        }
-    }
+            if (next >= batches) return;
 
-private:
-    /// Gives the sum of the tiles before this one, as soon as that is known.
-    static T hand_on(chain& progress, std::int64_t tile, T own_sum) {
-        constexpr int spins = 20'000;
-        for (int tries = 0; progress.tiles_summed.load(std::memory_order_acquire) != tile; ++tries)
-            if (tries > spins) std::this_thread::yield(), tries = 0;
-        const T before = from_bits<T>(progress.sum);
-        progress.sum = to_bits(before + own_sum);
-        progress.tiles_summed.store(tile + 1, std::memory_order_release);
-        return before;
+            progress.await(next);
+            T sum = from_bits<T>(progress.sum);
+            for (std::int64_t k = 0; k < batch_tiles; ++k) before_tile[k] = std::exchange(sum, sum + in_tile[k]);
+            progress.sum = to_bits(sum);
+            progress.batches_summed.store(next + 1, std::memory_order_release);
+            if (next == batches - 1) total = sum;
+        }
     }
 };
 
 const native_forms& scan_for(number_type type) {
-    if (type == number_type::f32) return compiled<scan_tiles<float>>::forms;
-    if (type == number_type::f64) return compiled<scan_tiles<double>>::forms;
-    return ir::size_of(type) == 4 ? compiled<scan_tiles<std::uint32_t>>::forms
-                                  : compiled<scan_tiles<std::uint64_t>>::forms;
+    if (type == number_type::f32) return compiled<scan_batches<float>>::forms;
+    if (type == number_type::f64) return compiled<scan_batches<double>>::forms;
+    return ir::size_of(type) == 4 ? compiled<scan_batches<std::uint32_t>>::forms
+                                  : compiled<scan_batches<std::uint64_t>>::forms;
 }
 
 } // namespace
 
 void plan_native_scan(device_state& device, bound_step& work, bool light, plan& result) {
     const traced_kernel& kernel = *work.kernel;
+    const number_type type = kernel.operands().back().type;
+    const std::int64_t batches = count_batches(work.field(header::items), ir::size_of(type));
+    const std::int64_t shares = light ? 1 : std::min<std::int64_t>(batches, device.properties().compute_units);
     const slot out = work.slots[static_cast<std::size_t>(header::size(kernel.rank())) + kernel.scan_output()];
-    work.slots.insert(work.slots.begin(), {to_slot(native_for(work), work.slots.size()),
-                                           result.scratch.emplace_back(device, sizeof(chain)).at(0), out});
+    const slot room =
+        result.scratch.emplace_back(device, sizeof(chain) + static_cast<std::size_t>(shares) * batch_bytes).at(0);
+    work.slots.insert(work.slots.begin(), {to_slot(native_for(work), work.slots.size()), room, out});
     result.launches.push_back({nullptr, start_chain, 1, work.slots, true});
-    result.launches.push_back({nullptr, widest_form(scan_for(kernel.operands().back().type)),
-                               light ? 1 : device.properties().compute_units, std::move(work.slots), light});
+    result.launches.push_back({nullptr, widest_form(scan_for(type)), shares, std::move(work.slots), shares == 1});
 }
 
 } // namespace orime::detail

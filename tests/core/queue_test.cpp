@@ -52,7 +52,7 @@ TEST_CASE("loops on pinned memory take turns on several queues") {
     }
     orime::wait();
     CHECK(bytes.moved() == traffic::unless_shared(2 * 9600, 2 * 9600));
-    for (size_t i = 0; i < x.size(); i += 99) CHECK(x[i] == double(2 + i / 100));
+    for (size_t piece = 0; piece < 12; ++piece) CHECK(x[100 * piece] + x[100 * piece + 99] == 2 * double(2 + piece));
 }
 
 TEST_CASE("queues work on parts of one region, which ends after them all") {
@@ -106,6 +106,7 @@ TEST_CASE("each host thread has a queue") {
     std::array<double, 3> totals{};
     {
         std::vector<std::jthread> threads;
+        threads.reserve(totals.size());
         for (double& result : totals) {
             threads.emplace_back([&result] {
                 const orime::queue own;

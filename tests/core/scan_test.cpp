@@ -46,7 +46,8 @@ TEST_CASE_TEMPLATE("a scan of floating-point numbers has a fixed order", T, floa
     for (const size_t count : {0U, 1U, 500U, 3328U, 6912U, 6913U, 15'000U}) check_order<T>(count);
 }
 
-TEST_CASE_TEMPLATE("a scan of more tiles than can look back at once" * doctest::test_suite("huge"), T, float, double) {
+TEST_CASE_TEMPLATE("a scan of more tiles than can look back at once" * doctest::test_suite("huge"), T, float, double,
+                   int64_t) {
     check_order<T>(9'000'001);
 }
 

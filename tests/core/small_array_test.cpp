@@ -72,3 +72,8 @@ TEST_CASE("short vectors have arithmetic, from any place in the user's memory") 
     CHECK(b.read()[7].x == 4);
     CHECK(b.read()[7].y == -8);
 }
+
+TEST_CASE("a table is refused in the function that combines results") {
+    const auto combine = [](auto a, auto b) { return a + b * orime::table(a, steps)[0]; };
+    CHECK_ERROR(kernel_error, "combines two results", orime::loop(2).reduce(0, combine, [](auto i) { return i; }));
+}

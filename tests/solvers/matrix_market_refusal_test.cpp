@@ -104,8 +104,8 @@ TEST_SUITE("files") {
 
     TEST_CASE("line numbers are right for every line end, wherever the blocks of the file meet") {
         for (const char* line_end : {"\n", "\r", "\r\n"})
-            for (const std::string indent : {"", " "}) {
-                std::string text = indent + file_text(general + "1 1 1");
+            for (std::string text : {"", " "}) {
+                text += file_text(general + "1 1 1");
                 text.append(200'000, '\n').append("1 1 x\n");
                 check_bytes(replace_all(text, "\n", line_end), "200003: the value \"x\"");
             }
