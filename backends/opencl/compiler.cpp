@@ -5,6 +5,7 @@
 
 #include <orime/error.hpp>
 
+#include <boost/algorithm/string/predicate.hpp>
 #include <fmt/format.h>
 
 #include <algorithm>
@@ -64,8 +65,8 @@ compiler::compiler(cl_device_id device)
       // -w, because drivers print warnings about generated code on the user's terminal.
       options_("-cl-std=CL1.2 -w") {
     if ((floats_ & CL_FP_CORRECTLY_ROUNDED_DIVIDE_SQRT) != 0) options_ += " -cl-fp32-correctly-rounded-divide-sqrt";
-    signature_ = fmt::format("{}\n{}\n{}\n{}\n", device_text(device, CL_DEVICE_NAME),
-                             device_text(device, CL_DEVICE_VERSION), device_text(device, CL_DRIVER_VERSION), options_);
+    signature_ = fmt::format("{}\n{}\n{}\n", device_text(device, CL_DEVICE_NAME),
+                             device_text(device, CL_DEVICE_VERSION), device_text(device, CL_DRIVER_VERSION));
 }
 
 void compiler::require_exact(const ir::kernel& kernel) const {
@@ -85,21 +86,28 @@ void compiler::require_exact(const ir::kernel& kernel) const {
         refuse("correctly rounded division and square roots of floats");
 }
 
-cl_program compiler::load(cl_context context, const std::string& binary) const {
+// PoCL 3.1 gives wrong results for some nests of barriers that its first round of optimisation has rearranged.
+std::string compiler::options_for(const ir::kernel& kernel) const {
+    const std::vector<ir::statement>& code = kernel.code.statements;
+    const bool has_barrier = std::ranges::find(code, opcode::barrier, &ir::statement::op) != code.end();
+    return has_barrier && boost::icontains(signature_, "pocl") ? options_ + " -cl-opt-disable" : options_;
+}
+
+cl_program compiler::load(cl_context context, const std::string& binary, const std::string& options) const {
     const std::size_t size = binary.size();
     const auto* bytes = reinterpret_cast<const unsigned char*>(binary.data());
     program_owner program = own(api().clCreateProgramWithBinary(context, 1, &device_, &size, &bytes, nullptr, nullptr));
-    if (!program || api().clBuildProgram(program.get(), 1, &device_, options_.c_str(), nullptr, nullptr) != CL_SUCCESS)
+    if (!program || api().clBuildProgram(program.get(), 1, &device_, options.c_str(), nullptr, nullptr) != CL_SUCCESS)
         return nullptr;
     return program.release();
 }
 
-cl_program compiler::compile(cl_context context, const std::string& source) const {
+cl_program compiler::compile(cl_context context, const std::string& source, const std::string& options) const {
     const char* text = source.c_str();
     cl_int status = CL_SUCCESS;
     program_owner program = own(api().clCreateProgramWithSource(context, 1, &text, nullptr, &status));
     check(status, "take a kernel's source");
-    status = api().clBuildProgram(program.get(), 1, &device_, options_.c_str(), nullptr, nullptr);
+    status = api().clBuildProgram(program.get(), 1, &device_, options.c_str(), nullptr, nullptr);
     if (status == CL_SUCCESS) return program.release();
 
     std::size_t size = 0;
@@ -113,12 +121,13 @@ compiler::result compiler::build(cl_context context, const ir::kernel& kernel) c
     require_exact(kernel);
     const std::string source = print_source(kernel);
     watch::dump_source(kernel.name, "cl", source);
-    const std::string key = signature_ + source;
+    const std::string options = options_for(kernel);
+    const std::string key = fmt::format("{}{}\n{}", signature_, options, source);
     const std::optional<std::string> cached = cache_.find(key);
-    program_owner program = own(cached ? load(context, *cached) : nullptr);
+    program_owner program = own(cached ? load(context, *cached, options) : nullptr);
     const bool from_cache = program != nullptr;
     if (!from_cache) {
-        program = own(compile(context, source));
+        program = own(compile(context, source, options));
         if (const std::string binary = binary_of(program.get()); !binary.empty()) cache_.store(key, binary);
     }
     cl_int status = CL_SUCCESS;

@@ -23,8 +23,9 @@ public:
 
 private:
     void require_exact(const ir::kernel& kernel) const;
-    [[nodiscard]] cl_program load(cl_context context, const std::string& binary) const;
-    [[nodiscard]] cl_program compile(cl_context context, const std::string& source) const;
+    [[nodiscard]] std::string options_for(const ir::kernel& kernel) const;
+    [[nodiscard]] cl_program load(cl_context context, const std::string& binary, const std::string& options) const;
+    [[nodiscard]] cl_program compile(cl_context context, const std::string& source, const std::string& options) const;
 
     cl_device_id device_;
     cl_device_fp_config floats_;

@@ -9,7 +9,7 @@ namespace {
 constexpr int workers = 3;
 constexpr int lanes = 4;
 constexpr int cells = workers * lanes;
-constexpr int nesting = 2; ///< With more, PoCL takes minutes to compile one program.
+constexpr int nesting = 2; ///< With more, PoCL takes very long to compile some programs.
 
 /// What a gang or a worker acts on: `count` cells of its own in each of the arrays.
 template <class Team, class Value, class Cell, class Own>
@@ -104,5 +104,5 @@ void check_program() {
 
 TEST_CASE("random programs of a gang give what plain loops give") {
     []<uint64_t... Seed>(std::integer_sequence<uint64_t, Seed...>) { (check_program<Seed>(), ...); }
-    (std::make_integer_sequence<uint64_t, 8>{});
+    (std::make_integer_sequence<uint64_t, 24>{});
 }
