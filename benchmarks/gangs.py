@@ -61,9 +61,7 @@ def main():
 
     header = ["Device", "Workload", "Size", "Orime, ms", "Peer", "Peer, ms", "Speed / peer's", "Fast maths, ms"]
     print(markdown(header, [line for device, (rows, _) in results.items() for line in table_rows(device, rows)]))
-    print(f"- GPU: {machine.describe_nvidia_gpu()}")
-    print(f"- CPU: {machine.describe_cpu()}; threads: {len(cpus)}")
-    print(f"- Build: {machine.describe_build(arguments.build)}")
+    print(machine.describe(arguments.build, cpus))
     failed = [device for device, (_, succeeded) in results.items() if not succeeded]
     if failed:
         sys.exit(f"the benchmark failed on {', '.join(failed)}")

@@ -81,9 +81,7 @@ def main():
     print("Milliseconds per launch, and then speeds as ratios.\n")
     print(markdown(["Device", "Workload", *FIXED, "automatic", *against_plain, "automatic / best"], time_rows(results)))
     print(markdown(["Device", "Upload as", "Milliseconds", "Time / aos", "Memory / aos"], upload_rows(results)))
-    print(f"- GPU: {machine.describe_nvidia_gpu()}")
-    print(f"- CPU: {machine.describe_cpu()}; threads: {len(cpus)}")
-    print(f"- Build: {machine.describe_build(arguments.build)}")
+    print(machine.describe(arguments.build, cpus))
 
 
 if __name__ == "__main__":

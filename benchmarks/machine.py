@@ -50,3 +50,8 @@ def describe_build(build):
     version = compiler and first_line_of(compiler, "--version")
     build_type = first_match(r"^CMAKE_BUILD_TYPE:\w+=(.+)", cache)
     return f"{build_type or 'default build type'}, {version or compiler or 'unknown compiler'}"
+
+
+def describe(build, cpus):
+    """The Markdown list that ends a table."""
+    return f"- GPU: {describe_nvidia_gpu()}\n- CPU: {describe_cpu()}; threads: {len(cpus)}\n- Build: {describe_build(build)}"

@@ -112,11 +112,6 @@ private:
 
 } // namespace
 
-bool has_barrier(const ir::per_value<bool>& barrier_before, value_id first, value_id last) {
-    while (first < last && !barrier_before[first]) ++first;
-    return first < last;
-}
-
 ir::per_value<bool> place_barriers(const ir::function& body, bool aliased) { return barrier_pass(body, aliased).run(); }
 
 } // namespace orime::detail

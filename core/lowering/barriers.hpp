@@ -16,6 +16,4 @@ constexpr gang_level level_inside(opcode opener, gang_level outside) {
 /// The statements that need a barrier before them. `aliased`: a written argument overlaps another.
 ir::per_value<bool> place_barriers(const ir::function& body, bool aliased);
 
-bool has_barrier(const ir::per_value<bool>& barrier_before, value_id first, value_id last);
-
 } // namespace orime::detail

@@ -73,6 +73,11 @@ private:
         return entry->second;
     }
 
+    [[nodiscard]] bool has_barrier(value_id first, value_id last) const {
+        while (first < last && !barrier_before_[first]) ++first;
+        return first < last;
+    }
+
     void emit(value_id first, value_id last, gang_level level, mask active) {
         for (value_id id = first; id < last; ++id) {
             const opcode op = body_[id].op;
@@ -85,7 +90,7 @@ private:
             const value_id end = next < last && body_[next].op == opcode::otherwise ? end_of_[next] : end_of_[id];
             if (ir::spreads_lanes(op))
                 under(active, [&] { emit(id + 1, end, level_inside(op, level), nullptr); });
-            else if (level == gang_level::worker && has_barrier(barrier_before_, id + 1, end + 1))
+            else if (level == gang_level::worker && has_barrier(id + 1, end + 1))
                 emit_masked(id, end, active);
             else
                 under(active, [&] { emit_bodies(id, end, level); });

@@ -31,10 +31,12 @@ std::vector<std::string> names_of_operands(const traced_kernel& kernel) {
             names.insert(names.end(), {array + "_layout", array + "_first", array + "_whole"});
         for (int d = 0; d < given.rank; ++d) names.push_back(fmt::format("{}_extent{}", array, d));
     }
-    for (const char* group : {"identity", "result", "partials"})
-        for (int k = 0; k < kernel.result_count() && (kernel.is_reduction() || group == std::string_view("result"));
-             ++k)
-            names.push_back(fmt::format("{}{}", group, k));
+    const auto name_parts = [&](std::string_view group) {
+        for (int k = 0; k < kernel.result_count(); ++k) names.push_back(fmt::format("{}{}", group, k));
+    };
+    if (kernel.is_reduction()) name_parts("identity");
+    name_parts("result");
+    if (kernel.is_reduction()) name_parts("partials");
     return names;
 }
 

@@ -11,14 +11,6 @@
 #include <cstdio>
 
 namespace orime {
-namespace {
-
-const detail::workload& as_declared_only() {
-    static const detail::workload& need = *new detail::workload{.loops = {}, .needs_declared = true};
-    return need;
-}
-
-} // namespace
 
 use_device::use_device(std::shared_ptr<detail::storage> contents, bool writes, const queue& target)
     : where_(target), contents_(std::move(contents)), writes_(writes) {
@@ -26,7 +18,7 @@ use_device::use_device(std::shared_ptr<detail::storage> contents, bool writes, c
     if (!contents_) return;
     const auto lock = detail::lock_runtime();
     const detail::on_queue scope = select_queue(*where_.device, where_.queue);
-    contents_->settle(*where_.device, as_declared_only());
+    contents_->settle(*where_.device, {.loops = {}, .needs_declared = true});
     place_ = contents_->on_device(*where_.device, writes);
 }
 
@@ -37,7 +29,7 @@ use_device::use_device(const detail::host_bytes& memory, const queue& target, de
     const auto lock = detail::lock_runtime();
     const detail::on_queue scope = select_queue(*where_.device, where_.queue);
     detail::mirror& copy = where_.device->present().require(memory, {"use_device", source});
-    copy.settle(as_declared_only());
+    copy.settle({.loops = {}, .needs_declared = true});
     copy.use();
     if (writes_) copy.note_written(~detail::field_set());
     place_ = copy.locate(memory).data;

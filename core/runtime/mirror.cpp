@@ -22,10 +22,6 @@ device_copy copy_for(device_state& device, const host_bytes& memory, const struc
     return {device, shape, layout, begin_of(memory) % widest_access};
 }
 
-std::int64_t offset_of_element(const structure& shape, const element_index& index) {
-    return strided_offset<std::int64_t>(as_declared, shape.element->size, index, extents_in(shape), {});
-}
-
 } // namespace
 
 std::uintptr_t begin_of(const host_bytes& memory) { return reinterpret_cast<std::uintptr_t>(memory.data); }
@@ -97,9 +93,9 @@ void mirror::copy_section(direction way, const data_item& item) {
     if (count == 0) return;
     element_index last = part.origin;
     for (std::size_t d = 0; d < extents_in(item.shape).size(); ++d) last[d] += part.extents[d] - 1;
-    const std::int64_t first_byte = offset_of_element(item.shape, part.origin);
+    const std::int64_t first_byte = detail::offset_of(as_declared, item.shape, part.origin, 0);
     const std::int64_t bytes = count * item.shape.element->size.declared;
-    if (offset_of_element(item.shape, last) + item.shape.element->size.declared == first_byte + bytes)
+    if (detail::offset_of(as_declared, item.shape, last, 0) + item.shape.element->size.declared == first_byte + bytes)
         return copy_unwatched(way, {item.memory.data + first_byte, static_cast<std::size_t>(bytes), false},
                               ~field_set());
 
