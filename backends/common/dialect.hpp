@@ -11,8 +11,8 @@ struct dialect {
     std::string_view preamble;
     std::string_view enable_doubles;
     std::string_view enable_long_atomics;
-    std::string_view kernel_head; ///< {0} is the number of lanes in a group, and {1} is few_groups or nothing.
-    std::string_view few_groups;
+    std::string_view kernel_head; ///< {0} is the number of lanes in a group.
+    std::string_view roomy_head;  ///< Takes its place if there is a number of resident groups, which is {1}.
     std::string_view global;
     std::string_view shared;
     std::string_view shared_pointer;
@@ -35,6 +35,8 @@ struct dialect {
     std::string_view double_to_bits;
     std::string_view bits_to_double;
 };
+
+inline constexpr std::string_view ptx_fence = R"(asm volatile("fence.acq_rel.gpu;" ::: "memory"))";
 
 std::string_view type_name(number_type type);
 /// OpenCL allows no bool in memory or among a kernel's parameters.

@@ -73,8 +73,8 @@ private:
                 parameters.push_back(fmt::format("{} {}{}", pointer, unique, name));
             }
         }
-        text_ += fmt::format(fmt::runtime(language_.kernel_head), kernel_.lanes,
-                             kernel_.few_groups ? language_.few_groups : "");
+        text_ += fmt::format(fmt::runtime(kernel_.resident_groups > 0 ? language_.roomy_head : language_.kernel_head),
+                             kernel_.lanes, kernel_.resident_groups);
         text_ += fmt::format(" {}(\n    {}) {{\n", kernel_.name, fmt::join(parameters, ",\n    "));
         for (const std::string& declaration : declarations) line("{}", declaration);
     }

@@ -30,6 +30,7 @@ public:
         const bool is_gpu = (device_info<cl_device_type>(device, CL_DEVICE_TYPE) & CL_DEVICE_TYPE_GPU) != 0;
         traits_ = {.description = device_text(device, CL_DEVICE_NAME),
                    .kind = is_gpu ? device_kind::gpu : device_kind::cpu,
+                   .has_device_fence = compiler_.has_device_fence(),
                    .has_addresses = false,
                    .parameter_bytes = device_info<std::size_t>(device, CL_DEVICE_MAX_PARAMETER_SIZE),
                    .limits = {.memory_bytes = device_info<cl_long>(device, CL_DEVICE_GLOBAL_MEM_SIZE),

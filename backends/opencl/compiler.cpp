@@ -14,12 +14,14 @@
 namespace orime::detail::opencl {
 namespace {
 
+constexpr std::string_view kernel_head = "__kernel __attribute__((reqd_work_group_size({0}, 1, 1))) void";
+
 constexpr dialect opencl_c{.preamble = "#pragma OPENCL FP_CONTRACT OFF\n",
                            .enable_doubles = "#pragma OPENCL EXTENSION cl_khr_fp64 : enable\n",
                            .enable_long_atomics = "#pragma OPENCL EXTENSION cl_khr_int64_base_atomics : enable\n"
                                                   "#pragma OPENCL EXTENSION cl_khr_int64_extended_atomics : enable\n",
-                           .kernel_head = "__kernel __attribute__((reqd_work_group_size({0}, 1, 1))) void",
-                           .few_groups = "",
+                           .kernel_head = kernel_head,
+                           .roomy_head = kernel_head,
                            .global = "__global ",
                            .shared = "__local ",
                            .shared_pointer = "__local ",
@@ -40,6 +42,20 @@ constexpr dialect opencl_c{.preamble = "#pragma OPENCL FP_CONTRACT OFF\n",
                            .bits_to_float = "as_float",
                            .double_to_bits = "as_long",
                            .bits_to_double = "as_double"};
+
+/// NVIDIA's compiler takes PTX, whose fences order memory for a whole device, as none in OpenCL C 1.2 does.
+constexpr dialect nvidia_opencl_c = [] {
+    dialect language = opencl_c;
+    language.fence = ptx_fence;
+    language.roomy_head = "__kernel void"; // Given the size of a group, it would choose the registers itself.
+    return language;
+}();
+
+bool is_recent_nvidia(cl_device_id device) {
+    constexpr cl_device_info compute_capability_major = 0x4000;
+    return has_extension(device, "cl_nv_compiler_options") && has_extension(device, "cl_nv_device_attribute_query") &&
+           device_info<cl_uint>(device, compute_capability_major) >= 7;
+}
 
 using program_owner = std::unique_ptr<_cl_program, decltype(api().clReleaseProgram)>;
 
@@ -86,8 +102,16 @@ void compiler::require_exact(const ir::kernel& kernel) const {
         refuse("correctly rounded division and square roots of floats");
 }
 
-// PoCL 3.1 gives wrong results for some nests of barriers that its first round of optimisation has rearranged.
+bool compiler::has_device_fence() const { return is_recent_nvidia(device_); }
+
 std::string compiler::options_for(const ir::kernel& kernel) const {
+    if (kernel.resident_groups > 0 && is_recent_nvidia(device_)) {
+        constexpr int unit_registers = 64 << 10;
+        constexpr int lane_granule = 128; // Four warps, one for each quarter of the registers.
+        const int lanes = (kernel.lanes * kernel.resident_groups + lane_granule - 1) / lane_granule * lane_granule;
+        return fmt::format("{} -cl-nv-maxrregcount={}", options_, std::min(unit_registers / lanes / 8 * 8, 248));
+    }
+    // PoCL 3.1 gives wrong results for some nests of barriers that its first round of optimisation has rearranged.
     const std::vector<ir::statement>& code = kernel.code.statements;
     const bool has_barrier = std::ranges::find(code, opcode::barrier, &ir::statement::op) != code.end();
     return has_barrier && boost::icontains(signature_, "pocl") ? options_ + " -cl-opt-disable" : options_;
@@ -119,7 +143,7 @@ cl_program compiler::compile(cl_context context, const std::string& source, cons
 
 compiler::result compiler::build(cl_context context, const ir::kernel& kernel) const {
     require_exact(kernel);
-    const std::string source = print_source(kernel);
+    const std::string source = print_kernel(kernel, is_recent_nvidia(device_) ? nvidia_opencl_c : opencl_c);
     watch::dump_source(kernel.name, "cl", source);
     const std::string options = options_for(kernel);
     const std::string key = fmt::format("{}{}\n{}", signature_, options, source);

@@ -20,6 +20,7 @@ public:
 
     /// Throws device_error if the device cannot give the kernel's exact results.
     [[nodiscard]] result build(cl_context context, const ir::kernel& kernel) const;
+    [[nodiscard]] bool has_device_fence() const;
 
 private:
     void require_exact(const ir::kernel& kernel) const;

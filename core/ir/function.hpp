@@ -67,7 +67,8 @@ struct kernel {
     std::string name;
     int lanes;
     function code;
-    bool few_groups = false; ///< Too few to fill a GPU, so registers are better spent on hiding latency.
+    /// If positive, one of a GPU's processors need hold only this many groups, and their registers can hide latency.
+    int resident_groups = 0;
 };
 
 /// A table with an entry for each value of a function.

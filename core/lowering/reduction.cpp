@@ -68,11 +68,11 @@ public:
         }
     }
 
-    /// One leaf to a wide group. Fewer and longer streams suit a GPU's memory, and lanes are free to take the items
-    /// so that each warp starts at a multiple of 32 in the last index, as rows of arrays usually do.
-    void write_wide_leaf(const std::vector<int>& arguments, const std::map<int, std::uint64_t>& constants) {
+    /// One leaf to a wide group. Its lanes are free to take the items so that each warp starts at a multiple of 32 in
+    /// the last index, as rows of arrays usually do.
+    void write_wide_leaf(const std::vector<int>& arguments, const recipe& order) {
         constexpr std::int64_t alignment = 32;
-        const auto known = [&](int field) { return from_bits<std::int64_t>(constants.at(field)); };
+        const auto known = [&](int field) { return from_bits<std::int64_t>(order.constants.at(field)); };
         const int inner = kernel_.rank() - 1;
         const std::int64_t length = known(header::leaf_length);
         const std::int64_t row = known(header::count(inner));
@@ -89,7 +89,7 @@ public:
         const auto first = cast<unsigned>(leaf * length);
         const auto last = cast<unsigned>(min(known(header::items), first + length));
         const index_value start = (padded(first) & ~unsigned(alignment - 1)) + lane_;
-        for (const auto place : range(start, padded(last - 1) + 1, wide_lanes)) {
+        for (const auto place : range(start, padded(last - 1) + 1, order.lanes)) {
             const auto along = cast<unsigned>(place) % unsigned(padded_row) - unsigned(lead);
             const auto position = cast<unsigned>(place) / unsigned(padded_row) * unsigned(row) + along;
             when((along < unsigned(row)) & (position >= first),
@@ -218,7 +218,7 @@ void write_reduction(kernel_writer& writer, const recipe& order) {
     reduction_writer reduction(writer, order);
     const std::vector<int> arguments = writer.loop_arguments();
     writer.guarded([&] {
-        if (order.wide) return reduction.write_wide_leaf(arguments, order.constants);
+        if (order.wide) return reduction.write_wide_leaf(arguments, order);
         if (order.what != recipe::phase::fold) reduction.write_leaves(arguments);
         if (order.what == recipe::phase::fold) reduction.write_fold();
         if (order.what == recipe::phase::whole_reduction)

@@ -144,8 +144,9 @@ void plan_built(device_state& device, std::span<const bound_step> steps, slot gu
     const std::int64_t groups = std::min(lead.field(header::leaves), most_groups);
     order.wide = !order.constants.empty() && suits_wide_groups(device.traits(), lead);
     if (device.traits().has_device_fence && !order.wide) return add(phase::whole_reduction, groups);
+    if (order.wide) order.lanes = wide_lanes;
     add(phase::leaves, groups);
-    order.wide = false;
+    order.wide = false, order.lanes = group_lanes;
     add(phase::fold, 1);
 }
 

@@ -79,14 +79,14 @@ std::map<int, std::uint64_t> find_constants(device_state& device, const bound_st
 
 bool suits_wide_groups(const device_traits& traits, const bound_step& reduction) {
     constexpr std::int64_t most_shared_bytes = 16 << 10; // Half of what OpenCL promises.
-    constexpr value_id most_statements = 2000;           // A wide group leaves each lane few registers.
+    constexpr value_id most_statements = 2000;           // A wide group limits each lane's registers.
     std::int64_t item_bytes = 0;
     for (const ir::parameter& part :
          std::span(reduction.kernel->operands()).last(static_cast<std::size_t>(reduction.kernel->result_count())))
         item_bytes += static_cast<std::int64_t>(ir::size_of(part.type));
     const std::int64_t length = reduction.field(header::leaf_length);
     return traits.limits.max_gang_lanes >= wide_lanes && reduction.kernel->body().size() <= most_statements &&
-           length >= wide_lanes && length * item_bytes <= most_shared_bytes;
+           length >= 2 * wide_lanes && length * item_bytes <= most_shared_bytes;
 }
 
 } // namespace orime::detail
