@@ -1,7 +1,7 @@
 # Chooses the backends, adds them to the library, and generates the list through which the core finds them.
-# Only headers are needed to build CUDA and OpenCL: their libraries are loaded at run time.
+# Only headers are needed to build CUDA and OpenCL: their libraries are loaded at run time. check is always built.
 
-set(orime_all_backends cuda opencl openmp) # In order of preference.
+set(orime_all_backends cuda opencl openmp check) # In order of preference.
 
 find_program(ORIME_NVCC nvcc)
 cmake_path(GET ORIME_NVCC PARENT_PATH orime_nvcc_folder)
@@ -21,6 +21,8 @@ find_package(OpenMP QUIET COMPONENTS CXX)
 set(orime_openmp_found ${OpenMP_CXX_FOUND})
 set(orime_openmp_remedy "the package libomp-dev for clang, or use g++")
 
+set(orime_check_found TRUE)
+
 foreach(name IN LISTS ORIME_BACKENDS)
   if(NOT name IN_LIST orime_all_backends)
     message(FATAL_ERROR "ORIME_BACKENDS names \"${name}\". It takes any of ${orime_all_backends}, with semicolons between.")
@@ -33,7 +35,7 @@ set(orime_built_backends "")
 set(orime_backend_declarations "")
 set(orime_backend_entries "")
 foreach(name IN LISTS orime_all_backends)
-  if(name IN_LIST ORIME_BACKENDS OR (NOT ORIME_BACKENDS AND orime_${name}_found))
+  if(name STREQUAL "check" OR name IN_LIST ORIME_BACKENDS OR (NOT ORIME_BACKENDS AND orime_${name}_found))
     list(APPEND orime_built_backends ${name})
     file(GLOB sources CONFIGURE_DEPENDS "${PROJECT_SOURCE_DIR}/backends/${name}/*.cpp")
     target_sources(orime PRIVATE ${sources})
@@ -45,7 +47,7 @@ foreach(name IN LISTS orime_all_backends)
     string(APPEND orime_backend_entries "backend_entry{\"${name}\", nullptr}, ")
   endif()
 endforeach()
-if(NOT orime_built_backends)
+if(orime_built_backends STREQUAL "check" AND NOT ORIME_BACKENDS)
   message(FATAL_ERROR "No backend was found. For OpenMP, install ${orime_openmp_remedy}.")
 endif()
 message(STATUS "Orime's backends: ${orime_built_backends}")

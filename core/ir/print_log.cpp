@@ -22,6 +22,8 @@ struct print_site {
     friend bool operator==(const print_site&, const print_site&) = default;
 };
 
+thread_local bool is_muted = false;
+
 /// Tracing and reading a log both happen under the runtime's lock.
 std::deque<print_site>& known_sites() {
     static auto& sites = *new std::deque<print_site>;
@@ -103,9 +105,12 @@ void trace_print(std::uint32_t site, std::span<const printed_value> values) {
 void print_values(std::string_view format, std::initializer_list<printed_value> values) {
     if (ir::builder::any_active())
         trace_print(number_of_site(format, values), values);
-    else
+    else if (!is_muted)
         write_values(format, values);
 }
+
+print_log::muted::muted() { is_muted = true; }
+print_log::muted::~muted() { is_muted = false; }
 
 void print_log::write(std::span<const std::uint32_t> records) {
     for (; !records.empty(); records = records.subspan(record_words)) {

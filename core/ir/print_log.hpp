@@ -14,4 +14,13 @@ inline constexpr std::uint32_t most_records = 1 << 16;
 /// Writes whole records to standard output.
 void write(std::span<const std::uint32_t> records);
 
+/// While it lives, native kernels on this thread print nothing.
+class muted {
+public:
+    muted();
+    muted(const muted&) = delete;
+    muted& operator=(const muted&) = delete;
+    ~muted();
+};
+
 } // namespace orime::detail::print_log

@@ -16,11 +16,15 @@ struct device_traits {
     device_kind kind = device_kind::cpu;
     /// It runs native functions on the host's memory, and builds nothing.
     bool native = false;
+    /// It interprets kernels on a copy in the host's memory, to find their mistakes, and builds nothing.
+    bool checks = false;
     /// A group can see what other groups of the same launch stored before a fence.
     bool has_device_fence = false;
     bool has_addresses = true; ///< A buffer is its address.
     std::size_t parameter_bytes = 0;
     device_properties limits = {}; ///< The device's own, which may be above what Orime allows.
+
+    [[nodiscard]] bool builds() const { return !native && !checks; }
 };
 
 /// What the host's side of a copy is.
@@ -49,6 +53,8 @@ public:
     int lanes = 0;
 };
 
+struct checked_launch;
+
 struct launch {
     /// For a device that builds: the code, the number of groups, and a slot for each parameter but the shared ones.
     /// For a native device: the function, the number of items to share out, and all of the step's slots.
@@ -58,6 +64,8 @@ struct launch {
     std::vector<slot> slots;
     /// Known to be too little work to be worth waking threads for.
     bool light = false;
+    /// For a device that checks, this takes the place of the rest.
+    const checked_launch* checked = nullptr;
 };
 
 /// Launches made ready to run many times.

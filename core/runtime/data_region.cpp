@@ -95,6 +95,8 @@ void data_region::close() { leave(true); }
 data_region::~data_region() {
     try {
         leave(std::uncaught_exceptions() <= exceptions_at_entry_);
+    } catch (const check_error& finding) {
+        detail::defer_finding(finding.what());
     } catch (const std::exception& failure) {
         std::fprintf(stderr, "orime: a data region could not copy its results to the host: %s\n", failure.what());
     }

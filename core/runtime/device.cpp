@@ -73,8 +73,9 @@ device_state& best_device() {
     std::string reasons;
     for (const backend_entry& entry : backend_list()) {
         found_devices& found = discover(entry);
-        reasons += fmt::format("\n  {}: {}", entry.name, found.why_none);
+        if (found.devices.empty()) reasons += fmt::format("\n  {}: {}", entry.name, found.why_none);
         for (device_state& candidate : found.devices) {
+            if (candidate.traits().checks) continue;
             if (candidate.traits().kind == device_kind::gpu) return candidate;
             if (best == nullptr || candidate.traits().native) best = &candidate;
         }
@@ -129,10 +130,14 @@ device_counters device::counters() const {
 
 std::vector<device> devices() {
     const auto lock = detail::lock_runtime();
+    const char* setting = std::getenv("ORIME_DEVICE");
+    const std::string_view chosen = setting == nullptr ? "" : setting;
     std::vector<device> all;
     for (const detail::backend_entry& entry : detail::backend_list())
         for (detail::device_state& state : detail::discover(entry).devices)
-            all.push_back(detail::access::handle(&state));
+            // A program that shares work among all devices does not want one that interprets.
+            if (!state.traits().checks || chosen == entry.name || chosen == state.name())
+                all.push_back(detail::access::handle(&state));
     return all;
 }
 
@@ -147,6 +152,7 @@ std::vector<missing_backend> missing_backends() {
 
 void wait() {
     const auto lock = detail::lock_runtime();
+    detail::throw_deferred_finding();
     detail::watch::note_wait_for_all();
     for (detail::device_state* state : detail::known_devices())
         if (state->usable()) state->queues().wait_for_all();

@@ -35,7 +35,7 @@ device_state::device_state(std::string name, std::unique_ptr<backend> driver)
     : name_(std::move(name)), driver_(std::move(driver)), generation_(fork_generation()),
       properties_(portable_limits(traits().limits)), queues_(*driver_), present_(*this) {}
 
-bool device_state::usable() const { return traits().native || generation_ == fork_generation(); }
+bool device_state::usable() const { return !traits().builds() || generation_ == fork_generation(); }
 
 backend& device_state::driver() {
     if (!usable())

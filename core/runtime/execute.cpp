@@ -69,6 +69,7 @@ void execute(const step& work, device_state* device) {
     if (device == nullptr) return execute_on_host(work);
 
     backend& driver = device->driver();
+    if (device->traits().checks) throw_deferred_finding();
     check_schedule(work, *device);
     if (work.spread.on_host && work.queue) work.queue->wait();
     const on_queue scope = select_queue(*device, work.queue);

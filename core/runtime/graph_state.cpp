@@ -68,6 +68,7 @@ graph_state::graph_state(std::vector<action> actions)
       remaining_(result_cell{make_scalar_storage(sizeof(std::int64_t))}) {
     if (period_ == 0 || watch::settings().profile) return; // A profile needs the time of each loop.
     site only = find_only_site(actions_);
+    if (only.device != nullptr && only.device->traits().checks) return;
     device_ = only.device;
     queue_ = std::move(only.queue);
 }

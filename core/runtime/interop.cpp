@@ -31,6 +31,7 @@ use_device::use_device(const detail::host_bytes& memory, const queue& target, de
     detail::mirror& copy = where_.device->present().require(memory, {"use_device", source});
     copy.settle({.loops = {}, .needs_declared = true});
     copy.use();
+    if (copy.audit() != nullptr) copy.audit()->note_foreign_use();
     if (writes_) copy.note_written(~detail::field_set());
     place_ = copy.locate(memory).data;
 }

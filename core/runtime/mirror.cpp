@@ -73,9 +73,13 @@ void mirror::copy(direction way, const host_bytes& part, const field_set& fields
 }
 
 void mirror::copy(direction way, const data_item& item) {
-    if (!item.section) return copy(way, item.memory);
-    use();
-    watch::copying(copy_.device(), way, label_, [&] { copy_section(way, item); });
+    if (item.section) {
+        use();
+        watch::copying(copy_.device(), way, label_, [&] { copy_section(way, item); });
+    } else {
+        copy(way, item.memory);
+    }
+    if (audit_) audit_->note_copy(way, item);
 }
 
 void mirror::copy_unwatched(direction way, const host_bytes& part, const field_set& fields) {
@@ -110,6 +114,7 @@ void mirror::copy_out(const data_item& item) {
     claim();
     if (item.section || !shape().element->is_record) return copy(direction::to_host, item);
     copy(direction::to_host, item.memory, changed_);
+    if (audit_) audit_->note_copy(direction::to_host, item);
 }
 
 } // namespace orime::detail

@@ -3,6 +3,7 @@
 
 #include "core/runtime/device_copy.hpp"
 #include "core/runtime/layout_advisor.hpp"
+#include "core/runtime/region_audit.hpp"
 
 #include <optional>
 
@@ -23,6 +24,10 @@ public:
     [[nodiscard]] const structure& shape() const { return copy_.shape(); }
     [[nodiscard]] const arrangement& layout() const { return copy_.layout(); }
     [[nodiscard]] layout_report report() const;
+
+    void start_audit(clause_kind opened_by) { audit_ = std::make_unique<region_audit>(memory_, opened_by); }
+    /// Null but in a data region on a device that checks.
+    [[nodiscard]] region_audit* audit() const { return audit_.get(); }
 
     /// Whether `part`, seen as `seen`, is a run of slices along dimension 0. Only that works under every layout.
     [[nodiscard]] bool fits(const host_bytes& part, const structure& seen) const;
@@ -59,6 +64,7 @@ private:
     std::optional<layout_advisor> advisor_; ///< If there is any structure.
     device_copy copy_;
     field_set changed_;
+    std::unique_ptr<region_audit> audit_;
 };
 
 } // namespace orime::detail

@@ -37,7 +37,7 @@ void append_partials(device_state& device, bound_step& reduction, plan& result) 
 
 void append_scratch(device_state& device, bound_step& work, plan& result) {
     if (work.kernel->is_reduction()) append_partials(device, work, result);
-    if (device.traits().native) return;
+    if (!device.traits().builds()) return;
     if (work.kernel->is_scan()) {
         const std::size_t bytes = static_cast<std::size_t>(tiles_of(work)) * 2 * scanned_bytes(work);
         work.slots.push_back(result.scratch.emplace_back(device, bytes).at(0));
@@ -150,10 +150,20 @@ void plan_built(device_state& device, std::span<const bound_step> steps, slot gu
     add(phase::fold, 1);
 }
 
+void plan_checked(device_state& device, bound_step& work, plan& result) {
+    result.checked = std::make_unique<checked_launch>(checked_launch{work, {}, {}});
+    for (std::size_t k = 0; k < work.work->operands.size(); ++k)
+        result.checked->regions.push_back(is_used_array(parameter_of(*work.work, k)) && count_items(*work.work) > 0
+                                              ? find_present(*work.work, k, device)
+                                              : nullptr);
+    plan_native(device, work, result);
+    result.checked->native = std::exchange(result.launches, {{.slots = {}, .checked = result.checked.get()}});
+}
+
 } // namespace
 
 launch plan_conversion(device_state& device, const conversion& job) {
-    if (device.traits().native) {
+    if (!device.traits().builds()) {
         const native_function run = [](const slot* slots, std::int64_t begin, std::int64_t end) noexcept {
             convert_on_host(*static_cast<const conversion*>(slots[0].buffer), begin, end);
         };
@@ -182,11 +192,13 @@ plan make_plan(device_state& device, std::span<bound_step> steps, slot guard) {
     while (!steps.empty()) {
         const traced_kernel& kernel = *steps[0].kernel;
         const bool does_nothing = kernel.is_plain_loop() && steps[0].field(header::items) == 0;
-        const std::size_t joined = device.traits().native ? 1 : count_joined(device.traits(), steps);
+        const std::size_t joined = device.traits().builds() ? count_joined(device.traits(), steps) : 1;
         if (!does_nothing) {
             const std::size_t earlier = result.launches.size();
             if (device.traits().native)
                 plan_native(device, steps[0], result);
+            else if (device.traits().checks)
+                plan_checked(device, steps[0], result);
             else
                 plan_built(device, steps.first(joined), guard, result);
             if (watch::settings().explain)

@@ -1,7 +1,7 @@
 // Turns steps into launches. Callers hold the runtime's lock.
 #pragma once
 
-#include "core/runtime/binding.hpp"
+#include "core/runtime/checked_launch.hpp"
 
 namespace orime::detail {
 
@@ -9,12 +9,14 @@ struct plan {
     std::vector<launch> launches;
     std::vector<device_block> scratch;
     slot log = {}; ///< Where a kernel that prints leaves its values.
+    std::unique_ptr<checked_launch> checked = {};
 
     /// After the launches. It waits for them if there is a log.
     void write_log(device_state& device) const;
 };
 
 /// Scalar arithmetic joins the launch before it, if that ends in one lane. For `guard`, see backend::prepare.
+/// A device that checks takes one step at a time.
 plan make_plan(device_state& device, std::span<bound_step> steps, slot guard = {});
 
 /// The job must outlive the launch on a native device.

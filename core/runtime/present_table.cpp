@@ -85,6 +85,7 @@ void present_table::enter(std::vector<data_item> clauses, holder who) {
             watch::note_entry(device_, clause, is_new);
             if (is_new) {
                 entry added{mirror(device_, clause.memory, clause.shape, clause.label)};
+                if (device_.traits().checks) added.data.start_audit(clause.kind);
                 found = &entries_.emplace(begin_of(clause.memory), std::move(added)).first->second.data;
                 brought.insert(found);
             }
@@ -115,6 +116,11 @@ void present_table::leave(const std::vector<host_bytes>& ranges, bool copy_out) 
     if (!copy_out) return;
     for (entry& last : ended)
         for (const data_item& part : last.copied_out) last.data.copy_out(part);
+    for (const entry& last : ended)
+        if (const std::string writer = last.data.audit() == nullptr ? "" : last.data.audit()->lost_result();
+            !writer.empty())
+            throw check_error(writer + ", but the result is lost: the data leaves the device, and nothing has read it; "
+                                       "use copy or copyout, or call orime::update_host");
 }
 
 void present_table::exit(const std::vector<data_item>& clauses) {

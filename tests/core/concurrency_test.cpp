@@ -81,7 +81,7 @@ TEST_SUITE("fork") {
     TEST_CASE("a child of fork gets the right answer or a clear error") {
         orime::array<double> x(length);
         REQUIRE(add_and_sum(x, length) == right);
-        const verdict expected = shares_host_memory() ? right : clear_error;
+        const verdict expected = runs_on_host() ? right : clear_error;
         CHECK(in_child([&] { return add_and_sum(x, 2 * length); }) == expected);
         CHECK(in_child([] {
                   orime::array<double> fresh(length);
@@ -106,7 +106,7 @@ TEST_SUITE("fork") {
         orime::array<double> x(length);
         CHECK(add_and_sum(x, length) == right);
         for (int round = 0; round < 5; ++round)
-            CHECK(in_child([&] { return add_and_sum(x, 2 * length); }) == (shares_host_memory() ? right : clear_error));
+            CHECK(in_child([&] { return add_and_sum(x, 2 * length); }) == (runs_on_host() ? right : clear_error));
         stop = true;
         busy.get();
     }

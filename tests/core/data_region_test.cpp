@@ -6,6 +6,7 @@
 using namespace core_test;
 
 TEST_CASE("each clause moves what it says, and loops inside move nothing") {
+    const on_purpose mistakes("unwritten,lost");
     reals in(10, 1.0);
     reals both(20, 2.0);
     reals scratch(40, 3.0);
@@ -68,6 +69,7 @@ TEST_CASE("parts of a present range are present") {
 }
 
 TEST_CASE("regions nest, and the last to end copies out") {
+    const on_purpose mistakes("stale");
     reals x(4, 1.0);
     std::optional<orime::data_region> outer(std::in_place, orime::copy(x));
     traffic meter;
@@ -170,6 +172,7 @@ TEST_CASE("close ends a region once") {
 }
 
 TEST_CASE("a region's zeroed storage may begin and end at any byte") {
+    const on_purpose mistakes("unwritten");
     for (size_t offset = 0; offset < 9; ++offset) {
         std::vector<std::uint8_t> x(32, 9);
         std::vector<std::uint8_t> expected = x;

@@ -13,7 +13,7 @@ ORIME_RECORD(two, a, b);
 TEST_CASE("what another library writes to an array reaches later loops and the host") {
     const orime::device device;
     const orime::queue queue(device);
-    CHECK((queue.native() == nullptr) == shares_host_memory());
+    CHECK((queue.native() == nullptr) == runs_on_host());
     orime::array x(counting<double>(100));
     {
         const orime::use_device lent(x, queue);

@@ -56,6 +56,7 @@ TEST_CASE("loops on pinned memory take turns on several queues") {
 }
 
 TEST_CASE("queues work on parts of one region, which ends after them all") {
+    const on_purpose mistakes("unwritten");
     pinned_reals x(400, 1.0);
     const orime::queue first;
     const orime::queue second;

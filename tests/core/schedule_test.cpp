@@ -28,6 +28,7 @@ TEST_CASE("a sequential loop may depend on its earlier iterations") {
 }
 
 TEST_CASE("a loop that is not offloaded uses the host's copy, and moves only arrays") {
+    const on_purpose mistakes("stale");
     reals x(10, 1.0);
     orime::array<double> a(10);
     add(a, 5.0);

@@ -7,6 +7,7 @@
 
 #include <bit>
 #include <cstdint>
+#include <cstdlib>
 #include <limits>
 #include <numeric>
 #include <string>
@@ -87,6 +88,18 @@ private:
 
 /// Such a device works in place on arrays, and on the user's memory outside regions.
 inline bool shares_host_memory() { return orime::device().name().starts_with("openmp"); }
+
+/// Such a device has no driver.
+inline bool runs_on_host() { return shares_host_memory() || orime::device().name().starts_with("check"); }
+
+/// Tells the check device which mistakes a test makes on purpose, to show what a device then holds.
+class on_purpose {
+public:
+    explicit on_purpose(const char* mistakes) { ::setenv("ORIME_CHECK_ALLOW", mistakes, 1); }
+    on_purpose(const on_purpose&) = delete;
+    on_purpose& operator=(const on_purpose&) = delete;
+    ~on_purpose() { ::unsetenv("ORIME_CHECK_ALLOW"); }
+};
 
 /// The bytes that the default device has moved.
 class traffic {

@@ -24,6 +24,7 @@ std::string message_of(const Action& action) {
 std::string here(int line) { return std::string(__FILE__) + ":" + std::to_string(line); }
 
 TEST_CASE("enter_data and exit_data count their references") {
+    const on_purpose mistakes("unwritten");
     reals x(10, 1.0);
     traffic bytes;
     orime::enter_data(orime::copyin(x));
@@ -59,6 +60,7 @@ TEST_CASE("a copy out waits for the last holder, and exit_data cannot end a regi
 }
 
 TEST_CASE("present keeps memory that is there, and names what is not") {
+    const on_purpose mistakes("lost");
     reals x(100, 1.0);
     const auto part = std::span(x).first(60);
     const int line = __LINE__;
@@ -120,6 +122,7 @@ TEST_CASE_TEMPLATE("an update moves a box, under any layout", Layout, orime::aos
 }
 
 TEST_CASE("a column can be updated in memory that a region holds as a row") {
+    const on_purpose mistakes("unwritten");
     reals x(12);
     const orime::data_region region(orime::create(x));
     add(x, 1.0);

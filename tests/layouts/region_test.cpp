@@ -43,6 +43,7 @@ TEST_CASE("a region brings back only the fields that kernels wrote, and an updat
 }
 
 TEST_CASE("copyout and create start as zeros, and copyin brings nothing back") {
+    const on_purpose mistakes("unwritten");
     const std::vector<quad> original = random_records<quad>(count, 2);
     std::vector<quad> in = original;
     std::vector<quad> out = original;
@@ -61,6 +62,7 @@ TEST_CASE("copyout and create start as zeros, and copyin brings nothing back") {
 }
 
 TEST_CASE("a part of the memory is a loop's argument, and is updated, in any layout") {
+    const on_purpose mistakes("stale");
     std::vector<quad> data = random_records<quad>(count, 3);
     for (const auto& clause : copies_of(data)) {
         std::vector<quad> expected = data;

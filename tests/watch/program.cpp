@@ -55,11 +55,20 @@ void print_badly() {
     orime::loop(1).run([](auto i) { orime::print("{} {}\n", i); });
 }
 
+void lose_result() {
+    const std::vector<double> x(4, 1.0);
+    std::vector<double> y(4);
+    const orime::data_region region(orime::copyin(y));
+    orime::loop(4).with(x, y).run(add_to);
+    std::cout << "finished\n";
+}
+
 } // namespace
 
 int main(int argc, char** argv) try {
     const std::map<std::string, void (*)()> scenes{{"copies", copies},
                                                    {"transpose", transpose},
+                                                   {"lose_result", lose_result},
                                                    {"print", print},
                                                    {"print_much", print_much},
                                                    {"print_badly", print_badly}};

@@ -22,6 +22,12 @@ public:
     using error::error;
 };
 
+/// The check device has found a mistake in the program.
+class check_error : public error {
+public:
+    using error::error;
+};
+
 /// A device is absent, out of memory, or has failed.
 class device_error : public error {
 public:

@@ -53,7 +53,7 @@ double estimate_bytes(const step& work) {
 } // namespace
 
 std::string describe_launches(const device_state& device, std::span<const launch> launches) {
-    if (device.traits().native) {
+    if (!device.traits().builds()) {
         const bool shared = std::ranges::any_of(launches, [](const launch& each) { return !each.light; });
         const int threads = shared ? device.properties().compute_units : 1;
         return fmt::format("{} thread{}", threads, threads == 1 ? "" : "s");

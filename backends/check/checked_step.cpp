@@ -1,0 +1,152 @@
+#include "backends/check/checked_step.hpp"
+
+#include "backends/check/fault.hpp"
+#include "backends/check/interpreter.hpp"
+#include "backends/check/order.hpp"
+#include "core/ir/print_log.hpp"
+#include "core/runtime/schedule.hpp"
+
+#include <orime/error.hpp>
+
+#include <fmt/format.h>
+
+namespace orime::detail::check {
+namespace {
+
+/// Traced functions last as long as the program.
+const decoded_function& decoded(const ir::function& code) {
+    static auto& known = *new std::map<const ir::function*, decoded_function>;
+    return known.try_emplace(&code, code).first->second;
+}
+
+class checked_step {
+public:
+    explicit checked_step(const checked_launch& work)
+        : work_(work), loop_(*work.step.work), kernel_(*work.step.kernel), clock_(work.step),
+          body_(decoded(kernel_.body()), clock_,
+                std::span(loop_.spread.gang).first(static_cast<std::size_t>(kernel_.code().gang_rank))) {
+        for (std::size_t k = 0; k < static_cast<std::size_t>(kernel_.argument_count()); ++k) {
+            const ir::parameter& use = kernel_.operands()[k];
+            const std::size_t parameter = static_cast<std::size_t>(kernel_.first_argument()) + k;
+            if (is_used_array(use))
+                arguments_.push_back(&body_.arrays[parameter].emplace(work, k, clock_));
+            else if (use.kind != parameter_kind::array)
+                body_.numbers[parameter] = number_in(k);
+        }
+        watch_for_races(arguments_);
+    }
+
+    void run() {
+        std::erase_if(arguments_, [](const checked_array* array) { return !array->is_written(); });
+        const std::vector<std::vector<std::byte>> before = copy_written();
+        const result_bits results = interpret();
+        const std::vector<std::vector<std::byte>> traced = copy_written();
+
+        for (std::size_t k = 0; k < before.size(); ++k) std::ranges::copy(before[k], arguments_[k]->memory().begin());
+        const print_log::muted quiet;
+        for (const launch& next : work_.native) next.native(next.slots.data(), 0, next.size);
+
+        for (std::size_t k = 0; k < traced.size(); ++k) arguments_[k]->require_same(traced[k]);
+        for (std::size_t part = 0; part < results.size(); ++part) {
+            const std::size_t k = kernel_.operands().size() - results.size() + part;
+            const number_type type = kernel_.operands()[k].type;
+            if (!same_number(type, number_in(k), results[part]))
+                report_difference(loop_,
+                                  results.size() == 1 ? "its result" : fmt::format("part {} of its result", part), type,
+                                  number_in(k), results[part]);
+        }
+    }
+
+private:
+    /// The present value of an operand that is a number or a scalar.
+    [[nodiscard]] std::uint64_t number_in(std::size_t k) const {
+        const slot& place = work_.step.slots[static_cast<std::size_t>(header::size(kernel_.rank())) + k];
+        const ir::parameter& use = kernel_.operands()[k];
+        std::uint64_t bits = 0;
+        std::memcpy(&bits, use.kind == parameter_kind::scalar ? address<const void>(place) : &place.bits,
+                    ir::size_of(use.type));
+        return bits;
+    }
+
+    [[nodiscard]] std::vector<std::vector<std::byte>> copy_written() const {
+        std::vector<std::vector<std::byte>> copies;
+        copies.reserve(arguments_.size());
+        for (const checked_array* array : arguments_)
+            copies.emplace_back(array->memory().begin(), array->memory().end());
+        return copies;
+    }
+
+    result_bits interpret() {
+        try {
+            result_bits results = kernel_.rank() == 0      ? body_.run()
+                                  : kernel_.is_reduction() ? reduce()
+                                  : kernel_.is_scan()      ? scan()
+                                                           : loop();
+            body_.flush_print();
+            return results;
+        } catch (const fault& found) {
+            body_.flush_print();
+            const std::string where = is_combining_         ? " as it combines two results"
+                                      : kernel_.rank() == 0 ? ""
+                                                            : " in " + clock_.describe(clock_.now());
+            throw check_error(fmt::format("{} {}{}{}", describe(loop_), found.action, where, found.sequel));
+        }
+    }
+
+    /// Calls use(position, results) after each item.
+    template <class Use>
+    void for_each_item(const Use& use) {
+        const std::int64_t items = loop_.count ? read_count(address<void>(work_.step.count), loop_.count_type)
+                                               : work_.step.field(header::items);
+        for (std::int64_t position = 0; position < items; ++position) {
+            clock_.begin_item();
+            body_.numbers[0] = to_bits(position);
+            const auto indices = clock_.indices_of(position);
+            for (std::size_t d = 0; d < static_cast<std::size_t>(kernel_.rank()); ++d)
+                body_.numbers[1 + d] = to_bits(indices[d]);
+            use(position, body_.run());
+        }
+    }
+
+    result_bits loop() {
+        for_each_item([](std::int64_t, const result_bits&) {});
+        return {};
+    }
+
+    result_bits reduce() {
+        result_bits identity;
+        for (int part = 0; part < kernel_.result_count(); ++part)
+            identity.push_back(number_in(static_cast<std::size_t>(kernel_.argument_count()) + identity.size()));
+        interpreter combine(decoded(kernel_.combine()), clock_);
+        tree_order total(identity, work_.step.field(header::leaf_length), [&](result_bits& a, const result_bits& b) {
+            std::ranges::copy(b, std::ranges::copy(a, combine.numbers.begin()).out);
+            is_combining_ = true;
+            a = combine.run();
+            is_combining_ = false;
+        });
+        for_each_item([&](std::int64_t, const result_bits& item) { total.add(item); });
+        return total.finish();
+    }
+
+    result_bits scan() {
+        checked_array& out = *body_.arrays[static_cast<std::size_t>(kernel_.first_argument()) + kernel_.scan_output()];
+        scan_order sums(kernel_.operands().back().type);
+        for_each_item(
+            [&](std::int64_t position, const result_bits& item) { out.store({{position}}, sums.add(item[0])); });
+        return {sums.finish()};
+    }
+
+    const checked_launch& work_;
+    const step& loop_;
+    const traced_kernel& kernel_;
+    actors clock_;
+    interpreter body_;
+    std::vector<checked_array*> arguments_;
+    bool is_combining_ = false;
+};
+
+} // namespace
+
+void run_checked(const checked_launch& work) { checked_step(work).run(); }
+
+} // namespace orime::detail::check

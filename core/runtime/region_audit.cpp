@@ -1,0 +1,103 @@
+#include "core/runtime/region_audit.hpp"
+
+#include "core/runtime/lock.hpp"
+
+#include <orime/error.hpp>
+
+#include <boost/tokenizer.hpp>
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <cstdlib>
+
+namespace orime::detail {
+namespace {
+
+constinit std::string* deferred = nullptr;
+
+void fail_if_deferred() {
+    if (deferred == nullptr) return;
+    std::fflush(nullptr);
+    std::_Exit(EXIT_FAILURE);
+}
+
+} // namespace
+
+region_audit::region_audit(const host_bytes& memory, clause_kind opened_by)
+    : host_(memory.data), seen_(memory.size), origins_(memory.size), is_scratch_(opened_by == clause_kind::create) {
+    const char* setting = std::getenv("ORIME_CHECK_ALLOW");
+    const std::string list = setting == nullptr ? "" : setting;
+    for (const std::string& word : boost::tokenizer(list, boost::char_separator<char>(", "))) {
+        if (word != "unwritten" && word != "stale" && word != "lost")
+            throw input_error(fmt::format("ORIME_CHECK_ALLOW has \"{}\"; it takes any of unwritten,stale,lost", word));
+        (word == "unwritten" ? allows_unwritten_ : word == "stale" ? allows_stale_ : allows_lost_) = true;
+    }
+}
+
+void region_audit::note_bytes(direction way, std::size_t offset, std::size_t size) {
+    std::memcpy(&seen_[offset], host_ + offset, size);
+    const std::span<origin> origins = std::span(origins_).subspan(offset, size);
+    if (way == direction::to_device)
+        std::ranges::fill(origins, origin::host);
+    else if (std::ranges::find(origins, origin::loop) != origins.end())
+        ever_used_ = latest_used_ = true;
+}
+
+void region_audit::note_copy(direction way, const data_item& item) {
+    const auto start = static_cast<std::size_t>(item.memory.data - host_);
+    if (!item.section) return note_bytes(way, start, item.memory.size);
+
+    const structure part{item.shape.element, item.shape.rank, item.section->extents};
+    const std::int64_t row = extents_in(part).back();
+    for (std::int64_t position = 0; position < count_elements(part); position += row) {
+        element_index index = index_at(part, position);
+        std::ranges::transform(index, item.section->origin, index.begin(), std::plus{});
+        note_bytes(way, start + static_cast<std::size_t>(offset_of(as_declared, item.shape, index, 0)),
+                   static_cast<std::size_t>(row * part.element->size.declared));
+    }
+}
+
+void region_audit::note_foreign_use() { ever_used_ = latest_used_ = allows_unwritten_ = allows_stale_ = true; }
+
+void region_audit::begin_loop() { writer_is_old_ = true; }
+
+region_audit::verdict region_audit::load(std::size_t offset, std::size_t size) {
+    for (std::size_t k = offset; k < offset + size; ++k) {
+        if (origins_[k] == origin::nothing && !allows_unwritten_) return verdict::unwritten;
+        if (origins_[k] != origin::nothing && seen_[k] != host_[k] && !allows_stale_) return verdict::stale;
+    }
+    if (origins_[offset] == origin::loop) {
+        ever_used_ = true;
+        latest_used_ |= writer_is_old_;
+    }
+    return verdict::sound;
+}
+
+void region_audit::store(std::size_t offset, std::size_t size) {
+    std::memcpy(&seen_[offset], host_ + offset, size);
+    std::fill_n(&origins_[offset], size, origin::loop);
+    latest_used_ = false;
+}
+
+void region_audit::set_writer(std::string text) {
+    writer_ = std::move(text);
+    writer_is_old_ = false;
+}
+
+// An iteration's last pass usually leaves values in its scratch arrays that nothing needs.
+std::string region_audit::lost_result() const {
+    return allows_lost_ || (is_scratch_ ? ever_used_ : latest_used_) ? "" : writer_;
+}
+
+void defer_finding(std::string message) {
+    const auto lock = lock_runtime();
+    [[maybe_unused]] static const int registered = std::atexit(fail_if_deferred);
+    fmt::print(stderr, "orime: {}\n", message);
+    if (deferred == nullptr) deferred = new std::string(std::move(message));
+}
+
+void throw_deferred_finding() {
+    if (const std::unique_ptr<std::string> message{std::exchange(deferred, nullptr)}) throw check_error(*message);
+}
+
+} // namespace orime::detail
