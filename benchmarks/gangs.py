@@ -50,12 +50,16 @@ def table_rows(device, rows):
         yield [device, title, f"{figures['size']:,.0f} {unit}", f"{ours:.4g}", *peer, f"{fast:.4g}" if fast else ""]
 
 
-def main():
+def parse_arguments(description):
     build = os.environ.get("ORIME_BUILD_DIR") or Path(__file__).resolve().parent.parent / "build"
-    parser = argparse.ArgumentParser(description=__doc__)
+    parser = argparse.ArgumentParser(description=description)
     parser.add_argument("devices", nargs="+", metavar="DEVICE", help="NVIDIA's OpenCL is compared with plain CUDA")
     parser.add_argument("--build", type=Path, default=build, metavar="DIR", help="built with ORIME_BUILD_BENCHMARKS")
-    arguments = parser.parse_args()
+    return parser.parse_args()
+
+
+def main():
+    arguments = parse_arguments(__doc__)
     cpus = machine.choose_cpus()
     results = {device: measure(arguments.build / "bin" / "gangs_benchmark", device, cpus) for device in arguments.devices}
 

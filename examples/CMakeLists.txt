@@ -14,6 +14,9 @@ foreach(name cg himeno histogram matrix_product nbody particles pipeline scale)
   orime_add_example(${name} orime_examples)
 endforeach()
 
+orime_add_example(black_scholes orime_examples)
+target_compile_definitions(example_black_scholes PRIVATE ORIME_CPU_DISPATCH) # The elementary functions want FMA.
+
 # The static library is preferred, so that the program also runs on a machine without stb.
 find_path(ORIME_STB_INCLUDE_DIR stb_image_write.h PATH_SUFFIXES stb)
 find_library(ORIME_STB_LIBRARY NAMES libstb.a stb)

@@ -26,6 +26,7 @@ target_compile_definitions(orime_tests PRIVATE ORIME_CPU_DISPATCH) # So that ORI
 set_source_files_properties(main.cpp PROPERTIES COMPILE_DEFINITIONS "ORIME_TEST_CACHE=\"${cache_folder}\""
                                                 COMPILE_OPTIONS -O0)
 orime_warnings(orime_tests)
+add_subdirectory(maths)
 
 # The arguments after `excluded` are settings for the environment.
 function(add_suite name device excluded)

@@ -48,7 +48,7 @@ const std::map<opcode, std::string_view>& patterns() {
 bool is_leaf(opcode op) { return op == opcode::constant || op == opcode::parameter; }
 
 /// In C these have the statement's type, or for a comparison its value, without a declaration to convert them.
-bool keeps_its_type(opcode op) { return op == opcode::convert || (op >= opcode::negate && op <= opcode::copysign); }
+bool keeps_its_type(opcode op) { return op == opcode::convert || (op >= opcode::negate && op <= opcode::device_function); }
 
 } // namespace
 
@@ -100,6 +100,7 @@ std::string expression_printer::definition(const ir::statement& next) const {
     if (next.op == opcode::parameter) return parameter(next.immediate);
     if (next.op == opcode::load) return place(next);
     const std::string a = operand(next.operands[0]);
+    const std::string_view suffix = next.type == number_type::f32 ? language_.float_suffix : "";
     switch (next.op) {
     case opcode::bit_cast: return fmt::format("{}({})", bit_cast_function(next.type, language_), a);
     case opcode::lane: return std::string(language_.lane);
@@ -107,9 +108,12 @@ std::string expression_printer::definition(const ir::statement& next) const {
     case opcode::group_count: return std::string(language_.group_count);
     case opcode::convert:
         return next.type == number_type::boolean ? a + " != 0" : fmt::format("({}){}", type_name(next.type), a);
+    case opcode::device_function:
+        return fmt::format("{}{}({})", name_of(static_cast<device_function>(next.immediate)), suffix,
+                           next.operands[1] == no_value ? a : a + ", " + operand(next.operands[1]));
     default:
         return fmt::format(fmt::runtime(patterns().at(next.op)), a, operand(next.operands[1]),
-                           operand(next.operands[2]), next.type == number_type::f32 ? language_.float_suffix : "");
+                           operand(next.operands[2]), suffix);
     }
 }
 

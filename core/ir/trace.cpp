@@ -17,6 +17,10 @@ value_id constant(number_type type, std::uint64_t bits) {
     return builder::active().append({.op = opcode::constant, .type = type, .immediate = bits});
 }
 
+value_id call(device_function which, number_type type, value_id a, value_id b) {
+    return builder::active().append({opcode::device_function, type, {a, b, no_value}, static_cast<std::uint64_t>(which)});
+}
+
 value_id parameter(parameter_kind kind, number_type type) {
     const auto which = static_cast<std::uint64_t>(builder::active().declare({kind, type}));
     return builder::active().append({.op = opcode::parameter, .type = type, .immediate = which});

@@ -6,7 +6,9 @@
 #include <orime/control.hpp>
 #include <orime/data_region.hpp>
 #include <orime/device.hpp>
+#include <orime/elementary.hpp>
 #include <orime/error.hpp>
+#include <orime/fast.hpp>
 #include <orime/gang.hpp>
 #include <orime/graph.hpp>
 #include <orime/interop.hpp>

@@ -1,6 +1,7 @@
 // What the symbolic form of a kernel calls to record its statements.
 #pragma once
 
+#include <orime/detail/device_function.hpp>
 #include <orime/detail/number.hpp>
 
 #include <cstddef>
@@ -57,6 +58,7 @@ enum class opcode : std::uint8_t {
     round,
     rint,
     copysign,
+    device_function, ///< The device's own function `immediate`, of a and perhaps b.
     gang_lane, ///< The lane's index in dimension `immediate` of its gang, counted from the fastest.
     lane,
     group,
@@ -100,6 +102,7 @@ namespace trace {
 
 value_id emit(opcode op, number_type type, value_id a = no_value, value_id b = no_value, value_id c = no_value);
 value_id constant(number_type type, std::uint64_t bits);
+value_id call(device_function which, number_type type, value_id a, value_id b);
 value_id parameter(parameter_kind kind, number_type type);
 int array_parameter(number_type type);
 value_id element(int array, value_id index);

@@ -1,0 +1,98 @@
+// An angle as a whole number of right angles, and a rest of at most half of one.
+#pragma once
+
+#include <orime/detail/maths/arithmetic.hpp>
+
+#include <array>
+
+namespace orime::detail::maths {
+
+template <class V>
+struct reduced_angle {
+    V quadrant; ///< The number of right angles, modulo 4, is in the two lowest bits.
+    wide<V> rest;
+};
+
+/// Cody and Waite's reduction, with pi / 2 in three pieces.
+template <class V>
+ORIME_INLINE inline reduced_angle<V> reduce_moderate_angle(const V& a) {
+    const V quadrant = fma(a, constants<V>::two_over_pi, rounder<V>);
+    const V minus_k = rounder<V> - quadrant;
+    const wide<V> second = exact_product(minus_k, constants<V>::half_pi[1]);
+    const wide<V> rest = ordered_sum(fma(minus_k, constants<V>::half_pi[0], a), second.high);
+    return {quadrant, {rest.high, rest.low + fma(minus_k, constants<V>::half_pi[2], second.low)}};
+}
+
+template <class V>
+inline constexpr unsigned word_bits = 8 * sizeof(word<V>);
+
+/// The four words that begin with the one that holds bit `position`. Halving the choice by masks is quicker than a
+/// table, which a CPU would have to gather from, and which would make a GPU's lanes take turns.
+template <class V, class Word, class Words, std::size_t... K>
+ORIME_INLINE inline std::array<Word, 4> words_at(const Word& position, const Words& words, std::index_sequence<K...>) {
+    constexpr std::size_t step = sizeof...(K) - 3;
+    const Word mask = 0 - ((position >> std::countr_zero(step * word_bits<V>)) & 1);
+    const std::array<Word, sizeof...(K)> half{(words[K] ^ ((words[K] ^ words[K + step]) & mask))...};
+    if constexpr (step == 1)
+        return half;
+    else
+        return words_at<V>(position, half, std::make_index_sequence<step / 2 + 3>{});
+}
+
+/// The fraction of 2^e / (2 pi), where 2^e is the last place of a, in four numbers with two bits to spare in each.
+template <class V>
+ORIME_INLINE inline std::array<V, 4> turns_per_last_place(const V& a) {
+    using whole = like<word<V>, V>;
+    constexpr int width = word_bits<V>;
+    constexpr int piece = limits<V>::digits - 2;
+    const whole position = (bits_of(a) >> fraction_bits<V>)-word<V>{exponent_bias<V>};
+    const std::array<whole, 4> words = words_at<V>(position, constants<V>::turns_per_radian,
+                                                   std::make_index_sequence<limits<V>::max_exponent / width / 2 + 3>{});
+    const whole shift = position & (width - 1);
+    const auto aligned = [&](std::size_t k) ORIME_INLINE {
+        return (words[k] << shift) | ((words[k + 1] >> 1) >> (shift ^ (width - 1)));
+    };
+    const std::array<whole, 3> window{aligned(0), aligned(1), aligned(2)};
+    const auto number = [](const whole& top_bits, plain<V> unit) ORIME_INLINE {
+        return with_bits<V>((top_bits >> (width - piece)) | std::bit_cast<word<V>>(2 * unit)) - 2 * unit;
+    };
+    return {number(window[0], 1), number((window[0] << piece) | (window[1] >> (width - piece)), two_to<V, -piece>),
+            number((window[1] << (2 * piece - width)) | (window[2] >> (2 * width - 2 * piece)), two_to<V, -2 * piece>),
+            number(window[2] << (3 * piece - 2 * width), two_to<V, -3 * piece>)};
+}
+
+/// Payne and Hanek's reduction, for a finite a of at least 1. All is exact until whole right angles have been removed.
+template <class V>
+ORIME_INLINE inline reduced_angle<V> reduce_huge_angle(const V& a) {
+    using T = plain<V>;
+    constexpr T past_mantissa = two_to<V, limits<V>::digits>;
+    const std::array<V, 4> turns = turns_per_last_place(a);
+    const V mantissa = with_bits<V>((bits_of(a) & fraction_mask<V>) | std::bit_cast<word<V>>(past_mantissa / 2));
+
+    const V first = fma(mantissa, turns[0], past_mantissa - fma(mantissa, turns[0], past_mantissa));
+    const wide<V> second = wide_fma(mantissa, turns[1], T{8}); // The 8 drops the bits that `first` could not take.
+    const V quadrant = fma(first + second.high, T{4}, rounder<V>);
+    const V coarse = fma(rounder<V> - quadrant, T{0.25}, second.high) + first;
+
+    const wide<V> third = exact_product(mantissa, turns[2]);
+    const wide<V> finer = ordered_sum(coarse, second.low);
+    const wide<V> finest = ordered_sum(finer.high, third.high);
+    const V low = (finer.low + finest.low) + fma(mantissa, turns[3], third.low);
+    return {quadrant, wide_product<V>({finest.high, low}, 4 * constants<V>::half_pi[0], 4 * constants<V>::half_pi[1])};
+}
+
+/// For an a that is not negative. The rest is NaN unless a is finite.
+/// A GPU skips the long reduction unless a lane needs it. A CPU's vectors compute both, and blend.
+template <class V>
+ORIME_INLINE inline reduced_angle<V> reduce_angle(const V& a) {
+    reduced_angle<V> angle = reduce_moderate_angle(a);
+    when(a > by_type<V>(0x1p16, 0x1p32), [&]() ORIME_INLINE {
+        const reduced_angle<V> exact = reduce_huge_angle(a);
+        angle.quadrant = exact.quadrant;
+        angle.rest.high = fma(a, plain<V>{0}, exact.rest.high);
+        angle.rest.low = exact.rest.low;
+    });
+    return angle;
+}
+
+} // namespace orime::detail::maths

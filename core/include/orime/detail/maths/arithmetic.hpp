@@ -1,0 +1,190 @@
+// What the elementary functions are built from. V is float or double, in either form of a kernel.
+//
+// No plain product here or in those functions enters a sum or is returned, so none of them can invite the fusion that
+// g++ 12.2 makes against orders. Integers are unsigned, so the bits of a NaN can pass through them harmlessly.
+#pragma once
+
+#include <orime/detail/maths/coefficients.hpp>
+#include <orime/math.hpp>
+
+namespace orime::detail::maths {
+
+// These take references, where the public objects would record a copy of each operand.
+inline constexpr fma_function fma;
+inline constexpr fabs_function abs;
+inline constexpr sqrt_function sqrt;
+inline constexpr copysign_function copysign;
+inline constexpr select_function select;
+
+template <class V>
+using constants = coefficients<plain<V>>;
+template <class V>
+using limits = std::numeric_limits<plain<V>>;
+template <class V>
+using word = std::conditional_t<std::same_as<plain<V>, float>, std::uint32_t, std::uint64_t>;
+
+template <class V>
+inline constexpr int fraction_bits = limits<V>::digits - 1;
+template <class V>
+inline constexpr int exponent_bias = limits<V>::max_exponent - 1;
+template <class V>
+inline constexpr word<V> fraction_mask = (word<V>{1} << fraction_bits<V>)-1;
+
+template <class V>
+constexpr plain<V> by_type(double for_float, double for_double) {
+    return static_cast<plain<V>>(std::same_as<plain<V>, float> ? for_float : for_double);
+}
+
+template <class V, int Exponent>
+inline constexpr auto two_to = std::bit_cast<plain<V>>(word<V>{Exponent + exponent_bias<V>} << fraction_bits<V>);
+
+/// Adding this rounds a number of moderate size to an integer, which then stands in the low bits of the sum.
+template <class V>
+inline constexpr plain<V> rounder = 3 * two_to<V, fraction_bits<V> - 1>;
+
+template <class V>
+ORIME_INLINE inline like<word<V>, V> bits_of(const V& x) {
+    return bit_cast_function<word<V>>{}(x);
+}
+
+template <class V, class Word>
+ORIME_INLINE inline V with_bits(const Word& bits) {
+    return bit_cast_function<plain<V>>{}(bits);
+}
+
+/// 2^k, for a whole k that gives a normal number.
+template <class V>
+ORIME_INLINE inline V power_of_two(const V& k) {
+    return with_bits<V>(bits_of(k + (rounder<V> + exponent_bias<V>)) << fraction_bits<V>);
+}
+
+/// The bits of a * b, which no compiler can fuse into a later sum.
+template <class V, class Factor>
+ORIME_INLINE inline V product(const V& a, const Factor& b) {
+    return fma(a, b, -plain<V>{0});
+}
+
+/// These two keep a NaN.
+template <class V>
+ORIME_INLINE inline V at_most(const V& x, plain<V> most) {
+    return select(x > most, most, x);
+}
+template <class V>
+ORIME_INLINE inline V at_least(const V& x, plain<V> least) {
+    return select(x < least, least, x);
+}
+
+template <std::size_t Terms, class V>
+ORIME_INLINE inline V horner(const V& x, const plain<V>* lowest) {
+    if constexpr (Terms == 2)
+        return fma(x, lowest[1], lowest[0]);
+    else
+        return fma(horner<Terms - 1>(x, lowest + 1), x, lowest[0]);
+}
+
+template <class V, std::size_t Terms>
+ORIME_INLINE inline V polynomial(const V& x, const plain<V> (&lowest_first)[Terms]) {
+    return horner<Terms>(x, lowest_first);
+}
+
+/// The number high + low, where low is much the smaller.
+template <class V>
+struct wide {
+    V high;
+    V low;
+};
+
+template <class V>
+ORIME_INLINE inline V rounded(const wide<V>& x) {
+    return x.high + x.low;
+}
+
+template <class Condition, class V>
+ORIME_INLINE inline wide<V> select_wide(const Condition& condition, const wide<V>& a, const wide<V>& b) {
+    return {select(condition, a.high, b.high), select(condition, a.low, b.low)};
+}
+
+/// Exact if a is the larger, or a multiple of b's last place.
+template <class V>
+ORIME_INLINE inline wide<V> ordered_sum(const V& a, const V& b) {
+    const V sum = a + b;
+    return {sum, (a - sum) + b};
+}
+
+template <class V>
+ORIME_INLINE inline wide<V> exact_sum(const V& a, const V& b) {
+    const V sum = a + b;
+    const V from_b = sum - a;
+    return {sum, (a - (sum - from_b)) + (b - from_b)};
+}
+
+template <class V, class Factor>
+ORIME_INLINE inline wide<V> exact_product(const V& a, const Factor& b) {
+    const V high = product(a, b);
+    return {high, fma(a, b, -high)};
+}
+
+/// a b + c, where c is near enough to the sum for their difference to be exact.
+template <class V, class Factor, class Term>
+ORIME_INLINE inline wide<V> wide_fma(const V& a, const Factor& b, const Term& c) {
+    const V high = fma(a, b, c);
+    return {high, fma(a, b, c - high)};
+}
+
+/// a (high + low)
+template <class V, class Factor>
+ORIME_INLINE inline wide<V> wide_product(const wide<V>& a, const Factor& high, const Factor& low) {
+    const wide<V> first = exact_product(a.high, high);
+    return {first.high, fma(a.low, high, fma(a.high, low, first.low))};
+}
+
+/// k (high + low) + x, for a whole k, a high in [1/2, 1) and an x of at most 1/2.
+template <class V>
+ORIME_INLINE inline wide<V> add_multiple(const V& k, plain<V> high, plain<V> low, const wide<V>& x) {
+    const V sum = fma(k, high, x.high);
+    return {sum, fma(k, low, (fma(k, high, -sum) + x.high) + x.low)};
+}
+
+/// The divisor's low part must be within a few of the last places of its high part.
+template <class V>
+ORIME_INLINE inline V quotient(const wide<V>& a, const wide<V>& b) {
+    const V reciprocal = 1 / b.high;
+    const V first = product(a.high, reciprocal);
+    return fma(fma(-first, b.low, fma(-first, b.high, a.high) + a.low), reciprocal, first);
+}
+
+/// (1 + fraction) 2^exponent, with 1 + fraction between the square roots of 1/2 and 2.
+template <class V>
+struct split_number {
+    V fraction;
+    V exponent;
+};
+
+/// For a positive finite x.
+template <class V>
+ORIME_INLINE inline split_number<V> split(const V& x) {
+    using T = plain<V>;
+    constexpr auto least = std::bit_cast<word<V>>(constants<V>::sqrt_half);
+    constexpr T offset = rounder<V> + exponent_bias<V>;
+    const auto denormal = x < limits<V>::min();
+    const V normal = x * select(denormal, two_to<V, limits<V>::digits>, T{1});
+    const auto bits = bits_of(normal) + (std::bit_cast<word<V>>(T{1}) - least);
+    const V exponent = with_bits<V>((bits >> fraction_bits<V>) | std::bit_cast<word<V>>(rounder<V>));
+    return {with_bits<V>((bits & fraction_mask<V>)+least) - 1,
+            exponent - select(denormal, offset + limits<V>::digits, offset)};
+}
+
+/// Gives Algorithm::of its operands in one type, chosen as in <cmath>.
+template <class Algorithm, std::size_t Arity>
+struct real_function {
+    template <kernel_number... Operands>
+    requires(sizeof...(Operands) == Arity) ORIME_INLINE like<real_type<Operands...>, Operands...>
+    operator()(const Operands&... operands) const {
+        return Algorithm::of(static_cast<like<real_type<Operands...>, Operands...>>(operands)...);
+    }
+};
+
+template <class Algorithm, std::size_t Arity = 1>
+using function = function_object<real_function<Algorithm, Arity>>;
+
+} // namespace orime::detail::maths

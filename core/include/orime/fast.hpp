@@ -1,0 +1,57 @@
+// Each device's own elementary functions, whose bits differ from one device to another.
+#pragma once
+
+#include <orime/math.hpp>
+
+namespace orime {
+namespace detail {
+
+template <device_function Which>
+struct fast_function {
+    template <kernel_number... Operands>
+    requires(sizeof...(Operands) == operand_count(Which)) ORIME_INLINE like<real_type<Operands...>, Operands...>
+    operator()(const Operands&... operands) const {
+        using type = real_type<Operands...>;
+        if constexpr (traced_operands<Operands...>) {
+            const value_id ids[] = {id_as<type>(operands)..., no_value};
+            return kernel_value<type>(defined_by{trace::call(Which, type_of<type>, ids[0], ids[1])});
+        } else {
+            const std::uint64_t bits[] = {to_bits(static_cast<type>(operands))..., 0};
+            return from_bits<type>(evaluate_on_host(Which, type_of<type>, bits[0], bits[1]));
+        }
+    }
+};
+
+template <device_function Which>
+using fast_object = function_object<fast_function<Which>>;
+
+} // namespace detail
+
+namespace fast {
+
+inline constexpr detail::fast_object<detail::device_function::exp> exp;
+inline constexpr detail::fast_object<detail::device_function::exp2> exp2;
+inline constexpr detail::fast_object<detail::device_function::expm1> expm1;
+inline constexpr detail::fast_object<detail::device_function::log> log;
+inline constexpr detail::fast_object<detail::device_function::log2> log2;
+inline constexpr detail::fast_object<detail::device_function::log10> log10;
+inline constexpr detail::fast_object<detail::device_function::log1p> log1p;
+inline constexpr detail::fast_object<detail::device_function::pow> pow;
+inline constexpr detail::fast_object<detail::device_function::sin> sin;
+inline constexpr detail::fast_object<detail::device_function::cos> cos;
+inline constexpr detail::fast_object<detail::device_function::tan> tan;
+inline constexpr detail::fast_object<detail::device_function::asin> asin;
+inline constexpr detail::fast_object<detail::device_function::acos> acos;
+inline constexpr detail::fast_object<detail::device_function::atan> atan;
+inline constexpr detail::fast_object<detail::device_function::atan2> atan2;
+inline constexpr detail::fast_object<detail::device_function::sinh> sinh;
+inline constexpr detail::fast_object<detail::device_function::cosh> cosh;
+inline constexpr detail::fast_object<detail::device_function::tanh> tanh;
+inline constexpr detail::fast_object<detail::device_function::erf> erf;
+inline constexpr detail::fast_object<detail::device_function::erfc> erfc;
+inline constexpr detail::fast_object<detail::device_function::cbrt> cbrt;
+inline constexpr detail::fast_object<detail::device_function::hypot> hypot;
+inline constexpr detail::fast_object<detail::device_function::rsqrt> rsqrt;
+
+} // namespace fast
+} // namespace orime
