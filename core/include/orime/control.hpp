@@ -2,6 +2,7 @@
 #pragma once
 
 #include <orime/detail/function_object.hpp>
+#include <orime/detail/inlined_call.hpp>
 #include <orime/detail/record_value.hpp>
 
 namespace orime {
@@ -23,7 +24,7 @@ ORIME_INLINE inline void when(Condition condition, Then&& then) {
     if constexpr (detail::traced<Condition>) {
         for (detail::trace::body body(detail::opcode::if_true, detail::id_as<bool>(condition)); body.next();) then();
     } else if (static_cast<bool>(condition)) {
-        then();
+        detail::inlined_call(then);
     }
 }
 
@@ -33,9 +34,9 @@ ORIME_INLINE inline void when(Condition condition, Then&& then, Otherwise&& othe
         when(condition, then);
         for (detail::trace::body body(detail::opcode::otherwise); body.next();) otherwise();
     } else if (static_cast<bool>(condition)) {
-        then();
+        detail::inlined_call(then);
     } else {
-        otherwise();
+        detail::inlined_call(otherwise);
     }
 }
 
@@ -48,7 +49,7 @@ ORIME_INLINE inline void repeat_while(Condition&& condition, Body&& body) {
             body();
         }
     } else {
-        while (static_cast<bool>(condition())) body();
+        while (static_cast<bool>(condition())) detail::inlined_call(body);
     }
 }
 
@@ -64,6 +65,8 @@ template <class Arm>
 ORIME_INLINE inline auto evaluate(const Arm& arm) {
     if constexpr (kernel_number<Arm> || kernel_record<Arm>)
         return arm;
+    else if constexpr (number<decltype(arm())>)
+        return inlined_call(arm);
     else
         return arm();
 }

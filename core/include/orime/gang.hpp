@@ -88,7 +88,7 @@ private:
             for (index k = 0; k < count; ++k) call_native(body, outer..., k);
         else
             independent_loop<Form == lane_form::vectorised>(
-                count, [&](index k) ORIME_INLINE { body(index{outer}..., index{k}); });
+                count, [&](index k) ORIME_INLINE { inlined_call(body, index{outer}..., index{k}); });
     }
 
     template <class Operation, class Body>
@@ -128,7 +128,7 @@ private:
     template <class Operation, class T, class Body>
     ORIME_INLINE T reduce_native(const Body& body, T identity) const {
         T values[max_gang_lanes];
-        each([&](auto... lane) ORIME_INLINE { values[position_of({lane...})] = body(index{lane}...); });
+        each([&](auto... lane) ORIME_INLINE { values[position_of({lane...})] = inlined_call(body, index{lane}...); });
         T shares[joining_lanes];
         for (T& share : shares) share = identity;
         for (index first = 0; first < size(); first += joining_lanes)

@@ -3,6 +3,7 @@
 
 #include <orime/detail/array_forms.hpp>
 #include <orime/detail/function_object.hpp>
+#include <orime/detail/inlined_call.hpp>
 #include <orime/detail/parts.hpp>
 #include <orime/detail/step.hpp>
 
@@ -148,10 +149,16 @@ ORIME_INLINE inline auto loaded(const T& result) {
 /// Calls a kernel with copies of its own, so that a change to a parameter stays within one iteration.
 template <class Kernel, class... Arguments>
 ORIME_INLINE inline auto call_kernel(Arguments... arguments) {
-    if constexpr (std::is_void_v<decltype(Kernel{}(arguments...))>)
-        Kernel{}(arguments...);
+    const auto call = [&]() ORIME_INLINE -> decltype(auto) {
+        if constexpr ((traced<Arguments> || ...))
+            return Kernel{}(arguments...);
+        else
+            return inlined_call(Kernel{}, arguments...);
+    };
+    if constexpr (std::is_void_v<decltype(call())>)
+        call();
     else
-        return loaded(Kernel{}(arguments...));
+        return loaded(call());
 }
 
 template <class T, class Value>
