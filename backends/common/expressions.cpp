@@ -48,7 +48,9 @@ const std::map<opcode, std::string_view>& patterns() {
 bool is_leaf(opcode op) { return op == opcode::constant || op == opcode::parameter; }
 
 /// In C these have the statement's type, or for a comparison its value, without a declaration to convert them.
-bool keeps_its_type(opcode op) { return op == opcode::convert || (op >= opcode::negate && op <= opcode::device_function); }
+bool keeps_its_type(opcode op) {
+    return op == opcode::convert || (op >= opcode::negate && op <= opcode::device_function);
+}
 
 } // namespace
 

@@ -25,13 +25,14 @@ struct statement {
     number_type type;
     std::array<value_id, 3> operands = {no_value, no_value, no_value};
     std::uint64_t immediate = 0;
-    /// An atomic's kind; the alignment of a load or store, if it is more than its size; a mark for a copy or a loop.
+    /// An atomic's kind; the alignment of a load or store, if it is more than its size; a mark for a variable or loop.
     std::uint8_t detail = 0;
 
     friend bool operator==(const statement&, const statement&) = default;
 };
 
 inline constexpr std::uint8_t per_lane_mark = 1;
+inline constexpr std::uint8_t unpaired_mark = 2;
 inline constexpr std::uint8_t unroll_mark = 1;
 
 struct parameter {

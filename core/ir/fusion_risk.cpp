@@ -7,10 +7,11 @@
 namespace orime::detail::ir {
 namespace {
 
-/// The values that the compiler may see through to a multiplication.
-per_value<bool> find_products(const function& code, bool parameters_are_products) {
-    per_value<bool> product(code);
-    bool stores_product = false;
+/// The values through which the compiler may see one that `is_source` accepts, or with `scaled` a multiple of one.
+template <class Predicate>
+per_value<bool> find_visible(const function& code, const Predicate& is_source, bool scaled) {
+    per_value<bool> visible(code);
+    bool stores_one = false;
     for (bool changed = true; changed;) {
         changed = false;
         const auto mark = [&](auto&& flag, bool reached) {
@@ -18,44 +19,62 @@ per_value<bool> find_products(const function& code, bool parameters_are_products
         };
         for (value_id id = 0; id < code.size(); ++id) {
             const statement& next = code[id];
-            const bool from_product =
-                std::ranges::any_of(next.operands, [&](value_id operand) { return operand >= 0 && product[operand]; });
+            const bool from_one =
+                std::ranges::any_of(next.operands, [&](value_id operand) { return operand >= 0 && visible[operand]; });
+            mark(visible[id], is_source(next));
             switch (next.op) {
-            case opcode::multiply: mark(product[id], is_floating(next.type)); break;
-            case opcode::divide:
-                mark(product[id], is_floating(next.type) && code[next.operands[1]].op == opcode::constant);
-                break;
-            case opcode::parameter: mark(product[id], parameters_are_products); break;
-            case opcode::load: mark(product[id], stores_product && code.parameters[next.immediate].written); break;
-            case opcode::store: mark(stores_product, product[next.operands[1]]); break;
-            case opcode::assign: mark(product[next.operands[0]], from_product); break;
+            case opcode::multiply:
+            case opcode::divide: mark(visible[id], scaled && from_one); break;
+            case opcode::load: mark(visible[id], stores_one && code.parameters[next.immediate].written); break;
+            case opcode::store: mark(stores_one, visible[next.operands[1]]); break;
+            case opcode::assign: mark(visible[next.operands[0]], from_one); break;
             case opcode::copy:
             case opcode::convert:
             case opcode::bit_cast:
             case opcode::negate:
             case opcode::abs:
-            case opcode::select: mark(product[id], from_product); break;
+            case opcode::select: mark(visible[id], from_one); break;
             default: break;
             }
         }
     }
-    return product;
+    return visible;
+}
+
+per_value<bool> find_products(const function& code, bool parameters_are_products) {
+    const auto is_product = [&](const statement& next) {
+        if (next.op == opcode::parameter) return parameters_are_products;
+        const bool by_constant = next.op == opcode::divide && code[next.operands[1]].op == opcode::constant;
+        return is_floating(next.type) && (next.op == opcode::multiply || by_constant);
+    };
+    return find_visible(code, is_product, false);
+}
+
+/// The compiler turns the addition of a negated value or a negative constant into a subtraction. An fma hides both.
+per_value<bool> find_negatives(const function& code, bool parameters_are_negative) {
+    const auto is_negative = [&](const statement& next) {
+        if (next.op == opcode::parameter) return parameters_are_negative;
+        const bool has_sign = next.op == opcode::constant && next.immediate >> (8 * size_of(next.type) - 1) != 0;
+        return is_floating(next.type) && (has_sign || next.op == opcode::negate);
+    };
+    return find_visible(code, is_negative, true);
 }
 
 struct evidence {
     int sums_of_products = 0;
     bool subtracts_from_product = false;
+    bool gives_negative = false;
 
-    void gather(const function& code, bool parameters_are_products) {
-        const per_value<bool> product = find_products(code, parameters_are_products);
+    void gather(const function& code, bool takes_results) {
+        const per_value<bool> product = find_products(code, takes_results);
+        const per_value<bool> negative = find_negatives(code, takes_results && gives_negative);
         for (const statement& next : code.statements) {
-            if (!is_floating(next.type)) continue;
-            if (next.op == opcode::add || next.op == opcode::subtract)
-                sums_of_products += product[next.operands[0]] || product[next.operands[1]] ? 1 : 0;
-            // The compiler turns the addition of a negated value or a negative constant into a subtraction.
-            const bool negative = next.op == opcode::constant && next.immediate >> (8 * size_of(next.type) - 1) != 0;
-            subtracts_from_product |=
-                negative || next.op == opcode::negate || (next.op == opcode::subtract && product[next.operands[0]]);
+            const auto [a, b, unused] = next.operands;
+            gives_negative |= next.op == opcode::result && negative[a];
+            const bool is_sum = is_floating(next.type) && (next.op == opcode::add || next.op == opcode::subtract);
+            if (!is_sum || !(product[a] || product[b])) continue;
+            ++sums_of_products;
+            subtracts_from_product |= negative[a] || negative[b] || (next.op == opcode::subtract && product[a]);
         }
     }
 };
@@ -67,6 +86,7 @@ bool has_paired_outputs(const function& body) {
     int results = 0;
     const bool may_unroll = std::ranges::any_of(body.statements, is_loop, &statement::op);
     for (const statement& next : body.statements) {
+        if (next.op == opcode::assign && body[next.operands[0]].detail == unpaired_mark) continue;
         const bool outputs = next.op == opcode::store || next.op == opcode::result || next.op == opcode::assign;
         if (outputs && may_unroll) return true;
         if (next.op == opcode::store && ++stores[next.immediate] > 1) return true;

@@ -18,7 +18,8 @@ value_id constant(number_type type, std::uint64_t bits) {
 }
 
 value_id call(device_function which, number_type type, value_id a, value_id b) {
-    return builder::active().append({opcode::device_function, type, {a, b, no_value}, static_cast<std::uint64_t>(which)});
+    return builder::active().append(
+        {opcode::device_function, type, {a, b, no_value}, static_cast<std::uint64_t>(which)});
 }
 
 value_id parameter(parameter_kind kind, number_type type) {
@@ -83,6 +84,8 @@ value_id gang_lane(int dimension) {
 }
 
 void mark_per_lane(value_id variable) { builder::active().mark(variable, ir::per_lane_mark); }
+
+void mark_unpaired(value_id variable) { builder::active().mark(variable, ir::unpaired_mark); }
 
 value_id atomic(atomic_kind kind, number_type type, value_id target, value_id value, value_id expected) {
     const ir::statement place = builder::active().definition(target);

@@ -23,7 +23,7 @@ long double exact_value(std::size_t row, double x, double y) {
     MPFR_DECL_INIT(result, 64);
     mpfr_set_d(first, x, MPFR_RNDN);
     mpfr_set_d(second, y, MPFR_RNDN);
-#define BY_MPFR(which, count, ...)                                                                                      \
+#define BY_MPFR(which, count, ...)                                                                                     \
     if (functions[row].name == #which) mpfr_##which(result, OPERANDS_##count(first, second), MPFR_RNDN);
     EACH_FUNCTION(BY_MPFR)
     return mpfr_get_ld(result, MPFR_RNDN);
@@ -66,7 +66,8 @@ bool may_exceed(float found, double nearly_exact, double record) {
     const auto nearest = static_cast<float>(nearly_exact);
     const bool is_nearest = std::bit_cast<std::uint32_t>(found) == std::bit_cast<std::uint32_t>(nearest);
     if (is_nearest || (std::isnan(found) && std::isnan(nearest))) return false;
-    return found == nearest || !(std::abs(found - nearly_exact) < (record - 0x1p-20) * 0x1p-23 * std::max(binade, least));
+    return found == nearest ||
+           !(std::abs(found - nearly_exact) < (record - 0x1p-20) * 0x1p-23 * std::max(binade, least));
 }
 
 /// MPFR would take days, so the functions for doubles pick the operands that it judges.

@@ -12,15 +12,27 @@ template <class T>
 std::vector<T> special_values(bool with_neighbours) {
     using limits = std::numeric_limits<T>;
     constexpr T whole = 1 / limits::epsilon();
-    std::vector<T> sizes = {0,   limits::denorm_min(), limits::min(), 0.5, 1, 2, 3, whole + 1, 2 * whole,
-                            2.5, limits::max(),        limits::infinity(), limits::quiet_NaN()};
+    std::vector<T> sizes = {0,
+                            limits::denorm_min(),
+                            limits::min(),
+                            0.5,
+                            1,
+                            2,
+                            3,
+                            whole + 1,
+                            2 * whole,
+                            2.5,
+                            limits::max(),
+                            limits::infinity(),
+                            limits::quiet_NaN()};
     if (with_neighbours) {
         // The numbers of each type that are nearest to a multiple of pi / 2.
         const double hardest = std::same_as<T, float> ? std::ldexp(16367173, 72) : std::ldexp(6381956970095103, 797);
         const T overflow = std::log(limits::max());
-        sizes.insert(sizes.end(), {static_cast<T>(hardest), 0x1p16, 0x1p32, 0.75, overflow,
-                                   overflow + std::numbers::ln2_v<T>, std::log(limits::min()),
-                                   std::log(limits::denorm_min()), limits::max_exponent, std::log2(limits::denorm_min())});
+        sizes.insert(sizes.end(),
+                     {static_cast<T>(hardest), 0x1p16, 0x1p32, 0.75, overflow, overflow + std::numbers::ln2_v<T>,
+                      std::log(limits::min()), std::log(limits::denorm_min()), limits::max_exponent,
+                      std::log2(limits::denorm_min())});
         for (const int multiple : {1, 2, 3, 4, 29, 161})
             sizes.push_back(static_cast<T>(multiple * std::numbers::pi_v<long double> / 2));
         for (const T size : std::vector(sizes))

@@ -6,7 +6,31 @@
 namespace orime::detail {
 
 /// Those with two operands come last.
-enum class device_function : std::uint8_t { exp, exp2, expm1, log, log2, log10, log1p, sin, cos, tan, asin, acos, atan, sinh, cosh, tanh, erf, erfc, cbrt, rsqrt, pow, atan2, hypot };
+enum class device_function : std::uint8_t {
+    exp,
+    exp2,
+    expm1,
+    log,
+    log2,
+    log10,
+    log1p,
+    sin,
+    cos,
+    tan,
+    asin,
+    acos,
+    atan,
+    sinh,
+    cosh,
+    tanh,
+    erf,
+    erfc,
+    cbrt,
+    rsqrt,
+    pow,
+    atan2,
+    hypot
+};
 
 constexpr std::size_t operand_count(device_function which) { return which < device_function::pow ? 1 : 2; }
 

@@ -59,7 +59,7 @@ enum class opcode : std::uint8_t {
     rint,
     copysign,
     device_function, ///< The device's own function `immediate`, of a and perhaps b.
-    gang_lane, ///< The lane's index in dimension `immediate` of its gang, counted from the fastest.
+    gang_lane,       ///< The lane's index in dimension `immediate` of its gang, counted from the fastest.
     lane,
     group,
     group_count,
@@ -121,6 +121,8 @@ int table(number_type type, std::span<const std::byte> contents);
 value_id gang_lane(int dimension);
 /// Lets each lane change this variable of the gang's.
 void mark_per_lane(value_id variable);
+/// Promises that this variable is the library's own and stays in a register, so that it cannot invite fusion.
+void mark_unpaired(value_id variable);
 /// `type` has the size of the element. Throws kernel_error unless `target` is one that lanes can share.
 value_id atomic(atomic_kind kind, number_type type, value_id target, value_id value, value_id expected = no_value);
 

@@ -86,6 +86,9 @@ ORIME_INLINE inline reduced_angle<V> reduce_huge_angle(const V& a) {
 template <class V>
 ORIME_INLINE inline reduced_angle<V> reduce_angle(const V& a) {
     reduced_angle<V> angle = reduce_moderate_angle(a);
+    if constexpr (traced<V>)
+        for (const value_id variable : {angle.quadrant.id(), angle.rest.high.id(), angle.rest.low.id()})
+            trace::mark_unpaired(variable);
     when(a > by_type<V>(0x1p16, 0x1p32), [&]() ORIME_INLINE {
         const reduced_angle<V> exact = reduce_huge_angle(a);
         angle.quadrant = exact.quadrant;
