@@ -1,6 +1,7 @@
 // What the symbolic form of a kernel calls to record its statements.
 #pragma once
 
+#include <orime/detail/device_function.hpp>
 #include <orime/detail/number.hpp>
 
 #include <cstddef>
@@ -57,7 +58,8 @@ enum class opcode : std::uint8_t {
     round,
     rint,
     copysign,
-    gang_lane, ///< The lane's index in dimension `immediate` of its gang, counted from the fastest.
+    device_function, ///< The device's own function `immediate`, of a and perhaps b.
+    gang_lane,       ///< The lane's index in dimension `immediate` of its gang, counted from the fastest.
     lane,
     group,
     group_count,
@@ -100,6 +102,7 @@ namespace trace {
 
 value_id emit(opcode op, number_type type, value_id a = no_value, value_id b = no_value, value_id c = no_value);
 value_id constant(number_type type, std::uint64_t bits);
+value_id call(device_function which, number_type type, value_id a, value_id b);
 value_id parameter(parameter_kind kind, number_type type);
 int array_parameter(number_type type);
 value_id element(int array, value_id index);
@@ -118,6 +121,8 @@ int table(number_type type, std::span<const std::byte> contents);
 value_id gang_lane(int dimension);
 /// Lets each lane change this variable of the gang's.
 void mark_per_lane(value_id variable);
+/// Promises that this variable is the library's own and stays in a register, so that it cannot invite fusion.
+void mark_unpaired(value_id variable);
 /// `type` has the size of the element. Throws kernel_error unless `target` is one that lanes can share.
 value_id atomic(atomic_kind kind, number_type type, value_id target, value_id value, value_id expected = no_value);
 
