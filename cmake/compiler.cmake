@@ -19,10 +19,11 @@ function(orime_probe_fusion result)
 endfunction()
 
 # Users compile the native form of their kernels, so these flags are public.
+set(orime_kernel_flags -ffp-contract=off -fno-trapping-math -fno-math-errno -fopenmp-simd)
 function(orime_export_kernel_flags target)
   target_compile_features(${target} PUBLIC cxx_std_20)
   target_compile_options(${target} PUBLIC
-    "$<$<COMPILE_LANGUAGE:CXX>:-ffp-contract=off;-fno-trapping-math;-fno-math-errno;-fopenmp-simd>"
+    "$<$<COMPILE_LANGUAGE:CXX>:${orime_kernel_flags}>"
     # Not every kernel can be vectorised, and clang would warn about each one.
     "$<$<COMPILE_LANG_AND_ID:CXX,Clang>:-Wno-pass-failed>"
     # Kernels join conditions with & and |.

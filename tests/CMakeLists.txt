@@ -120,3 +120,6 @@ add_python_tests(misuse "CXX=${CMAKE_CXX_COMPILER}")
 add_python_tests(package "CXX=${CMAKE_CXX_COMPILER}" "CXXFLAGS=${CMAKE_CXX_FLAGS}" "CMAKE_COMMAND=${CMAKE_COMMAND}"
                  "CMAKE_GENERATOR=${CMAKE_GENERATOR}" "ORIME_BUILD_DIR=${PROJECT_BINARY_DIR}"
                  "ORIME_HAS_COMMAND=$<TARGET_EXISTS:orime_command>" "ORIME_TEST_DEVICES=${device_words}")
+
+include(compilers/compilers.cmake)
+include(amd/amd.cmake)

@@ -11,8 +11,10 @@ add_executable(orime_command
   linear_system.cpp
   main.cpp
   output.cpp
+  rounded_system.cpp
   solve_memory.cpp
-  symmetry.cpp)
+  symmetry.cpp
+  timed_solve.cpp)
 set_target_properties(orime_command PROPERTIES
   OUTPUT_NAME orime
   RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/bin)

@@ -2,6 +2,7 @@
 #include "commands.hpp"
 #include "linear_system.hpp"
 #include "output.hpp"
+#include "timed_solve.hpp"
 
 #include <orime/cg.hpp>
 #include <orime/error.hpp>
@@ -11,9 +12,7 @@
 #include <nlohmann/json.hpp>
 
 #include <algorithm>
-#include <chrono>
 #include <cmath>
-#include <limits>
 
 namespace orime::command {
 namespace {
@@ -23,19 +22,11 @@ struct cg_report {
     std::int64_t rows = 0;
     std::int64_t nonzeros = 0;
     std::string device;
+    std::string precision;
     double read_seconds = 0;
     double setup_seconds = 0;
-    double solve_seconds = std::numeric_limits<double>::infinity();
+    double solve_seconds = 0;
     std::string solution_hash;
-};
-
-class stopwatch {
-public:
-    [[nodiscard]] double seconds() const { return std::chrono::duration<double>(clock::now() - start_).count(); }
-
-private:
-    using clock = std::chrono::steady_clock;
-    clock::time_point start_ = clock::now();
 };
 
 // 64-bit FNV-1a.
@@ -56,16 +47,6 @@ void check_destination(const std::filesystem::path& out, const cg_request& argum
         throw input_error(fmt::format("{}: --out would replace the right-hand side", out.string()));
 }
 
-cg_solver<double> make_solver(const csr_matrix& matrix, const device& where, const cg_request& arguments) {
-    try {
-        return cg_solver<double>(
-            csr_view(matrix.row_start, matrix.column, matrix.value),
-            {.preconditioner = arguments.jacobi ? preconditioner::jacobi : preconditioner::none, .device = where});
-    } catch (const input_error& error) {
-        throw input_error(fmt::format("{}: {}", arguments.matrix, error.what()));
-    }
-}
-
 nlohmann::ordered_json as_json(const cg_report& report) {
     return {{"status", to_string(report.result.status)},
             {"iterations", report.result.iterations},
@@ -73,6 +54,7 @@ nlohmann::ordered_json as_json(const cg_report& report) {
             {"rows", report.rows},
             {"nonzeros", report.nonzeros},
             {"device", report.device},
+            {"precision", report.precision},
             {"read_seconds", report.read_seconds},
             {"setup_seconds", report.setup_seconds},
             {"solve_seconds", report.solve_seconds},
@@ -85,11 +67,12 @@ std::string as_text(const cg_report& report) {
                        "relative residual  {:.3g}\n"
                        "matrix             {} rows, {} nonzeros\n"
                        "device             {}\n"
+                       "precision          {}\n"
                        "seconds            {:.3g} to read, {:.3g} to set up, {:.3g} to solve\n"
                        "solution hash      {}\n",
                        to_string(report.result.status), report.result.iterations, report.result.relative_residual,
-                       report.rows, report.nonzeros, report.device, report.read_seconds, report.setup_seconds,
-                       report.solve_seconds, report.solution_hash);
+                       report.rows, report.nonzeros, report.device, report.precision, report.read_seconds,
+                       report.setup_seconds, report.solve_seconds, report.solution_hash);
 }
 
 std::string_view explain(cg_status status) {
@@ -120,19 +103,11 @@ exit_code run(const cg_request& arguments) {
     if (!where) where.emplace();
     report.device = where->name();
 
-    const stopwatch setting_up;
-    cg_solver<double> solver = make_solver(system.matrix, *where, arguments);
-    report.setup_seconds = setting_up.seconds();
-    system.matrix = {}; // The solver has its own copy.
-
-    std::vector<double> x;
-    const cg_options options{.rtol = arguments.rtol, .max_iterations = arguments.max_iterations};
-    for (std::int64_t round = 0; round < arguments.repeat; ++round) {
-        x = system.x0;
-        const stopwatch solving;
-        report.result = solver.solve(std::span<const double>(system.b), std::span<double>(x), options);
-        report.solve_seconds = std::min(report.solve_seconds, solving.seconds());
-    }
+    const auto [result, x, setup_seconds, solve_seconds] = timed_solve(std::move(system), *where, arguments);
+    report.result = result;
+    report.precision = arguments.precision;
+    report.setup_seconds = setup_seconds;
+    report.solve_seconds = solve_seconds;
     report.solution_hash = hash_bits(x);
 
     const bool finite = std::all_of(x.begin(), x.end(), [](double value) { return std::isfinite(value); });
@@ -142,7 +117,9 @@ exit_code run(const cg_request& arguments) {
     else
         print(as_text(report));
     if (report.result.converged()) return exit_code::success;
-    print_message(fmt::format("{}: {}{}", arguments.matrix, explain(report.result.status),
+    const bool may_be_rounding = arguments.precision != "double" && result.status != cg_status::iteration_limit;
+    print_message(fmt::format("{}: {}{}{}", arguments.matrix, explain(report.result.status),
+                              may_be_rounding ? fmt::format(" in {}; try --precision double", arguments.precision) : "",
                               arguments.out && !finite ? "; --out was not written" : ""));
     return exit_code::not_converged;
 }

@@ -60,7 +60,8 @@ void add_cg_options(CLI::App& app, cg_request& cg) {
     app.add_option_function<std::string>(
            "--device", [&cg](const std::string& name) { cg.device = name; }, "A name from \"orime devices\"")
         ->type_name("NAME");
-    add_number(app, "--rtol", cg.rtol, 0.0, "Converged means |b - A x| <= RTOL |b| (default: 1e-8)")->type_name("RTOL");
+    add_number(app, "--rtol", cg.rtol, 0.0, "Converged means |b - A x| <= RTOL |b| (default: 1e-8, or 1e-4 in float)")
+        ->type_name("RTOL");
     add_number(app, "--max-iterations", cg.max_iterations, std::int64_t{0},
                "Give up after N iterations (default: 20 times the rows)")
         ->type_name("N");
@@ -68,6 +69,9 @@ void add_cg_options(CLI::App& app, cg_request& cg) {
            "--preconditioner", [&cg](const std::string& name) { cg.jacobi = name == "jacobi"; }, "(default: jacobi)")
         ->type_name("NAME")
         ->check(CLI::IsMember({"jacobi", "none"}));
+    app.add_option("--precision", cg.precision, "The last two need no doubles on the device (default: double)")
+        ->type_name("NAME")
+        ->check(CLI::IsMember({"double", "float", "double-float"}));
     add_number(app, "--repeat", cg.repeat, std::int64_t{1}, "Solve N times and report the best time")->type_name("N");
     app.add_flag("--json", cg.json, "Print one JSON object");
 }

@@ -25,6 +25,7 @@ struct cg_request {
     std::optional<std::string> device;
     std::optional<double> rtol;
     std::optional<std::int64_t> max_iterations;
+    std::string precision = "double"; ///< Or "float" or "double-float".
     bool jacobi = true;
     std::int64_t repeat = 1;
     bool json = false;

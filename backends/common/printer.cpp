@@ -129,7 +129,8 @@ std::string print_kernel(const ir::kernel& kernel, const dialect& language) {
 }
 
 bool uses_type(const ir::function& code, number_type type) {
-    return std::ranges::find(code.statements, type, &ir::statement::type) != code.statements.end();
+    return std::ranges::find(code.statements, type, &ir::statement::type) != code.statements.end() ||
+           std::ranges::find(code.parameters, type, &ir::parameter::type) != code.parameters.end();
 }
 
 bool uses_long_atomics(const ir::function& code) {

@@ -55,35 +55,40 @@ std::string binary_of(cl_program program) {
     return binary;
 }
 
+float_capabilities float_capabilities_of(cl_device_fp_config reported) {
+    return {.denormals = (reported & CL_FP_DENORM) != 0,
+            .infinities_and_nan = (reported & CL_FP_INF_NAN) != 0,
+            .rounding_to_nearest = (reported & CL_FP_ROUND_TO_NEAREST) != 0,
+            .fused_multiply_add = (reported & CL_FP_FMA) != 0,
+            .exact_divide_and_sqrt = (reported & CL_FP_CORRECTLY_ROUNDED_DIVIDE_SQRT) != 0};
+}
+
+capabilities capabilities_of(cl_device_id device) {
+    capabilities offered{
+        .long_integers =
+            device_text(device, CL_DEVICE_PROFILE) != "EMBEDDED_PROFILE" || has_extension(device, "cles_khr_int64"),
+        .long_atomics = has_extension(device, "cl_khr_int64_base_atomics") &&
+                        has_extension(device, "cl_khr_int64_extended_atomics"),
+        .has_doubles = has_extension(device, "cl_khr_fp64"),
+        .floats = float_capabilities_of(device_info<cl_device_fp_config>(device, CL_DEVICE_SINGLE_FP_CONFIG))};
+    // Doubles always divide correctly, so devices do not report it.
+    if (offered.has_doubles)
+        offered.doubles = float_capabilities_of(device_info<cl_device_fp_config>(device, CL_DEVICE_DOUBLE_FP_CONFIG) |
+                                                CL_FP_CORRECTLY_ROUNDED_DIVIDE_SQRT);
+    return offered;
+}
+
 } // namespace
 
 std::string print_source(const ir::kernel& kernel) { return print_kernel(kernel, opencl_c); }
 
 compiler::compiler(cl_device_id device)
-    : device_(device), floats_(device_info<cl_device_fp_config>(device, CL_DEVICE_SINGLE_FP_CONFIG)),
-      has_doubles_(has_extension(device, "cl_khr_fp64")),
+    : device_(device), name_(device_text(device, CL_DEVICE_NAME)), offered_(capabilities_of(device)),
       // -w, because drivers print warnings about generated code on the user's terminal.
       options_("-cl-std=CL1.2 -w") {
-    if ((floats_ & CL_FP_CORRECTLY_ROUNDED_DIVIDE_SQRT) != 0) options_ += " -cl-fp32-correctly-rounded-divide-sqrt";
-    signature_ = fmt::format("{}\n{}\n{}\n", device_text(device, CL_DEVICE_NAME),
-                             device_text(device, CL_DEVICE_VERSION), device_text(device, CL_DRIVER_VERSION));
-}
-
-void compiler::require_exact(const ir::kernel& kernel) const {
-    const auto refuse = [&](std::string_view need) {
-        throw device_error(fmt::format("the kernel {} needs {}, which {} lacks", kernel.name, need,
-                                       device_text(device_, CL_DEVICE_NAME)));
-    };
-    const auto is_inexact = [](const ir::statement& next) {
-        return next.type == number_type::f32 && (next.op == opcode::divide || next.op == opcode::sqrt);
-    };
-    if (!has_doubles_ && uses_type(kernel.code, number_type::f64)) refuse("doubles");
-    if (uses_long_atomics(kernel.code) && !(has_extension(device_, "cl_khr_int64_base_atomics") &&
-                                            has_extension(device_, "cl_khr_int64_extended_atomics")))
-        refuse("64-bit atomics");
-    if ((floats_ & CL_FP_DENORM) == 0 && uses_type(kernel.code, number_type::f32)) refuse("denormal floats");
-    if ((floats_ & CL_FP_CORRECTLY_ROUNDED_DIVIDE_SQRT) == 0 && std::ranges::any_of(kernel.code.statements, is_inexact))
-        refuse("correctly rounded division and square roots of floats");
+    if (offered_.floats.exact_divide_and_sqrt) options_ += " -cl-fp32-correctly-rounded-divide-sqrt";
+    signature_ = fmt::format("{}\n{}\n{}\n", name_, device_text(device, CL_DEVICE_VERSION),
+                             device_text(device, CL_DRIVER_VERSION));
 }
 
 // PoCL 3.1 gives wrong results for some nests of barriers that its first round of optimisation has rearranged.
@@ -118,7 +123,7 @@ cl_program compiler::compile(cl_context context, const std::string& source, cons
 }
 
 compiler::result compiler::build(cl_context context, const ir::kernel& kernel) const {
-    require_exact(kernel);
+    require_capabilities(kernel, offered_, name_);
     const std::string source = print_source(kernel);
     watch::dump_source(kernel.name, "cl", source);
     const std::string options = options_for(kernel);

@@ -1,6 +1,7 @@
 // From the IR to a kernel object on one device, through the disk cache.
 #pragma once
 
+#include "backends/common/capabilities.hpp"
 #include "backends/common/kernel_cache.hpp"
 #include "backends/opencl/api.hpp"
 #include "core/ir/function.hpp"
@@ -22,14 +23,13 @@ public:
     [[nodiscard]] result build(cl_context context, const ir::kernel& kernel) const;
 
 private:
-    void require_exact(const ir::kernel& kernel) const;
     [[nodiscard]] std::string options_for(const ir::kernel& kernel) const;
     [[nodiscard]] cl_program load(cl_context context, const std::string& binary, const std::string& options) const;
     [[nodiscard]] cl_program compile(cl_context context, const std::string& source, const std::string& options) const;
 
     cl_device_id device_;
-    cl_device_fp_config floats_;
-    bool has_doubles_;
+    std::string name_;
+    capabilities offered_;
     std::string options_;
     std::string signature_;
     kernel_cache cache_ = kernel_cache::from_environment();

@@ -1,6 +1,7 @@
 // The host's own cores.
 #include "backends/openmp/team.hpp"
 #include "backends/openmp/timed_sequence.hpp"
+#include "core/runtime/float_mode.hpp"
 #include "core/runtime/host_backend.hpp"
 
 #include <fmt/format.h>
@@ -28,7 +29,10 @@ public:
         const int threads = work.light ? 1 : available_threads();
         if (threads == 1) return run_share(work, 0, 1);
 #pragma omp parallel num_threads(threads)
-        run_share(work, omp_get_thread_num(), omp_get_num_threads());
+        {
+            const default_float_mode mode;
+            run_share(work, omp_get_thread_num(), omp_get_num_threads());
+        }
     }
 
     std::unique_ptr<sequence> prepare(std::vector<launch> launches, slot guard) override {

@@ -1,5 +1,6 @@
 #include "backends/openmp/team.hpp"
 
+#include "core/runtime/float_mode.hpp"
 #include "core/runtime/lock.hpp"
 
 #include <omp.h>
@@ -89,6 +90,7 @@ void run_together(std::span<const launch> launches, const std::int64_t* guard, s
     meeting all;
 #pragma omp parallel num_threads(threads)
     {
+        const default_float_mode mode;
         const int team = omp_get_num_threads();
         const int thread = omp_get_thread_num();
         while (shared != nullptr) {

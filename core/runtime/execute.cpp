@@ -2,6 +2,7 @@
 
 #include "core/ir/builder.hpp"
 #include "core/runtime/arrange.hpp"
+#include "core/runtime/float_mode.hpp"
 #include "core/runtime/lock.hpp"
 #include "core/runtime/plan.hpp"
 #include "core/runtime/queue_state.hpp"
@@ -90,6 +91,7 @@ void submit(const step& work) {
     if (ir::builder::any_active())
         throw kernel_error("a kernel cannot start a loop or use a scalar of the host's; for a sequential loop, "
                            "use orime::range");
+    require_default_float_mode();
     const auto lock = lock_runtime();
     recording* open = recording::current();
     require_traced(work);

@@ -1,3 +1,4 @@
+#include "core/runtime/float_mode.hpp"
 #include "core/runtime/graph_state.hpp"
 
 #include <orime/error.hpp>
@@ -9,6 +10,7 @@ namespace orime {
 graph::graph() : state_(std::make_shared<detail::graph_state>(std::vector<detail::action>{})) {}
 
 void graph::run() const {
+    detail::require_default_float_mode();
     detail::recording* open = detail::recording::current();
     if (open == nullptr) return state_->run();
     for (const detail::action& next : state_->actions()) open->add(next);
@@ -16,6 +18,7 @@ void graph::run() const {
 
 run_result graph::run_until(const scalar<bool>& done, std::int64_t limit) const {
     detail::require_not_recording("run_until cannot be called");
+    detail::require_default_float_mode();
     if (limit < 0) throw input_error(fmt::format("run_until: the limit is {}, and must not be negative", limit));
     if (limit == 0) return {0, done.get()};
     return state_->run_until(done, limit);

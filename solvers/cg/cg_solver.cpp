@@ -10,7 +10,7 @@ namespace {
 
 template <real T>
 cg_limits limits_for(const cg_options& options, std::int64_t rows) {
-    const cg_limits limits{options.rtol.value_or(std::same_as<T, float> ? 1e-4 : 1e-8),
+    const cg_limits limits{options.rtol.value_or(cg_solver<T>::default_rtol),
                            options.max_iterations.value_or(20 * rows)};
     if (!std::isfinite(limits.rtol) || limits.rtol < 0)
         throw input_error(fmt::format("rtol is {}, and must be finite and not negative", limits.rtol));
@@ -43,7 +43,7 @@ template <real T>
 cg_iteration<T, device_rows> make_iteration(const device_rows& rows, const product<T>& multiply,
                                             const conditioning<T>& known) {
     if (known.jacobi_weights.size() > 0) return {rows, multiply, known.jacobi_weights, known.root_exponent};
-    return {rows, multiply, std::ldexp(T{1}, -known.root_exponent), known.root_exponent};
+    return {rows, multiply, two_to_the<T>(-known.root_exponent), known.root_exponent};
 }
 
 void refuse_shared_memory() { throw input_error("b and x share memory, but b is needed until the solve ends"); }
@@ -137,5 +137,6 @@ std::string_view to_string(cg_status status) {
 
 template class cg_solver<float>;
 template class cg_solver<double>;
+template class cg_solver<double_float>;
 
 } // namespace orime

@@ -10,6 +10,8 @@
 #include <orime/graph.hpp>
 #include <orime/loop.hpp>
 
+#include <algorithm>
+#include <array>
 #include <limits>
 
 namespace orime::detail {
@@ -38,7 +40,7 @@ public:
     /// `weights` is root / diagonal as an array, or 1 / root for no preconditioner.
     template <class Weights>
     cg_iteration(const Rows& rows, const product<T>& multiply, const Weights& weights, int root_exponent)
-        : rows_(rows), root_exponent_(root_exponent), unit_(std::ldexp(T{1}, -root_exponent)), d_(rows.count),
+        : rows_(rows), root_exponent_(root_exponent), unit_(two_to_the<T>(-root_exponent)), d_(rows.count),
           p_(rows.count), q_(rows.count), r_(rows.count) {
         multiply_ = record([&] { pq_ = multiply(p_, q_); });
         restart_ = record([&] { record_restart(weights); });
@@ -54,7 +56,7 @@ public:
         const auto [in_b, in_x] = rows_.with("cg_survey", b, x).max([](auto i, auto b, auto x) {
             return std::make_tuple(magnitude(b[i]), magnitude(x[i]));
         });
-        const std::span<const T> values = fetch(in_b, in_x);
+        const std::array<double, 4> values = fetch(in_b, in_x);
         return {values[0], values[1]};
     }
 
@@ -87,7 +89,7 @@ public:
                             return std::make_tuple(square(scaled * unit), magnitude(r[i] * unit));
                         });
         restart_.run();
-        const std::span<const T> values = fetch(rr_, largest, bb, curvature_);
+        const std::array<double, 4> values = fetch(rr_, largest, bb, curvature_);
         const bool iterated = std::exchange(correction_share_, T{0}) > 0;
         return {values[0], values[1], values[2], iterated ? values[3] : 1};
     }
@@ -137,7 +139,8 @@ private:
     void record_restart(const Weights& weights) {
         std::tie(rr_, rz_) = rows_.with("cg_restart", unit_, weights, r_, p_, d_)
                                  .sum([](auto i, auto unit, auto weights, auto r, auto p, auto d) {
-                                     p[i] = d[i] = T{0};
+                                     d[i] = T{0};
+                                     p[i] = T{0};
                                      return residual_terms(r[i], unit, weight_at(weights, i));
                                  });
         alpha_ = beta_ = T{0};
@@ -151,12 +154,14 @@ private:
 
     /// Several scalars for the price of one wait.
     template <class... Scalars>
-    std::span<const T> fetch(const Scalars&... scalars) {
+    std::array<double, 4> fetch(const Scalars&... scalars) {
         loop(1).named("cg_report").on(rows_.device).with(report_, scalars...).run([](auto, auto out, auto... values) {
             int next = 0;
             ((out[next++] = values), ...);
         });
-        return report_.read();
+        std::array<double, 4> values{};
+        std::ranges::transform(report_.read(), values.begin(), cast<double>);
+        return values;
     }
 
     /// Takes each step once on zeros, so that compiling and allocating belong to the set-up.

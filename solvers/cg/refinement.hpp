@@ -34,8 +34,10 @@ inline double relative_residual(const residual_report& report) {
     return std::max(std::sqrt(report.squared_residual), report.largest_residual) / std::sqrt(report.squared_right_side);
 }
 
-inline std::span<const float> read_only(std::span<float> x) { return x; }
-inline std::span<const double> read_only(std::span<double> x) { return x; }
+template <real T>
+std::span<const T> read_only(std::span<T> x) {
+    return x;
+}
 template <real T>
 const array<T>& read_only(const array<T>& x) {
     return x;
@@ -44,8 +46,10 @@ const array<T>& read_only(const array<T>& x) {
 /// `may_be_definite` is false if the diagonal has already shown that A is not.
 template <real T, class Rows, class Given, class Vector>
 cg_result refine(cg_iteration<T, Rows>& cg, const Given& b, Vector& x, const cg_limits& limits, bool may_be_definite) {
-    constexpr double epsilon = std::numeric_limits<T>::epsilon();
-    constexpr double least_target = std::numeric_limits<T>::min() / (epsilon * epsilon);
+    const auto epsilon = cast<double>(std::numeric_limits<T>::epsilon());
+    // Well clear of underflow, if the range of T leaves room for that.
+    const double least_target =
+        std::min(cast<double>(std::numeric_limits<T>::min()) / (epsilon * epsilon), epsilon * epsilon / 16);
 
     const auto [largest_in_b, largest_in_x] = cg.survey(b, read_only(x));
     if (std::isinf(largest_in_b)) refuse_not_finite(cg.rows(), b, "b");

@@ -64,9 +64,9 @@ void checked_csr<T>::take_entries(std::span<const Index> columns) {
             if (column >= diagonal_.size())
                 throw input_error(fmt::format("column[{}] is {}, but a matrix of {} rows has columns 0 to {}", k,
                                               columns[k], rows(), rows() - 1));
-            if (!std::isfinite(value_[k]))
-                throw input_error(fmt::format("the matrix has {} in row {}, column {}, counting from 1", value_[k],
-                                              row + 1, column + 1));
+            if (!isfinite(value_[k]))
+                throw input_error(fmt::format("the matrix has {} in row {}, column {}, counting from 1",
+                                              cast<double>(value_[k]), row + 1, column + 1));
             if (column == row) diagonal_[row] += value_[k];
             sorted &= previous <= columns[k];
         }
@@ -100,5 +100,6 @@ void checked_csr<T>::sort_rows() {
 
 template class checked_csr<float>;
 template class checked_csr<double>;
+template class checked_csr<double_float>;
 
 } // namespace orime::detail

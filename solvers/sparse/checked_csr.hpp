@@ -2,6 +2,7 @@
 #pragma once
 
 #include <orime/csr.hpp>
+#include <orime/double_float.hpp>
 
 namespace orime::detail {
 
@@ -35,5 +36,6 @@ private:
 
 extern template class checked_csr<float>;
 extern template class checked_csr<double>;
+extern template class checked_csr<double_float>;
 
 } // namespace orime::detail

@@ -25,5 +25,6 @@ product<T> csr_product(const checked_csr<T>& matrix, const device& target) {
 
 template product<float> csr_product(const checked_csr<float>&, const device&);
 template product<double> csr_product(const checked_csr<double>&, const device&);
+template product<double_float> csr_product(const checked_csr<double_float>&, const device&);
 
 } // namespace orime::detail

@@ -86,5 +86,7 @@ product<T> diagonal_product(const checked_csr<T>& matrix, const device& target, 
 
 template product<float> diagonal_product(const checked_csr<float>&, const device&, std::span<const std::int32_t>);
 template product<double> diagonal_product(const checked_csr<double>&, const device&, std::span<const std::int32_t>);
+template product<double_float> diagonal_product(const checked_csr<double_float>&, const device&,
+                                                std::span<const std::int32_t>);
 
 } // namespace orime::detail

@@ -38,5 +38,6 @@ product<T> packet_product(const checked_csr<T>& matrix, const device& target) {
 
 template product<float> packet_product(const checked_csr<float>&, const device&);
 template product<double> packet_product(const checked_csr<double>&, const device&);
+template product<double_float> packet_product(const checked_csr<double_float>&, const device&);
 
 } // namespace orime::detail

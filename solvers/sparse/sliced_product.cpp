@@ -72,12 +72,16 @@ bool has_runs(std::span<const std::int64_t> start, std::span<const std::int32_t>
 template <real T>
 product<T> sliced_product(const checked_csr<T>& matrix, const device& target, bool sort_rows) {
     const slicing plan(matrix.start(), height, sort_rows);
-    if (has_runs(matrix.start(), matrix.column(), 3)) return sliced_matrix<T, 3>(matrix, target, plan, sort_rows);
-    if (has_runs(matrix.start(), matrix.column(), 2)) return sliced_matrix<T, 2>(matrix, target, plan, sort_rows);
+    // Runs save a fifth of the bytes, which is not worth compiling double_float's long kernels twice more.
+    if constexpr (number<T>) {
+        if (has_runs(matrix.start(), matrix.column(), 3)) return sliced_matrix<T, 3>(matrix, target, plan, sort_rows);
+        if (has_runs(matrix.start(), matrix.column(), 2)) return sliced_matrix<T, 2>(matrix, target, plan, sort_rows);
+    }
     return sliced_matrix<T, 1>(matrix, target, plan, sort_rows);
 }
 
 template product<float> sliced_product(const checked_csr<float>&, const device&, bool);
 template product<double> sliced_product(const checked_csr<double>&, const device&, bool);
+template product<double_float> sliced_product(const checked_csr<double_float>&, const device&, bool);
 
 } // namespace orime::detail

@@ -52,7 +52,7 @@ class Report(CommandTest):
         self.assertEqual(
             " ".join(report),
             "status iterations relative_residual rows nonzeros device "
-            "read_seconds setup_seconds solve_seconds solution_hash",
+            "precision read_seconds setup_seconds solve_seconds solution_hash",
         )
         self.assertEqual((report["iterations"], report["rows"], report["nonzeros"]), (2, 2, 4))
         for phase in "read", "setup", "solve":

@@ -92,7 +92,7 @@ struct isfinite_function {
     }
 };
 
-template <number To>
+template <numeric To>
 struct cast_function {
     template <kernel_number From>
     ORIME_INLINE like<To, From> operator()(const From& x) const {
@@ -143,7 +143,7 @@ inline constexpr detail::function_object<detail::isinf_function> isinf;
 inline constexpr detail::function_object<detail::isfinite_function> isfinite;
 
 /// static_cast, except that floating point saturates at an integer type's limits, and NaN gives 0.
-template <detail::number To>
+template <detail::numeric To>
 inline constexpr detail::function_object<detail::cast_function<To>> cast;
 
 template <detail::number To>

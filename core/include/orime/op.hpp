@@ -2,18 +2,20 @@
 #pragma once
 
 #include <orime/detail/parts.hpp>
-#include <orime/math.hpp>
+#include <orime/double_float.hpp>
 
 #include <limits>
 
 namespace orime {
 namespace detail {
 
-template <number T>
-inline constexpr T highest = std::floating_point<T> ? std::numeric_limits<T>::infinity()
-                                                    : std::numeric_limits<T>::max();
-template <number T>
+template <numeric T>
+inline constexpr T highest = std::numeric_limits<T>::has_infinity ? std::numeric_limits<T>::infinity()
+                                                                  : std::numeric_limits<T>::max();
+template <numeric T>
 inline constexpr T lowest = std::floating_point<T> ? static_cast<T>(-highest<T>) : std::numeric_limits<T>::lowest();
+template <>
+inline constexpr double_float lowest<double_float>{lowest<float>, 0};
 
 /// An operation has identity<V>(), whose type is that of the result for kernel values of type V,
 /// lift(value, index), which turns one value into a result, and combine(a, b).
@@ -22,12 +24,12 @@ struct operation {
 };
 
 /// Conditions are counted in 64 bits, as indices are.
-template <number V>
+template <numeric V>
 using total_type = std::conditional_t<std::same_as<V, bool>, std::int64_t, decltype(+V{})>;
 
 #define ORIME_OPERATION(name, start, expression)                                                                       \
     struct name##_operation : operation {                                                                              \
-        template <number V>                                                                                            \
+        template <numeric V>                                                                                           \
         [[nodiscard]] auto identity() const {                                                                          \
             return start;                                                                                              \
         }                                                                                                              \
@@ -86,22 +88,44 @@ private:
     }
 };
 
+/// As for_each_number, but a double_float is one field, and f takes the field's type.
+template <class T, class Function, class... Values>
+ORIME_INLINE inline void for_each_field(const Function& f, Values&... values) {
+    if constexpr (numeric<T>) {
+        f(std::type_identity<T>{}, values...);
+    } else if constexpr (fixed_array<T>) {
+        [&]<std::size_t... K>(std::index_sequence<K...>) ORIME_INLINE {
+            const auto item = [&](std::size_t k) ORIME_INLINE { for_each_field<item_of<T>>(f, values[k]...); };
+            (item(K), ...);
+        }
+        (std::make_index_sequence<array_traits<T>::length>{});
+    } else {
+        [&]<std::size_t... K>(std::index_sequence<K...>) ORIME_INLINE {
+            const auto field = [&]<std::size_t N>(std::index_sequence<N>)
+                                   ORIME_INLINE { for_each_field<member_type<T, N>>(f, member<T, N>(values)...); };
+            (field(std::index_sequence<K>{}), ...);
+        }
+        (members<T>{});
+    }
+}
+
 /// One operation for all numbers of a record.
 template <class Operation>
 struct fieldwise_operation : operation {
     template <plain_record V>
     [[nodiscard]] V identity() const {
-        return parts<V>::build([]<class Part>(Part) {
-            return static_cast<typename Part::type>(Operation{}.template identity<typename Part::type>());
-        });
+        V start{};
+        for_each_field<V>(
+            []<class T>(std::type_identity<T>, T& to) { to = static_cast<T>(Operation{}.template identity<T>()); },
+            start);
+        return start;
     }
     template <class Record>
     ORIME_INLINE static Record combine(const Record& a, const Record& b) {
         Record result = a;
-        for_each_number<plain<Record>>(
-            []<class Part>(Part, auto& to, const auto& other)
-                ORIME_INLINE { to = convert<typename Part::type>(Operation::combine(to, other)); },
-            result, b);
+        for_each_field<plain<Record>>([]<class T>(std::type_identity<T>, auto& to, const auto& other)
+                                          ORIME_INLINE { to = cast<T>(Operation::combine(to, other)); },
+                                      result, b);
         return result;
     }
 };

@@ -6,6 +6,7 @@
 #include <orime/control.hpp>
 #include <orime/data_region.hpp>
 #include <orime/device.hpp>
+#include <orime/double_float.hpp>
 #include <orime/error.hpp>
 #include <orime/gang.hpp>
 #include <orime/graph.hpp>

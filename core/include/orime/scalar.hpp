@@ -2,7 +2,7 @@
 #pragma once
 
 #include <orime/detail/arguments.hpp>
-#include <orime/math.hpp>
+#include <orime/double_float.hpp>
 
 namespace orime {
 namespace detail {
@@ -21,7 +21,7 @@ struct scalar_kernel {
 
     /// Through orime::cast, because devices disagree on a floating-point number that an integer cannot hold.
     static auto compute(const auto&... values) {
-        if constexpr (number<Result>)
+        if constexpr (numeric<Result>)
             return cast<Result>(Function{}(values...));
         else
             return Function{}(values...);
@@ -80,8 +80,8 @@ public:
     scalar& operator=(const T& value) { return assign(value); }
     // NOLINTNEXTLINE(bugprone-unhandled-self-assignment): it copies the value, which is harmless.
     scalar& operator=(const scalar& other) { return assign(other); }
-    template <detail::number U>
-    requires detail::number<T> scalar& operator=(const scalar<U>& other) { return assign(other); }
+    template <detail::numeric U>
+    requires detail::numeric<T> scalar& operator=(const scalar<U>& other) { return assign(other); }
 
     /// Waits for the loops that it depends on.
     [[nodiscard]] T get() const { return *static_cast<const T*>(detail::read_on_host(*storage_)); }
@@ -114,7 +114,7 @@ void swap(scalar<T>& a, scalar<T>& b) {
         auto operator()(const auto& a) const { return symbol a; }                                                      \
     };                                                                                                                 \
     }                                                                                                                  \
-    template <detail::number T>                                                                                        \
+    template <detail::numeric T>                                                                                       \
     auto operator symbol(const scalar<T>& a) {                                                                         \
         return detail::call_on_device<detail::name##_operator>(a);                                                     \
     }
@@ -134,7 +134,7 @@ ORIME_UNARY(!, logical_not)
     auto operator symbol(const A& a, const B& b) { return detail::call_on_device<detail::name##_operator>(a, b); }
 #define ORIME_COMPOUND(symbol, name, expression)                                                                       \
     ORIME_BINARY(symbol, name, expression)                                                                             \
-    template <detail::number T, class B>                                                                               \
+    template <detail::numeric T, class B>                                                                              \
     requires detail::scalar_operands<scalar<T>, B> scalar<T>                                                           \
     &operator symbol##=(scalar<T>& a, const B& b) {                                                                    \
         submit(detail::scalar_step<detail::name##_operator, T>(detail::access::storage_of(a), a, b));                  \

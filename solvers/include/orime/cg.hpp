@@ -4,6 +4,7 @@
 #include <orime/array.hpp>
 #include <orime/csr.hpp>
 #include <orime/device.hpp>
+#include <orime/double_float.hpp>
 
 #include <cstdint>
 #include <functional>
@@ -22,7 +23,7 @@ struct cg_setup {
 };
 
 struct cg_options {
-    /// Converged means |b - A x| <= rtol |b|. The default is 1e-8 in double and 1e-4 in float.
+    /// Converged means |b - A x| <= rtol |b|. The default is 1e-4 in float, and else 1e-8.
     std::optional<double> rtol = {};
     /// The default is 20 times the number of rows.
     std::optional<std::int64_t> max_iterations = {};
@@ -63,6 +64,8 @@ struct linear_operator {
 template <detail::real T>
 class cg_solver {
 public:
+    static constexpr double default_rtol = std::same_as<T, float> ? 1e-4 : 1e-8;
+
     explicit cg_solver(const csr_view<T>& matrix, const cg_setup& setup = {});
     explicit cg_solver(const linear_operator<T>& matrix, const cg_setup& setup = {});
     cg_solver(cg_solver&&) noexcept;
@@ -81,5 +84,6 @@ private:
 
 extern template class cg_solver<float>;
 extern template class cg_solver<double>;
+extern template class cg_solver<double_float>;
 
 } // namespace orime

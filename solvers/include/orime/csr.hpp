@@ -1,6 +1,8 @@
 // Sparse matrices in compressed sparse row form, with indices from 0.
 #pragma once
 
+#include <orime/detail/numeric.hpp>
+
 #include <concepts>
 #include <cstddef>
 #include <cstdint>
@@ -23,7 +25,7 @@ struct csr_matrix {
 namespace detail {
 
 template <class T>
-concept real = std::same_as<T, float> || std::same_as<T, double>;
+concept real = std::same_as<T, float> || std::same_as<T, double> || std::same_as<T, double_float>;
 
 template <class Range>
 using range_element = std::remove_cvref_t<decltype(*std::data(std::declval<const Range&>()))>;

@@ -89,7 +89,7 @@ struct structured_form<T, Rank, Offsets, std::index_sequence<D...>>
     }
 };
 
-template <class T, int Rank, class Policy = automatic>
+template <class T, int Rank, class Given = automatic, class Policy = policy_for<T, Rank, Given>>
 using array_form = std::conditional_t<has_structure<T, Rank>,
                                       structured_form<T, Rank,
                                                       std::conditional_t<std::same_as<on_cpu<Policy>, automatic>, void,

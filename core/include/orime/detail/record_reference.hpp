@@ -1,6 +1,7 @@
 // What p[i] gives for an array of records: a mirror whose members are references, wherever the layout put them.
 #pragma once
 
+#include <orime/detail/numeric.hpp>
 #include <orime/detail/record_value.hpp>
 
 namespace orime::detail {
@@ -82,6 +83,8 @@ struct record_reference : mirror_of<T, Members...> {
     requires std::same_as<plain<Source>, T> ORIME_INLINE void operator=(const Source& source) const {
         assign_through<T>(*this, source);
     }
+    template <kernel_number Number>
+    requires numeric<T> ORIME_INLINE void operator=(Number number) const { *this = orime_value(number); }
 
     ORIME_INLINE operator orime_value() const requires(!std::same_as<orime_value, traced_record<T>>) {
         return load(*this);

@@ -1,6 +1,7 @@
 // Element types and layouts with their types erased, for the compiled runtime.
 #pragma once
 
+#include <orime/detail/numeric.hpp>
 #include <orime/detail/value.hpp>
 #include <orime/record.hpp>
 
@@ -166,7 +167,11 @@ template <class T, int Rank>
 concept has_structure = Rank >
 1 || any_record<std::remove_const_t<T>>;
 
-template <class T, class Policy, std::size_t Rank>
+/// So is a row of double_float. Its kernels are long, and are then compiled for one layout and not for four.
+template <class T, int Rank, class Policy>
+using policy_for = std::conditional_t<Rank == 1 && numeric<std::remove_const_t<T>>, aos, Policy>;
+
+template <class T, class Given, std::size_t Rank, class Policy = policy_for<T, int{Rank}, Given>>
 structure structure_of(const std::array<std::int64_t, Rank>& extents) {
     static_assert(Rank <= max_array_rank, "an array has at most 6 dimensions");
     structure result{element_type_of<T>(), int{Rank}, {}};

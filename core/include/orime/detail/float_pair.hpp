@@ -1,0 +1,82 @@
+// The representation of double_float, and its conversions from the other numbers.
+#pragma once
+
+#include <orime/math.hpp>
+
+namespace orime::detail {
+
+/// A double_float, or a reference to one, in either form of a kernel.
+template <class T>
+concept kernel_pair = kernel_record<T> && std::same_as<plain<T>, double_float>;
+
+/// The value is hi + lo, and hi is that sum rounded to a float, so each value has one representation.
+/// Where hi is infinite or NaN, lo is zero.
+template <class Float>
+struct float_pair {
+    Float hi;
+    Float lo;
+
+    float_pair() = default;
+    /// The caller promises that high + low rounds to high.
+    ORIME_INLINE constexpr float_pair(const Float& high, const Float& low) : hi(high), lo(low) {}
+
+    template <kernel_number Number>
+    requires(traced<Float> || !traced<Number>) ORIME_INLINE float_pair(Number value) : float_pair(pair_of(value)) {}
+    template <class Other>
+    requires(traced<Float> && !traced<Other>) float_pair(const float_pair<Other>& other) : hi(other.hi), lo(other.lo) {}
+
+    template <number To>
+    requires(!traced<Float>) explicit operator To() const { return cast<To>(*this); }
+
+private:
+    template <class Number>
+    ORIME_INLINE static auto pair_of(const Number& value);
+};
+ORIME_RECORD_TEMPLATE(float_pair, hi, lo);
+
+/// a + b, exactly (Knuth).
+template <class Float>
+ORIME_INLINE inline float_pair<Float> exact_sum(const Float& a, const Float& b) {
+    const Float sum = a + b;
+    const Float of_b = sum - a;
+    return {sum, (a - (sum - of_b)) + (b - of_b)};
+}
+
+/// The same, if a is zero or its exponent is at least that of b (Dekker).
+template <class Float>
+ORIME_INLINE inline float_pair<Float> ordered_sum(const Float& a, const Float& b) {
+    const Float sum = a + b;
+    return {sum, b - (sum - a)};
+}
+
+/// high + low as a result. Error terms turn an infinity into NaN and lose the sign of a zero, so those come from
+/// `rough`, the same operation on plain floats. It is doubled in case only the refinement overflowed.
+template <class Float>
+ORIME_INLINE inline float_pair<Float> finish_pair(const Float& rough, const Float& high, const Float& low) {
+    const float_pair<Float> sum = ordered_sum(high, low);
+    const auto regular = isfinite(sum.hi) & (sum.hi != 0.0F);
+    return {select(regular, sum.hi, rough + rough), select(regular, sum.lo, 0.0F)};
+}
+
+/// In the form of Number, so that a literal double is converted while tracing, and never reaches the device.
+template <class Float>
+template <class Number>
+ORIME_INLINE inline auto float_pair<Float>::pair_of(const Number& value) {
+    using type = plain<Number>;
+    using part = like<float, Number>;
+    const part rough = convert<float>(value);
+    if constexpr (std::same_as<type, double>) {
+        // Rounds to 24 bits by hand: g++ 12 drops a conversion to float and back when it vectorises two of them.
+        constexpr std::uint64_t last_bit = std::uint64_t{1} << 29;
+        const auto head = bit_cast<double>((bit_cast<std::uint64_t>(value) + last_bit / 2) & -last_bit);
+        return finish_pair<part>(rough, convert<float>(head), convert<float>(value - head));
+    } else if constexpr (std::integral<type> && sizeof(type) >= 4) {
+        using wide = std::conditional_t<std::is_signed_v<type>, std::int64_t, std::uint64_t>;
+        const auto rest = convert<std::int64_t>(convert<wide>(value) - cast<wide>(rough));
+        return ordered_sum<part>(rough, convert<float>(rest));
+    } else {
+        return float_pair<part>(rough, 0.0F);
+    }
+}
+
+} // namespace orime::detail

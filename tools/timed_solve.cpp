@@ -1,0 +1,104 @@
+#include "timed_solve.hpp"
+
+#include "rounded_system.hpp"
+
+#include <orime/error.hpp>
+
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <cmath>
+
+namespace orime::command {
+namespace {
+
+template <class T>
+class timed_solver {
+public:
+    timed_solver(const csr_matrix& matrix, const std::vector<T>& values, const device& where,
+                 const cg_request& arguments) try
+        : solver_(
+              csr_view(matrix.row_start, matrix.column, values),
+              {.preconditioner = arguments.jacobi ? preconditioner::jacobi : preconditioner::none, .device = where}) {
+    } catch (const input_error& error) {
+        throw input_error(fmt::format("{}: {}", arguments.matrix, error.what()));
+    }
+
+    cg_result solve(std::span<const T> b, std::span<T> x, const cg_options& options) {
+        const stopwatch solving;
+        const cg_result result = solver_.solve(b, x, options);
+        seconds_ += solving.seconds();
+        return result;
+    }
+
+    /// The time of the solves since the last call.
+    double take_seconds() { return std::exchange(seconds_, 0); }
+
+private:
+    cg_solver<T> solver_;
+    double seconds_ = 0;
+};
+
+solution solve_in_double(linear_system& system, const device& where, const cg_request& arguments) {
+    solution found;
+    const stopwatch setting_up;
+    timed_solver<double> solver(system.matrix, system.matrix.value, where, arguments);
+    found.setup_seconds = setting_up.seconds();
+    system.matrix = {}; // The solver has its own copy.
+
+    for (std::int64_t round = 0; round < arguments.repeat; ++round) {
+        found.x = system.x0;
+        found.result = solver.solve(system.b, found.x, {arguments.rtol, arguments.max_iterations});
+        found.solve_seconds = std::min(found.solve_seconds, solver.take_seconds());
+    }
+    return found;
+}
+
+/// The solver judges x by the rounded system. Where the original disagrees, it goes on to a smaller tolerance.
+template <class T>
+void solve_until_true(timed_solver<T>& solver, const rounded_system<T>& rounded, const linear_system& original,
+                      const cg_request& arguments, solution& found) {
+    constexpr int most_tries = 5;
+    const double rtol = arguments.rtol.value_or(cg_solver<T>::default_rtol);
+    cg_options options{rtol, arguments.max_iterations};
+    std::vector<T> x = rounded.x0;
+    cg_result& result = found.result = {};
+    for (int tries = 0; tries < most_tries; ++tries) {
+        const cg_result latest = solver.solve(rounded.b, x, options);
+        found.x = rounded.restore(x);
+        result = {latest.status, result.iterations + latest.iterations, relative_residual(original, found.x)};
+        if (latest.status == cg_status::not_positive_definite) return;
+        if (std::isinf(result.relative_residual)) result.status = cg_status::not_finite;
+        if (result.relative_residual <= rtol) result.status = cg_status::converged;
+        if (result.relative_residual <= rtol || !result.converged()) return;
+        options.rtol = latest.relative_residual / 2;
+        if (options.max_iterations) *options.max_iterations -= latest.iterations;
+    }
+    result.status = cg_status::stagnated;
+}
+
+template <class T>
+solution solve_rounded(const linear_system& system, const device& where, const cg_request& arguments) {
+    solution found;
+    const stopwatch setting_up;
+    rounded_system<T> rounded(system, arguments.matrix);
+    timed_solver<T> solver(system.matrix, rounded.value, where, arguments);
+    found.setup_seconds = setting_up.seconds();
+    rounded.value = std::vector<T>();
+
+    for (std::int64_t round = 0; round < arguments.repeat; ++round) {
+        solve_until_true(solver, rounded, system, arguments, found);
+        found.solve_seconds = std::min(found.solve_seconds, solver.take_seconds());
+    }
+    return found;
+}
+
+} // namespace
+
+solution timed_solve(linear_system system, const device& where, const cg_request& arguments) {
+    if (arguments.precision == "float") return solve_rounded<float>(system, where, arguments);
+    if (arguments.precision == "double-float") return solve_rounded<double_float>(system, where, arguments);
+    return solve_in_double(system, where, arguments);
+}
+
+} // namespace orime::command
