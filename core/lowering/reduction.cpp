@@ -10,6 +10,9 @@ namespace {
 
 static_assert(tree::lanes == tree::radix * tree::radix && tree::top == tree::lanes * tree::radix);
 
+/// Statements for each number of the result. The sum of two double_floats has more.
+constexpr int long_combine = 12;
+
 /// One array for each part of the result.
 struct result_arrays {
     std::vector<int> arrays;
@@ -166,9 +169,22 @@ private:
 
     /// Joins `radix` values, each lane of the first half with its twin in the second, again and again.
     [[nodiscard]] value_list halve(const index_value& first, int spacing, int offset = 0, int stride = 1) const {
+        if (kernel_.combine().size() > long_combine * kernel_.result_count()) return halve_in_place(first, spacing);
         if (stride == tree::radix) return shared_.get(first + offset * spacing);
         const value_list even = halve(first, spacing, offset, 2 * stride);
         return combine(even, halve(first, spacing, offset + stride, 2 * stride));
+    }
+
+    /// The same tree as a loop, so that a long combine is compiled once and not 15 times.
+    [[nodiscard]] value_list halve_in_place(const index_value& first, int spacing) const {
+        index_value half = tree::radix / 2;
+        for (const auto twin : range(index_value(tree::radix - 1), 0, -1)) {
+            half = select(twin < half, half / 2, half);
+            const index_value own = first + (twin - half) * spacing;
+            const value_list even = shared_.get(own);
+            shared_.set(own, combine(even, shared_.get(first + twin * spacing)));
+        }
+        return shared_.get(first);
     }
 
     /// Joins the values of all lanes, and has lane 0 use the result.

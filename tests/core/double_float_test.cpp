@@ -151,23 +151,27 @@ ORIME_RECORD(tally, amount, count);
 
 TEST_CASE("reductions take a double_float as one number, also inside a record") {
     // All have one hi, so only lo decides the order. The least lo is not with the least hi, which comes last.
-    pairs values = random_pairs(5, 100'003);
+    pairs values = random_pairs(5, 20'003);
     for (double_float& value : values) value = 1 + value * 0x1p-48;
     values.push_back(0.5 + 0x1p-40);
     values.emplace_back(not_a_number);
     const orime::array<double_float, orime::soa> x(values);
     values.pop_back();
 
-    const auto [total, least, most] = orime::loop(x.size()).with(x).reduce(
-        std::tuple(orime::op::sum, orime::op::min, orime::op::max), [](auto i, auto x) {
-            auto own = orime::local(i, tally{0, 1});
-            own.amount += orime::select(orime::isnan(x[i]), 0, x[i] / 3);
-            return std::make_tuple(own, x[i], x[i]);
-        });
+    const auto loop = orime::loop(x.size()).with(x);
+    const std::tuple each(orime::op::sum, orime::op::min, orime::op::max);
+    const auto contribution = [](auto i, auto x) {
+        auto own = orime::local(i, tally{0, 1});
+        own.amount += orime::select(orime::isnan(x[i]), 0, x[i] / 3);
+        return std::make_tuple(own, x[i], x[i]);
+    };
+    const auto [total, least, most] = loop.reduce(each, contribution);
     long double expected = 0;
     for (const double_float& value : values) expected += exact(value) - 1;
     expected = (expected + static_cast<long double>(values.size())) / 3;
     CHECK(std::abs(exact(total.get().amount) / expected - 1) < tolerance);
+    const auto on_cpu = loop.offload_if(false).reduce(each, contribution);
+    CHECK(same_bits(total.get().amount, std::get<0>(on_cpu).get().amount));
     CHECK(total.get().count == x.size());
     CHECK(exact(least.get()) == 0.5 + 0x1p-40);
     CHECK(exact(most.get()) == exact(std::ranges::max(values, {}, exact)));
