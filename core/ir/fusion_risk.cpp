@@ -7,39 +7,50 @@
 namespace orime::detail::ir {
 namespace {
 
-/// The values that the compiler may see through to a multiplication.
-per_value<bool> find_products(const function& code, bool parameters_are_products) {
-    per_value<bool> product(code);
-    bool stores_product = false;
+/// The values that the compiler may see through to a statement for which `is_source` holds.
+template <class Test>
+per_value<bool> find_reached(const function& code, const Test& is_source) {
+    per_value<bool> reached(code);
+    bool is_stored = false;
     for (bool changed = true; changed;) {
         changed = false;
-        const auto mark = [&](auto&& flag, bool reached) {
-            if (reached && !flag) flag = changed = true;
+        const auto mark = [&](auto&& flag, bool wanted) {
+            if (wanted && !flag) flag = changed = true;
         };
         for (value_id id = 0; id < code.size(); ++id) {
             const statement& next = code[id];
-            const bool from_product =
-                std::ranges::any_of(next.operands, [&](value_id operand) { return operand >= 0 && product[operand]; });
+            const bool follows =
+                std::ranges::any_of(next.operands, [&](value_id operand) { return operand >= 0 && reached[operand]; });
+            mark(reached[id], is_source(next));
             switch (next.op) {
-            case opcode::multiply: mark(product[id], is_floating(next.type)); break;
-            case opcode::divide:
-                mark(product[id], is_floating(next.type) && code[next.operands[1]].op == opcode::constant);
-                break;
-            case opcode::parameter: mark(product[id], parameters_are_products); break;
-            case opcode::load: mark(product[id], stores_product && code.parameters[next.immediate].written); break;
-            case opcode::store: mark(stores_product, product[next.operands[1]]); break;
-            case opcode::assign: mark(product[next.operands[0]], from_product); break;
+            case opcode::load: mark(reached[id], is_stored && code.parameters[next.immediate].written); break;
+            case opcode::store: mark(is_stored, reached[next.operands[1]]); break;
+            case opcode::assign: mark(reached[next.operands[0]], follows); break;
             case opcode::copy:
             case opcode::convert:
             case opcode::bit_cast:
             case opcode::negate:
             case opcode::abs:
-            case opcode::select: mark(product[id], from_product); break;
+            case opcode::select: mark(reached[id], follows); break;
             default: break;
             }
         }
     }
-    return product;
+    return reached;
+}
+
+per_value<bool> find_products(const function& code, bool parameters_are_products) {
+    return find_reached(code, [&](const statement& next) {
+        if (next.op == opcode::parameter) return parameters_are_products;
+        const bool by_constant = next.op == opcode::divide && code[next.operands[1]].op == opcode::constant;
+        return is_floating(next.type) && (next.op == opcode::multiply || by_constant);
+    });
+}
+
+bool returns_product(const function& code) {
+    const per_value<bool> product = find_products(code, false);
+    return std::ranges::any_of(
+        code.statements, [&](const statement& next) { return next.op == opcode::result && product[next.operands[0]]; });
 }
 
 struct evidence {
@@ -81,8 +92,19 @@ bool has_paired_outputs(const function& body) {
 bool invites_fusion(const function& body, const function& combine) {
     evidence found;
     found.gather(body, false);
-    found.gather(combine, true);
+    found.gather(combine, returns_product(body) || returns_product(combine));
     return found.sums_of_products >= 2 && found.subtracts_from_product && has_paired_outputs(body);
+}
+
+bool invites_lost_rounding(const function& body) {
+    const auto converts = [&](const statement& next, number_type from, number_type to) {
+        return next.op == opcode::convert && next.type == to && body[next.operands[0]].type == from;
+    };
+    const per_value<bool> rounded =
+        find_reached(body, [&](const statement& next) { return converts(next, number_type::f64, number_type::f32); });
+    return has_paired_outputs(body) && std::ranges::any_of(body.statements, [&](const statement& next) {
+               return converts(next, number_type::f32, number_type::f64) && rounded[next.operands[0]];
+           });
 }
 
 } // namespace orime::detail::ir

@@ -30,8 +30,10 @@ function drop_unused_parameters(function code);
 per_value<std::uint64_t> sample_values(const function& code, std::uint64_t seed);
 
 /// Whether a*b - c could stand beside a*b + c, the pattern that g++ 12.2 fuses against orders. It errs towards yes.
-/// The parameters of `combine` are taken to be products.
 bool invites_fusion(const function& body, const function& combine);
+
+/// Whether two doubles could go to float and back side by side, which g++ 12.2 leaves out. It errs towards yes.
+bool invites_lost_rounding(const function& body);
 
 /// Whether `omp simd` could change the order of two accesses to one element within an iteration. A vectoriser joins
 /// a[2*i] and a[2*i + 1] into one access, and under that pragma ignores an a[k] between them. It errs towards yes.

@@ -89,8 +89,9 @@ void traced_kernel::choose_native_forms() {
     const bool must_take_turns =
         has_own_array(body_, parameter_kind::local) ||
         std::ranges::find(body_.statements, opcode::atomic, &ir::statement::op) != body_.statements.end();
+    const bool loses_rounding = code_.native[0].cautious != nullptr && ir::invites_lost_rounding(body_);
     for (const bool aliased : {false, true}) {
-        const bool reorders = must_take_turns || ir::invites_reordering(body_, aliased);
+        const bool reorders = must_take_turns || loses_rounding || ir::invites_reordering(body_, aliased);
         for (std::size_t kind = 0; kind < native_.size(); ++kind) {
             const native_forms& forms = code_.native[kind];
             const native_function fastest = fuses && forms.cautious != nullptr ? forms.cautious : widest_form(forms);

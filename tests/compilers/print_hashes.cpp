@@ -31,6 +31,14 @@ std::vector<T> random_values(int seed) {
     return values;
 }
 
+template <class T>
+orime::array<complex<T>, orime::aos> random_complex(int seed) {
+    orime::array<complex<T>, orime::aos> values(items);
+    const std::span<complex<T>> room = values.write();
+    for (std::size_t k = 0; k < items; ++k) room[k] = {orime::uniform<T>(seed, k, 0), orime::uniform<T>(seed, k, 1)};
+    return values;
+}
+
 /// Hashes function(x, y) for many x and y in [0, 1). The function must not give NaN, whose bits are not promised.
 template <class T, class Function>
 void hash_function(const char* name, Function /*function*/) {
@@ -56,11 +64,9 @@ void hash_sum(const char* name, Function /*function*/) {
 /// g++ 12.2 fuses this on interleaved records, whatever its flags say.
 template <class T>
 void hash_complex_product(const char* name) {
-    orime::array<complex<T>, orime::aos> a(items), b(items), c(items);
-    for (std::size_t k = 0; k < items; ++k) {
-        a.write()[k] = {orime::uniform<T>(3, k, 0), orime::uniform<T>(3, k, 1)};
-        b.write()[k] = {orime::uniform<T>(4, k, 0), orime::uniform<T>(4, k, 1)};
-    }
+    const orime::array<complex<T>, orime::aos> a = random_complex<T>(3);
+    const orime::array<complex<T>, orime::aos> b = random_complex<T>(4);
+    orime::array<complex<T>, orime::aos> c(items);
     orime::loop(items).with(a, b, c).run([](auto i, auto a, auto b, auto c) {
         const auto x = orime::load(a[i]);
         const auto y = orime::load(b[i]);
@@ -68,6 +74,18 @@ void hash_complex_product(const char* name) {
         c[i].im = x.re * y.im + x.im * y.re;
     });
     print_hash(name, c.read());
+}
+
+/// g++ 12.2 leaves out two conversions to float and back, if it can pair them.
+void hash_rounding_errors(const char* name) {
+    const orime::array<complex<double>, orime::aos> z = random_complex<double>(5);
+    orime::array<complex<double>, orime::aos> errors(items);
+    orime::loop(items).with(z, errors).run([](auto i, auto z, auto errors) {
+        const auto given = orime::load(z[i]);
+        errors[i].re = given.re - orime::cast<float>(given.re);
+        errors[i].im = given.im - orime::cast<float>(given.im);
+    });
+    print_hash(name, errors.read());
 }
 
 constexpr auto in_double_float = [](auto x, auto y) {
@@ -81,6 +99,7 @@ int main() {
     hash_complex_product<double>("complex product in double");
     hash_complex_product<float>("complex product in float");
     hash_function<float>("arithmetic", [](auto x, auto y) { return x * y + orime::sqrt(x) / orime::fma(x, y, 1.0F); });
+    hash_rounding_errors("rounding errors");
     hash_function<double>("double_float", in_double_float);
     hash_sum<double>("dot product", [](auto x, auto y) { return (x - 0.5) * y; });
     hash_sum<double>("sum of double_float", in_double_float);

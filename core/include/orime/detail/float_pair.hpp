@@ -36,7 +36,7 @@ ORIME_RECORD_TEMPLATE(float_pair, hi, lo);
 
 /// a + b, exactly (Knuth).
 template <class Float>
-ORIME_INLINE inline float_pair<Float> exact_sum(const Float& a, const Float& b) {
+ORIME_INLINE inline float_pair<Float> two_sum(const Float& a, const Float& b) {
     const Float sum = a + b;
     const Float of_b = sum - a;
     return {sum, (a - (sum - of_b)) + (b - of_b)};
@@ -44,7 +44,7 @@ ORIME_INLINE inline float_pair<Float> exact_sum(const Float& a, const Float& b) 
 
 /// The same, if a is zero or its exponent is at least that of b (Dekker).
 template <class Float>
-ORIME_INLINE inline float_pair<Float> ordered_sum(const Float& a, const Float& b) {
+ORIME_INLINE inline float_pair<Float> fast_two_sum(const Float& a, const Float& b) {
     const Float sum = a + b;
     return {sum, b - (sum - a)};
 }
@@ -53,7 +53,7 @@ ORIME_INLINE inline float_pair<Float> ordered_sum(const Float& a, const Float& b
 /// `rough`, the same operation on plain floats. It is doubled in case only the refinement overflowed.
 template <class Float>
 ORIME_INLINE inline float_pair<Float> finish_pair(const Float& rough, const Float& high, const Float& low) {
-    const float_pair<Float> sum = ordered_sum(high, low);
+    const float_pair<Float> sum = fast_two_sum(high, low);
     const auto regular = isfinite(sum.hi) & (sum.hi != 0.0F);
     return {select(regular, sum.hi, rough + rough), select(regular, sum.lo, 0.0F)};
 }
@@ -73,7 +73,7 @@ ORIME_INLINE inline auto float_pair<Float>::pair_of(const Number& value) {
     } else if constexpr (std::integral<type> && sizeof(type) >= 4) {
         using wide = std::conditional_t<std::is_signed_v<type>, std::int64_t, std::uint64_t>;
         const auto rest = convert<std::int64_t>(convert<wide>(value) - cast<wide>(rough));
-        return ordered_sum<part>(rough, convert<float>(rest));
+        return fast_two_sum<part>(rough, convert<float>(rest));
     } else {
         return float_pair<part>(rough, 0.0F);
     }
