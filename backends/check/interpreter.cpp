@@ -41,7 +41,7 @@ decoded_function::decoded_function(const ir::function& source) : code(source) {
 
         instruction& made = instructions.emplace_back(instruction{next, id});
         if (next.op == opcode::atomic) made.compute = atomic_operation(atomic_kind{next.detail}, next.type);
-        if (next.op >= opcode::convert && next.op < opcode::gang_lane) made.compute = operation_for(code, next);
+        if (next.op >= opcode::convert && next.op < opcode::device_function) made.compute = operation_for(code, next);
         if (ir::spreads_lanes(next.op)) made.related = find_per_lane_values(code, id, end_of[id]);
         if (ir::accesses_array(next.op) && code.parameters[next.immediate].element != nullptr)
             made.related = ir::subscripts_of(code, code[next.operands[0]]);
@@ -88,6 +88,10 @@ bool interpreter::run_block(std::size_t first, std::size_t last) {
         case opcode::load:
         case opcode::store:
         case opcode::atomic: run_access(next); break;
+        case opcode::device_function:
+            value(next.id) = evaluate_on_host(static_cast<device_function>(next.source.immediate), next.source.type,
+                                              value(a), value(b));
+            break;
         case opcode::result: results_.push_back(value(a)); break;
         case opcode::gang_lane: {
             std::int64_t rest = lane_;

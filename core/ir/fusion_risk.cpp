@@ -50,6 +50,12 @@ per_value<bool> find_products(const function& code, bool parameters_are_products
     return find_visible(code, is_product, false);
 }
 
+bool returns_product(const function& code) {
+    const per_value<bool> product = find_products(code, false);
+    return std::ranges::any_of(
+        code.statements, [&](const statement& next) { return next.op == opcode::result && product[next.operands[0]]; });
+}
+
 /// The compiler turns the addition of a negated value or a negative constant into a subtraction. An fma hides both.
 per_value<bool> find_negatives(const function& code, bool parameters_are_negative) {
     const auto is_negative = [&](const statement& next) {
@@ -101,8 +107,19 @@ bool has_paired_outputs(const function& body) {
 bool invites_fusion(const function& body, const function& combine) {
     evidence found;
     found.gather(body, false);
-    found.gather(combine, true);
+    found.gather(combine, returns_product(body) || returns_product(combine));
     return found.sums_of_products >= 2 && found.subtracts_from_product && has_paired_outputs(body);
+}
+
+bool invites_lost_rounding(const function& body) {
+    const auto converts = [&](const statement& next, number_type from, number_type to) {
+        return next.op == opcode::convert && next.type == to && body[next.operands[0]].type == from;
+    };
+    const per_value<bool> rounded = find_visible(
+        body, [&](const statement& next) { return converts(next, number_type::f64, number_type::f32); }, false);
+    return has_paired_outputs(body) && std::ranges::any_of(body.statements, [&](const statement& next) {
+               return converts(next, number_type::f32, number_type::f64) && rounded[next.operands[0]];
+           });
 }
 
 } // namespace orime::detail::ir

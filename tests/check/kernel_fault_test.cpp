@@ -36,9 +36,8 @@ TEST_CASE("check finds an index out of bounds, even where the memory exists") {
     orime::array<sample, orime::soa> samples(4);
     CHECK_FINDS("takes item 3 of the fixed array at field 1 of element 3",
                 orime::loop(4).on(checker()).with(samples).run([](auto i, auto s) { s[i].counts[i] = 1; }));
-    CHECK_FINDS("element 4 of local array 1 in iteration 4", orime::loop(5).on(checker()).sum([](auto i) {
-        return orime::local_array<int, 4>(i)[i];
-    }));
+    CHECK_FINDS("element 4 of local array 1 in iteration 4",
+                orime::loop(5).on(checker()).sum([](auto i) { return orime::local_array<int, 4>(i)[i]; }));
     CHECK_FINDS("element 8 of shared array 1 in lane 7 of gang 0",
                 orime::loop(1).gangs(8).on(checker()).run([](auto gang, auto) {
                     auto tile = orime::shared<int, 8>(gang);
@@ -76,8 +75,7 @@ TEST_CASE("check finds the arithmetic that C++ leaves undefined") {
     CHECK(run('u', 65536, 65536) == 0);
     CHECK(run('<', 1, 31) == INT32_MIN);
 
-    CHECK_FINDS("as it combines two results",
-                orime::loop(2).on(checker()).with('+', INT32_MAX, 0).sum(combine));
+    CHECK_FINDS("as it combines two results", orime::loop(2).on(checker()).with('+', INT32_MAX, 0).sum(combine));
     CHECK_FINDS("scalar arithmetic divides an integer by zero",
                 static_cast<void>(1 / orime::loop(1).on(checker()).with('+', 0, 0).sum(combine)));
 }

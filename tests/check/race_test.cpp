@@ -49,7 +49,8 @@ TEST_CASE("atomics race with plain accesses, and not with each other") {
 
 TEST_CASE("the fields of a record race apart") {
     orime::array<pair_of_fields, orime::aosoa<4>> p(9);
-    CHECK_FINDS("nothing", orime::loop(8).on(checker()).with(p).run([](auto i, auto q) { q[i].own += q[i + 1].others; }));
+    CHECK_FINDS("nothing",
+                orime::loop(8).on(checker()).with(p).run([](auto i, auto q) { q[i].own += q[i + 1].others; }));
     CHECK_FINDS("writes field 1 of element 1",
                 orime::loop(8).on(checker()).with(p).run([](auto i, auto q) { q[i].others = q[i + 1].others; }));
 }

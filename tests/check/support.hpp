@@ -14,7 +14,9 @@ template <std::invocable Statements>
 std::string finding(const Statements& statements) {
     try {
         statements();
-    } catch (const orime::check_error& found) { return found.what(); }
+    } catch (const orime::check_error& found) {
+        return found.what();
+    }
     return "nothing";
 }
 

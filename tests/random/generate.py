@@ -43,15 +43,16 @@ class Kernel:
     def enter_item(self, position):
         self.line(f"const auto at = {position};")
         self.values.append(Value("at", "i64"))
+        where = self.random.choice(["at", "in.size() - 1 - at", "orime::cast<u32>(near.k) % in.size()"])
+        self.line(f"auto near = in[at]; auto far = in[{where}]; auto mine = out[at];")
         for field, type in FIELDS.items():
-            where = self.random.choice(["at"] * 6 + ["in.size() - 1 - at", "orime::cast<u32>(in[at].k) % in.size()"])
-            self.values.append(Value(f"in[{where}].{field}", type))
-        self.values.append(Value("in[at].row[at % 3]", "float"))
+            self.values.append(Value(f"{self.random.choice(['near', 'near', 'far'])}.{field}", type))
+        self.values.append(Value("near.row[at % 3]", "float"))
 
     def own_place(self):
-        fields = [Value(f"out[at].{field}", type) for field, type in FIELDS.items()]
-        others = [Value(f"pairs[2 * at + {k}]", "double") for k in ("0", "1", "(in[at].c & 1)")]
-        return self.random.choice(fields + others + [Value("out[at].row[in[at].c % 3]", "float")])
+        fields = [Value(f"mine.{field}", type) for field, type in FIELDS.items()]
+        others = [Value(f"pairs[2 * at + {k}]", "double") for k in ("0", "1", "(near.c & 1)")]
+        return self.random.choice(fields + others + [Value("mine.row[near.c % 3]", "float")])
 
     def declare(self, type, text):
         variable = Value(self.name(), type)
@@ -65,10 +66,10 @@ class Kernel:
 
     def complex_product(self):
         type, (real, imaginary) = self.random.choice(
-            [("double", ["out[at].x", "out[at].y"]), ("float", ["out[at].u", "out[at].v"])]
+            [("double", ["mine.x", "mine.y"]), ("float", ["mine.u", "mine.v"])]
             + [("double", ["pairs[2 * at]", "pairs[2 * at + 1]"])]
         )
-        a, b = self.random.choice([(real, imaginary), ("in[at].x", "in[at].y"), ("in[at].u", "in[at].v")])
+        a, b = self.random.choice([(real, imaginary), ("near.x", "near.y"), ("near.u", "near.v")])
         self.line(f"{{ const auto a = {cast(type, a)}, b = {cast(type, b)}, c = {self.of(type, 0)}, d = {self.of(type, 0)};")
         self.line(f"{real} = a * c - b * d; {imaginary} = a * d + b * c; }}")
 
@@ -126,7 +127,7 @@ class Kernel:
     def finish_item(self):
         """No variable is left for the compilers to drop."""
         for variable in self.variables:
-            self.line(f"out[at].m ^= fingerprint({variable.text});")
+            self.line(f"mine.m ^= fingerprint({variable.text});")
         self.assign(self.own_place())
 
     def ending(self):

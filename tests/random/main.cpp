@@ -18,7 +18,7 @@ std::vector<const trial*>& trials() {
 template <std::floating_point T>
 T random_real(std::mt19937_64& random) {
     using limits = std::numeric_limits<T>;
-    constexpr std::array<T, 10> troublesome{0,   limits::denorm_min(), limits::min(),      limits::max(),      0.5,
+    constexpr std::array<T, 10> troublesome{0,   limits::denorm_min(), limits::min(),      limits::max(),       0.5,
                                             2.5, 2147483648.0,         limits::infinity(), limits::quiet_NaN(), 1};
     const auto bits = static_cast<i64>(random());
     if (random() % 16 == 0) return (bits < 0 ? T{-1} : T{1}) * troublesome[random() % troublesome.size()];
@@ -57,9 +57,14 @@ std::vector<item> random_items(int seed, i64 count) {
     };
     std::vector<item> items(static_cast<std::size_t>(count));
     for (item& next : items)
-        next = {random_real<double>(random), random_real<double>(random), random_real<float>(random),
-                random_real<float>(random),  static_cast<i32>(integer()), static_cast<u8>(random()),
-                integer(),                   static_cast<i16>(integer()),
+        next = {random_real<double>(random),
+                random_real<double>(random),
+                random_real<float>(random),
+                random_real<float>(random),
+                static_cast<i32>(integer()),
+                static_cast<u8>(random()),
+                integer(),
+                static_cast<i16>(integer()),
                 {random_real<float>(random), random_real<float>(random), random_real<float>(random)}};
     return items;
 }

@@ -66,12 +66,9 @@ void lose_result() {
 } // namespace
 
 int main(int argc, char** argv) try {
-    const std::map<std::string, void (*)()> scenes{{"copies", copies},
-                                                   {"transpose", transpose},
-                                                   {"lose_result", lose_result},
-                                                   {"print", print},
-                                                   {"print_much", print_much},
-                                                   {"print_badly", print_badly}};
+    const std::map<std::string, void (*)()> scenes{{"copies", copies},           {"transpose", transpose},
+                                                   {"lose_result", lose_result}, {"print", print},
+                                                   {"print_much", print_much},   {"print_badly", print_badly}};
     scenes.at(argc == 2 ? argv[1] : "")();
 } catch (const std::exception& failure) {
     std::cerr << failure.what() << '\n';
