@@ -35,7 +35,7 @@ def compile_unit(compiler, target, kernels):
         run = subprocess.run(command, input=unit, capture_output=True, text=True)
     usage = {kernels[int(number)][1]: (int(scalar), int(vector)) for number, scalar, vector in USAGE.findall(run.stderr)}
     if run.returncode != 0 or len(usage) != len(kernels):
-        errors = [line for line in run.stderr.splitlines() if "remark: " not in line]
+        errors = [line for line in run.stderr.splitlines() if not re.search("remark: |note: could not", line)]
         sys.exit("\n".join([f"{target}: {len(usage)} of {len(kernels)} kernels were compiled", *errors]))
     return usage
 

@@ -151,8 +151,10 @@ ORIME_INLINE inline auto apply_to_pairs(cast_function<To> cast_number, const X& 
         const auto step = cast<std::int64_t>(select(x.hi > 0.0F, floor(x.lo), ceil(x.lo)));
         const auto sum = convert<std::uint64_t>(saturated) + convert<std::uint64_t>(x.hi == past_high) +
                          convert<std::uint64_t>(step);
-        const auto counts = (trunc(x.hi) == x.hi) & (x >= static_cast<float>(limits::min())) & (x < past_high);
-        return select(counts, convert<To>(sum), saturated);
+        const auto is_whole = trunc(x.hi) == x.hi;
+        const auto reaches_low = x >= static_cast<float>(limits::min());
+        const auto below_high = x < past_high;
+        return select(is_whole & reaches_low & below_high, convert<To>(sum), saturated);
     }
 }
 
