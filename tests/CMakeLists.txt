@@ -10,6 +10,8 @@ set(devices ${ORIME_TEST_DEVICES})
 if(NOT devices)
   set(devices ${default_devices})
 endif()
+set(fast_devices ${devices}) # For the tests that are too large to interpret.
+list(FILTER fast_devices EXCLUDE REGEX "^check")
 
 set(cache_folder "${CMAKE_CURRENT_BINARY_DIR}/cache")
 set(private_caches "ORIME_CACHE_DIR=${cache_folder}/orime" "POCL_CACHE_DIR=${cache_folder}/pocl"
@@ -108,12 +110,13 @@ function(add_python_tests folder)
   set_property(TEST ${folder} PROPERTY ENVIRONMENT ${private_caches} ${ARGN})
 endfunction()
 
-list(FILTER devices EXCLUDE REGEX "^check") # Real matrices would take it too long.
-list(JOIN devices " " device_words)
-if(TARGET orime_command AND devices)
+add_subdirectory(random)
+
+list(JOIN fast_devices " " device_words)
+if(TARGET orime_command AND fast_devices)
   add_python_tests(command "ORIME_COMMAND=$<TARGET_FILE:orime_command>" "ORIME_TEST_DEVICES=${device_words}")
 endif()
-if(devices)
+if(fast_devices)
   add_executable(orime_watched watch/program.cpp)
   set_target_properties(orime_watched PROPERTIES RUNTIME_OUTPUT_DIRECTORY "${PROJECT_BINARY_DIR}/bin")
   target_link_libraries(orime_watched PRIVATE orime::orime)

@@ -12,6 +12,8 @@ add_executable(orime_command
   main.cpp
   output.cpp
   rounded_system.cpp
+  selftest_cases.cpp
+  selftest_command.cpp
   solve_memory.cpp
   symmetry.cpp
   timed_solve.cpp)
@@ -19,6 +21,7 @@ set_target_properties(orime_command PROPERTIES
   OUTPUT_NAME orime
   RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/bin)
 target_link_libraries(orime_command PRIVATE orime::orime fmt::fmt CLI11::CLI11 nlohmann_json::nlohmann_json)
+set_source_files_properties(selftest_cases.cpp PROPERTIES COMPILE_DEFINITIONS ORIME_CPU_DISPATCH)
 orime_warnings(orime_command)
 
 install(TARGETS orime_command RUNTIME DESTINATION bin)

@@ -16,10 +16,12 @@ namespace {
 
 constexpr const char* examples = R"(Examples:
   orime devices
+  orime selftest
   orime cg stencil27:64
   orime cg bcsstk14.mtx.gz --rhs b.mtx --out x.mtx --device opencl --rtol 1e-10
 
-Exit codes: 0 converged; 1 not converged or not positive definite; 2 bad input or usage; 3 a device failure.)";
+Exit codes: 0 success; 1 not converged, not positive definite, or other bits in selftest;
+2 bad input or usage; 3 a device failure.)";
 
 // CLI11's own conversions would take "" for 0, "010" for 8, and "nan" for a number.
 template <class Number>
@@ -49,6 +51,12 @@ CLI::Option* add_file(CLI::App& app, const std::string& name, Target& target, co
     return app.add_option_function<std::string>(name, store, help)->type_name("FILE");
 }
 
+void add_device(CLI::App& app, std::optional<std::string>& target, const std::string& help) {
+    app.add_option_function<std::string>(
+           "--device", [&target](const std::string& name) { target = name; }, help)
+        ->type_name("NAME");
+}
+
 void add_cg_options(CLI::App& app, cg_request& cg) {
     add_file(app, "MATRIX", cg.matrix, "/dev/stdin",
              "A Matrix Market file, gzipped or not; or stencil7:M, stencil27:M, mesh1:M or mesh3:M")
@@ -57,9 +65,7 @@ void add_cg_options(CLI::App& app, cg_request& cg) {
     add_file(app, "--rhs", cg.rhs, "/dev/stdin", "The right-hand side b (default: A times a vector of ones)");
     add_file(app, "--x0", cg.x0, "/dev/stdin", "The first guess (default: zeros)");
     add_file(app, "--out", cg.out, "/dev/stdout", "Write x as a Matrix Market array");
-    app.add_option_function<std::string>(
-           "--device", [&cg](const std::string& name) { cg.device = name; }, "A name from \"orime devices\"")
-        ->type_name("NAME");
+    add_device(app, cg.device, "A name from \"orime devices\", or check");
     add_number(app, "--rtol", cg.rtol, 0.0, "Converged means |b - A x| <= RTOL |b| (default: 1e-8, or 1e-4 in float)")
         ->type_name("RTOL");
     add_number(app, "--max-iterations", cg.max_iterations, std::int64_t{0},
@@ -89,6 +95,10 @@ request parse_command_line(int argc, const char* const* argv) {
     cg_request cg;
     CLI::App* cg_app = app.add_subcommand("cg", "Solve A x = b by conjugate gradients");
     add_cg_options(*cg_app, cg);
+    selftest_request selftest;
+    CLI::App* selftest_app = app.add_subcommand("selftest", "See whether each device gives the same bits");
+    add_device(*selftest_app, selftest.device, "Test only this one");
+    selftest_app->add_flag("--json", selftest.json, "Print one JSON object");
 
     try {
         app.parse(argc, argv);
@@ -99,7 +109,8 @@ request parse_command_line(int argc, const char* const* argv) {
     }
     if (devices_app->parsed()) return devices;
     if (cg_app->parsed()) return cg;
-    throw input_error(R"(give a command, "cg" or "devices"; see "orime --help")");
+    if (selftest_app->parsed()) return selftest;
+    throw input_error(R"(give a command, "cg", "devices" or "selftest"; see "orime --help")");
 }
 
 } // namespace orime::command

@@ -31,7 +31,12 @@ struct cg_request {
     bool json = false;
 };
 
-using request = std::variant<help_request, devices_request, cg_request>;
+struct selftest_request {
+    std::optional<std::string> device;
+    bool json = false;
+};
+
+using request = std::variant<help_request, devices_request, cg_request, selftest_request>;
 
 /// Throws input_error for wrong usage.
 [[nodiscard]] request parse_command_line(int argc, const char* const* argv);
