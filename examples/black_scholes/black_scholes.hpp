@@ -29,9 +29,14 @@ auto random_option(const Index& i) {
     return option<decltype(between(0, 0, 0))>{between(0, 5, 30), between(1, 1, 100), between(2, 0.25, 10)};
 }
 
+// Without the attribute, clang++ would call these two rather than vectorise them.
 template <class T>
-prices<T> price(const option<T>& given) {
-    const auto normal_below = [](const T& d) { return 0.5 * orime::erfc(d * (-std::numbers::sqrt2 / 2)); };
+[[gnu::always_inline]] inline T normal_below(const T& d) {
+    return 0.5 * orime::erfc(d * (-std::numbers::sqrt2 / 2));
+}
+
+template <class T>
+[[gnu::always_inline]] inline prices<T> price(const option<T>& given) {
     const T spread = volatility * orime::sqrt(given.years);
     const T d1 = (orime::log(given.spot / given.strike) + (rate + volatility * volatility / 2) * given.years) / spread;
     const T discounted = given.strike * orime::exp(-rate * given.years);

@@ -12,12 +12,11 @@ using namespace black_scholes;
 /// In long double, and with the put from its own formula.
 prices<long double> reference_prices(const option<double>& given) {
     const long double spot = given.spot, strike = given.strike, years = given.years;
-    const auto normal_below = [](long double d) { return std::erfc(-d / std::sqrt(2.0L)) / 2; };
+    const auto below = [](long double d) { return std::erfc(-d / std::sqrt(2.0L)) / 2; };
     const long double spread = volatility * std::sqrt(years);
     const long double d1 = (std::log(spot / strike) + rate * years) / spread + spread / 2;
     const long double discounted = strike * std::exp(-rate * years);
-    return {spot * normal_below(d1) - discounted * normal_below(d1 - spread),
-            discounted * normal_below(spread - d1) - spot * normal_below(-d1)};
+    return {spot * below(d1) - discounted * below(d1 - spread), discounted * below(spread - d1) - spot * below(-d1)};
 }
 
 double best_milliseconds(book& options) {

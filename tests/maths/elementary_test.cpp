@@ -96,9 +96,23 @@ TEST_CASE("elementary functions take the types of <cmath>, and scalars") {
     static_assert(std::same_as<decltype(orime::fast::atan2(2.0F, 2.0)), double>);
     static_assert(!std::invocable<decltype(orime::exp), double, double> &&
                   !std::invocable<decltype(orime::pow), float>);
-    const orime::scalar<float> angle(1e30F);
+    const orime::scalar<float> angle = orime::loop(1).with(1e30F).sum([](auto /*i*/, auto x) { return x; });
     CHECK(orime::sin(angle).get() == orime::sin(1e30F));
     CHECK(orime::fast::hypot(angle, 0).get() == doctest::Approx(1e30));
+}
+
+TEST_CASE("elementary functions of floats need no doubles, and no signed integers") {
+    using namespace orime::detail;
+    const ir::function code = ir::trace_once([] {
+        const auto x = value_form<float>::traced();
+#define CALL(name, count, ...) orime::name(OPERANDS_##count(x, x));
+        EACH_FUNCTION(CALL)
+    });
+    CHECK(code.size() > 1000);
+    CHECK(std::ranges::none_of(code.statements, [](const ir::statement& next) {
+        const bool computes = next.op != opcode::constant && !ir::opens_body(next.op);
+        return next.type == number_type::f64 || (computes && ir::is_signed(next.type));
+    }));
 }
 
 TEST_CASE("elementary functions do not make a kernel invite fusion") {

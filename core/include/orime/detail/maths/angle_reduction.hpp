@@ -9,8 +9,8 @@ namespace orime::detail::maths {
 
 template <class V>
 struct reduced_angle {
-    V quadrant; ///< The number of right angles, modulo 4, is in the two lowest bits.
-    wide<V> rest;
+    wide<V> rest; ///< First, or clang++ 14 does not vectorise floats.
+    V quadrant;   ///< The number of right angles, modulo 4, is in the two lowest bits.
 };
 
 /// Cody and Waite's reduction, with pi / 2 in three pieces.
@@ -20,7 +20,7 @@ ORIME_INLINE inline reduced_angle<V> reduce_moderate_angle(const V& a) {
     const V minus_k = rounder<V> - quadrant;
     const wide<V> second = exact_product(minus_k, constants<V>::half_pi[1]);
     const wide<V> rest = ordered_sum(fma(minus_k, constants<V>::half_pi[0], a), second.high);
-    return {quadrant, {rest.high, rest.low + fma(minus_k, constants<V>::half_pi[2], second.low)}};
+    return {{rest.high, rest.low + fma(minus_k, constants<V>::half_pi[2], second.low)}, quadrant};
 }
 
 template <class V>
@@ -78,24 +78,24 @@ ORIME_INLINE inline reduced_angle<V> reduce_huge_angle(const V& a) {
     const wide<V> finer = ordered_sum(coarse, second.low);
     const wide<V> finest = ordered_sum(finer.high, third.high);
     const V low = (finer.low + finest.low) + fma(mantissa, turns[3], third.low);
-    return {quadrant, wide_product<V>({finest.high, low}, 4 * constants<V>::half_pi[0], 4 * constants<V>::half_pi[1])};
+    return {wide_product<V>({finest.high, low}, 4 * constants<V>::half_pi[0], 4 * constants<V>::half_pi[1]), quadrant};
 }
 
 /// For an a that is not negative. The rest is NaN unless a is finite.
 /// A GPU skips the long reduction unless a lane needs it. A CPU's vectors compute both, and blend.
 template <class V>
 ORIME_INLINE inline reduced_angle<V> reduce_angle(const V& a) {
-    reduced_angle<V> angle = reduce_moderate_angle(a);
+    const reduced_angle<V> moderate = reduce_moderate_angle(a);
+    V quadrant = moderate.quadrant, high = moderate.rest.high, low = moderate.rest.low;
     if constexpr (traced<V>)
-        for (const value_id variable : {angle.quadrant.id(), angle.rest.high.id(), angle.rest.low.id()})
-            trace::mark_unpaired(variable);
+        for (const value_id variable : {quadrant.id(), high.id(), low.id()}) trace::mark_unpaired(variable);
     when(a > by_type<V>(0x1p16, 0x1p32), [&]() ORIME_INLINE {
-        const reduced_angle<V> exact = reduce_huge_angle(a);
-        angle.quadrant = exact.quadrant;
-        angle.rest.high = fma(a, plain<V>{0}, exact.rest.high);
-        angle.rest.low = exact.rest.low;
+        const reduced_angle<V> huge = reduce_huge_angle(a);
+        quadrant = huge.quadrant;
+        high = fma(a, plain<V>{0}, huge.rest.high);
+        low = huge.rest.low;
     });
-    return angle;
+    return {{high, low}, quadrant};
 }
 
 } // namespace orime::detail::maths
