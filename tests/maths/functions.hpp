@@ -9,16 +9,16 @@
 #include <string_view>
 #include <vector>
 
+// clang-format off
 /// Calls X(name, operands, the most ulps of error, low, high). Between low and high the results vary most.
-#define EACH_FUNCTION(X)                                                                                               \
-    X(exp, 1, 1, -1, 1)                                                                                                \
-    X(exp2, 1, 1, -1, 1)                                                                                               \
-    X(expm1, 1, 1, -1.1, 1.1)                                                                                          \
-    X(log, 1, 1, 0.3, 3) X(log2, 1, 1, 0.3, 3) X(log10, 1, 1, 0.3, 3) X(log1p, 1, 1, -1, 2) X(pow, 2, 2, 0.6, 1.5)     \
-        X(sin, 1, 1, -7, 7) X(cos, 1, 1, -7, 7) X(tan, 1, 2, -7, 7) X(asin, 1, 2, -1, 1) X(acos, 1, 2, -1, 1)          \
-            X(atan, 1, 2, -3, 3) X(atan2, 2, 2, -3, 3) X(sinh, 1, 2, -2, 2) X(cosh, 1, 2, -2, 2) X(tanh, 1, 2, -2, 2)  \
-                X(erf, 1, 2, -2, 2) X(erfc, 1, 2, -1, 28) X(cbrt, 1, 2, -8, 8) X(hypot, 2, 2, -2, 2)                   \
-                    X(rsqrt, 1, 2, 1, 4)
+#define EACH_FUNCTION(X) \
+    X(exp, 1, 1, -1, 1) X(exp2, 1, 1, -1, 1) X(expm1, 1, 1, -1.1, 1.1) X(log, 1, 1, 0.3, 3) \
+    X(log2, 1, 1, 0.3, 3) X(log10, 1, 1, 0.3, 3) X(log1p, 1, 1, -1, 2) X(pow, 2, 2, 0.6, 1.5) \
+    X(sin, 1, 1, -7, 7) X(cos, 1, 1, -7, 7) X(tan, 1, 2, -7, 7) X(asin, 1, 2, -1, 1) \
+    X(acos, 1, 2, -1, 1) X(atan, 1, 2, -3, 3) X(atan2, 2, 2, -3, 3) X(sinh, 1, 2, -2, 2) \
+    X(cosh, 1, 2, -2, 2) X(tanh, 1, 2, -2, 2) X(erf, 1, 2, -2, 2) X(erfc, 1, 2, -1, 28) \
+    X(cbrt, 1, 2, -8, 8) X(hypot, 2, 2, -2, 2) X(rsqrt, 1, 2, 1, 4)
+// clang-format on
 #define OPERANDS_1(x, y) x
 #define OPERANDS_2(x, y) x, y
 

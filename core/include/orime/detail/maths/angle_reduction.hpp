@@ -1,7 +1,7 @@
 // An angle as a whole number of right angles, and a rest of at most half of one.
 #pragma once
 
-#include <orime/detail/maths/arithmetic.hpp>
+#include <orime/detail/maths/wide.hpp>
 
 #include <array>
 
@@ -26,13 +26,13 @@ ORIME_INLINE inline reduced_angle<V> reduce_moderate_angle(const V& a) {
 template <class V>
 inline constexpr unsigned word_bits = 8 * sizeof(word<V>);
 
-/// The four words that begin with the one that holds bit `position`. Halving the choice by masks is quicker than a
-/// table, which a CPU would have to gather from, and which would make a GPU's lanes take turns.
+/// The four words that begin with the one that holds bit `position`. Masks halve the choice at each step, because a
+/// CPU would have to gather from a table, and a GPU's lanes would take turns at it.
 template <class V, class Word, class Words, std::size_t... K>
 ORIME_INLINE inline std::array<Word, 4> words_at(const Word& position, const Words& words, std::index_sequence<K...>) {
     constexpr std::size_t step = sizeof...(K) - 3;
     const Word mask = 0 - ((position >> std::countr_zero(step * word_bits<V>)) & 1);
-    const std::array<Word, sizeof...(K)> half{(words[K] ^ ((words[K] ^ words[K + step]) & mask))...};
+    std::array<Word, sizeof...(K)> half{(words[K] ^ ((words[K] ^ words[K + step]) & mask))...};
     if constexpr (step == 1)
         return half;
     else
@@ -64,15 +64,15 @@ ORIME_INLINE inline std::array<V, 4> turns_per_last_place(const V& a) {
 /// Payne and Hanek's reduction, for a finite a of at least 1. All is exact until whole right angles have been removed.
 template <class V>
 ORIME_INLINE inline reduced_angle<V> reduce_huge_angle(const V& a) {
-    using T = plain<V>;
-    constexpr T past_mantissa = two_to<V, limits<V>::digits>;
+    using real = plain<V>;
+    constexpr real past_mantissa = two_to<V, limits<V>::digits>;
     const std::array<V, 4> turns = turns_per_last_place(a);
     const V mantissa = with_bits<V>((bits_of(a) & fraction_mask<V>) | std::bit_cast<word<V>>(past_mantissa / 2));
 
     const V first = fma(mantissa, turns[0], past_mantissa - fma(mantissa, turns[0], past_mantissa));
-    const wide<V> second = wide_fma(mantissa, turns[1], T{8}); // The 8 drops the bits that `first` could not take.
-    const V quadrant = fma(first + second.high, T{4}, rounder<V>);
-    const V coarse = fma(rounder<V> - quadrant, T{0.25}, second.high) + first;
+    const wide<V> second = wide_fma(mantissa, turns[1], real{8}); // The 8 drops the bits that `first` could not take.
+    const V quadrant = fma(first + second.high, real{4}, rounder<V>);
+    const V coarse = fma(rounder<V> - quadrant, real{0.25}, second.high) + first;
 
     const wide<V> third = exact_product(mantissa, turns[2]);
     const wide<V> finer = ordered_sum(coarse, second.low);

@@ -87,72 +87,6 @@ ORIME_INLINE inline V polynomial(const V& x, const plain<V> (&lowest_first)[Term
     return horner<Terms>(x, lowest_first);
 }
 
-/// The number high + low, where low is much the smaller.
-template <class V>
-struct wide {
-    V high;
-    V low;
-};
-
-template <class V>
-ORIME_INLINE inline V rounded(const wide<V>& x) {
-    return x.high + x.low;
-}
-
-template <class Condition, class V>
-ORIME_INLINE inline wide<V> select_wide(const Condition& condition, const wide<V>& a, const wide<V>& b) {
-    return {select(condition, a.high, b.high), select(condition, a.low, b.low)};
-}
-
-/// Exact if a is the larger, or a multiple of b's last place.
-template <class V>
-ORIME_INLINE inline wide<V> ordered_sum(const V& a, const V& b) {
-    const V sum = a + b;
-    return {sum, (a - sum) + b};
-}
-
-template <class V>
-ORIME_INLINE inline wide<V> exact_sum(const V& a, const V& b) {
-    const V sum = a + b;
-    const V from_b = sum - a;
-    return {sum, (a - (sum - from_b)) + (b - from_b)};
-}
-
-template <class V, class Factor>
-ORIME_INLINE inline wide<V> exact_product(const V& a, const Factor& b) {
-    const V high = product(a, b);
-    return {high, fma(a, b, -high)};
-}
-
-/// a b + c, where c is near enough to the sum for their difference to be exact.
-template <class V, class Factor, class Term>
-ORIME_INLINE inline wide<V> wide_fma(const V& a, const Factor& b, const Term& c) {
-    const V high = fma(a, b, c);
-    return {high, fma(a, b, c - high)};
-}
-
-/// a (high + low)
-template <class V, class Factor>
-ORIME_INLINE inline wide<V> wide_product(const wide<V>& a, const Factor& high, const Factor& low) {
-    const wide<V> first = exact_product(a.high, high);
-    return {first.high, fma(a.low, high, fma(a.high, low, first.low))};
-}
-
-/// k (high + low) + x, for a whole k, a high in [1/2, 1) and an x of at most 1/2.
-template <class V>
-ORIME_INLINE inline wide<V> add_multiple(const V& k, plain<V> high, plain<V> low, const wide<V>& x) {
-    const V sum = fma(k, high, x.high);
-    return {sum, fma(k, low, (fma(k, high, -sum) + x.high) + x.low)};
-}
-
-/// The divisor's low part must be within a few of the last places of its high part.
-template <class V>
-ORIME_INLINE inline V quotient(const wide<V>& a, const wide<V>& b) {
-    const V reciprocal = 1 / b.high;
-    const V first = product(a.high, reciprocal);
-    return fma(fma(-first, b.low, fma(-first, b.high, a.high) + a.low), reciprocal, first);
-}
-
 /// (1 + fraction) 2^exponent, with 1 + fraction between the square roots of 1/2 and 2.
 template <class V>
 struct split_number {
@@ -163,12 +97,12 @@ struct split_number {
 /// For a positive finite x.
 template <class V>
 ORIME_INLINE inline split_number<V> split(const V& x) {
-    using T = plain<V>;
+    using real = plain<V>;
     constexpr auto least = std::bit_cast<word<V>>(constants<V>::sqrt_half);
-    constexpr T offset = rounder<V> + exponent_bias<V>;
+    constexpr real offset = rounder<V> + exponent_bias<V>;
     const auto denormal = x < limits<V>::min();
-    const V normal = x * select(denormal, two_to<V, limits<V>::digits>, T{1});
-    const auto bits = bits_of(normal) + (std::bit_cast<word<V>>(T{1}) - least);
+    const V normal = x * select(denormal, two_to<V, limits<V>::digits>, real{1});
+    const auto bits = bits_of(normal) + (std::bit_cast<word<V>>(real{1}) - least);
     const V exponent = with_bits<V>((bits >> fraction_bits<V>) | std::bit_cast<word<V>>(rounder<V>));
     return {with_bits<V>((bits & fraction_mask<V>)+least) - 1,
             exponent - select(denormal, offset + limits<V>::digits, offset)};

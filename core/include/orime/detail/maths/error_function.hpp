@@ -9,10 +9,10 @@ namespace orime::detail::maths {
 /// The term with P is at most a seventh of the divisor, so the rounding errors of P and Q count for little.
 template <class V>
 ORIME_INLINE inline V positive_erfc(const V& a) {
-    using T = plain<V>;
+    using real = plain<V>;
     const V q = polynomial(a, constants<V>::erfc_denominator);
     const V bend = product(a, polynomial(a, constants<V>::erfc));
-    const wide<V> line = wide_fma(a, T{1.5}, T{1});
+    const wide<V> line = wide_fma(a, real{1.5}, real{1});
     const V below = fma(q, line.high, bend);
     const V below_low = fma(q, line.low, fma(q, line.high, -below) + bend);
 

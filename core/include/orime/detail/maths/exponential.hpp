@@ -1,7 +1,7 @@
 // exp, exp2 and expm1: exp(x) = 2^k exp(r), with r = x - k ln 2 at most ln(2) / 2.
 #pragma once
 
-#include <orime/detail/maths/arithmetic.hpp>
+#include <orime/detail/maths/wide.hpp>
 
 namespace orime::detail::maths {
 

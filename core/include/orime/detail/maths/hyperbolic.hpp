@@ -8,12 +8,12 @@ namespace orime::detail::maths {
 /// (exp(a) + Sign exp(-a)) / 2 = 2^(k - 1) ((1 + Sign 4^-k) cosh r + (1 - Sign 4^-k) sinh r), for a >= 0.
 template <int Sign, class V>
 ORIME_INLINE inline V half_sum_of_exponentials(const V& a) {
-    using T = plain<V>;
+    using real = plain<V>;
     const reduced_exponent<V> reduced = reduce_exponent(at_most(a, exp_reach<V>));
     const wide<V> r = ordered_sum(reduced.r.high, reduced.r.low);
     const V small = inverse_power_of_two(2 * reduced.k.value());
-    const V of_cosh = fma(small, T{Sign}, T{1});
-    const V of_sinh = fma(small, T{-Sign}, T{1});
+    const V of_cosh = fma(small, real{Sign}, real{1});
+    const V of_sinh = fma(small, real{-Sign}, real{1});
     const V square = r.high * r.high;
     const V sinh_tail = fma(square * r.high, polynomial(square, constants<V>::sinh), r.low);
     const V tails = fma(of_cosh * square, polynomial(square, constants<V>::cosh), of_sinh * sinh_tail);

@@ -1,7 +1,7 @@
 // asin, acos, atan and atan2, each as the direction of a point.
 #pragma once
 
-#include <orime/detail/maths/arithmetic.hpp>
+#include <orime/detail/maths/wide.hpp>
 
 namespace orime::detail::maths {
 
@@ -9,14 +9,14 @@ namespace orime::detail::maths {
 /// The larger coordinate must be far from overflow and underflow.
 template <class V>
 ORIME_INLINE inline V direction(const V& y, const V& x) {
-    using T = plain<V>;
+    using real = plain<V>;
     const V across = abs(x);
     const auto steep = y > across;
     const V small = select(steep, across, y);
     const V large = select(steep, y, across);
 
     // atan(s / l) = pi / 4 + atan((s - l) / (s + l)), and the difference is exact.
-    const V diagonal = select(small + small > large, T{1}, T{0});
+    const V diagonal = select(small + small > large, real{1}, real{0});
     const V above = fma(-diagonal, large, small);
     const wide<V> below = wide_fma(diagonal, small, large);
     const V reciprocal = 1 / below.high;
@@ -26,9 +26,9 @@ ORIME_INLINE inline V direction(const V& y, const V& x) {
     const V tail = fma(square, fma(q, polynomial(square, constants<V>::atan), -q_low), q_low);
 
     // Mirror in the diagonal, and then in the y axis.
-    const V side = copysign(T{1}, x);
+    const V side = copysign(real{1}, x);
     const V sign = select(steep, -side, side);
-    const V eighths = fma(sign, diagonal, select(steep, T{2}, fma(side, T{-2}, T{2})));
+    const V eighths = fma(sign, diagonal, select(steep, real{2}, fma(side, real{-2}, real{2})));
     return rounded(add_multiple<V>(eighths, constants<V>::half_pi[0] / 2, constants<V>::half_pi[1] / 2,
                                    {product(sign, q), product(sign, tail)}));
 }
@@ -64,15 +64,16 @@ struct atan_algorithm {
 struct atan2_algorithm {
     template <class V>
     ORIME_INLINE static V of(const V& y, const V& x) {
-        using T = plain<V>;
+        using real = plain<V>;
         const V up = abs(y);
         const V across = abs(x);
         const V large = select(up > across, up, across);
         // Beside an infinity, which becomes 1, a finite coordinate becomes 0.
-        const V scale = select(large < two_to<V, 64>, two_to<V, 60>, select(large > limits<V>::max(), T{0}, T{0.0625}));
+        const V scale =
+            select(large < two_to<V, 64>, two_to<V, 60>, select(large > limits<V>::max(), real{0}, real{0.0625}));
         const auto scaled = [&](const V& size)
-                                ORIME_INLINE { return select(size > limits<V>::max(), T{1}, product(size, scale)); };
-        return copysign(direction(scaled(up), copysign(select(large == 0, T{1}, scaled(across)), x)), y);
+                                ORIME_INLINE { return select(size > limits<V>::max(), real{1}, product(size, scale)); };
+        return copysign(direction(scaled(up), copysign(select(large == 0, real{1}, scaled(across)), x)), y);
     }
 };
 

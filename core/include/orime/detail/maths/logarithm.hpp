@@ -1,7 +1,7 @@
 // log, log2, log10 and log1p: log((1 + f) 2^k) = k ln 2 + 2 atanh(u / 2), with u = f / (1 + f / 2).
 #pragma once
 
-#include <orime/detail/maths/arithmetic.hpp>
+#include <orime/detail/maths/wide.hpp>
 
 namespace orime::detail::maths {
 

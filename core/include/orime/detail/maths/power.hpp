@@ -9,7 +9,7 @@ namespace orime::detail::maths {
 /// To about 11 bits more than V has, since exp magnifies the error by the size of its argument.
 template <class V>
 ORIME_INLINE inline wide<V> long_log(const split_number<V>& x) {
-    using T = plain<V>;
+    using real = plain<V>;
     const wide<V> u = atanh_argument(x.fraction);
     const wide<V> square = exact_product(u.high, u.high);
     const wide<V> first = exact_product(square.high, u.high);
@@ -18,7 +18,7 @@ ORIME_INLINE inline wide<V> long_log(const split_number<V>& x) {
     const wide<V> head = ordered_sum(u.high, cubic.high);
 
     // The derivative is 1 + u^2 / 4 + u^4 / 16 + ...
-    const V from_low = fma(u.low * square.high, fma(square.high, T{0.0625}, T{0.25}), u.low);
+    const V from_low = fma(u.low * square.high, fma(square.high, real{0.0625}, real{0.25}), u.low);
     const V tail = fma(cube.high * square.high, polynomial(square.high, constants<V>::long_log),
                        from_low + (cubic.low + head.low));
     const wide<V> log = add_multiple(x.exponent, constants<V>::ln2[0], constants<V>::ln2[1], {head.high, tail});
@@ -42,12 +42,12 @@ ORIME_INLINE inline V positive_power(const V& x, const V& y) {
 struct pow_algorithm {
     template <class V>
     ORIME_INLINE static V of(const V& x, const V& y) {
-        using T = plain<V>;
+        using real = plain<V>;
         constexpr trunc_function trunc;
         const V base = abs(x);
         // With these replaced, the cases that C defines as 1 need no other care.
-        const V size = positive_power(select(y == 0, T{1}, base), select(base == 1, T{0}, y));
-        const V half = y * T{0.5};
+        const V size = positive_power(select(y == 0, real{1}, base), select(base == 1, real{0}, y));
+        const V half = y * real{0.5};
         const V if_whole = select(trunc(half) == half, size, copysign(size, x));
         const V if_fractional = select(x < 0, select(base < limits<V>::infinity(), limits<V>::quiet_NaN(), size), size);
         return select(trunc(y) == y, if_whole, if_fractional);
