@@ -159,7 +159,8 @@ bits conjugate_gradients(const device& where) {
     const csr_matrix matrix = generate_matrix("mesh3:6").value();
     const std::vector<double> b(static_cast<std::size_t>(matrix.rows), 1.0);
     std::vector<double> x(b.size());
-    const cg_result result = cg_solver<double>(matrix, {.device = where}).solve(b, x);
+    const cg_result result =
+        cg_solver(csr_view(matrix.row_start, matrix.column, matrix.value), {.device = where}).solve(b, x);
     x.push_back(static_cast<double>(result.iterations));
     return bits_of(x);
 }

@@ -1,4 +1,7 @@
 // The public solver: checks its arguments, and puts the operator, the preconditioner and the iteration together.
+// Each precision has a file of its own, so that their kernels compile side by side.
+#pragma once
+
 #include "solvers/cg/preconditioner.hpp"
 #include "solvers/cg/refinement.hpp"
 
@@ -6,7 +9,6 @@
 
 namespace orime {
 namespace detail {
-namespace {
 
 template <real T>
 cg_limits limits_for(const cg_options& options, std::int64_t rows) {
@@ -46,9 +48,8 @@ cg_iteration<T, device_rows> make_iteration(const device_rows& rows, const produ
     return {rows, multiply, two_to_the<T>(-known.root_exponent), known.root_exponent};
 }
 
-void refuse_shared_memory() { throw input_error("b and x share memory, but b is needed until the solve ends"); }
+inline void refuse_shared_memory() { throw input_error("b and x share memory, but b is needed until the solve ends"); }
 
-} // namespace
 } // namespace detail
 
 template <detail::real T>
@@ -123,20 +124,5 @@ cg_result cg_solver<T>::solve(const array<T>& b, array<T>& x, const cg_options& 
     if (&b == &x) detail::refuse_shared_memory();
     return implementation_->solve(b, x, limits);
 }
-
-std::string_view to_string(cg_status status) {
-    switch (status) {
-    case cg_status::converged: return "converged";
-    case cg_status::iteration_limit: return "iteration_limit";
-    case cg_status::not_positive_definite: return "not_positive_definite";
-    case cg_status::stagnated: return "stagnated";
-    case cg_status::not_finite: return "not_finite";
-    }
-    return "unknown";
-}
-
-template class cg_solver<float>;
-template class cg_solver<double>;
-template class cg_solver<double_float>;
 
 } // namespace orime

@@ -1,0 +1,3 @@
+#include "solvers/cg/cg_solver.hpp"
+
+template class orime::cg_solver<orime::double_float>;
