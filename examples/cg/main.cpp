@@ -17,7 +17,7 @@ vector solve(const vector& matrix, const vector& b, bool use_region) {
     // The loops below are the same either way. Without a region, each one copies what it uses.
     std::optional<orime::data_region> region;
     if (use_region)
-        region.emplace(orime::copyin(a), orime::copy(x), orime::copyin(r), orime::create(p), orime::create(q));
+        region.emplace(orime::copyin(a), orime::copy(x), orime::copyin(r), orime::copyin(p), orime::create(q));
 
     const auto dot = [](auto i, auto u, auto v) { return u[i] * v[i]; };
     const double target = 1e-20 * rows.with(r, r).sum(dot).get();

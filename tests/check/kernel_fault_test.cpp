@@ -18,10 +18,12 @@ ORIME_RECORD(sample, weight, counts);
 TEST_CASE("check names the loop, its line, the array, the element and the iteration") {
     orime::array<double> x(10);
     x.set_name("pressure");
-    const std::string said = finding([&] { orime::loop(10).named("shift").on(checker()).with(x, 1).sum(read_next); });
-    CHECK(said == fmt::format("the loop \"shift\" at {0}:{1} reads element 10 of array 1 (the array \"pressure\" at "
-                              "{0}:{2}) in iteration 9, which is out of bounds: the array has 10 elements",
-                              __FILE__, __LINE__ - 3, __LINE__ - 5));
+    const doctest::String said =
+        finding([&] { orime::loop(10).named("shift").on(checker()).with(x, 1).sum(read_next); });
+    CHECK(std::string(said.c_str()) ==
+          fmt::format("the loop \"shift\" at {0}:{1} reads element 10 of array 1 (the array \"pressure\" at "
+                      "{0}:{2}) in iteration 9, which is out of bounds: the array has 10 elements",
+                      __FILE__, __LINE__ - 3, __LINE__ - 5));
     CHECK(orime::loop(10).on(checker()).with(x, 0).sum(read_next).get() == 0);
 }
 
@@ -55,7 +57,7 @@ TEST_CASE("check finds the arithmetic that C++ leaves undefined") {
         orime::when(which == '%', [&] { result = a % b; });
         orime::when(which == '<', [&] { result = a << b; });
         orime::when(which == 'u', [&] { result = orime::cast<unsigned>(a) * orime::cast<unsigned>(b); });
-        orime::when(which == 'f', [&] { result = a * 2.0; });
+        orime::when(which == 'f', [&] { result = static_cast<decltype(a)>(a * 2.0); });
         return result;
     };
     const auto run = [&](char which, int a, int b) {

@@ -11,7 +11,7 @@ inline orime::device checker() { return orime::device("check"); }
 
 /// What the check device says of the statements, or "nothing".
 template <std::invocable Statements>
-std::string finding(const Statements& statements) {
+doctest::String finding(const Statements& statements) {
     try {
         statements();
     } catch (const orime::check_error& found) {
