@@ -116,9 +116,14 @@ TEST_CASE("elementary functions of floats need no doubles, and no signed integer
 }
 
 TEST_CASE("elementary functions do not make a kernel invite fusion") {
-#define DIFFERENCE(name, count, ...) orime::name(OPERANDS_##count(x, y)) - y,
-    CHECK(!invites_fusion(
-        [](const traced_double& x, const traced_double& y) { return std::array{EACH_FUNCTION(DIFFERENCE)}; }));
+    using namespace orime::detail;
+    const ir::function all_into_one_array = ir::trace_once([] {
+        const traced_double x = value_form<double>::traced(), y = value_form<double>::traced();
+        const value_id place = trace::element(trace::array_parameter(number_type::f64), id_as<std::int64_t>(0));
+#define STORE(name, count, ...) trace::write(place, (orime::name(OPERANDS_##count(x, y)) - y).id());
+        EACH_FUNCTION(STORE)
+    });
+    CHECK(!ir::invites_fusion(ir::simplify(all_into_one_array), {}));
     CHECK(!invites_fusion([](const traced_double& x, const traced_double& y) {
         const traced_double sin = orime::sin(x * y - 1), cos = orime::cos(x * y - 1);
         return std::array{cos * x - sin * y, sin * x + cos * y};

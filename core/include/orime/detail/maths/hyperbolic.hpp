@@ -11,7 +11,8 @@ ORIME_INLINE inline V half_sum_of_exponentials(const V& a) {
     using real = plain<V>;
     const reduced_exponent<V> reduced = reduce_exponent(at_most(a, exp_reach<V>));
     const wide<V> r = ordered_sum(reduced.r.high, reduced.r.low);
-    const V small = inverse_power_of_two(2 * reduced.k.value());
+    const V k = reduced.k.value();
+    const V small = inverse_power_of_two(k + k);
     const V of_cosh = fma(small, real{Sign}, real{1});
     const V of_sinh = fma(small, real{-Sign}, real{1});
     const V square = r.high * r.high;
