@@ -47,7 +47,6 @@ constexpr dialect opencl_c{.preamble = "#pragma OPENCL FP_CONTRACT OFF\n",
 constexpr dialect nvidia_opencl_c = [] {
     dialect language = opencl_c;
     language.fence = ptx_fence;
-    language.roomy_head = "__kernel void"; // Given the size of a group, it would choose the registers itself.
     return language;
 }();
 
@@ -55,6 +54,14 @@ bool is_recent_nvidia(cl_device_id device) {
     constexpr cl_device_info compute_capability_major = 0x4000;
     return has_extension(device, "cl_nv_compiler_options") && has_extension(device, "cl_nv_device_attribute_query") &&
            device_info<cl_uint>(device, compute_capability_major) >= 7;
+}
+
+/// OpenCL C has no word for it, but NVIDIA's binaries are PTX, which has. Gives whether it changed the binary.
+bool ask_for_resident_groups(std::string& binary, int groups) {
+    const std::size_t place = binary.find("\n.reqntid ");
+    if (groups == 0 || place == std::string::npos) return false;
+    binary.insert(place, fmt::format("\n.minnctapersm {}", groups));
+    return true;
 }
 
 using program_owner = std::unique_ptr<_cl_program, decltype(api().clReleaseProgram)>;
@@ -109,14 +116,8 @@ compiler::compiler(cl_device_id device)
 
 bool compiler::has_device_fence() const { return is_recent_nvidia(device_); }
 
+// PoCL 3.1 gives wrong results for some nests of barriers that its first round of optimisation has rearranged.
 std::string compiler::options_for(const ir::kernel& kernel) const {
-    if (kernel.resident_groups > 0 && is_recent_nvidia(device_)) {
-        constexpr int unit_registers = 64 << 10;
-        constexpr int lane_granule = 128; // Four warps, one for each quarter of the registers.
-        const int lanes = (kernel.lanes * kernel.resident_groups + lane_granule - 1) / lane_granule * lane_granule;
-        return fmt::format("{} -cl-nv-maxrregcount={}", options_, std::min(unit_registers / lanes / 8 * 8, 248));
-    }
-    // PoCL 3.1 gives wrong results for some nests of barriers that its first round of optimisation has rearranged.
     const std::vector<ir::statement>& code = kernel.code.statements;
     const bool has_barrier = std::ranges::find(code, opcode::barrier, &ir::statement::op) != code.end();
     return has_barrier && boost::icontains(signature_, "pocl") ? options_ + " -cl-opt-disable" : options_;
@@ -151,13 +152,16 @@ compiler::result compiler::build(cl_context context, const ir::kernel& kernel) c
     const std::string source = print_kernel(kernel, is_recent_nvidia(device_) ? nvidia_opencl_c : opencl_c);
     watch::dump_source(kernel.name, "cl", source);
     const std::string options = options_for(kernel);
-    const std::string key = fmt::format("{}{}\n{}", signature_, options, source);
+    const std::string key = fmt::format("{}{} {}\n{}", signature_, options, kernel.resident_groups, source);
     const std::optional<std::string> cached = cache_.find(key);
     program_owner program = own(cached ? load(context, *cached, options) : nullptr);
     const bool from_cache = program != nullptr;
     if (!from_cache) {
         program = own(compile(context, source, options));
-        if (const std::string binary = binary_of(program.get()); !binary.empty()) cache_.store(key, binary);
+        std::string binary = binary_of(program.get());
+        if (is_recent_nvidia(device_) && ask_for_resident_groups(binary, kernel.resident_groups))
+            if (cl_program roomier = load(context, binary, options)) program = own(roomier);
+        if (!binary.empty()) cache_.store(key, binary);
     }
     cl_int status = CL_SUCCESS;
     cl_kernel handle = api().clCreateKernel(program.get(), kernel.name.c_str(), &status);

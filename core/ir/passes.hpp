@@ -5,6 +5,8 @@
 
 namespace orime::detail::ir {
 
+void rename_operands(statement& user, const per_value<value_id>& names);
+
 /// Which values are the target of an `assign`.
 per_value<bool> find_variables(const function& code);
 
@@ -34,6 +36,9 @@ bool invites_fusion(const function& body, const function& combine);
 
 /// Whether two doubles could go to float and back side by side, which g++ 12.2 leaves out. It errs towards yes.
 bool invites_lost_rounding(const function& body);
+
+/// Whether the result of an fma changes its sign, which g++'s vectoriser gets wrong where that result is zero.
+bool negates_fma(const function& code);
 
 /// Whether `omp simd` could change the order of two accesses to one element within an iteration. A vectoriser joins
 /// a[2*i] and a[2*i + 1] into one access, and under that pragma ignores an a[k] between them. It errs towards yes.

@@ -3,11 +3,6 @@
 namespace orime::detail::ir {
 namespace {
 
-void rename_operands(statement& user, const per_value<value_id>& names) {
-    for (value_id& operand : user.operands)
-        if (operand != no_value) operand = names[operand];
-}
-
 function skip_copies(function code) {
     const per_value<bool> is_variable = find_variables(code);
     per_value<value_id> original(code);
@@ -45,6 +40,11 @@ function drop_dead_values(const function& code) {
 bool names_parameter(opcode op) { return op == opcode::parameter || accesses_array(op); }
 
 } // namespace
+
+void rename_operands(statement& user, const per_value<value_id>& names) {
+    for (value_id& operand : user.operands)
+        if (operand != no_value) operand = names[operand];
+}
 
 per_value<bool> find_variables(const function& code) {
     per_value<bool> is_variable(code);

@@ -24,8 +24,7 @@ function rename_variables(function code) {
     value_id id = 0;
     for (statement& next : code.statements) {
         const value_id target = next.operands[0];
-        for (value_id& operand : next.operands)
-            if (operand != no_value) operand = latest[operand];
+        rename_operands(next, latest);
         latest[id] = id;
         if (next.op == opcode::assign && !conditional[target]) {
             next = {opcode::copy, next.type, {next.operands[1], no_value, no_value}};

@@ -90,8 +90,9 @@ void traced_kernel::choose_native_forms() {
         has_own_array(body_, parameter_kind::local) ||
         std::ranges::find(body_.statements, opcode::atomic, &ir::statement::op) != body_.statements.end();
     const bool loses_rounding = code_.native[0].cautious != nullptr && ir::invites_lost_rounding(body_);
+    const bool loses_sign = ir::negates_fma(body_) || ir::negates_fma(combine_);
     for (const bool aliased : {false, true}) {
-        const bool reorders = must_take_turns || loses_rounding || ir::invites_reordering(body_, aliased);
+        const bool reorders = must_take_turns || loses_rounding || loses_sign || ir::invites_reordering(body_, aliased);
         for (std::size_t kind = 0; kind < native_.size(); ++kind) {
             const native_forms& forms = code_.native[kind];
             const native_function fastest = fuses && forms.cautious != nullptr ? forms.cautious : widest_form(forms);
@@ -100,7 +101,7 @@ void traced_kernel::choose_native_forms() {
     }
 }
 
-std::int64_t traced_kernel::shared_bytes(std::int64_t lanes) const {
+std::int64_t traced_kernel::shared_bytes(std::int64_t lanes, std::int64_t workers) const {
     constexpr std::int64_t alignment = widest_access;
     std::set<number_type> lane_types;
     std::int64_t bytes = 0;
@@ -109,7 +110,15 @@ std::int64_t traced_kernel::shared_bytes(std::int64_t lanes) const {
         const std::int64_t size = (own.length == 0 ? lanes : own.length) * std::int64_t(ir::size_of(own.type));
         bytes += (size + alignment - 1) / alignment * alignment;
     }
-    return bytes;
+    // Lowering adds a cell in which workers vote, and for each type of atomic one that tells the lanes its answer.
+    const bool has_workers =
+        std::ranges::find(body_.statements, opcode::each_worker, &ir::statement::op) != body_.statements.end();
+    const ir::per_value<int> uses = ir::count_uses(body_);
+    std::set<number_type> answer_types;
+    for (value_id id = 0; id < body_.size(); ++id)
+        if (body_[id].op == opcode::atomic && uses[id] > 0) answer_types.insert(body_[id].type);
+    const std::int64_t answer_bytes = alignment + (has_workers ? (workers + 1) / 2 * alignment : 0);
+    return bytes + (has_workers ? alignment : 0) + std::ssize(answer_types) * answer_bytes;
 }
 
 void traced_kernel::count_launch() {

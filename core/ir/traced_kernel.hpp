@@ -50,8 +50,8 @@ public:
     }
     /// The operand that is a scan's output.
     [[nodiscard]] std::size_t scan_output() const { return static_cast<std::size_t>(argument_count_) - 2; }
-    /// What a gang of this many lanes needs.
-    [[nodiscard]] std::int64_t shared_bytes(std::int64_t lanes) const;
+    /// The most that a gang of this shape needs.
+    [[nodiscard]] std::int64_t shared_bytes(std::int64_t lanes, std::int64_t workers) const;
     [[nodiscard]] bool has_inner_loops() const { return has_inner_loops_; }
 
 private:

@@ -57,8 +57,7 @@ private:
 
     value_id copy(value_id id) {
         ir::statement next = body_[id];
-        for (value_id& operand : next.operands)
-            if (operand != no_value) operand = new_id_[operand];
+        ir::rename_operands(next, new_id_);
         return new_id_[id] = builder_.append(next);
     }
 

@@ -1,6 +1,7 @@
 #include "core/lowering/layouts.hpp"
 
 #include "core/ir/fields.hpp"
+#include "core/ir/passes.hpp"
 #include "core/layout/geometry.hpp"
 
 #include <algorithm>
@@ -90,8 +91,7 @@ private:
     value_id copy(const ir::statement& old) {
         constexpr std::size_t most_delayed = 32;
         ir::statement next = old;
-        for (value_id& operand : next.operands)
-            if (operand != no_value) operand = new_id_[operand];
+        ir::rename_operands(next, new_id_);
         if (next.op == opcode::load || next.op == opcode::store) next.detail = alignment_of(old);
         if (ir::opens_body(next.op) || next.op == opcode::end || next.op == opcode::break_unless) flush_stores();
         if (!delays_stores_ || !ir::accesses_array(next.op) || body_.parameters[next.immediate].element == nullptr)

@@ -43,8 +43,7 @@ value_list call(const ir::function& code, const std::vector<int>& bindings) {
     for (value_id id = 0; id < code.size(); ++id) {
         ir::statement next = code[id];
         if (next.op == opcode::declare || next.op == opcode::own_lane) continue;
-        for (value_id& operand : next.operands)
-            if (operand != no_value) operand = new_id[operand];
+        ir::rename_operands(next, new_id);
         if (next.op == opcode::parameter)
             next = {opcode::copy, next.type, {bindings[next.immediate], no_value, no_value}};
         else if (next.op == opcode::result)

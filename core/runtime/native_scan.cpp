@@ -35,8 +35,30 @@ struct chain {
 };
 
 // The launch's slots: the kernel's function and the number of its slots; the chain, followed by a batch's room for each
-// share; the output; and the kernel's own, of which the last is the total.
-constexpr std::size_t own_slots = 3;
+// share; the output; the likely input, with the size of its elements; and the kernel's own, which end in the total.
+constexpr std::size_t own_slots = 4;
+
+/// Asks for the memory of a later row a little at a time, so that it arrives while this row is added up.
+struct lookahead {
+    static constexpr std::int64_t rows = 4;
+
+    std::uintptr_t input; ///< These may lie past the end, which a prefetch ignores.
+    std::uintptr_t input_bytes;
+    std::uintptr_t output;
+
+    /// For Count items from the k-th.
+    template <class T, std::uintptr_t Count>
+    ORIME_INLINE void fetch(std::int64_t k) const {
+        constexpr std::uintptr_t lines = (Count * sizeof(T) + 63) / 64;
+        for (std::uintptr_t line = 0; line < lines; ++line) {
+            const std::uintptr_t item = to_bits(k) + line * Count / lines;
+            // NOLINTBEGIN(performance-no-int-to-ptr)
+            __builtin_prefetch(reinterpret_cast<const void*>(input + item * input_bytes), 0, 2);
+            __builtin_prefetch(reinterpret_cast<const void*>(output + item * sizeof(T)), 1, 2);
+            // NOLINTEND(performance-no-int-to-ptr)
+        }
+    }
+};
 
 void start_chain(const slot* slots, std::int64_t /*begin*/, std::int64_t /*end*/) noexcept {
     ::new (slots[1].buffer) chain;
@@ -47,20 +69,26 @@ template <class T>
 class row_scan {
 public:
     /// Gives the sum of the row.
-    ORIME_INLINE T sum_up(T* values, std::int64_t count, T before_row) {
+    ORIME_INLINE T sum_up(T* values, std::int64_t count, T before_row, const lookahead& /*ahead*/) {
         before_row_ = before_row;
         T sum = 0;
         for (std::int64_t k = 0; k < count; ++k) sum += values[k];
         return sum;
     }
 
-    ORIME_INLINE void store(T* __restrict out, const T* __restrict values, std::int64_t count, T before_tile) const {
+    ORIME_INLINE void store(T* __restrict out, const T* __restrict values, std::int64_t count, T before_tile,
+                            const lookahead& ahead) const {
+        constexpr std::int64_t piece = 48;
         T sum = before_tile + before_row_;
+        for (std::int64_t first = 0; first < count; first += piece) {
+            ahead.fetch<T, piece>(first);
+            const std::int64_t last = std::min(count, first + piece);
 #pragma omp simd reduction(inscan, + : sum)
-        for (std::int64_t k = 0; k < count; ++k) {
-            out[k] = sum;
+            for (std::int64_t k = first; k < last; ++k) {
+                out[k] = sum;
 #pragma omp scan exclusive(sum)
-            sum += values[k];
+                sum += values[k];
+            }
         }
     }
 
@@ -71,10 +99,11 @@ private:
 template <std::floating_point T>
 class row_scan<T> {
 public:
-    ORIME_INLINE T sum_up(T* values, std::int64_t count, T before_row) {
+    ORIME_INLINE T sum_up(T* values, std::int64_t count, T before_row, const lookahead& ahead) {
         std::fill(values + count, values + run * scan_shape::row, T{0});
         T in_row = 0;
         for (std::int64_t lane = 0; lane < scan_shape::row; ++lane) {
+            ahead.fetch<T, run>(lane * run);
             before_lane_[lane] = before_row + in_row;
             T sum = 0;
 #pragma GCC unroll 32
@@ -84,7 +113,8 @@ public:
         return in_row;
     }
 
-    ORIME_INLINE void store(T* __restrict out, const T* __restrict values, std::int64_t count, T before_tile) const {
+    ORIME_INLINE void store(T* __restrict out, const T* __restrict values, std::int64_t count, T before_tile,
+                            const lookahead& /*ahead*/) const {
         for (std::int64_t lane = 0; lane < count / run; ++lane)
             for (std::int64_t k = 0; k < run; ++k)
                 out[lane * run + k] = before_tile + (before_lane_[lane] + values[lane * run + k]);
@@ -126,13 +156,20 @@ struct scan_batches {
             T in_tile[batch_tiles] = {};
             for (std::int64_t row = 0; row < batch_rows; ++row) {
                 T* values = room + row * row_length;
+                const std::int64_t later = row + lookahead::rows;
+                const lookahead ahead{reinterpret_cast<std::uintptr_t>(slots[3].buffer) +
+                                          to_bits(first_of(next, later)) * slots[3].bits,
+                                      slots[3].bits,
+                                      reinterpret_cast<std::uintptr_t>(address<T>(slots[2])) +
+                                          to_bits(first_of(summed, later)) * sizeof(T)};
                 if (const std::int64_t first = first_of(summed, row); first < items)
                     rows[row].store(address<T>(slots[2]) + first, values, count_from(first),
-                                    before_tile[row / tile_rows]);
+                                    before_tile[row / tile_rows], ahead);
                 if (const std::int64_t first = first_of(next, row); first < items) {
                     kernel_output.buffer = values;
                     function_in(slots[0])(own.data(), first, first + count_from(first));
-                    in_tile[row / tile_rows] += rows[row].sum_up(values, count_from(first), in_tile[row / tile_rows]);
+                    in_tile[row / tile_rows] +=
+                        rows[row].sum_up(values, count_from(first), in_tile[row / tile_rows], ahead);
                 }
             }
             if (next >= batches) return;
@@ -154,6 +191,17 @@ const native_forms& scan_for(number_type type) {
                                   : compiled<scan_batches<std::uint64_t>>::forms;
 }
 
+/// The first row of numbers that has an element for each item is probably read in order.
+slot likely_input(const bound_step& work) {
+    for (std::size_t k = 0; k < work.kernel->scan_output(); ++k) {
+        const ir::parameter& use = work.kernel->operands()[k];
+        if (is_used_array(use) && use.element == nullptr && elements_seen(*work.work, k) >= work.field(header::items))
+            return {address<void>(work.slots[static_cast<std::size_t>(header::size(work.kernel->rank())) + k]),
+                    ir::size_of(use.type)};
+    }
+    return {};
+}
+
 } // namespace
 
 void plan_native_scan(device_state& device, bound_step& work, bool light, plan& result) {
@@ -164,7 +212,8 @@ void plan_native_scan(device_state& device, bound_step& work, bool light, plan& 
     const slot out = work.slots[static_cast<std::size_t>(header::size(kernel.rank())) + kernel.scan_output()];
     const slot room =
         result.scratch.emplace_back(device, sizeof(chain) + static_cast<std::size_t>(shares) * batch_bytes).at(0);
-    work.slots.insert(work.slots.begin(), {to_slot(native_for(work), work.slots.size()), room, out});
+    work.slots.insert(work.slots.begin(),
+                      {to_slot(native_for(work), work.slots.size()), room, out, likely_input(work)});
     result.launches.push_back({nullptr, start_chain, 1, work.slots, true});
     result.launches.push_back({nullptr, widest_form(scan_for(type)), shares, std::move(work.slots), shares == 1});
 }

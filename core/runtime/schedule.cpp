@@ -57,7 +57,7 @@ void check_schedule(const step& work, const device_state& device) {
     if (lanes > limits.max_gang_lanes)
         throw input_error(fmt::format("{} has {} lanes to a gang, and the limit on {} is {}", describe(work), lanes,
                                       device.name(), limits.max_gang_lanes));
-    if (const std::int64_t bytes = kernel.shared_bytes(lanes); bytes > limits.max_shared_bytes)
+    if (const std::int64_t bytes = kernel.shared_bytes(lanes, work.spread.gang[0]); bytes > limits.max_shared_bytes)
         throw input_error(fmt::format("{} needs {} bytes of shared memory, and the limit on {} is {}", describe(work),
                                       bytes, device.name(), limits.max_shared_bytes));
 }

@@ -104,3 +104,16 @@ TEST_CASE("OpenMP's other threads round to nearest, whatever they inherited") {
 }
 
 } // namespace
+
+TEST_CASE("a negated fma keeps the sign of its zero") {
+    const reals x(100, 3.0);
+    const auto check = [&](auto kernel) {
+        reals y(x.size());
+        orime::loop(x.size()).with(x, 2.0, -6.0, y).run(kernel);
+        CHECK_SAME(y, reals(x.size(), -0.0));
+    };
+    check([](auto i, auto a, auto b, auto c, auto out) { out[i] = -orime::fma(a[i], b, c); });
+    check([](auto i, auto a, auto b, auto c, auto out) { out[i] = orime::fma(a[i], b, c) * -1; });
+    check([](auto i, auto a, auto b, auto c, auto out) { out[i] = -orime::exp(a[i] * b * c * 99); });
+    check([](auto i, auto a, auto b, auto c, auto out) { out[i] = -orime::log(a[i] * b + c + 1); });
+}

@@ -192,6 +192,11 @@ TEST_CASE("a gang or a shared array that is too large gets an error with the lim
     const std::string bytes = "needs 8000000 bytes of shared memory, and the limit on " + orime::device().name() +
                               " is " + std::to_string(limits.max_shared_bytes);
     CHECK_ERROR(input_error, bytes.c_str(), orime::loop(1).gangs(8).with(x).run(greedy));
+
+    const auto full_with_answer = [](auto gang, auto, auto x) {
+        x[0] = orime::atomic_fetch_add(orime::shared<double, 6144>(gang)[0], 1.0);
+    };
+    CHECK_ERROR(input_error, "needs 49168 bytes", orime::loop(1).gangs(8).with(x).run(full_with_answer));
 }
 
 TEST_CASE("what would differ between lanes and a loop is refused") {

@@ -82,6 +82,12 @@ TEST_CASE("a round trip in several pieces keeps every bit") {
     check_round_trip(records, orime::copyin(orime::shaped(records, 727, 733), orime::order<1, 0>{}), "order<1, 0>");
 }
 
+TEST_CASE("a round trip that bypasses a CPU's caches keeps every bit" * doctest::test_suite("huge")) {
+    auto data = random_bits<mixed>((size_t{100} << 20) / sizeof(mixed) + 1);
+    check_round_trip(data, orime::copyin(data, orime::soa{}), "soa");
+    check_round_trip(data, orime::copyin(data, orime::aosoa<16>{}), "aosoa<16>");
+}
+
 TEST_CASE("per_device gives the layout for the kind of device") {
     auto data = random_bits<mixed>(31);
     check_round_trip(data, orime::copyin(data, orime::per_device<orime::aosoa<8>, orime::soa>{}),

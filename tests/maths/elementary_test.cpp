@@ -124,6 +124,7 @@ TEST_CASE("elementary functions do not make a kernel invite fusion") {
         EACH_FUNCTION(STORE)
     });
     CHECK(!ir::invites_fusion(ir::simplify(all_into_one_array), {}));
+    CHECK(!ir::negates_fma(ir::simplify(all_into_one_array)));
     CHECK(!invites_fusion([](const traced_double& x, const traced_double& y) {
         const traced_double sin = orime::sin(x * y - 1), cos = orime::cos(x * y - 1);
         return std::array{cos * x - sin * y, sin * x + cos * y};

@@ -15,12 +15,9 @@ concept atomic_place = kernel_number<Place> && !std::is_const_v<Place> && sizeof
 template <class Place>
 concept atomic_integer_place = atomic_place<Place> && std::integral<plain<Place>>;
 
-template <class T>
-using atomic_bits = std::conditional_t<sizeof(T) == 4, std::uint32_t, std::uint64_t>;
-
 template <atomic_kind Kind, number T>
 ORIME_INLINE inline T updated(T old, T value, T expected) {
-    using bits = atomic_bits<T>;
+    using bits = unsigned_like<T>;
     if constexpr (Kind == atomic_kind::add && std::floating_point<T>) return old + value;
     if constexpr (Kind == atomic_kind::min) return min(old, value);
     if constexpr (Kind == atomic_kind::max) return max(old, value);
@@ -76,7 +73,7 @@ ORIME_INLINE inline Place apply_atomic(Place& target, const Value& value, const 
         // Devices have the most operations for unsigned integers.
         constexpr bool as_it_is = Kind == atomic_kind::min || Kind == atomic_kind::max ||
                                   (Kind == atomic_kind::add && std::floating_point<type>);
-        using operand = std::conditional_t<as_it_is, type, atomic_bits<type>>;
+        using operand = std::conditional_t<as_it_is, type, unsigned_like<type>>;
         const auto id_of = [](const auto& given) { return id_as<operand>(bit_cast<operand>(cast<type>(given))); };
         const value_id ids[] = {id_of(value), Kind == atomic_kind::compare_exchange ? id_of(expected) : no_value};
         return bit_cast<type>(
@@ -102,7 +99,7 @@ ORIME_ATOMIC(atomic_xor, bit_xor, atomic_integer_place)
 template <detail::atomic_place Place, detail::kernel_number Value>
 ORIME_INLINE inline void atomic_sub(Place& target, Value value) {
     using type = value_t<Place>;
-    using wrapping = std::conditional_t<std::integral<type>, detail::atomic_bits<type>, type>;
+    using wrapping = std::conditional_t<std::integral<type>, detail::unsigned_like<type>, type>;
     atomic_add(target, bit_cast<type>(-bit_cast<wrapping>(cast<type>(value))));
 }
 

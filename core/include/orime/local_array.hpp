@@ -11,14 +11,10 @@ namespace detail {
 
 inline constexpr std::size_t max_local_bytes = 8 << 10;
 
-template <std::size_t Size>
-using unsigned_of =
-    std::tuple_element_t<std::countr_zero(Size), std::tuple<std::uint8_t, std::uint16_t, std::uint32_t, std::uint64_t>>;
-
 /// Numbers are kept as their bits, because a device's language has no constant for an infinity.
 template <number T, bool Traced, std::size_t Length>
 class constant_table {
-    using bits = unsigned_of<sizeof(T)>;
+    using bits = unsigned_like<T>;
 
 public:
     using kernel_element = T;

@@ -13,6 +13,19 @@ namespace detail {
 template <class... Operands>
 using real_type = std::conditional_t<(std::same_as<plain<Operands>, float> && ...), float, double>;
 
+// g++ turns -fma(a, b, c) into fma(-a, b, -c), whose zeros have the other sign. Its vectoriser drops this barrier, so
+// a kernel that negates an fma is not vectorised.
+template <std::floating_point T>
+ORIME_INLINE inline T guarded(T result) {
+#if defined(__clang__)
+    return result;
+#else
+    return __builtin_assoc_barrier(result);
+#endif
+}
+ORIME_INLINE inline float guarded_fmaf(float a, float b, float c) { return guarded(__builtin_fmaf(a, b, c)); }
+ORIME_INLINE inline double guarded_fma(double a, double b, double c) { return guarded(__builtin_fma(a, b, c)); }
+
 #define ORIME_EXACT_FUNCTION(name, code, builtin, arity)                                                               \
     struct name##_function {                                                                                           \
         template <kernel_number... Operands>                                                                           \
@@ -27,7 +40,7 @@ using real_type = std::conditional_t<(std::same_as<plain<Operands>, float> && ..
         }                                                                                                              \
     };
 ORIME_EXACT_FUNCTION(sqrt, sqrt, __builtin_sqrt, 1)
-ORIME_EXACT_FUNCTION(fma, fma, __builtin_fma, 3)
+ORIME_EXACT_FUNCTION(fma, fma, guarded_fma, 3)
 ORIME_EXACT_FUNCTION(fabs, abs, __builtin_fabs, 1)
 ORIME_EXACT_FUNCTION(floor, floor, __builtin_floor, 1)
 ORIME_EXACT_FUNCTION(ceil, ceil, __builtin_ceil, 1)

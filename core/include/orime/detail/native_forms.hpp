@@ -10,7 +10,8 @@
 #define ORIME_COMPILER_FUSES 1
 #endif
 
-#if defined(ORIME_COMPILER_FUSES) && !defined(__clang__)
+// Its vectoriser makes other mistakes too, in every version, so kernels at risk need a form that it has not touched.
+#if !defined(__clang__)
 #define ORIME_UNFUSED                                                                                                  \
     [[gnu::flatten, gnu::optimize("no-tree-loop-vectorize", "no-tree-slp-vectorize", "fp-contract=off")]]
 #else

@@ -39,6 +39,12 @@ inline constexpr number_type type_of = [] {
         return static_cast<number_type>(2 * std::countr_zero(sizeof(T)) + (std::is_signed_v<T> ? 1 : 2));
 }();
 
+/// The unsigned integer of T's size.
+template <number T>
+using unsigned_like =
+    std::conditional_t<(sizeof(T) > 2), std::conditional_t<sizeof(T) == 8, std::uint64_t, std::uint32_t>,
+                       std::conditional_t<sizeof(T) == 2, std::uint16_t, std::uint8_t>>;
+
 template <number T>
 std::uint64_t to_bits(T value) {
     std::uint64_t bits = 0;

@@ -1,3 +1,4 @@
+// Finds the patterns in a kernel that g++ is known to compile wrongly.
 #include "core/ir/passes.hpp"
 
 #include <algorithm>
@@ -7,9 +8,9 @@
 namespace orime::detail::ir {
 namespace {
 
-/// The values through which the compiler may see one that `is_source` accepts, or with `scaled` a multiple of one.
+/// The values in which the compiler may see one that `is_source` accepts: through copies, and through `others`.
 template <class Predicate>
-per_value<bool> find_visible(const function& code, const Predicate& is_source, bool scaled) {
+per_value<bool> find_visible(const function& code, const Predicate& is_source, std::initializer_list<opcode> others) {
     per_value<bool> visible(code);
     bool stores_one = false;
     for (bool changed = true; changed;) {
@@ -23,18 +24,14 @@ per_value<bool> find_visible(const function& code, const Predicate& is_source, b
                 std::ranges::any_of(next.operands, [&](value_id operand) { return operand >= 0 && visible[operand]; });
             mark(visible[id], is_source(next));
             switch (next.op) {
-            case opcode::multiply:
-            case opcode::divide: mark(visible[id], scaled && from_one); break;
             case opcode::load: mark(visible[id], stores_one && code.parameters[next.immediate].written); break;
             case opcode::store: mark(stores_one, visible[next.operands[1]]); break;
             case opcode::assign: mark(visible[next.operands[0]], from_one); break;
             case opcode::copy:
             case opcode::convert:
             case opcode::bit_cast:
-            case opcode::negate:
-            case opcode::abs:
-            case opcode::select: mark(visible[id], from_one); break;
-            default: break;
+            case opcode::negate: mark(visible[id], from_one); break;
+            default: mark(visible[id], from_one && std::ranges::find(others, next.op) != others.end());
             }
         }
     }
@@ -47,7 +44,7 @@ per_value<bool> find_products(const function& code, bool parameters_are_products
         const bool by_constant = next.op == opcode::divide && code[next.operands[1]].op == opcode::constant;
         return is_floating(next.type) && (next.op == opcode::multiply || by_constant);
     };
-    return find_visible(code, is_product, false);
+    return find_visible(code, is_product, {opcode::abs, opcode::select});
 }
 
 bool returns_product(const function& code) {
@@ -63,7 +60,7 @@ per_value<bool> find_negatives(const function& code, bool parameters_are_negativ
         const bool has_sign = next.op == opcode::constant && next.immediate >> (8 * size_of(next.type) - 1) != 0;
         return is_floating(next.type) && (has_sign || next.op == opcode::negate);
     };
-    return find_visible(code, is_negative, true);
+    return find_visible(code, is_negative, {opcode::abs, opcode::select, opcode::multiply, opcode::divide});
 }
 
 struct evidence {
@@ -102,6 +99,24 @@ bool has_paired_outputs(const function& body) {
     return results > 1 || variables.size() > 1;
 }
 
+bool equals(const statement& value, float number) {
+    return value.op == opcode::constant &&
+           value.immediate == (value.type == number_type::f32 ? to_bits(number) : to_bits(double{number}));
+}
+
+/// The operand whose sign is all that the statement changes, if there is one.
+value_id negated_by(const function& code, const statement& next) {
+    const auto [a, b, unused] = next.operands;
+    if (!is_floating(next.type)) return no_value;
+    if (next.op == opcode::negate ||
+        ((next.op == opcode::multiply || next.op == opcode::divide) && equals(code[b], -1)))
+        return a;
+    return (next.op == opcode::multiply && equals(code[a], -1)) ||
+                   (next.op == opcode::subtract && equals(code[a], -0.0F))
+               ? b
+               : no_value;
+}
+
 } // namespace
 
 bool invites_fusion(const function& body, const function& combine) {
@@ -115,11 +130,27 @@ bool invites_lost_rounding(const function& body) {
     const auto converts = [&](const statement& next, number_type from, number_type to) {
         return next.op == opcode::convert && next.type == to && body[next.operands[0]].type == from;
     };
-    const per_value<bool> rounded = find_visible(
-        body, [&](const statement& next) { return converts(next, number_type::f64, number_type::f32); }, false);
+    const per_value<bool> rounded =
+        find_visible(body, [&](const statement& next) { return converts(next, number_type::f64, number_type::f32); },
+                     {opcode::abs, opcode::select});
     return has_paired_outputs(body) && std::ranges::any_of(body.statements, [&](const statement& next) {
                return converts(next, number_type::f32, number_type::f64) && rounded[next.operands[0]];
            });
+}
+
+bool negates_fma(const function& code) {
+    // exp ends in fma(a, b, -0), whose factors are never zero.
+    const auto is_fma = [&](const statement& next) {
+        return next.op == opcode::fma && !equals(code[next.operands[2]], -0.0F);
+    };
+    const per_value<bool> fused = find_visible(code, is_fma, {});
+    const per_value<bool> is_variable = find_variables(code);
+    // The compiler leaves an fma alone if its own value is needed too.
+    per_value<int> other_uses = count_uses(code);
+    return std::ranges::any_of(code.statements, [&](const statement& next) {
+        const value_id negated = negated_by(code, next);
+        return negated != no_value && fused[negated] && (is_variable[negated] || --other_uses[negated] == 0);
+    });
 }
 
 } // namespace orime::detail::ir
