@@ -110,8 +110,6 @@ function(add_python_tests folder)
   set_property(TEST ${folder} PROPERTY ENVIRONMENT ${private_caches} ${ARGN})
 endfunction()
 
-add_subdirectory(random)
-
 list(JOIN fast_devices " " device_words)
 if(TARGET orime_command AND fast_devices)
   add_python_tests(command "ORIME_COMMAND=$<TARGET_FILE:orime_command>" "ORIME_TEST_DEVICES=${device_words}")
@@ -130,3 +128,4 @@ add_python_tests(package "CXX=${CMAKE_CXX_COMPILER}" "CXXFLAGS=${CMAKE_CXX_FLAGS
 
 include(compilers/compilers.cmake)
 include(amd/amd.cmake)
+add_subdirectory(random)

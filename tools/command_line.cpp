@@ -65,7 +65,7 @@ void add_cg_options(CLI::App& app, cg_request& cg) {
     add_file(app, "--rhs", cg.rhs, "/dev/stdin", "The right-hand side b (default: A times a vector of ones)");
     add_file(app, "--x0", cg.x0, "/dev/stdin", "The first guess (default: zeros)");
     add_file(app, "--out", cg.out, "/dev/stdout", "Write x as a Matrix Market array");
-    add_device(app, cg.device, "A name from \"orime devices\", or check");
+    add_device(app, cg.device, "A name from \"orime devices\"");
     add_number(app, "--rtol", cg.rtol, 0.0, "Converged means |b - A x| <= RTOL |b| (default: 1e-8, or 1e-4 in float)")
         ->type_name("RTOL");
     add_number(app, "--max-iterations", cg.max_iterations, std::int64_t{0},

@@ -8,6 +8,8 @@
 #include <fmt/format.h>
 #include <nlohmann/json.hpp>
 
+#include <algorithm>
+
 namespace orime::command {
 namespace {
 
@@ -23,6 +25,12 @@ std::optional<device> find_default() {
     }
 }
 
+std::vector<device> all_devices() {
+    std::vector<device> all = devices();
+    if (const device checker("check"); std::ranges::find(all, checker) == all.end()) all.push_back(checker);
+    return all;
+}
+
 const char* kind_name(const device& each) { return each.kind() == device_kind::gpu ? "gpu" : "cpu"; }
 
 std::string describe(const device_properties& limits) {
@@ -35,7 +43,7 @@ std::string describe(const device_properties& limits) {
 
 json as_json(const std::optional<device>& default_device) {
     json report{{"devices", json::array()}, {"missing_backends", json::array()}};
-    for (const device& each : devices()) {
+    for (const device& each : all_devices()) {
         const device_properties limits = each.properties();
         report["devices"].push_back({{"name", each.name()},
                                      {"kind", kind_name(each)},
@@ -55,7 +63,7 @@ json as_json(const std::optional<device>& default_device) {
 
 std::string as_text(const std::optional<device>& default_device) {
     std::string report;
-    for (const device& each : devices())
+    for (const device& each : all_devices())
         report += fmt::format("{:<10} {}  {}{}\n{:16}{}\n", each.name(), kind_name(each), each.description(),
                               each == default_device ? " (default)" : "", "", describe(each.properties()));
     for (const missing_backend& backend : missing_backends())

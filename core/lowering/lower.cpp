@@ -85,10 +85,8 @@ ir::kernel lower(const recipe& order, std::string_view label, source_line source
         write_scan(writer, order);
     else
         write_loop(writer, order);
-    return {loop_name(label, source) += suffix_of(order.what), order.lanes, writer.finish(),
-            order.wide         ? 2
-            : order.few_leaves ? 1
-                               : 0};
+    const int resident_groups = order.wide ? wide_groups : static_cast<int>(order.few_leaves);
+    return {loop_name(label, source) += suffix_of(order.what), order.lanes, writer.finish(), resident_groups};
 }
 
 } // namespace orime::detail

@@ -16,6 +16,7 @@ constexpr auto read_next = [](auto i, auto x, auto shift) { return x[i + shift];
 ORIME_RECORD(sample, weight, counts);
 
 TEST_CASE("check names the loop, its line, the array, the element and the iteration") {
+    const int line = __LINE__;
     orime::array<double> x(10);
     x.set_name("pressure");
     const doctest::String said =
@@ -23,7 +24,7 @@ TEST_CASE("check names the loop, its line, the array, the element and the iterat
     CHECK(std::string(said.c_str()) ==
           fmt::format("the loop \"shift\" at {0}:{1} reads element 10 of array 1 (the array \"pressure\" at "
                       "{0}:{2}) in iteration 9, which is out of bounds: the array has 10 elements",
-                      __FILE__, __LINE__ - 3, __LINE__ - 5));
+                      __FILE__, line + 4, line + 1));
     CHECK(orime::loop(10).on(checker()).with(x, 0).sum(read_next).get() == 0);
 }
 

@@ -19,10 +19,10 @@ class Selftest(CommandTest):
     def test_a_device_with_other_bits_is_found(self):
         if "opencl" not in DEVICES or "pthread" not in self.orime("devices").stdout:
             self.skipTest("it needs PoCL, whose compiler can be told to cut corners")
-        careless = {"POCL_EXTRA_BUILD_FLAGS": "-Dsqrt(x)=(x)", "POCL_KERNEL_CACHE": "0", "ORIME_CACHE_DIR": str(self.folder)}
+        careless = {"POCL_EXTRA_BUILD_FLAGS": "-cl-fast-relaxed-math", "ORIME_CACHE_DIR": str(self.folder), "POCL_CACHE_DIR": str(self.folder)}
         run = self.orime("selftest", "--device", "opencl", env=careless)
         self.assertEqual(run.returncode, 1, run.stdout)
-        self.assertRegex(run.stdout, r"arithmetic in float +differs: in \d+ of \d+ numbers")
+        self.assertRegex(run.stdout, r"functions in float +differs: in \d+ of \d+ numbers")
         self.assertRegex(run.stdout, r"atomics +same")
 
     def test_an_absent_device_is_a_failure(self):

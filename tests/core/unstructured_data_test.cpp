@@ -24,7 +24,7 @@ std::string message_of(const Action& action) {
 std::string here(int line) { return std::string(__FILE__) + ":" + std::to_string(line); }
 
 TEST_CASE("enter_data and exit_data count their references") {
-    const on_purpose mistakes("unwritten");
+    const on_purpose mistakes("unwritten,lost");
     reals x(10, 1.0);
     traffic bytes;
     orime::enter_data(orime::copyin(x));
@@ -84,6 +84,7 @@ TEST_CASE("present keeps memory that is there, and names what is not") {
 }
 
 TEST_CASE("a clause moves only its section, and loops keep their indices") {
+    const on_purpose mistakes("unwritten");
     reals x = counting<double>(10);
     traffic bytes;
     {

@@ -43,7 +43,7 @@ TEST_CASE("a region brings back only the fields that kernels wrote, and an updat
 }
 
 TEST_CASE("copyout and create start as zeros, and copyin brings nothing back") {
-    const on_purpose mistakes("unwritten");
+    const on_purpose mistakes("unwritten,lost");
     const std::vector<quad> original = random_records<quad>(count, 2);
     std::vector<quad> in = original;
     std::vector<quad> out = original;
