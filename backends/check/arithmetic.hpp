@@ -21,6 +21,6 @@ std::int64_t add_exactly(std::int64_t a, std::int64_t b);
 /// Any NaN equals any other.
 bool same_number(number_type type, std::uint64_t a, std::uint64_t b);
 
-std::string number_text(number_type type, std::uint64_t bits);
+std::string number_text(number_type type, std::uint64_t value);
 
 } // namespace orime::detail::check

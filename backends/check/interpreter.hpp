@@ -44,7 +44,7 @@ public:
 private:
     using instruction = decoded_function::instruction;
 
-    std::uint64_t& value(value_id id) { return values_[static_cast<std::size_t>(id + 1)]; }
+    std::uint64_t& value(value_id id) { return values_[static_cast<std::size_t>(std::int64_t{id} + 1)]; }
     std::int64_t index(value_id id) { return from_bits<std::int64_t>(value(id)); }
 
     bool run_block(std::size_t first, std::size_t last);

@@ -57,7 +57,8 @@ TEST_CASE("check finds the arithmetic that C++ leaves undefined") {
         orime::when(which == '/', [&] { result = a / b; });
         orime::when(which == '%', [&] { result = a % b; });
         orime::when(which == '<', [&] { result = a << b; });
-        orime::when(which == 'u', [&] { result = orime::cast<unsigned>(a) * orime::cast<unsigned>(b); });
+        orime::when(which == 'u',
+                    [&] { result = orime::cast<int>(orime::cast<unsigned>(a) * orime::cast<unsigned>(b)); });
         orime::when(which == 'f', [&] { result = static_cast<decltype(a)>(a * 2.0); });
         return result;
     };
