@@ -103,8 +103,6 @@ capabilities capabilities_of(cl_device_id device) {
 
 } // namespace
 
-std::string print_source(const ir::kernel& kernel) { return print_kernel(kernel, opencl_c); }
-
 compiler::compiler(cl_device_id device)
     : device_(device), name_(device_text(device, CL_DEVICE_NAME)), offered_(capabilities_of(device)),
       // -w, because drivers print warnings about generated code on the user's terminal.

@@ -8,8 +8,6 @@
 
 namespace orime::detail::opencl {
 
-std::string print_source(const ir::kernel& kernel);
-
 class compiler {
 public:
     struct result {
