@@ -47,6 +47,7 @@ struct driver_api {
     ORIME_IMPORT(cuModuleLoadData);
     ORIME_IMPORT(cuModuleGetFunction);
     ORIME_IMPORT(cuLaunchKernel);
+    ORIME_IMPORT(cuLaunchCooperativeKernel);
     ORIME_IMPORT(cuGraphInstantiateWithFlags);
     ORIME_IMPORT(cuGraphLaunch);
     ORIME_IMPORT(cuGraphDestroy);

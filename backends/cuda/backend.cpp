@@ -63,6 +63,7 @@ public:
         traits_ = {.description = name.data(),
                    .kind = device_kind::gpu,
                    .has_device_fence = true,
+                   .has_cooperative_launch = attribute(device, CU_DEVICE_ATTRIBUTE_COOPERATIVE_LAUNCH) != 0,
                    .parameter_bytes = 4096,
                    .limits = {.memory_bytes = static_cast<std::int64_t>(memory),
                               .max_allocation_bytes = static_cast<std::int64_t>(memory),
@@ -176,8 +177,12 @@ private:
         for (const slot& argument : work.slots) values_.push_back(address_of(argument));
         for (CUdeviceptr& value : values_) pointers_.push_back(&value);
         const auto& built = static_cast<const cuda_program&>(*work.code);
-        return api().cuLaunchKernel(built.function, static_cast<unsigned>(work.size), 1, 1,
-                                    static_cast<unsigned>(built.lanes), 1, 1, 0, stream, pointers_.data(), nullptr);
+        const auto groups = static_cast<unsigned>(work.size);
+        const auto lanes = static_cast<unsigned>(built.lanes);
+        if (built.cooperative)
+            return api().cuLaunchCooperativeKernel(built.function, groups, 1, 1, lanes, 1, 1, 0, stream,
+                                                   pointers_.data());
+        return api().cuLaunchKernel(built.function, groups, 1, 1, lanes, 1, 1, 0, stream, pointers_.data(), nullptr);
     }
 
     queues queues_;

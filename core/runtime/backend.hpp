@@ -20,6 +20,8 @@ struct device_traits {
     bool checks = false;
     /// A group can see what other groups of the same launch stored before a fence.
     bool has_device_fence = false;
+    /// It can run all groups of a launch at once, if they fit: see program::cooperative.
+    bool has_cooperative_launch = false;
     bool has_addresses = true; ///< A buffer is its address.
     std::size_t parameter_bytes = 0;
     device_properties limits = {}; ///< The device's own, which may be above what Orime allows.
@@ -51,6 +53,8 @@ public:
 
     bool from_cache = false;
     int lanes = 0;
+    /// All groups of a launch must run at once. It goes through submit, and never into a sequence.
+    bool cooperative = false;
 };
 
 struct checked_launch;
