@@ -33,6 +33,7 @@ constexpr dialect opencl_c{.preamble = "#pragma OPENCL FP_CONTRACT OFF\n",
                            .group_count = "get_num_groups(0)",
                            .barrier = "barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE)",
                            .fence = "mem_fence(CLK_GLOBAL_MEM_FENCE)",
+                           .acquiring_load = "", // Its resident kernels have one group.
                            .atomic_prefix = {"atomic_", "atom_"},
                            .atomic_names = {"add", "min", "max", "and", "or", "xor", "xchg", "cmpxchg"},
                            .atomic_long = "long",

@@ -42,6 +42,7 @@ struct parameter {
     bool written = false;
     bool unique = false;     ///< No other parameter reaches this array's memory while either is written.
     bool coherent = false;   ///< Other groups write it during the launch.
+    bool acquires = false;   ///< After a load from it, the lane sees all that came before the store that it read.
     std::int64_t length = 0; ///< Of one of the kernel's own arrays.
     int slot = -1;           ///< In a kernel: which of the launch's slots it takes.
     bool bytewise = false;   ///< An index counts bytes, and each access has its own type.

@@ -20,6 +20,19 @@ bool has_own_array(const ir::function& body, parameter_kind kind) {
     return std::ranges::find(body.parameters, kind, &ir::parameter::kind) != body.parameters.end();
 }
 
+bool is_at_own_indices(const ir::function& body, const ir::per_value<bool>& is_variable, const ir::statement& access,
+                       int rank) {
+    std::vector<value_id> indices{access.operands[0]};
+    if (body.parameters[access.immediate].element != nullptr) {
+        indices = ir::subscripts_of(body, body[access.operands[0]]);
+        for (value_id& subscript : indices) subscript = body[subscript].operands[1];
+    }
+    std::uint64_t parameter = 0; // The first is the item's position.
+    return std::ssize(indices) == rank && std::ranges::all_of(indices, [&](value_id index) {
+        return body[index].op == opcode::parameter && body[index].immediate == ++parameter && !is_variable[index];
+    });
+}
+
 void check_tables(const ir::function& body) {
     constexpr std::size_t most_bytes = 60 << 10; // Devices promise 64 KiB, and their compilers use some.
     std::set<std::pair<number_type, std::vector<std::uint64_t>>> tables;
@@ -65,10 +78,12 @@ traced_kernel::traced_kernel(const kernel_code& code)
 
 void traced_kernel::find_uses() {
     uses_.resize(operands_.size());
+    const ir::per_value<bool> is_variable = ir::find_variables(body_);
     for (const ir::statement& next : body_.statements) {
         if (!ir::accesses_array(next.op) || ir::is_own_array(body_.parameters[next.immediate].kind)) continue;
         array_use& use = uses_[next.immediate - static_cast<std::size_t>(first_argument())];
         use.touched |= ir::fields_of(body_, next);
+        use.reaches_other_items |= !is_at_own_indices(body_, is_variable, next, rank());
         if (next.op != opcode::load) use.written |= ir::fields_of(body_, next);
     }
     if (is_scan()) {

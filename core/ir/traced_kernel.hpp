@@ -10,6 +10,7 @@ namespace orime::detail {
 struct array_use {
     field_set touched;
     field_set written;
+    bool reaches_other_items = false; ///< Some access is not at the loop's own indices.
     // Only for an array with structure:
     ir::access_pattern on_cpu;
     ir::access_pattern on_gpu;
@@ -38,6 +39,9 @@ public:
     [[nodiscard]] const std::vector<ir::parameter>& operands() const { return operands_; }
     [[nodiscard]] int argument_count() const { return argument_count_; }
     [[nodiscard]] int result_count() const { return result_count_; }
+    [[nodiscard]] std::span<const ir::parameter> results() const {
+        return std::span(operands_).last(static_cast<std::size_t>(result_count_));
+    }
 
     /// What the kernel does with the array that is this operand.
     [[nodiscard]] const array_use& use_of(std::size_t operand) const { return uses_[operand]; }

@@ -18,10 +18,10 @@ value_list ids_of(const std::vector<index_value>& values) {
 
 class layout_pass {
 public:
-    explicit layout_pass(const recipe& order)
-        : body_(order.kernels.front()->body()), delays_stores_(!order.aliased), new_id_(body_),
+    layout_pass(const ir::function& body, std::span<const arrangement> layouts, bool aliased)
+        : body_(body), delays_stores_(!aliased), new_id_(body_),
           builder_(std::numeric_limits<value_id>::max()) {
-        auto layout = order.layouts.begin();
+        auto layout = layouts.begin();
         for (const ir::parameter& given : body_.parameters) {
             builder_.declare(given);
             layouts_.push_back(given.element == nullptr ? arrangement{} : *layout++);
@@ -130,8 +130,17 @@ index_value field_offset(const arrangement& layout, element_size element, const 
                                                      {field.size, field.declared.id(), field.packed.id()})});
 }
 
-ir::function apply_layouts(const recipe& order) {
-    return order.layouts.empty() ? order.kernels.front()->body() : layout_pass(order).run();
+ir::function apply_layouts(const recipe& order, std::size_t k) {
+    const auto count_structured = [](const traced_kernel* kernel) {
+        const auto has_structure = [](const ir::parameter& use) { return use.element != nullptr; };
+        return static_cast<std::size_t>(std::ranges::count_if(kernel->operands(), has_structure));
+    };
+    const ir::function& body = order.kernels[k]->body();
+    if (count_structured(order.kernels[k]) == 0) return body;
+    std::span<const arrangement> layouts = order.layouts;
+    for (const traced_kernel* earlier : std::span(order.kernels).first(k))
+        layouts = layouts.subspan(count_structured(earlier));
+    return layout_pass(body, layouts, order.aliased).run();
 }
 
 } // namespace orime::detail

@@ -8,7 +8,7 @@ namespace orime::detail {
 index_value field_offset(const arrangement& layout, element_size element, const std::vector<index_value>& index,
                          const std::vector<index_value>& extents, const field_place<index_value>& field);
 
-/// The body of the recipe's first kernel, with its arrays with structure made bytewise.
-ir::function apply_layouts(const recipe& order);
+/// The body of the recipe's kernel k, with its arrays with structure made bytewise.
+ir::function apply_layouts(const recipe& order, std::size_t k);
 
 } // namespace orime::detail

@@ -41,7 +41,7 @@ std::string_view suffix_of(phase what) {
 void write_loop(kernel_writer& writer, const recipe& order) {
     const std::vector<int> arguments = writer.loop_arguments();
     const index_value items = order.count ? writer.count(*order.count) : writer.header_field(header::items);
-    const bool gangs = order.kernels.front()->code().gang_rank > 0;
+    const bool gangs = order.main().code().gang_rank > 0;
     const index_value group = builtin(opcode::group);
     const index_value first = gangs ? group : group * order.lanes + builtin(opcode::lane);
     writer.guarded([&] {
@@ -58,7 +58,23 @@ void write_loop(kernel_writer& writer, const recipe& order) {
     });
 }
 
+/// Left alone, a compiler saves registers, and a lane that sums a row then waits for each of its loads in turn.
+int resident_groups(const recipe& order) {
+    constexpr value_id short_body = 1000; // It will not miss registers beyond the 64 that four groups leave a lane.
+    const traced_kernel& kernel = order.main();
+    if (order.wide) return wide_groups;
+    if (order.few_leaves) return 1;
+    if (!kernel.is_reduction() || !kernel.has_inner_loops() || order.what == phase::fold) return 0;
+    return kernel.body().size() <= short_body ? 4 : 1;
+}
+
 } // namespace
+
+int recipe::first_slot(std::size_t k) const {
+    int slot = 0;
+    for (const traced_kernel* earlier : std::span(kernels).first(k)) slot += slot_count(*earlier);
+    return slot;
+}
 
 int scratch_slot(const traced_kernel& kernel) {
     return header::size(kernel.rank()) + static_cast<int>(kernel.operands().size());
@@ -79,14 +95,17 @@ ir::kernel lower(const recipe& order, std::string_view label, source_line source
         write_conversion(writer, order);
         return {kernel_name("convert"), group_lanes, writer.finish()};
     }
-    if (order.kernels.front()->is_reduction())
+    if (order.what == phase::resident) {
+        write_resident(writer, order);
+        return {loop_name(label, source) += "_resident", group_lanes, writer.finish(), order.resident_groups};
+    }
+    if (order.main().is_reduction())
         write_reduction(writer, order);
-    else if (order.kernels.front()->is_scan())
+    else if (order.main().is_scan())
         write_scan(writer, order);
     else
         write_loop(writer, order);
-    const int resident_groups = order.wide ? wide_groups : static_cast<int>(order.few_leaves);
-    return {loop_name(label, source) += suffix_of(order.what), order.lanes, writer.finish(), resident_groups};
+    return {loop_name(label, source) += suffix_of(order.what), order.lanes, writer.finish(), resident_groups(order)};
 }
 
 } // namespace orime::detail

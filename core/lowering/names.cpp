@@ -48,12 +48,16 @@ int array_ordinal(const traced_kernel& kernel, std::size_t operand) {
 }
 
 std::string name_of_slot(const recipe& order, int slot) {
-    if (!order.kernels.empty()) {
-        const traced_kernel& lead = *order.kernels.front();
-        if (slot < header::size(lead.rank())) return name_in_header(slot);
-        const std::vector<std::string> names = names_of_operands(lead);
-        if (const auto k = static_cast<std::size_t>(slot - header::size(lead.rank())); k < names.size())
-            return names[k];
+    std::size_t k = 0;
+    int own = slot;
+    while (k < order.kernels.size() && own >= slot_count(*order.kernels[k])) own -= slot_count(*order.kernels[k++]);
+    if (k < order.kernels.size()) {
+        const std::string prefix = k == 0 ? "" : fmt::format("step{}_", k + 1);
+        const int in_header = header::size(order.kernels[k]->rank());
+        if (own < in_header) return prefix + name_in_header(own);
+        const std::vector<std::string> names = names_of_operands(*order.kernels[k]);
+        if (const auto operand = static_cast<std::size_t>(own - in_header); operand < names.size())
+            return prefix + names[operand];
     }
     return fmt::format("slot{}", slot);
 }

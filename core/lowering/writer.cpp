@@ -12,10 +12,13 @@
 namespace orime::detail {
 namespace {
 
-ir::function body_of(const recipe& order) {
-    if (order.kernels.empty()) return {};
-    const ir::function placed = apply_layouts(order);
-    return order.kernels.front()->code().gang_rank == 0 ? placed : spread_over_lanes(placed, order);
+std::vector<ir::function> bodies_of(const recipe& order) {
+    std::vector<ir::function> bodies;
+    for (std::size_t k = 0; k < order.kernels.size(); ++k) {
+        ir::function& body = bodies.emplace_back(apply_layouts(order, k));
+        if (order.kernels[k]->code().gang_rank > 0) body = spread_over_lanes(body, order);
+    }
+    return bodies;
 }
 
 } // namespace
@@ -35,6 +38,17 @@ void store(int array, const index_value& index, value_id value) {
 
 value_id atomic(atomic_kind kind, int array, const index_value& index, value_id value) {
     return trace::atomic(kind, ir::builder::active().definition(value).type, trace::element(array, index.id()), value);
+}
+
+number_type type_of_value(value_id value) { return ir::builder::active().definition(value).type; }
+
+value_list make_variables(value_list values) {
+    for (value_id& value : values) value = trace::emit(opcode::copy, type_of_value(value), value);
+    return values;
+}
+
+void assign(const value_list& variables, const value_list& values) {
+    for (std::size_t k = 0; k < variables.size(); ++k) trace::write(variables[k], values[k]);
 }
 
 value_list call(const ir::function& code, const std::vector<int>& bindings) {
@@ -57,10 +71,12 @@ value_list call(const ir::function& code, const std::vector<int>& bindings) {
 }
 
 kernel_writer::kernel_writer(const recipe& order)
-    : order_(order), body_(body_of(order)), builder_(std::numeric_limits<value_id>::max()) {}
+    : order_(order), bodies_(bodies_of(order)), builder_(std::numeric_limits<value_id>::max()) {
+    turn_to(order.fused);
+}
 
 int kernel_writer::first_use(int slot) const {
-    return order_.first_use.empty() ? slot : order_.first_use[static_cast<std::size_t>(slot)];
+    return slot < std::ssize(order_.first_use) ? order_.first_use[static_cast<std::size_t>(slot)] : slot;
 }
 
 int kernel_writer::declare(int slot, ir::parameter model) {
@@ -74,7 +90,7 @@ int kernel_writer::declare(int slot, ir::parameter model) {
 // Equal tables are one, and so are the arrays of one type through which lanes reduce.
 int kernel_writer::declare_own(const ir::parameter& model) {
     if (model.kind == parameter_kind::log)
-        return array(slot_count(*order_.kernels.front()) - 1,
+        return array(slot_count(kernel()) - 1,
                      {.kind = parameter_kind::array, .type = model.type, .name = "print_log"});
     ir::parameter own{.kind = model.kind, .type = model.type, .length = model.length, .contents = model.contents};
     if (model.length == 0) own.length = order_.lanes;
@@ -85,51 +101,62 @@ int kernel_writer::declare_own(const ir::parameter& model) {
 }
 
 value_id kernel_writer::number(int slot, number_type type) {
-    if (const auto known = order_.constants.find(slot); known != order_.constants.end())
+    if (const auto known = order_.constants.find(first_slot_ + slot); known != order_.constants.end())
         return trace::constant(type, known->second);
-    const auto which = static_cast<std::uint64_t>(declare(slot, {parameter_kind::number, type}));
+    const auto which = static_cast<std::uint64_t>(declare(first_slot_ + slot, {parameter_kind::number, type}));
     return builder_.append({.op = opcode::parameter, .type = type, .immediate = which});
 }
 
-int kernel_writer::array(int slot, const ir::parameter& model) { return declare(slot, model); }
+int kernel_writer::array(int slot, const ir::parameter& model) { return declare(first_slot_ + slot, model); }
 
 int kernel_writer::shared_array(number_type type, std::int64_t length) {
     return builder_.declare({.kind = parameter_kind::shared, .type = type, .length = length});
 }
 
 value_id kernel_writer::load_scalar(int slot, number_type type) {
-    return load(array(slot, {parameter_kind::array, type}), 0);
+    return load(declare(slot, {parameter_kind::array, type}), 0);
 }
 
 index_value kernel_writer::count(number_type type) {
-    return index_value(defined_by{trace::read(load_scalar(header::items, type), number_type::i64)});
+    return index_value(defined_by{trace::read(load_scalar(first_slot_ + header::items, type), number_type::i64)});
 }
 
-std::vector<int> kernel_writer::loop_arguments() {
-    const traced_kernel& loop = *order_.kernels.front();
+std::vector<int> kernel_writer::bind_operands(const scalar_values& held) {
+    const traced_kernel& loop = kernel();
     // A compiler moves the accesses to a `restrict` array across barriers.
     const bool has_gangs = loop.code().gang_rank > 0;
     std::vector<int> bindings;
     for (int k = 0; k < loop.argument_count(); ++k) {
         const ir::parameter& given = loop.operands()[static_cast<std::size_t>(k)];
         const int slot = header::size(loop.rank()) + k;
+        const auto known = held.find(first_use(first_slot_ + slot));
         if (given.kind == parameter_kind::number)
             bindings.push_back(number(slot, given.type));
         else if (given.kind == parameter_kind::scalar)
-            bindings.push_back(load_scalar(slot, given.type));
+            bindings.push_back(known != held.end() ? known->second : load_scalar(first_slot_ + slot, given.type));
         else
             bindings.push_back(array(slot, {.kind = given.kind,
                                             .type = given.type,
                                             .unique = !order_.aliased && !(has_gangs && given.written),
                                             .bytewise = given.element != nullptr}));
     }
-    for (const ir::parameter& own : body_.parameters)
+    for (const ir::parameter& own : bodies_[current_].parameters)
         if (ir::is_own_array(own.kind)) bindings.push_back(declare_own(own));
     return bindings;
 }
 
+std::vector<int> kernel_writer::loop_arguments(const scalar_values& held) {
+    const std::size_t own = current_;
+    for (std::size_t k = 0; k < order_.fused; ++k) {
+        turn_to(k);
+        fused_arguments_.push_back(bind_operands(held));
+    }
+    turn_to(own);
+    return bind_operands(held);
+}
+
 value_list kernel_writer::run_item(const index_value& position, const std::vector<int>& arguments) {
-    const traced_kernel& loop = *order_.kernels.front();
+    const traced_kernel& loop = kernel();
     std::vector<int> bindings(static_cast<std::size_t>(1 + loop.rank()), position.id());
     // Unsigned division is the cheaper one, and more so in 32 bits.
     const auto split_position = [&]<class Unsigned>(kernel_value<Unsigned> rest) {
@@ -144,49 +171,64 @@ value_list kernel_writer::run_item(const index_value& position, const std::vecto
             bindings[static_cast<std::size_t>(d) + 1] = (header_field(header::first(d)) + offset).id();
         }
     };
-    const auto items = order_.constants.find(header::items);
+    const auto items = order_.constants.find(first_slot_ + header::items);
     if (items != order_.constants.end() && items->second <= UINT32_MAX)
         split_position(cast<std::uint32_t>(position));
     else
         split_position(cast<std::uint64_t>(position));
-    bindings.insert(bindings.end(), arguments.begin(), arguments.end());
-    return call(body_, bindings);
+    const auto run = [&](std::size_t k, const std::vector<int>& own) {
+        std::vector<int> all = bindings;
+        all.insert(all.end(), own.begin(), own.end());
+        return call(bodies_[k], all);
+    };
+    for (std::size_t k = 0; k < order_.fused; ++k) run(k, fused_arguments_[k]);
+    return run(current_, arguments);
+}
+
+void kernel_writer::note_results(value_list results, scalar_values& held) {
+    if (kernel().rank() == 0) results = call(bodies_[current_], bind_operands(held));
+    int slot = first_slot_ + scratch_slot(kernel()) - static_cast<int>(results.size());
+    for (const value_id value : results) held[first_use(slot++)] = value;
 }
 
 // Values pass from one kernel to the next in registers, and all stores come last: a chain of scalar arithmetic then
 // waits for memory once, not once for each operation.
 void kernel_writer::finish_scalars(const value_list& results) {
-    std::map<int, value_id> written;
-    int first_slot = 0;
-    for (const traced_kernel* kernel : order_.kernels) {
-        value_list values = results;
-        if (kernel->rank() == 0) {
-            std::vector<int> bindings;
-            for (int k = 0; k < kernel->argument_count(); ++k) {
-                const ir::parameter& given = kernel->operands()[static_cast<std::size_t>(k)];
-                const int slot = first_use(first_slot + k);
-                if (given.kind == parameter_kind::number)
-                    bindings.push_back(number(slot, given.type));
-                else
-                    bindings.push_back(written.contains(slot) ? written[slot] : load_scalar(slot, given.type));
-            }
-            values = call(kernel->body(), bindings);
-        }
-        int slot =
-            first_slot + header::size(kernel->rank()) + static_cast<int>(kernel->operands().size() - values.size());
-        for (const value_id value : values) written[first_use(slot++)] = value;
-        first_slot += slot_count(*kernel);
+    scalar_values written;
+    for (std::size_t k = order_.fused; k < order_.kernels.size(); ++k) {
+        turn_to(k);
+        note_results(results, written);
     }
-    for (const auto& [slot, value] : written)
-        store(array(slot, {parameter_kind::array, builder_.definition(value).type}), 0, value);
+    turn_to(order_.fused);
+    store_scalars(written);
+}
+
+scalar_values kernel_writer::load_scalars() {
+    scalar_values held;
+    for (std::size_t k = 0; k < order_.kernels.size(); ++k) {
+        int slot = order_.first_slot(k) + header::size(order_.kernels[k]->rank());
+        for (const ir::parameter& use : order_.kernels[k]->operands()) {
+            if (use.kind == parameter_kind::scalar && first_use(slot) == slot) held[slot] = load_scalar(slot, use.type);
+            ++slot;
+        }
+    }
+    return held;
+}
+
+void kernel_writer::store_scalars(const scalar_values& held) {
+    for (const auto& [slot, value] : held) store(declare(slot, {parameter_kind::array, type_of_value(value)}), 0, value);
 }
 
 kernel_value<bool> kernel_writer::may_run() {
-    int slot = 0;
-    for (const traced_kernel* kernel : order_.kernels) slot += slot_count(*kernel);
-    return index_value(defined_by{load_scalar(slot, number_type::i64)}) > 0;
+    return index_value(defined_by{load_scalar(guard_slot(), number_type::i64)}) > 0;
 }
 
-ir::function kernel_writer::finish() { return ir::drop_unused_parameters(ir::tidy(builder_.finish())); }
+ir::function kernel_writer::finish() {
+    ir::function code = ir::drop_unused_parameters(ir::tidy(builder_.finish()));
+    // Other groups write these while it runs.
+    if (order_.what == recipe::phase::resident)
+        for (ir::parameter& given : code.parameters) given.unique &= !given.written;
+    return code;
+}
 
 } // namespace orime::detail

@@ -4,6 +4,7 @@
 #include "core/runtime/execute.hpp"
 #include "core/runtime/lock.hpp"
 #include "core/runtime/queue_state.hpp"
+#include "core/runtime/resident_plan.hpp"
 #include "core/runtime/schedule.hpp"
 #include "core/runtime/storage.hpp"
 #include "core/runtime/watch/events.hpp"
@@ -159,9 +160,17 @@ sequence& graph_state::sequence_for(int passes, const step* ending) {
     for (int pass = passes; pass % period_ != 0; ++pass) apply_exchanges();
 
     const slot guard = ending == nullptr ? slot{} : access::storage_of(remaining_)->on_device(*device_, true);
-    plan ready = make_plan(*device_, steps, guard);
-    recent_.push_front(
-        {std::move(addresses), std::move(ready.scratch), driver.prepare(std::move(ready.launches), guard)});
+    prepared next{std::move(addresses), {}, nullptr};
+    if (ending != nullptr) {
+        const auto one_period = std::ssize(steps) / (passes / period_);
+        next.launches = plan_resident(*device_, {steps.begin(), steps.begin() + one_period}, guard);
+    }
+    if (!next.launches) {
+        plan ready = make_plan(*device_, steps, guard);
+        next.scratch = std::move(ready.scratch);
+        next.launches = driver.prepare(std::move(ready.launches), guard);
+    }
+    recent_.push_front(std::move(next));
     if (recent_.size() > most_prepared) recent_.pop_back();
     return *recent_.front().launches;
 }

@@ -2,6 +2,8 @@
 
 #include "core/ir/print_log.hpp"
 #include "core/lowering/scan_shape.hpp"
+#include "core/runtime/dependence.hpp"
+#include "core/runtime/joint_launch.hpp"
 #include "core/runtime/native_plan.hpp"
 #include "core/runtime/schedule.hpp"
 #include "core/runtime/specialise.hpp"
@@ -19,6 +21,8 @@ using phase = recipe::phase;
 /// 2^30 lanes: more would pass the global size that some OpenCL devices allow.
 constexpr std::int64_t most_lanes = std::int64_t{1} << 30;
 constexpr std::int64_t most_groups = most_lanes / group_lanes;
+/// A group that waits for its fence keeps the next from starting. With more groups, a second launch costs less.
+constexpr std::int64_t most_fencing_groups = 1024;
 
 std::int64_t groups_for(std::int64_t items, std::int64_t each) { return (items + each - 1) / each; }
 
@@ -50,43 +54,16 @@ void append_scratch(device_state& device, bound_step& work, plan& result) {
     }
 }
 
-launch launch_of(const built_kernel& built, std::int64_t groups, const std::vector<slot>& slots) {
-    launch next{built.code.get(), nullptr, groups, {}};
-    next.slots.reserve(built.slots.size());
-    for (const int taken : built.slots) next.slots.push_back(slots[static_cast<std::size_t>(taken)]);
-    return next;
-}
-
-/// How many of `steps` one launch runs.
+/// How many of `steps` one launch runs: fused loops, and scalar arithmetic after a launch that ends in one lane.
 std::size_t count_joined(const device_traits& traits, std::span<const bound_step> steps) {
-    constexpr std::size_t bytes_per_slot = 16; // At most an address and an offset.
-    if (steps[0].kernel->rank() > 0 && !steps[0].kernel->is_reduction()) return 1;
+    const std::size_t fused = count_fused(steps);
+    const traced_kernel& main = *steps[fused].kernel;
+    const auto belongs = [&](std::size_t k) {
+        return k <= fused || ((main.rank() == 0 || main.is_reduction()) && steps[k].kernel->rank() == 0);
+    };
     std::size_t joined = 1;
-    std::size_t slots = steps[0].slots.size() + 1;
-    for (; joined < steps.size() && steps[joined].kernel->rank() == 0; ++joined) {
-        slots += steps[joined].slots.size();
-        if (slots * bytes_per_slot > traits.parameter_bytes) break;
-    }
+    while (joined < steps.size() && belongs(joined) && fit_in_parameters(traits, steps.first(joined + 1))) ++joined;
     return joined;
-}
-
-std::vector<int> find_first_uses(std::span<const bound_step> steps, const std::vector<slot>& slots) {
-    std::vector<bool> is_scalar(slots.size(), true); // The guard, at the end, is one.
-    std::size_t position = 0;
-    for (const bound_step& work : steps) {
-        std::fill_n(is_scalar.begin() + static_cast<std::ptrdiff_t>(position), work.slots.size(), false);
-        auto operand = position + static_cast<std::size_t>(header::size(work.kernel->rank()));
-        for (const ir::parameter& use : work.kernel->operands())
-            is_scalar[operand++] = use.kind == parameter_kind::scalar;
-        position += work.slots.size();
-    }
-    std::vector<int> first_use;
-    for (std::size_t k = 0; k < slots.size(); ++k) {
-        std::size_t first = is_scalar[k] ? 0 : k;
-        while (first < k && !(is_scalar[first] && slots[first] == slots[k])) ++first;
-        first_use.push_back(static_cast<int>(first));
-    }
-    return first_use;
 }
 
 /// Fills in the recipe, and gives the number of groups.
@@ -105,25 +82,24 @@ std::int64_t shape_loop(const device_state& device, const bound_step& loop, reci
 }
 
 void plan_built(device_state& device, std::span<const bound_step> steps, slot guard, plan& result) {
-    const bound_step& lead = steps.front();
-    recipe order{.what = phase::scalars, .kernels = {}, .aliased = lead.aliased, .guarded = guard.buffer != nullptr};
-    std::vector<slot> slots;
-    for (const bound_step& work : steps) {
-        order.kernels.push_back(work.kernel);
-        slots.insert(slots.end(), work.slots.begin(), work.slots.end());
+    joint_launch joint(steps, guard);
+    recipe& order = joint.order;
+    order.fused = count_fused(steps);
+    const bound_step& lead = steps[order.fused];
+    bool knows_shape = false;
+    for (std::size_t k = 0; k <= order.fused; ++k) {
+        const std::map<int, std::uint64_t> constants = find_constants(device, steps[k]);
+        for (const auto& [own, bits] : constants) order.constants[order.first_slot(k) + own] = bits;
+        knows_shape = !constants.empty();
     }
-    order.layouts = layouts_of(lead);
-    order.constants = find_constants(device, lead);
     for (int d = 0; d < lead.kernel->code().gang_rank; ++d)
         order.constants[header::size(lead.kernel->rank()) + d] =
             to_bits(lead.work->spread.gang[static_cast<std::size_t>(d)]);
-    if (lead.work->count) order.count = lead.work->count_type, slots[header::items] = lead.count;
-    if (order.guarded) slots.push_back(guard);
-    if (steps.size() > 1) order.first_use = find_first_uses(steps, slots);
+    if (lead.work->count) order.count = lead.work->count_type, joint.slots[header::items] = lead.count;
 
     const auto add = [&](phase what, std::int64_t groups) {
         order.what = what;
-        result.launches.push_back(launch_of(device.kernel_for(order, lead.work), groups, slots));
+        result.launches.push_back(joint.with_groups(device, groups, lead.work));
     };
 
     if (lead.kernel->rank() == 0) return add(phase::scalars, 1);
@@ -142,8 +118,9 @@ void plan_built(device_state& device, std::span<const bound_step> steps, slot gu
     }
     order.few_leaves = lead.field(header::leaves) <= group_lanes;
     const std::int64_t groups = std::min(lead.field(header::leaves), most_groups);
-    order.wide = !order.constants.empty() && suits_wide_groups(device.traits(), lead);
-    if (device.traits().has_device_fence && !order.wide) return add(phase::whole_reduction, groups);
+    order.wide = knows_shape && suits_wide_groups(device.traits(), lead);
+    if (device.traits().has_device_fence && !order.wide && groups <= most_fencing_groups)
+        return add(phase::whole_reduction, groups);
     if (order.wide) order.lanes = wide_lanes;
     add(phase::leaves, groups);
     order.wide = false, order.lanes = group_lanes;

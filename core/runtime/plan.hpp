@@ -15,7 +15,7 @@ struct plan {
     void write_log(device_state& device) const;
 };
 
-/// Scalar arithmetic joins the launch before it, if that ends in one lane. For `guard`, see backend::prepare.
+/// Loops are fused where that is safe, and scalar arithmetic joins a launch that ends in one lane. For `guard`, see backend::prepare.
 /// A device that checks takes one step at a time.
 plan make_plan(device_state& device, std::span<bound_step> steps, slot guard = {});
 

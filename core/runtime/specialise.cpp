@@ -42,10 +42,8 @@ bool gathers_scattered_fields(const bound_step& work) {
 
 } // namespace
 
-std::vector<arrangement> layouts_of(const bound_step& work) {
-    std::vector<arrangement> layouts;
+void append_layouts(const bound_step& work, std::vector<arrangement>& layouts) {
     for_each_layout(work, [&](const ir::parameter&, const arrangement& layout) { layouts.push_back(layout); });
-    return layouts;
 }
 
 native_function native_for(const bound_step& work) {
@@ -81,8 +79,7 @@ bool suits_wide_groups(const device_traits& traits, const bound_step& reduction)
     constexpr std::int64_t most_shared_bytes = 16 << 10; // Half of what OpenCL promises.
     constexpr value_id most_statements = 2000;           // A wide group limits each lane's registers.
     std::int64_t item_bytes = 0;
-    for (const ir::parameter& part :
-         std::span(reduction.kernel->operands()).last(static_cast<std::size_t>(reduction.kernel->result_count())))
+    for (const ir::parameter& part : reduction.kernel->results())
         item_bytes += static_cast<std::int64_t>(ir::size_of(part.type));
     const std::int64_t length = reduction.field(header::leaf_length);
     return traits.limits.max_gang_lanes >= wide_lanes && reduction.kernel->body().size() <= most_statements &&

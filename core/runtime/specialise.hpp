@@ -8,7 +8,7 @@ namespace orime::detail {
 native_function native_for(const bound_step& work);
 
 /// These give the members of a recipe.
-std::vector<arrangement> layouts_of(const bound_step& work);
+void append_layouts(const bound_step& work, std::vector<arrangement>& layouts);
 /// Index arithmetic in several dimensions can cost a GPU more than the memory it reaches, unless the extents are
 /// constants. That takes a kernel for each shape, so it is only for large loops, and for their first few shapes.
 std::map<int, std::uint64_t> find_constants(device_state& device, const bound_step& work);

@@ -20,10 +20,11 @@ void write_sources(const std::filesystem::path& folder) {
 
     int count = 0;
     for (const auto& entry : default_device().kernels()) {
-        // CUDA does in one launch what OpenCL does in two.
+        // CUDA does in one launch what OpenCL does in two, and has many groups where OpenCL has one.
         recipe order = entry.first;
         if (order.what == recipe::phase::fold) continue;
         if (order.what == recipe::phase::leaves && !order.wide) order.what = recipe::phase::whole_reduction;
+        if (order.what == recipe::phase::resident) order.resident_groups = 1;
         if (order.what == recipe::phase::scan_offsets) continue;
         if (order.what == recipe::phase::scan_sums) order.what = recipe::phase::scan_clear;
         if (order.what == recipe::phase::scan_tiles) order.what = recipe::phase::scan_chained;

@@ -1,0 +1,84 @@
+#include "core/lowering/lane_tree.hpp"
+
+#include <orime/math.hpp>
+#include <orime/range.hpp>
+
+namespace orime::detail {
+
+static_assert(tree::lanes == tree::radix * tree::radix && tree::top == tree::lanes * tree::radix);
+
+value_list result_arrays::get(const index_value& index) const {
+    value_list values;
+    for (const int array : arrays) values.push_back(load(array, index));
+    return values;
+}
+
+void result_arrays::set(const index_value& index, const value_list& values) const {
+    for (std::size_t k = 0; k < arrays.size(); ++k) store(arrays[k], index, values[k]);
+}
+
+lane_tree::lane_tree(kernel_writer& writer) : kernel_(writer.kernel()), lane_(builtin(opcode::lane)) {
+    int slot = header::size(kernel_.rank()) + kernel_.argument_count();
+    for (const ir::parameter& part : kernel_.results()) {
+        identity_.push_back(writer.number(slot++, part.type));
+        shared_.arrays.push_back(writer.shared_array(part.type, tree::lanes + tree::radix));
+    }
+}
+
+value_list lane_tree::combine(value_list a, const value_list& b) const {
+    a.insert(a.end(), b.begin(), b.end());
+    return call(kernel_.combine(), a);
+}
+
+index_value lane_tree::place_of_leaf(const index_value& leaf) {
+    index_value reversed = 0;
+    for (int bit = 1; bit < tree::lanes; bit *= 2) reversed = reversed * 2 + cast<int>((leaf & bit) != 0);
+    return reversed;
+}
+
+value_list lane_tree::pad(value_list result) const {
+    for (int width = tree::lanes; width < tree::top; width *= 2) result = combine(result, identity_);
+    return result;
+}
+
+value_list lane_tree::join_in_every_lane() const {
+    join_first_round();
+    if (!is_long()) return halve(tree::lanes, 1);
+    when(lane_ == 0, [&] { static_cast<void>(halve_in_place(tree::lanes, 1)); });
+    synchronise(opcode::barrier);
+    return shared_.get(tree::lanes);
+}
+
+// The second round has its own room, so that other lanes may go on to the next leaf meanwhile.
+void lane_tree::join_first_round() const {
+    synchronise(opcode::barrier);
+    when(lane_ < tree::radix, [&] { shared_.set(lane_ + tree::lanes, halve(lane_, tree::radix)); });
+    synchronise(opcode::barrier);
+}
+
+bool lane_tree::is_long() const {
+    constexpr int most_statements = 12; // For each number of the result. The sum of two double_floats has more.
+    return kernel_.combine().size() > most_statements * kernel_.result_count();
+}
+
+/// Joins `radix` values, each lane of the first half with its twin in the second, again and again.
+value_list lane_tree::halve(const index_value& first, int spacing, int offset, int stride) const {
+    if (is_long()) return halve_in_place(first, spacing);
+    if (stride == tree::radix) return shared_.get(first + offset * spacing);
+    const value_list even = halve(first, spacing, offset, 2 * stride);
+    return combine(even, halve(first, spacing, offset + stride, 2 * stride));
+}
+
+/// The same tree as a loop, so that a long combine is compiled once and not 15 times.
+value_list lane_tree::halve_in_place(const index_value& first, int spacing) const {
+    index_value half = tree::radix / 2;
+    for (const auto twin : range(index_value(tree::radix - 1), 0, -1)) {
+        half = select(twin < half, half / 2, half);
+        const index_value own = first + (twin - half) * spacing;
+        const value_list even = shared_.get(own);
+        shared_.set(own, combine(even, shared_.get(first + twin * spacing)));
+    }
+    return shared_.get(first);
+}
+
+} // namespace orime::detail

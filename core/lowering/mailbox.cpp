@@ -1,0 +1,97 @@
+#include "core/lowering/mailbox.hpp"
+
+#include <orime/math.hpp>
+
+#include <algorithm>
+
+namespace orime::detail {
+namespace {
+
+using word = kernel_value<std::uint64_t>;
+
+int words_for(number_type type) { return ir::size_of(type) == 8 ? 2 : 1; }
+
+/// The most that one sender posts.
+int count_words(const recipe& order) {
+    int most = 1;
+    for (const traced_kernel* kernel : order.kernels) {
+        int words = 0;
+        for (const ir::parameter& part : kernel->results()) words += words_for(part.type);
+        if (kernel->is_reduction()) most = std::max(most, words);
+    }
+    return most;
+}
+
+word bits_of(value_id value) {
+    const number_type type = type_of_value(value);
+    const number_type same_size = ir::unsigned_type(ir::size_of(type));
+    const value_id bits = ir::is_floating(type) ? trace::emit(opcode::bit_cast, same_size, value) : value;
+    return word(defined_by{trace::read(bits, number_type::u64)});
+}
+
+value_id value_of(const word& bits, number_type type) {
+    if (!ir::is_floating(type)) return trace::read(bits.id(), type);
+    return trace::emit(opcode::bit_cast, type, trace::read(bits.id(), ir::unsigned_type(ir::size_of(type))));
+}
+
+} // namespace
+
+std::size_t mailbox_bytes(const recipe& order) {
+    return std::size_t{2} * tree::lanes * sizeof(std::uint64_t) * static_cast<std::size_t>(count_words(order));
+}
+
+mailbox::mailbox(kernel_writer& writer, const recipe& order)
+    : has_other_groups_(order.resident_groups > 0), words_(count_words(order)) {
+    writer.turn_to(order.kernels.size());
+    ir::parameter model{.kind = parameter_kind::array, .type = number_type::u64, .coherent = true, .name = "mailbox"};
+    cells_ = writer.array(1, model);
+    model.acquires = true;
+    model.name = "acquired_mailbox";
+    acquired_cells_ = writer.array(2, model);
+}
+
+void mailbox::open(meeting kind) {
+    number_ += 1;
+    orders_memory_ = has_other_groups_ && kind == meeting::visibility;
+}
+
+index_value mailbox::place(const index_value& sender, int word) const {
+    return (cast<std::int64_t>(number_ & 1) * words_ + word) * tree::lanes + sender;
+}
+
+void mailbox::post(const index_value& sender, const value_list& values) const {
+    if (orders_memory_) synchronise(opcode::fence);
+    int next = 0;
+    const auto send = [&](const word& bits) {
+        store(cells_, place(sender, next++), (number_ << 32 | (bits & UINT32_MAX)).id());
+    };
+    for (const value_id value : values)
+        for (int half = 0; half < words_for(type_of_value(value)); ++half) send(bits_of(value) >> 32 * half);
+    if (values.empty()) send(0);
+}
+
+void mailbox::collect(const index_value& senders, const value_list& variables) const {
+    if (!has_other_groups_) synchronise(opcode::barrier); // Its lanes may take turns, so none must have to wait.
+    const index_value lane = builtin(opcode::lane);
+    when(lane < senders, [&] {
+        kernel_value<bool> is_missing = true;
+        int next = 0;
+        const auto receive = [&] {
+            const word cell(defined_by{load(orders_memory_ ? acquired_cells_ : cells_, place(lane, next++))});
+            is_missing = is_missing | (cell >> 32 != number_);
+            return cell & UINT32_MAX;
+        };
+        const auto receive_all = [&] {
+            is_missing = false;
+            for (const value_id variable : variables) {
+                word bits = receive();
+                if (words_for(type_of_value(variable)) == 2) bits |= receive() << 32;
+                trace::write(variable, value_of(bits, type_of_value(variable)));
+            }
+            if (variables.empty()) receive();
+        };
+        repeat_while([&] { return +is_missing; }, receive_all);
+    });
+}
+
+} // namespace orime::detail

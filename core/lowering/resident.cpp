@@ -1,0 +1,104 @@
+// All passes of a small graph as one kernel. Lane k of group g has item 256 g + k of every loop. Each lane keeps the
+// scalars in registers and does their arithmetic itself, so groups meet only where the recipe says.
+#include "core/lowering/lane_tree.hpp"
+#include "core/lowering/mailbox.hpp"
+
+#include <orime/math.hpp>
+#include <orime/range.hpp>
+
+namespace orime::detail {
+namespace {
+
+/// The host then launches it again. A GPU that drives a screen ends a kernel after a few seconds.
+constexpr std::int64_t rounds_per_launch = 1024;
+
+class resident_writer {
+public:
+    resident_writer(kernel_writer& writer, const recipe& order)
+        : writer_(writer), order_(order), lane_(builtin(opcode::lane)), group_(builtin(opcode::group)),
+          groups_(builtin(opcode::group_count)), mail_(writer, order), scalars_(writer.load_scalars()) {}
+
+    void write() {
+        index_value rounds = 0;
+        const auto goes_on = [&] { return (rounds < rounds_per_launch) & passes_remain(); };
+        repeat_while(goes_on, [&] {
+            for (std::size_t k = 0; k < order_.kernels.size(); ++k) write_step(k);
+            rounds += 1;
+        });
+        meet(meeting::arrival); // A late group must not start from the final values.
+        when((group_ == 0) & (lane_ == 0), [&] { writer_.store_scalars(changed_); });
+    }
+
+private:
+    [[nodiscard]] kernel_value<bool> passes_remain() const {
+        return index_value(defined_by{make_variables({scalars_.at(writer_.guard_slot())}).front()}) > 0;
+    }
+
+    void write_step(std::size_t k) {
+        writer_.turn_to(k);
+        if (writer_.kernel().rank() == 0) return update_scalars({});
+        const std::vector<int> arguments = writer_.loop_arguments(scalars_);
+        if (writer_.kernel().is_reduction()) return update_scalars(reduce(arguments, order_.meetings[k]));
+
+        const index_value first = group_ * tree::lanes + lane_;
+        for (const auto position : range(first, writer_.header_field(header::items), groups_ * tree::lanes))
+            writer_.run_item(position, arguments);
+        if (order_.meetings[k] != meeting::none) meet(order_.meetings[k]);
+    }
+
+    void update_scalars(const value_list& results) {
+        scalar_values latest = scalars_;
+        writer_.note_results(results, latest);
+        for (const auto& [slot, variable] : scalars_) {
+            if (latest.at(slot) == variable) continue;
+            trace::write(variable, latest.at(slot));
+            changed_[slot] = variable;
+            if (slot == writer_.guard_slot())
+                trace::emit(opcode::break_unless, number_type::boolean, passes_remain().id());
+        }
+    }
+
+    value_list reduce(const std::vector<int>& arguments, meeting kind) {
+        const lane_tree tree(writer_);
+        const index_value leaves = writer_.header_field(header::leaves);
+        const index_value senders = max(leaves, groups_);
+        mail_.open(kind);
+        for (const auto leaf : range(group_, senders, groups_)) {
+            const value_list own = make_variables(tree.identity());
+            const index_value position = leaf * tree::lanes + lane_;
+            when(position < writer_.header_field(header::items),
+                 [&] { assign(own, tree.combine(own, writer_.run_item(position, arguments))); });
+            tree.set(lane_, own);
+            tree.join_in_first_lane([&](const value_list& partial) { mail_.post(leaf, partial); });
+        }
+        const value_list partial = make_variables(tree.identity());
+        mail_.collect(senders, partial);
+        when(lane_ >= leaves, [&] { assign(partial, tree.identity()); });
+        tree.set(lane_tree::place_of_leaf(lane_), partial);
+        return tree.pad(tree.join_in_every_lane());
+    }
+
+    void meet(meeting kind) {
+        synchronise(opcode::barrier);
+        if (order_.resident_groups == 0) return;
+        mail_.open(kind);
+        when(lane_ == 0, [&] { mail_.post(group_, {}); });
+        mail_.collect(groups_, {});
+        synchronise(opcode::barrier);
+    }
+
+    kernel_writer& writer_;
+    const recipe& order_;
+    index_value lane_;
+    index_value group_;
+    index_value groups_;
+    mailbox mail_;
+    scalar_values scalars_;
+    scalar_values changed_;
+};
+
+} // namespace
+
+void write_resident(kernel_writer& writer, const recipe& order) { resident_writer(writer, order).write(); }
+
+} // namespace orime::detail
