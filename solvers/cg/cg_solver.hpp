@@ -82,11 +82,12 @@ private:
 
 template <detail::real T>
 cg_solver<T>::cg_solver(const csr_view<T>& matrix, const cg_setup& setup) {
-    const detail::checked_csr<T> checked(matrix);
-    const detail::conditioning<T> known = detail::condition_by_diagonal(checked.diagonal(), setup);
-    const detail::format_choice format = detail::choose_format(checked.start(), checked.column(), setup.device.kind());
-    implementation_ = std::make_unique<implementation>(detail::device_rows{setup.device, checked.rows()},
-                                                       detail::make_product(checked, setup.device, format), known);
+    std::optional<detail::checked_csr<T>> checked(std::in_place, matrix, setup.device);
+    const detail::device_rows rows{setup.device, checked->rows()};
+    const detail::conditioning<T> known = detail::condition_by_diagonal(checked->diagonal(), setup);
+    detail::product<T> multiply = detail::make_product(*checked, detail::choose_format(*checked, setup.device.kind()));
+    checked.reset(); // Its memory serves the vectors.
+    implementation_ = std::make_unique<implementation>(rows, std::move(multiply), known);
 }
 
 template <detail::real T>
@@ -96,7 +97,7 @@ cg_solver<T>::cg_solver(const linear_operator<T>& matrix, const cg_setup& setup)
     detail::product<T> multiply = detail::operator_product(matrix, rows);
     const detail::conditioning<T> known = matrix.diagonal.empty()
                                               ? detail::condition_by_probe(multiply, rows)
-                                              : detail::condition_by_diagonal(matrix.diagonal, setup);
+                                              : detail::condition_by_diagonal(array<T>(matrix.diagonal), setup);
     implementation_ = std::make_unique<implementation>(rows, std::move(multiply), known);
 }
 

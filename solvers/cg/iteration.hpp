@@ -114,8 +114,10 @@ private:
         // d += alpha p,  p = z + beta p,  where z is the preconditioned r
         rows_.with("cg_direction", alpha_, beta_, unit_, weights, r_, p_, d_)
             .run([](auto i, auto alpha, auto beta, auto unit, auto weights, auto r, auto p, auto d) {
-                d[i] += alpha * p[i];
-                p[i] = r[i] * unit * weight_at(weights, i) + beta * p[i];
+                const auto old = p[i];
+                const auto z = r[i] * unit * weight_at(weights, i);
+                d[i] += alpha * old;
+                p[i] = z + beta * old;
             });
 
         // q = A p,  alpha = r . z / p . q
@@ -127,8 +129,9 @@ private:
         // r -= alpha q,  beta = the new r . z / the old one
         const auto [rr, rz] = rows_.with("cg_step", alpha_, unit_, weights, q_, r_)
                                   .sum([](auto i, auto alpha, auto unit, auto weights, auto q, auto r) {
+                                      const auto weight = weight_at(weights, i);
                                       r[i] -= alpha * q[i];
-                                      return residual_terms(r[i], unit, weight_at(weights, i));
+                                      return residual_terms(r[i], unit, weight);
                                   });
         beta_ = rz / rz_;
         rz_ = rz;

@@ -10,12 +10,10 @@
 
 namespace orime::detail {
 
+namespace {
+
 template <real T>
-conditioning<T> condition_by_diagonal(std::span<const T> diagonal, const cg_setup& setup) {
-    const bool jacobi = setup.preconditioner == preconditioner::jacobi;
-    conditioning<T> found;
-    auto smallest = cast<double>(std::numeric_limits<T>::max());
-    auto largest = cast<double>(std::numeric_limits<T>::denorm_min());
+void refuse_faulty_entry(std::span<const T> diagonal, bool jacobi) {
     for (std::size_t row = 0; row < diagonal.size(); ++row) {
         const auto entry = cast<double>(diagonal[row]);
         if (!std::isfinite(entry))
@@ -24,16 +22,28 @@ conditioning<T> condition_by_diagonal(std::span<const T> diagonal, const cg_setu
             throw input_error(fmt::format("the diagonal is zero in row {}, counting from 1, so Jacobi cannot divide by "
                                           "it; such a matrix is not positive definite",
                                           row + 1));
-        found.may_be_definite &= entry > 0;
-        if (entry != 0) smallest = std::min(smallest, std::abs(entry));
-        largest = std::max(largest, std::abs(entry));
     }
-    found.root_exponent = root_exponent(smallest, largest);
+}
+
+} // namespace
+
+template <real T>
+conditioning<T> condition_by_diagonal(const array<T>& diagonal, const cg_setup& setup) {
+    using limits = std::numeric_limits<T>;
+    const bool jacobi = setup.preconditioner == preconditioner::jacobi;
+    const device_rows rows{setup.device, diagonal.size()};
+    const auto [lowest, smallest, minus_largest] = rows.with("cg_diagonal", diagonal).min([](auto i, auto diagonal) {
+        const auto entry = select(isfinite(diagonal[i]), diagonal[i], T{0});
+        return std::make_tuple(entry, select(entry == T{0}, limits::max(), abs(entry)), -abs(entry));
+    });
+    conditioning<T> found{.may_be_definite = lowest.get() > T{0}};
+    if (!found.may_be_definite) refuse_faulty_entry(diagonal.read(), jacobi);
+    found.root_exponent = root_exponent(cast<double>(std::min(smallest.get(), limits::max())),
+                                        cast<double>(std::max(-minus_largest.get(), limits::denorm_min())));
     if (!jacobi) return found;
 
-    found.jacobi_weights = array<T>(diagonal.size());
-    device_rows{setup.device, std::ssize(diagonal)}
-        .with("cg_jacobi", two_to_the<T>(found.root_exponent), diagonal, found.jacobi_weights)
+    found.jacobi_weights = array<T>(rows.count);
+    rows.with("cg_jacobi", two_to_the<T>(found.root_exponent), diagonal, found.jacobi_weights)
         .run([](auto i, auto root, auto diagonal, auto weights) { weights[i] = root / diagonal[i]; });
     return found;
 }
@@ -51,9 +61,9 @@ conditioning<T> condition_by_probe(const product<T>& multiply, const device_rows
     return {root_exponent(size, size)};
 }
 
-template conditioning<float> condition_by_diagonal(std::span<const float>, const cg_setup&);
-template conditioning<double> condition_by_diagonal(std::span<const double>, const cg_setup&);
-template conditioning<double_float> condition_by_diagonal(std::span<const double_float>, const cg_setup&);
+template conditioning<float> condition_by_diagonal(const array<float>&, const cg_setup&);
+template conditioning<double> condition_by_diagonal(const array<double>&, const cg_setup&);
+template conditioning<double_float> condition_by_diagonal(const array<double_float>&, const cg_setup&);
 template conditioning<float> condition_by_probe(const product<float>&, const device_rows&);
 template conditioning<double> condition_by_probe(const product<double>&, const device_rows&);
 template conditioning<double_float> condition_by_probe(const product<double_float>&, const device_rows&);

@@ -1,30 +1,35 @@
-// CSR, for matrices whose rows differ too much in length for slices.
-#include "solvers/sparse/product.hpp"
-#include "solvers/sparse/rows.hpp"
+// CSR, for matrices whose rows differ too much in length for the other formats.
+#include "solvers/sparse/csr_arrays.hpp"
 
 namespace orime::detail {
-namespace {
-
-constexpr auto multiply_row = [](auto i, auto start, auto column, auto value, auto x, auto y) {
-    auto sum = local(i, value_t<decltype(y)>{0});
-    for (auto k : range(start[i], start[i + 1])) sum += value[k] * x[column[k]];
-    y[i] = sum;
-    return x[i] * sum;
-};
-
-} // namespace
 
 template <real T>
-product<T> csr_product(const checked_csr<T>& matrix, const device& target) {
-    return [rows = device_rows{target, matrix.rows()}, start = copy_to(target, matrix.start()),
-            column = copy_to(target, matrix.column()),
-            value = copy_to(target, matrix.value())](const array<T>& x, array<T>& y) {
-        return rows.with("csr_product", start, column, value, x, y).sum(multiply_row);
+product<T> csr_product(const std::shared_ptr<const csr_arrays<T>>& matrix) {
+    return [a = matrix](const array<T>& x, array<T>& y) {
+        return a->rows.with("csr_product", a->start, a->column, a->value, x, y)
+            .sum([](auto i, auto start, auto column, auto value, auto x, auto y) {
+                const auto is_whole = start[i + 1] - start[i] <= sparse_pattern::longest_whole_row;
+                const auto sum = sum_entries(start[i], select(is_whole, start[i + 1], start[i]), column, value, x);
+                y[i] = sum;
+                return x[i] * sum;
+            });
     };
 }
 
-template product<float> csr_product(const checked_csr<float>&, const device&);
-template product<double> csr_product(const checked_csr<double>&, const device&);
-template product<double_float> csr_product(const checked_csr<double_float>&, const device&);
+template <real T>
+std::shared_ptr<const csr_arrays<T>> copy_csr(const checked_csr<T>& matrix) {
+    const device& target = matrix.target();
+    return std::make_shared<const csr_arrays<T>>(csr_arrays<T>{{target, matrix.rows()},
+                                                               copy_to(target, matrix.start()),
+                                                               copy_to(target, matrix.column()),
+                                                               copy_to(target, matrix.value())});
+}
+
+template product<float> csr_product(const std::shared_ptr<const csr_arrays<float>>&);
+template product<double> csr_product(const std::shared_ptr<const csr_arrays<double>>&);
+template product<double_float> csr_product(const std::shared_ptr<const csr_arrays<double_float>>&);
+template std::shared_ptr<const csr_arrays<float>> copy_csr(const checked_csr<float>&);
+template std::shared_ptr<const csr_arrays<double>> copy_csr(const checked_csr<double>&);
+template std::shared_ptr<const csr_arrays<double_float>> copy_csr(const checked_csr<double_float>&);
 
 } // namespace orime::detail

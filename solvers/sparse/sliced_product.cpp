@@ -1,87 +1,121 @@
-// Sliced ELLPACK for a GPU: one lane sums each row.
+// Sliced ELLPACK for a GPU: one lane sums each row. slice_layout.hpp has the layout.
+//
+// A packet's word holds the column of its one entry, or two 16-bit distances from the diagonal, or the first of three
+// consecutive columns. That makes 12, 10 or 9.3 bytes for an entry in double.
 #include "solvers/sparse/product.hpp"
-#include "solvers/sparse/sliced_arrays.hpp"
+#include "solvers/sparse/rows.hpp"
+#include "solvers/sparse/slice_layout.hpp"
+
+#include <array>
 
 namespace orime::detail {
 namespace {
 
-constexpr int height = slicing::gpu_height;
+constexpr int height = slice_layout::height;
 
-/// Loads come in batches with no branch between them, so that their latencies overlap.
-template <int Run>
-auto row_sum(auto position, auto slice_start, auto length, auto column, auto value, auto x) {
-    constexpr int batch = 8 / Run;
-    const auto first_value = first_place<height, 1>(position, slice_start);
-    const auto first_column = first_place<height, Run>(position, slice_start);
-    const auto end = length[position] / Run * height;
-    auto sum = local(position, value_t<decltype(x)>{0});
-    for (auto done : range(0, end, batch * height)) {
-        for (int k = 0; k < batch; ++k) {
-            const auto wanted = cast<int>(done) + k * height;
-            const auto offset = min(wanted, end - height);
-            const auto run_start = cast<std::int64_t>(column[first_column + offset]);
-            for (int e = 0; e < Run; ++e)
-                sum += select(wanted < end, value[first_value + offset * Run + e * height] * x[run_start + e], 0);
-        }
-    }
+template <int Entries>
+auto column_in(auto word, int entry, auto row) {
+    if constexpr (Entries == 2)
+        return row + (entry == 0 ? cast<int>(cast<std::int16_t>(word)) : word >> 16);
+    else
+        return cast<std::int64_t>(word) + entry;
+}
+
+/// Loads come in batches, and each batch fetches the words of the next, so that their latencies overlap.
+/// Beyond its last packet, a row adds zeros.
+template <int Entries, std::size_t... Packet>
+auto row_sum(auto i, auto packets_and_rank, auto slice_start, auto word, auto value, auto x,
+             std::index_sequence<Packet...>) {
+    using type = value_t<decltype(x)>;
+    constexpr int batch = sizeof...(Packet);
+    const auto packets = cast<int>(packets_and_rank[i]) >> 5;
+    const auto rank = cast<int>(packets_and_rank[i]) & (height - 1);
+    const auto slice = slice_start[i >> 5];
+    const auto word_of = [&](auto k) {
+        return select(
+            k < packets, [&] { return word[slice + rank + k * height]; }, 0);
+    };
+    const auto value_of = [&](auto k, int entry) {
+        return select(
+            k < packets, [&] { return value[slice * Entries + rank + k * (Entries * height) + entry * height]; }, type{0});
+    };
+    const auto values_of = [&](auto k) {
+        if constexpr (Entries == 1) return std::array{value_of(k, 0)};
+        if constexpr (Entries == 2) return std::array{value_of(k, 0), value_of(k, 1)};
+        if constexpr (Entries == 3) return std::array{value_of(k, 0), value_of(k, 1), value_of(k, 2)};
+    };
+
+    auto sum = local(i, type{0});
+    std::array coming{word_of(local(i, int{Packet}))...};
+    auto done = local(i, 0);
+    repeat_while([&] { return done < packets; },
+                 [&] {
+                     const std::array words = coming;
+                     const std::array values{values_of(done + int{Packet})...};
+                     done += batch;
+                     ((coming[Packet] = word_of(done + int{Packet})), ...);
+                     for (std::size_t k = 0; k < words.size(); ++k)
+                         for (int entry = 0; entry < Entries; ++entry)
+                             sum += values[k][static_cast<std::size_t>(entry)] * x[column_in<Entries>(words[k], entry, i)];
+                 });
     return sum;
 }
 
-template <real T, int Run>
-class sliced_matrix {
-public:
-    sliced_matrix(const checked_csr<T>& matrix, const device& target, const slicing& plan, bool sorted)
-        : rows_{target, matrix.rows()}, sorted_(sorted), length_(plan.length),
-          arrays_(fill_slices<T, height, Run>(matrix, target, plan)) {}
+constexpr auto fill_row = [](auto i, auto entries, auto start, auto column, auto csr_value, auto packets_and_rank,
+                             auto slice_start, auto word, auto value) {
+    const auto rank = packets_and_rank[i] % height;
+    const auto slice = slice_start[i / height];
+    for (auto packet : range(0, packets_and_rank[i] / height)) {
+        const auto first = start[i] + packet * entries;
+        const auto last = min(first + entries, start[i + 1]) - 1;
+        const auto pair = (column[last] - i) * 65536 + ((column[first] - i) & 65535);
+        word[slice + rank + packet * height] = cast<int>(select(entries == 2, pair, column[first]));
+        for (auto k : range(first, last + 1))
+            value[slice * entries + rank + (k - start[i]) * height] = csr_value[k];
+    }
+};
 
-    scalar<T> operator()(const array<T>& x, array<T>& y) const {
-        const auto over_rows =
-            rows_.with("sliced_product", arrays_.slice_start, length_, arrays_.column, arrays_.value, x, y);
-        if (!sorted_)
-            return over_rows.sum([](auto i, auto slice_start, auto length, auto column, auto value, auto x, auto y) {
-                const auto sum = row_sum<Run>(i, slice_start, length, column, value, x);
+template <real T, int Entries>
+product<T> in_packets_of(const checked_csr<T>& matrix) {
+    constexpr std::int64_t most_growth = 4;
+    constexpr std::int64_t free_entries = std::int64_t{1} << 22;
+    slice_layout layout(matrix, Entries);
+    if (layout.padded_packets * Entries > most_growth * std::ssize(matrix.value()) + free_entries) return {};
+
+    const device_rows rows{matrix.target(), matrix.rows()};
+    array<std::int32_t> word(layout.padded_packets);
+    array<T> value(layout.padded_packets * Entries);
+    rows.with("slice", Entries, matrix.start(), matrix.column(), matrix.value(), layout.packets_and_rank,
+              layout.slice_start, word, value)
+        .run(fill_row);
+    return [rows, layout = std::move(layout), word = std::move(word), value = std::move(value)](const array<T>& x,
+                                                                                                array<T>& y) {
+        return rows.with("sliced_product", layout.packets_and_rank, layout.slice_start, word, value, x, y)
+            .sum([](auto i, auto packets_and_rank, auto slice_start, auto word, auto value, auto x, auto y) {
+                // As many as fit in 64 registers. The arithmetic of a double_float hides the latency by itself.
+                constexpr std::size_t batch = !number<T> ? 2 : Entries == 1 ? 8 : Entries == 2 ? 4 : 3;
+                const auto sum =
+                    row_sum<Entries>(i, packets_and_rank, slice_start, word, value, x, std::make_index_sequence<batch>{});
                 y[i] = sum;
                 return x[i] * sum;
             });
-        over_rows.with(arrays_.row_in_window)
-            .run([](auto i, auto slice_start, auto length, auto column, auto value, auto x, auto y, auto order) {
-                y[row_at(i, order)] = row_sum<Run>(i, slice_start, length, column, value, x);
-            });
-        return dot(rows_, x, y); // Apart, because the sum must take the rows in their own order.
-    }
-
-private:
-    device_rows rows_;
-    bool sorted_;
-    array<std::uint16_t> length_;
-    sliced_arrays<T> arrays_;
-};
-
-/// Whether every row divides into runs of this many consecutive columns.
-bool has_runs(std::span<const std::int64_t> start, std::span<const std::int32_t> column, std::size_t run) {
-    for (const std::int64_t first : start)
-        if (static_cast<std::size_t>(first) % run != 0) return false;
-    for (std::size_t first = 0; first < column.size(); first += run)
-        for (std::size_t k = first + 1; k < first + run; ++k)
-            if (column[k] != column[k - 1] + 1) return false;
-    return true;
+    };
 }
 
 } // namespace
 
 template <real T>
-product<T> sliced_product(const checked_csr<T>& matrix, const device& target, bool sort_rows) {
-    const slicing plan(matrix.start(), height, sort_rows);
-    // Runs save a fifth of the bytes, which is not worth compiling double_float's long kernels twice more.
+product<T> sliced_product(const checked_csr<T>& matrix, int packet_entries) {
+    // A fifth of the bytes is not worth compiling double_float's long kernels twice more.
     if constexpr (number<T>) {
-        if (has_runs(matrix.start(), matrix.column(), 3)) return sliced_matrix<T, 3>(matrix, target, plan, sort_rows);
-        if (has_runs(matrix.start(), matrix.column(), 2)) return sliced_matrix<T, 2>(matrix, target, plan, sort_rows);
+        if (packet_entries == 3) return in_packets_of<T, 3>(matrix);
+        if (packet_entries == 2) return in_packets_of<T, 2>(matrix);
     }
-    return sliced_matrix<T, 1>(matrix, target, plan, sort_rows);
+    return in_packets_of<T, 1>(matrix);
 }
 
-template product<float> sliced_product(const checked_csr<float>&, const device&, bool);
-template product<double> sliced_product(const checked_csr<double>&, const device&, bool);
-template product<double_float> sliced_product(const checked_csr<double_float>&, const device&, bool);
+template product<float> sliced_product(const checked_csr<float>&, int);
+template product<double> sliced_product(const checked_csr<double>&, int);
+template product<double_float> sliced_product(const checked_csr<double_float>&, int);
 
 } // namespace orime::detail

@@ -1,7 +1,9 @@
 // Every sparse format gives the bits of a serial product, and each is chosen where it should be.
 #include "cg_systems.hpp"
 
+#include "solvers/sparse/find_diagonals.hpp"
 #include "solvers/sparse/product.hpp"
+#include "solvers/sparse/rows.hpp"
 
 #include <orime/orime.hpp>
 
@@ -10,6 +12,7 @@
 namespace {
 
 using namespace cg_test;
+using orime::detail::format_choice;
 using orime::detail::sparse_format;
 
 /// Each entry becomes a full block.
@@ -25,71 +28,113 @@ matrix<double> in_blocks(const matrix<double>& a, int size) {
     return blocked;
 }
 
+/// The definition of a long row's sum: in segments of 64, level by level.
+std::vector<double> times_in_segments(const matrix<double>& a, const std::vector<double>& x) {
+    std::vector<double> y = a.times(x);
+    for (std::size_t row = 0; row < a.rows(); ++row) {
+        if (a.start[row + 1] - a.start[row] <= 256) continue;
+        std::vector<double> terms;
+        for (auto k = static_cast<std::size_t>(a.start[row]); k < static_cast<std::size_t>(a.start[row + 1]); ++k)
+            terms.push_back(a.value[k] * x[static_cast<std::size_t>(a.column[k])]);
+        while (terms.size() > 1) {
+            std::vector<double> sums((terms.size() + 63) / 64);
+            for (std::size_t k = 0; k < terms.size(); ++k) sums[k / 64] += terms[k];
+            terms = sums;
+        }
+        y[row] = terms[0];
+    }
+    return y;
+}
+
+void check_formats(const matrix<double>& a, const std::vector<format_choice>& choices) {
+    const std::vector<double> values = random_vector(a.rows());
+    const orime::array<double> x(values);
+    const orime::array<double> expected(times_in_segments(a, values));
+    const double dot = orime::detail::dot({orime::device(), x.size()}, x, expected).get();
+    const orime::detail::checked_csr<double> checked(a.view());
+    for (const format_choice& choice : choices) {
+        CAPTURE(choice.format);
+        CAPTURE(choice.width);
+        orime::array<double> y(std::vector<double>(a.rows(), HUGE_VAL));
+        CHECK(make_product(checked, choice)(x, y).get() == dot);
+        CHECK(y.to_vector() == expected.to_vector());
+    }
+}
+
+format_choice sliced(int width) { return {.format = sparse_format::sliced, .width = width}; }
+
 TEST_CASE("every format multiplies as a serial loop does") {
     matrix<double> with_empty_rows = random_definite(40);
     for (int k = 0; k < 70; ++k) with_empty_rows.add_row({});
-    for (const auto& a : {random_definite(1), with_empty_rows, random_definite(256), random_definite(1501, 900),
-                          in_blocks(random_definite(301), 2), in_blocks(random_definite(301, 99), 3)}) {
-        const std::vector<double> values = random_vector(a.rows());
-        const orime::array<double> x(values);
-        const orime::detail::checked_csr<double> checked(a.view());
-        std::vector<double> dots;
-        for (const sparse_format format :
-             {sparse_format::csr, sparse_format::sliced, sparse_format::sorted_sliced, sparse_format::packets}) {
-            orime::array<double> y(std::vector<double>(a.rows(), HUGE_VAL));
-            dots.push_back(make_product(checked, orime::device(), {format})(x, y).get());
-            CHECK(y.to_vector() == a.times(values));
+    for (const auto& a : {random_definite(1), with_empty_rows, random_definite(256), random_definite(1501, 240)})
+        check_formats(a, {{sparse_format::csr}, sliced(1), sliced(2), {sparse_format::packets}});
+    check_formats(in_blocks(random_definite(301, 70), 3), {sliced(2), sliced(3)});
+}
+
+TEST_CASE("long rows are summed in the same segments beside every format") {
+    for (const int length : {256, 257, 4096, 4097}) {
+        matrix<double> a = random_definite(4200);
+        for (const int entries : {length, 3, 300}) {
+            std::map<int, double> row;
+            for (int k = 0; k < entries; ++k) row[k] = 1.0 / (k + 3);
+            a.add_row(row);
         }
-        CHECK(dots == std::vector(4, dots[0]));
+        check_formats(a, {{sparse_format::csr}, sliced(2)});
+    }
+}
+
+TEST_CASE("pairs reach as far from the diagonal as 16 bits allow") {
+    for (const int reach : {32767, 32768}) {
+        matrix<double> a;
+        for (int row = 0; row <= reach; ++row)
+            a.add_row(row % reach == 0 ? std::map<int, double>{{0, 0.3}, {reach, 0.7}} : std::map<int, double>{});
+        const format_choice choice =
+            choose_format(orime::detail::checked_csr<double>(a.view()), orime::device_kind::gpu);
+        CHECK(choice.width == (reach == 32767 ? 2 : 1));
+        check_formats(a, {choice});
     }
 }
 
 TEST_CASE("diagonals multiply as a serial loop does, symmetric or not") {
+    using offsets_list = std::vector<std::int32_t>;
     const int rows = 777;
-    const auto check_band = [&](const std::vector<std::int32_t>& offsets, auto entry_at) {
+    const auto check_band = [&](const offsets_list& offsets, auto entry_at, bool is_dense = true) {
         matrix<double> a;
         for (int i = 0; i < rows; ++i) {
             std::map<int, double> row;
             for (const int offset : offsets)
-                if (const int j = i + offset; j >= 0 && j < rows && (i + j) % 11 != 0) row[j] = entry_at(i, j);
+                if (const int j = i + offset; j >= 0 && j < rows && (i + j) % 43 != 0) row[j] = entry_at(i, j);
             a.add_row(row);
         }
-        const std::vector<double> values = random_vector(a.rows());
-        const orime::array<double> x(values);
-        const orime::detail::checked_csr<double> checked(a.view());
-        orime::array<double> y(rows), unused(rows);
-        CHECK(diagonal_product(checked, orime::device(), offsets)(x, y).get() ==
-              csr_product(checked, orime::device())(x, unused).get());
-        CHECK(y.to_vector() == a.times(values));
+        CHECK(find_diagonals(orime::detail::checked_csr<double>(a.view())) == (is_dense ? offsets : offsets_list{}));
+        check_formats(a, {{sparse_format::diagonals, offsets}});
     };
     const auto symmetric = [](int i, int j) { return 1.0 / (3 + i + j); };
     check_band({0}, symmetric);
-    check_band({-776, -30, -1, 0, 1, 30, 776}, symmetric);
+    check_band({-776, -30, -1, 0, 1, 30, 776}, symmetric, false);
+    check_band({-9, -5, -4, -3, -2, -1, 0, 1, 2, 3, 4, 5, 9, 774}, symmetric); // No sampled row has the last.
     check_band({-2, 2}, symmetric);
     check_band({-3, 0, 1}, symmetric);
     check_band({-1, 0, 1}, [&](int i, int j) { return i == 500 && j == 501 ? 7.0 : symmetric(i, j); });
 }
 
-TEST_CASE("the format follows the structure" * doctest::test_suite("files")) {
-    const auto format_for = [](orime::device_kind kind, auto length_of, int scatter = 5, int step = 1) {
-        std::vector<std::int64_t> start{0};
-        std::vector<std::int32_t> column;
-        for (int row = 0; row < 300'000; ++row) {
-            for (int k = 0; k < length_of(row); ++k) column.push_back(row + row % scatter * 100 + k * step);
-            start.push_back(std::ssize(column));
+TEST_CASE("a GPU's format follows the structure") {
+    const auto format_for = [](auto length_of, int scatter = 5, int step = 1) {
+        matrix<double> a;
+        for (int row = 0; row < 2000; ++row) {
+            for (int k = 0; k < length_of(row); ++k) a.column.push_back((row + row % scatter * 100 + k * step) % 2000);
+            a.start.push_back(static_cast<int>(a.column.size()));
         }
-        return orime::detail::choose_format(start, column, kind).format;
+        a.value.resize(a.column.size());
+        const format_choice choice =
+            choose_format(orime::detail::checked_csr<double>(a.view()), orime::device_kind::gpu);
+        return std::pair(choice.format, choice.width);
     };
-    const auto gpu = orime::device_kind::gpu;
-    const auto even = [](int) { return 27; };
-    CHECK(format_for(orime::device_kind::cpu, even) == sparse_format::packets);
-    CHECK(format_for(orime::device_kind::cpu, [](int row) { return row % 256 == 0 ? 1000 : 3; }) == sparse_format::csr);
-    CHECK(format_for(gpu, even) == sparse_format::sliced);
-    CHECK(format_for(gpu, even, 1) == sparse_format::diagonals);
-    CHECK(format_for(gpu, even, 1, 0) == sparse_format::sliced); // Repeated columns have no place on a diagonal.
-    CHECK(format_for(gpu, [](int row) { return 10 + row % 30; }) == sparse_format::sorted_sliced);
-    CHECK(format_for(gpu, [](int row) { return row % 256 == 0 ? 1000 : 3; }) == sparse_format::csr);
-    CHECK(format_for(gpu, [](int row) { return row == 7 ? 65536 : 27; }) == sparse_format::csr);
+    const auto even = [](int row) { return row < 1500 || row % 5 == 0 ? 27 * (row < 1970) : 0; };
+    CHECK(format_for(even) == std::pair(sparse_format::sliced, 3));
+    CHECK(format_for(even, 5, 2) == std::pair(sparse_format::sliced, 2));
+    CHECK(format_for(even, 1).first == sparse_format::diagonals);
+    CHECK(format_for(even, 1, 0).first == sparse_format::sliced); // Repeated columns have no place on a diagonal.
 }
 
 } // namespace

@@ -1,0 +1,25 @@
+// Where sliced ELLPACK puts each row on a GPU. A slice has 32 rows, and a row is a list of packets: a few values with
+// one 32-bit word for their columns. Word k of a row lies at slice_start + 32 k + its rank.
+//
+// A row's rank counts the longer rows of its slice. So the padding lies together, where nobody reads it, while each lane
+// keeps its own row, as the order of x . y requires.
+#pragma once
+
+#include "solvers/sparse/sparse_pattern.hpp"
+
+#include <orime/array.hpp>
+
+namespace orime::detail {
+
+struct slice_layout {
+    static constexpr int height = 32;
+
+    /// It takes long rows as empty.
+    slice_layout(const sparse_pattern& matrix, int packet_entries);
+
+    array<std::uint16_t> packets_and_rank; ///< For each row: packets * height + rank.
+    array<std::int64_t> slice_start;
+    std::int64_t padded_packets = 0;
+};
+
+} // namespace orime::detail
