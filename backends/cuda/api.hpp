@@ -25,6 +25,7 @@ struct driver_api {
     ORIME_IMPORT(cuDeviceGetAttribute);
     ORIME_IMPORT(cuDeviceTotalMem);
     ORIME_IMPORT(cuDevicePrimaryCtxRetain);
+    ORIME_IMPORT(cuCtxGetCurrent);
     ORIME_IMPORT(cuCtxPushCurrent);
     ORIME_IMPORT(cuCtxPopCurrent);
     ORIME_IMPORT(cuStreamCreate);
@@ -63,7 +64,11 @@ void check(CUresult result, std::string_view action);
 /// Makes a context current, and then gives the thread back the one that the user's own CUDA code had.
 class in_context {
 public:
-    explicit in_context(CUcontext context) : pushed_(api().cuCtxPushCurrent(context) == CUDA_SUCCESS) {}
+    explicit in_context(CUcontext context) {
+        CUcontext current = nullptr;
+        api().cuCtxGetCurrent(&current);
+        pushed_ = current != context && api().cuCtxPushCurrent(context) == CUDA_SUCCESS;
+    }
     in_context(const in_context&) = delete;
     in_context& operator=(const in_context&) = delete;
     ~in_context() {
@@ -72,7 +77,7 @@ public:
     }
 
 private:
-    bool pushed_;
+    bool pushed_ = false;
 };
 
 } // namespace orime::detail::cuda

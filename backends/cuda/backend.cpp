@@ -5,7 +5,7 @@
 #include "backends/cuda/api.hpp"
 #include "backends/cuda/compiler.hpp"
 #include "backends/cuda/queues.hpp"
-#include "backends/cuda/transfer.hpp"
+#include "backends/cuda/transit.hpp"
 #include "core/runtime/watch/settings.hpp"
 
 #include <orime/error.hpp>
@@ -14,8 +14,6 @@
 
 namespace orime::detail::cuda {
 namespace {
-
-CUdeviceptr address_of(const slot& place) { return reinterpret_cast<CUdeviceptr>(place.buffer) + place.bits; }
 
 int attribute(CUdevice device, CUdevice_attribute which) {
     int value = 0;
@@ -94,20 +92,18 @@ public:
     }
 
     void upload(slot target, const void* source, std::size_t bytes, host_side kind) override {
-        const stream_in_context queue{context(), queues_.stream()};
-        if (kind == host_side::pageable)
-            return transfers_.upload(queue, address_of(target), static_cast<const std::byte*>(source), bytes);
-        const in_context scope(queue.context);
-        check(api().cuMemcpyHtoDAsync(address_of(target), source, bytes, queue.stream), "copy to the device");
+        const in_context scope(context());
+        CUstream stream = queues_.stream();
+        if (kind == host_side::pageable) return transfers_.upload(stream, target, source, bytes);
+        check(api().cuMemcpyHtoDAsync(address_of(target), source, bytes, stream), "copy to the device");
         if (kind == host_side::pinned) wait();
     }
 
     void download(void* target, slot source, std::size_t bytes, host_side kind) override {
-        const stream_in_context queue{context(), queues_.stream()};
-        if (kind == host_side::pageable)
-            return transfers_.download(queue, static_cast<std::byte*>(target), address_of(source), bytes);
-        const in_context scope(queue.context);
-        check(api().cuMemcpyDtoHAsync(target, address_of(source), bytes, queue.stream), "copy to the host");
+        const in_context scope(context());
+        CUstream stream = queues_.stream();
+        if (kind == host_side::pageable) return transfers_.download(stream, target, source, bytes);
+        check(api().cuMemcpyDtoHAsync(target, address_of(source), bytes, stream), "copy to the host");
         if (kind == host_side::pinned) wait();
     }
 
@@ -189,7 +185,7 @@ private:
     compiler compiler_;
     kernel_cache cache_ = kernel_cache::from_environment();
     device_traits traits_;
-    transfers transfers_;
+    transfers transfers_{[this](void* /*queue*/) { return make_transit_buffer(context()); }};
     std::vector<CUdeviceptr> values_;
     std::vector<void*> pointers_;
 };

@@ -30,6 +30,7 @@ struct loader_api {
     ORIME_IMPORT(clGetProgramBuildInfo);
     ORIME_IMPORT(clReleaseProgram);
     ORIME_IMPORT(clCreateKernel);
+    ORIME_IMPORT(clReleaseKernel);
     ORIME_IMPORT(clSetKernelArg);
     ORIME_IMPORT(clEnqueueNDRangeKernel);
     ORIME_IMPORT(clEnqueueMapBuffer);

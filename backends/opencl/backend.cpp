@@ -2,7 +2,9 @@
 #include "core/runtime/backend.hpp"
 
 #include "backends/opencl/compiler.hpp"
+#include "backends/opencl/kernels.hpp"
 #include "backends/opencl/queues.hpp"
+#include "backends/opencl/transit.hpp"
 
 #include <orime/error.hpp>
 
@@ -15,19 +17,22 @@
 namespace orime::detail::opencl {
 namespace {
 
-cl_mem buffer_of(const slot& place) { return static_cast<cl_mem>(place.buffer); }
-
 cl_bool blocks(host_side kind) { return kind == host_side::overlapped ? CL_FALSE : CL_TRUE; }
 
 struct opencl_program : program {
-    cl_kernel kernel = nullptr;
-    std::vector<std::size_t> number_bytes; ///< For each slot; 0 for an array.
+    explicit opencl_program(kernel_source built) : source(std::move(built)) {}
+
+    kernel_source source;
+    kernel_object for_submit{source};
 };
+
+opencl_program& program_of(const launch& work) { return static_cast<opencl_program&>(*work.code); }
 
 class opencl_backend : public backend {
 public:
     explicit opencl_backend(cl_device_id device) : queues_(device), compiler_(device) {
-        const bool is_gpu = (device_info<cl_device_type>(device, CL_DEVICE_TYPE) & CL_DEVICE_TYPE_GPU) != 0;
+        const auto type = device_info<cl_device_type>(device, CL_DEVICE_TYPE);
+        const bool is_gpu = (type & CL_DEVICE_TYPE_GPU) != 0;
         traits_ = {.description = device_text(device, CL_DEVICE_NAME),
                    .kind = is_gpu ? device_kind::gpu : device_kind::cpu,
                    .has_device_fence = compiler_.has_device_fence(),
@@ -40,6 +45,9 @@ public:
                                   static_cast<int>(device_info<std::size_t>(device, CL_DEVICE_MAX_WORK_GROUP_SIZE)),
                               .max_shared_bytes = device_info<cl_long>(device, CL_DEVICE_LOCAL_MEM_SIZE),
                               .has_doubles = has_extension(device, "cl_khr_fp64")}};
+        // A simulator claims to be of every type.
+        is_across_a_bus_ = is_gpu && (type & CL_DEVICE_TYPE_CPU) == 0 &&
+                           device_info<cl_bool>(device, CL_DEVICE_HOST_UNIFIED_MEMORY) == CL_FALSE;
     }
 
     [[nodiscard]] const device_traits& traits() const override { return traits_; }
@@ -51,7 +59,10 @@ public:
         return buffer;
     }
 
-    void release(void* buffer) noexcept override { api().clReleaseMemObject(static_cast<cl_mem>(buffer)); }
+    void release(void* buffer) noexcept override {
+        api().clReleaseMemObject(static_cast<cl_mem>(buffer));
+        ++releases_;
+    }
 
     void zero(slot target, std::size_t bytes) override {
         const cl_ulong pattern = 0;
@@ -62,6 +73,7 @@ public:
     }
 
     void upload(slot target, const void* source, std::size_t bytes, host_side kind) override {
+        if (is_staged(kind)) return transfers_.upload(queues_.queue(), target, source, bytes);
         check(api().clEnqueueWriteBuffer(queues_.queue(), buffer_of(target), blocks(kind), target.bits, bytes, source,
                                          0, nullptr, nullptr),
               "copy to the device");
@@ -69,42 +81,32 @@ public:
     }
 
     void download(void* target, slot source, std::size_t bytes, host_side kind) override {
+        if (is_staged(kind)) return transfers_.download(queues_.queue(), target, source, bytes);
         check(api().clEnqueueReadBuffer(queues_.queue(), buffer_of(source), blocks(kind), source.bits, bytes, target, 0,
                                         nullptr, nullptr),
               "copy to the host");
         if (kind == host_side::overlapped) check(api().clFlush(queues_.queue()), "start a copy");
     }
 
-    // OpenCL has no call for it, but drivers pin the host's side of such a buffer.
     void* allocate_pinned(std::size_t bytes) override {
-        cl_command_queue queue = queues_.queue();
-        cl_int status = CL_SUCCESS;
-        cl_mem buffer = api().clCreateBuffer(queues_.context(), CL_MEM_ALLOC_HOST_PTR, bytes, nullptr, &status);
-        check(status, fmt::format("pin {} bytes", bytes));
-        void* memory = api().clEnqueueMapBuffer(queue, buffer, CL_TRUE, CL_MAP_READ | CL_MAP_WRITE, 0, bytes, 0,
-                                                nullptr, nullptr, &status);
-        if (status != CL_SUCCESS) release(buffer);
-        check(status, fmt::format("pin {} bytes", bytes));
-        pinned_[memory] = {buffer, queue};
-        return memory;
+        const pinned_memory pinned = pin(queues_.context(), queues_.queue(), bytes);
+        pinned_.emplace(pinned.memory, pinned);
+        return pinned.memory;
     }
 
     void release_pinned(void* memory) noexcept override {
-        const auto [buffer, queue] = pinned_.extract(memory).mapped();
         queues_.drain();
-        api().clEnqueueUnmapMemObject(queue, buffer, memory, 0, nullptr, nullptr);
-        api().clFinish(queue);
-        release(buffer);
+        unpin(pinned_.extract(memory).mapped());
     }
 
     std::unique_ptr<program> build(const ir::kernel& kernel) override {
         const compiler::result compiled = compiler_.build(queues_.context(), kernel);
-        auto built = std::make_unique<opencl_program>();
-        built->kernel = compiled.kernel;
-        built->from_cache = compiled.from_cache;
+        kernel_source source{compiled.program, kernel.name, {}};
         for (const ir::parameter& taken : kernel.code.parameters)
             if (!ir::is_own_array(taken.kind))
-                built->number_bytes.push_back(taken.kind == parameter_kind::number ? ir::size_of(taken.type) : 0);
+                source.number_bytes.push_back(taken.kind == parameter_kind::number ? ir::size_of(taken.type) : 0);
+        auto built = std::make_unique<opencl_program>(std::move(source));
+        built->from_cache = compiled.from_cache;
         // PoCL compiles in the background, and crashes if the process ends meanwhile. Exit handlers run in reverse,
         // so this one must come after those that the driver's compiler has just registered.
         if (!waits_at_exit_) std::atexit(wait_quietly);
@@ -113,7 +115,9 @@ public:
     }
 
     void submit(const launch& work) override {
-        enqueue(work);
+        kernel_object& kernel = program_of(work).for_submit;
+        kernel.set_arguments(work.slots);
+        kernel.enqueue(queues_.queue(), work);
         check(api().clFlush(queues_.queue()), "start a kernel");
     }
 
@@ -128,20 +132,34 @@ public:
     void wait() override { queues_.wait(); }
 
 private:
+    /// Each launch has a kernel object of its own, so that running it passes no arguments.
     class replay : public sequence {
     public:
-        replay(opencl_backend& owner, std::vector<launch> launches) : owner_(owner), launches_(std::move(launches)) {}
+        replay(opencl_backend& owner, std::vector<launch> launches) : owner_(owner), launches_(std::move(launches)) {
+            for (const launch& work : launches_) kernels_.emplace_back(program_of(work).source);
+            set_arguments();
+        }
 
         void run(std::int64_t repeats) override {
-            for (std::int64_t k = 0; k < repeats && !launches_.empty(); ++k) {
-                for (const launch& work : launches_) owner_.enqueue(work);
-                check(api().clFlush(owner_.queues_.queue()), "start its kernels");
+            // A sequence is found again by its buffers' handles, which may since have passed to new buffers.
+            if (releases_seen_ != owner_.releases_) set_arguments();
+            cl_command_queue queue = owner_.queues_.queue();
+            for (std::int64_t pass = 0; pass < repeats && !launches_.empty(); ++pass) {
+                for (std::size_t k = 0; k < launches_.size(); ++k) kernels_[k].enqueue(queue, launches_[k]);
+                check(api().clFlush(queue), "start its kernels");
             }
         }
 
     private:
+        void set_arguments() {
+            for (std::size_t k = 0; k < launches_.size(); ++k) kernels_[k].set_arguments(launches_[k].slots);
+            releases_seen_ = owner_.releases_;
+        }
+
         opencl_backend& owner_;
         std::vector<launch> launches_;
+        std::vector<kernel_object> kernels_;
+        std::uint64_t releases_seen_ = 0;
     };
 
     static void wait_quietly() {
@@ -151,28 +169,16 @@ private:
         }
     }
 
-    void enqueue(const launch& work) {
-        const auto& built = static_cast<const opencl_program&>(*work.code);
-        cl_uint position = 0;
-        const auto pass = [&](std::size_t bytes, const void* value) {
-            check(api().clSetKernelArg(built.kernel, position++, bytes, value), "pass an argument");
-        };
-        for (std::size_t k = 0; k < work.slots.size(); ++k) {
-            const slot& argument = work.slots[k];
-            if (built.number_bytes[k] == 0) pass(sizeof argument.buffer, &argument.buffer);
-            pass(built.number_bytes[k] == 0 ? sizeof argument.bits : built.number_bytes[k], &argument.bits);
-        }
-        const auto lanes = static_cast<std::size_t>(built.lanes);
-        const std::size_t all_lanes = static_cast<std::size_t>(work.size) * lanes;
-        check(api().clEnqueueNDRangeKernel(queues_.queue(), built.kernel, 1, nullptr, &all_lanes, &lanes, 0, nullptr,
-                                           nullptr),
-              "launch a kernel");
-    }
+    [[nodiscard]] bool is_staged(host_side kind) const { return is_across_a_bus_ && kind == host_side::pageable; }
 
     queues queues_;
     compiler compiler_;
     device_traits traits_;
-    std::map<void*, std::pair<cl_mem, cl_command_queue>> pinned_;
+    bool is_across_a_bus_ = false;
+    transfers transfers_{
+        [this](void* queue) { return make_transit_buffer(queues_.context(), static_cast<cl_command_queue>(queue)); }};
+    std::map<void*, pinned_memory> pinned_;
+    std::uint64_t releases_ = 0;
     bool waits_at_exit_ = false;
 };
 

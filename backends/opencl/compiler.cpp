@@ -161,10 +161,7 @@ compiler::result compiler::build(cl_context context, const ir::kernel& kernel) c
             if (cl_program roomier = load(context, binary, options)) program = own(roomier);
         if (!binary.empty()) cache_.store(key, binary);
     }
-    cl_int status = CL_SUCCESS;
-    cl_kernel handle = api().clCreateKernel(program.get(), kernel.name.c_str(), &status);
-    check(status, "find a kernel");
-    return {handle, from_cache};
+    return {program.release(), from_cache};
 }
 
 } // namespace orime::detail::opencl

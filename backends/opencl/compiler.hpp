@@ -1,4 +1,4 @@
-// From the IR to a kernel object on one device, through the disk cache.
+// From the IR to a built program on one device, through the disk cache.
 #pragma once
 
 #include "backends/common/capabilities.hpp"
@@ -11,7 +11,7 @@ namespace orime::detail::opencl {
 class compiler {
 public:
     struct result {
-        cl_kernel kernel;
+        cl_program program;
         bool from_cache;
     };
 

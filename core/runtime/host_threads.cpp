@@ -1,5 +1,7 @@
 #include "core/runtime/host_threads.hpp"
 
+#include "core/runtime/lock.hpp"
+
 #include <algorithm>
 #include <atomic>
 #include <chrono>
@@ -11,57 +13,82 @@
 namespace orime::detail {
 namespace {
 
-/// Sleeping and waking take as long as copying a few megabytes, so it first looks for a while.
-void await(const std::atomic<bool>& flag, bool wanted) {
-    const auto deadline = std::chrono::steady_clock::now() + std::chrono::milliseconds(1);
-    while (flag != wanted && std::chrono::steady_clock::now() < deadline) std::this_thread::yield();
-    flag.wait(!wanted);
-}
-
 /// Never destroyed: it sleeps until the process ends.
 class helper {
 public:
     helper() {
         std::thread([this] {
             for (;;) {
-                await(busy_, true);
-                task_();
-                set_busy(false);
+                await(state::offered);
+                if (claim()) run();
             }
         }).detach();
     }
 
-    std::future<void> start(std::packaged_task<void()> task) {
+    std::future<void> offer(std::packaged_task<void()> task) {
         task_ = std::move(task);
         std::future<void> result = task_.get_future();
-        set_busy(true);
+        enter(state::offered);
         return result;
     }
-    void finish() const { await(busy_, false); }
+
+    /// On a busy host a thread can take milliseconds to wake, so the caller takes back what has not been begun.
+    void finish() {
+        if (claim()) run();
+        await(state::idle);
+    }
 
 private:
-    void set_busy(bool busy) {
-        busy_ = busy;
-        busy_.notify_all();
+    enum class state { idle, offered, running };
+
+    bool claim() {
+        state expected = state::offered;
+        return state_.compare_exchange_strong(expected, state::running);
+    }
+
+    void run() {
+        task_();
+        enter(state::idle);
+    }
+
+    void enter(state next) {
+        state_ = next;
+        state_.notify_all();
+    }
+
+    /// Sleeping and waking take as long as copying a few megabytes, so it first looks for a while.
+    void await(state wanted) const {
+        const auto deadline = std::chrono::steady_clock::now() + std::chrono::milliseconds(1);
+        while (state_ != wanted && std::chrono::steady_clock::now() < deadline) std::this_thread::yield();
+        for (state seen = state_; seen != wanted; seen = state_) state_.wait(seen);
     }
 
     std::packaged_task<void()> task_;
-    std::atomic<bool> busy_ = false;
+    std::atomic<state> state_ = state::idle;
 };
+
+/// A child of fork() has none of its parent's threads.
+std::deque<helper>& helpers_of_this_process() {
+    static constinit std::deque<helper>* helpers = nullptr;
+    static constinit int generation = 0;
+    if (helpers == nullptr || generation != fork_generation()) helpers = new std::deque<helper>;
+    generation = fork_generation();
+    return *helpers;
+}
 
 } // namespace
 
 void share_among_host_threads(std::size_t bytes, const std::function<void(std::size_t, std::size_t)>& work) {
     constexpr std::size_t least_share_bytes = std::size_t{1} << 20;
     static const std::size_t most = std::clamp<std::size_t>(std::thread::hardware_concurrency(), 1, most_host_threads);
-    static auto& helpers = *new std::deque<helper>;
     const std::size_t shares = std::clamp<std::size_t>(bytes / least_share_bytes, 1, most);
     if (shares == 1) return work(0, 1);
+    std::deque<helper>& helpers = helpers_of_this_process();
     while (helpers.size() < shares - 1) helpers.emplace_back();
 
     std::vector<std::future<void>> results;
     for (std::size_t k = 1; k < shares; ++k)
-        results.push_back(helpers[k - 1].start(std::packaged_task<void()>([&work, k, shares] { work(k, shares); })));
+        results.push_back(helpers[k - 1].offer(std::packaged_task<void()>([&work, k, shares] { work(k, shares); })));
     std::packaged_task<void()> own([&] { work(0, shares); });
     results.push_back(own.get_future());
     own();

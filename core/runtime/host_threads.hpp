@@ -9,7 +9,8 @@ namespace orime::detail {
 
 inline constexpr std::size_t most_host_threads = 8;
 
-/// Calls work(share, shares) on as many threads as `bytes` of copying pay for, and throws what any of them threw.
+/// Calls work(share, shares) for each share, on up to as many threads as `bytes` of copying pay for, and throws what
+/// any of them threw.
 void share_among_host_threads(std::size_t bytes, const std::function<void(std::size_t, std::size_t)>& work);
 
 } // namespace orime::detail

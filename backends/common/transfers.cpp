@@ -1,0 +1,73 @@
+#include "backends/common/transfers.hpp"
+
+#include <algorithm>
+#include <atomic>
+#include <cstring>
+#include <utility>
+
+namespace orime::detail {
+namespace {
+
+struct piece {
+    std::size_t first = 0;
+    std::size_t size = 0;
+
+    [[nodiscard]] slot of(slot whole) const { return {whole.buffer, whole.bits + first}; }
+};
+
+} // namespace
+
+transit_buffer& transfers::next_free(lane& own, void* queue) {
+    std::unique_ptr<transit_buffer>& taken = own.buffers[own.turn++ % own.buffers.size()];
+    if (!taken) taken = make_(queue);
+    taken->wait(); // Its last use may be another queue's.
+    return *taken;
+}
+
+template <class Work>
+void transfers::share_out(std::size_t bytes, const Work& work) {
+    // Pieces go to whichever thread is free, so that a slow one does not hold up the rest.
+    std::atomic<std::size_t> taken = 0;
+    const auto take_piece = [&] {
+        const std::size_t first = std::min(taken.fetch_add(transit_buffer::capacity), bytes);
+        return piece{first, std::min(transit_buffer::capacity, bytes - first)};
+    };
+    share_among_host_threads(bytes,
+                             [&](std::size_t share, std::size_t /*shares*/) { work(lanes_[share], take_piece); });
+}
+
+void transfers::upload(void* queue, slot target, const void* source, std::size_t bytes) {
+    share_out(bytes, [&](lane& own, const auto& take_piece) {
+        for (piece next = take_piece(); next.size > 0; next = take_piece()) {
+            transit_buffer& staged = next_free(own, queue);
+            std::memcpy(staged.memory(), static_cast<const std::byte*>(source) + next.first, next.size);
+            staged.start_upload(queue, next.of(target), next.size);
+        }
+    });
+}
+
+void transfers::download(void* queue, void* target, slot source, std::size_t bytes) {
+    if (bytes == 0) return;
+    if (bytes <= transit_buffer::capacity) {
+        if (!for_one_piece_) for_one_piece_ = make_(queue);
+        for_one_piece_->download(queue, source, bytes);
+        std::memcpy(target, for_one_piece_->memory(), bytes);
+        return;
+    }
+    share_out(bytes, [&](lane& own, const auto& take_piece) {
+        const auto request = [&]() -> std::pair<piece, transit_buffer*> {
+            const piece next = take_piece();
+            if (next.size == 0) return {};
+            transit_buffer& staged = next_free(own, queue);
+            staged.start_download(queue, next.of(source), next.size);
+            return {next, &staged};
+        };
+        for (auto arriving = request(); arriving.second != nullptr;) {
+            const auto [part, staged] = std::exchange(arriving, request());
+            staged->wait();
+            std::memcpy(static_cast<std::byte*>(target) + part.first, staged->memory(), part.size);
+        }
+    });
+}
+
+} // namespace orime::detail
