@@ -40,10 +40,23 @@ private:
         const std::vector<int> arguments = writer_.loop_arguments(scalars_);
         if (writer_.kernel().is_reduction()) return update_scalars(reduce(arguments, order_.meetings[k]));
 
-        const index_value first = group_ * tree::lanes + lane_;
-        for (const auto position : range(first, writer_.header_field(header::items), groups_ * tree::lanes))
-            writer_.run_item(position, arguments);
+        for_own_leaves([&](const index_value& leaf) {
+            with_item_in(leaf, [&](const index_value& position) { writer_.run_item(position, arguments); });
+        });
         if (order_.meetings[k] != meeting::none) meet(order_.meetings[k]);
+    }
+
+    /// Each of several groups has one leaf, which may lie beyond a shorter loop's end.
+    template <class Body>
+    void for_own_leaves(const Body& body) {
+        if (order_.resident_groups > 0) return body(group_);
+        for (const auto leaf : range(0, writer_.header_field(header::leaves))) body(leaf);
+    }
+
+    template <class Body>
+    void with_item_in(const index_value& leaf, const Body& body) {
+        const index_value position = leaf * tree::lanes + lane_;
+        when(position < writer_.header_field(header::items), [&] { body(position); });
     }
 
     void update_scalars(const value_list& results) {
@@ -63,14 +76,14 @@ private:
         const index_value leaves = writer_.header_field(header::leaves);
         const index_value senders = max(leaves, groups_);
         mail_.open(kind);
-        for (const auto leaf : range(group_, senders, groups_)) {
+        for_own_leaves([&](const index_value& leaf) {
             const value_list own = make_variables(tree.identity());
-            const index_value position = leaf * tree::lanes + lane_;
-            when(position < writer_.header_field(header::items),
-                 [&] { assign(own, tree.combine(own, writer_.run_item(position, arguments))); });
+            with_item_in(leaf, [&](const index_value& position) {
+                assign(own, tree.combine(own, writer_.run_item(position, arguments)));
+            });
             tree.set(lane_, own);
             tree.join_in_first_lane([&](const value_list& partial) { mail_.post(leaf, partial); });
-        }
+        });
         const value_list partial = make_variables(tree.identity());
         mail_.collect(senders, partial);
         when(lane_ >= leaves, [&] { assign(partial, tree.identity()); });

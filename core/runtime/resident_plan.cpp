@@ -16,6 +16,8 @@ constexpr std::size_t most_steps = 128;
 constexpr std::int64_t most_groups_per_unit = 2;
 /// Where groups cannot wait for each other, one takes the leaves in turn.
 constexpr std::int64_t most_leaves_alone = 2;
+/// PoCL, one such device, takes seconds to compile each reduction within a loop.
+constexpr int most_reductions_alone = 1;
 
 class resident_sequence : public sequence {
 public:
@@ -49,13 +51,16 @@ std::int64_t count_leaves(const device_state& device, std::span<const bound_step
     std::int64_t leaves = 0;
     value_id statements = 0;
     int parts = 0;
+    int reductions = 0;
     for (const bound_step& work : steps) {
         statements += work.kernel->body().size();
         if (!is_loop(work)) continue;
         if (!can_share_launch(work) || work.field(header::leaf_length) != tree::lanes) return 0;
         parts += work.kernel->result_count();
+        reductions += work.kernel->is_reduction() ? 1 : 0;
         leaves = std::max(leaves, work.field(header::leaves));
     }
+    if (!device.traits().has_cooperative_launch && reductions > most_reductions_alone) return 0;
     return statements <= most_statements && parts <= most_result_parts ? leaves : 0;
 }
 

@@ -75,7 +75,7 @@ constexpr auto fill_row = [](auto i, auto entries, auto start, auto column, auto
     }
 };
 
-template <real T, int Entries>
+template <real T, int Entries, std::size_t Batch>
 product<T> in_packets_of(const checked_csr<T>& matrix) {
     constexpr std::int64_t most_growth = 4;
     constexpr std::int64_t free_entries = std::int64_t{1} << 22;
@@ -92,10 +92,8 @@ product<T> in_packets_of(const checked_csr<T>& matrix) {
                                                                                                 array<T>& y) {
         return rows.with("sliced_product", layout.packets_and_rank, layout.slice_start, word, value, x, y)
             .sum([](auto i, auto packets_and_rank, auto slice_start, auto word, auto value, auto x, auto y) {
-                // As many as fit in 64 registers. The arithmetic of a double_float hides the latency by itself.
-                constexpr std::size_t batch = !number<T> ? 2 : Entries == 1 ? 8 : Entries == 2 ? 4 : 3;
                 const auto sum =
-                    row_sum<Entries>(i, packets_and_rank, slice_start, word, value, x, std::make_index_sequence<batch>{});
+                    row_sum<Entries>(i, packets_and_rank, slice_start, word, value, x, std::make_index_sequence<Batch>{});
                 y[i] = sum;
                 return x[i] * sum;
             });
@@ -104,14 +102,18 @@ product<T> in_packets_of(const checked_csr<T>& matrix) {
 
 } // namespace
 
+// A batch fills the 64 registers that a lane has on a busy GPU. With few rows it may take more, and waits less often.
 template <real T>
 product<T> sliced_product(const checked_csr<T>& matrix, int packet_entries) {
-    // A fifth of the bytes is not worth compiling double_float's long kernels twice more.
     if constexpr (number<T>) {
-        if (packet_entries == 3) return in_packets_of<T, 3>(matrix);
-        if (packet_entries == 2) return in_packets_of<T, 2>(matrix);
+        const bool has_registers_to_spare = matrix.rows() <= 256 * matrix.target().properties().compute_units;
+        if (has_registers_to_spare && matrix.longest_row() > 16 && matrix.bandwidth() <= INT16_MAX)
+            return in_packets_of<T, 2, 12>(matrix);
+        if (packet_entries == 3) return in_packets_of<T, 3, 3>(matrix);
+        return packet_entries == 2 ? in_packets_of<T, 2, 4>(matrix) : in_packets_of<T, 1, 8>(matrix);
+    } else {
+        return in_packets_of<T, 1, 2>(matrix); // Its arithmetic hides the latency, and is slow to compile.
     }
-    return in_packets_of<T, 1>(matrix);
 }
 
 template product<float> sliced_product(const checked_csr<float>&, int);

@@ -22,6 +22,7 @@ public:
     [[nodiscard]] std::span<const std::int64_t> start() const { return start_; }
     [[nodiscard]] std::span<const std::int32_t> column() const { return column_; }
 
+    [[nodiscard]] std::int64_t longest_row() const { return longest_row_; }
     [[nodiscard]] bool has_long_rows() const { return longest_row_ > longest_whole_row; }
     [[nodiscard]] bool repeats_columns() const { return (findings_ & repeated) != 0; }
     /// Whether every row divides into runs of three consecutive columns, as with three unknowns to a node.
