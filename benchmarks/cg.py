@@ -10,24 +10,28 @@ from collections import namedtuple
 from pathlib import Path
 
 import machine
-from contenders import Eigen, Orime, Petsc, RunFailed, Vendor
-from table import markdown_table
+from contenders import Eigen, Orime, Petsc, Vendor
+from notes import Notes, progress
+from table import cg_tables
 
-Suite = namedtuple("Suite", "peers device rounds problems")
+Suite = namedtuple("Suite", "peers device rounds small large times_end_to_end")
 SUITES = {
     # A GPU's times are steady, and every round generates the large problems again.
     "gpu": Suite(
         peers=[Vendor],
         device="cuda",
         rounds=1,
-        problems="1138_bus bcsstk14 bcsstk16 s3rmt3m3 bcsstk18 bodyy6 "
-        "stencil7:100 stencil7:256 stencil27:160 mesh1:160 mesh3:90".split(),
+        small="1138_bus bcsstk14 bcsstk16 s3rmt3m3 bcsstk18 bodyy6".split(),
+        large="stencil7:100 stencil7:256 stencil27:160 mesh1:160 mesh3:90".split(),
+        times_end_to_end=True,
     ),
     "cpu": Suite(
         peers=[Eigen, Petsc],
         device="openmp",
         rounds=3,
-        problems="1138_bus bcsstk16 bcsstk18 stencil7:100 stencil27:100 mesh1:100 mesh3:50".split(),
+        small="1138_bus bcsstk16 bcsstk18".split(),
+        large="stencil7:100 stencil27:100 mesh1:100 mesh3:50".split(),
+        times_end_to_end=False,
     ),
 }
 
@@ -38,24 +42,22 @@ def positive(text):
     return int(text)
 
 
-def parse_arguments():
+def parse_arguments(parser):
+    """Adds the options that choose what CG is timed on, and how."""
     build = os.environ.get("ORIME_BUILD_DIR") or Path(__file__).resolve().parent.parent / "build"
     matrices = os.environ.get("ORIME_MATRIX_DIR") or None
-    parser = argparse.ArgumentParser(description=__doc__)
     add = parser.add_argument
-    add("suite", choices=SUITES)
     add("--build", type=Path, default=build, metavar="DIR", help="configured with -DORIME_BUILD_BENCHMARKS=ON")
     add("--matrices", type=Path, default=matrices, metavar="DIR", help="holds NAME.mtx (default: ORIME_MATRIX_DIR)")
     add("--threads", type=positive, metavar="N", help="threads or ranks of every contender (default: one a core)")
     add("--rounds", type=positive, metavar="N", help="runs of every contender (default: 1 for gpu, 3 for cpu)")
-    add("--devices", nargs="+", metavar="NAME", help="Orime's devices (default: cuda for gpu, openmp for cpu)")
     add("--problems", nargs="+", metavar="NAME", help="matrix names, files or generated problems (default: the suite)")
     arguments = parser.parse_args()
     arguments.cpus = machine.choose_cpus(arguments.threads)
     if len(arguments.cpus) < (arguments.threads or 1):
         parser.error(f"--threads {arguments.threads} is more than the {len(arguments.cpus)} CPUs available")
-    if not (arguments.build / "bin" / "orime").exists():
-        parser.error(f"there is no bin/orime in {arguments.build}; scripts/benchmark builds it")
+    if not (arguments.build / "bin").is_dir():
+        parser.error(f"there is no bin in {arguments.build}; scripts/benchmark builds it")
     return arguments
 
 
@@ -67,80 +69,68 @@ def locate(problem, matrices):
     return str(file) if file and file.is_file() else None
 
 
-class Notes:
-    """What a reader of the table must know: said at once, and again below the table."""
-
-    def __init__(self):
-        self.lines = []
-        self.failed = False
-
-    def add(self, line):
-        progress(line)
-        self.lines.append(line)
-
-    def fail(self, line):
-        self.failed = True
-        self.add(f"**Failed:** {line}")
-
-
-def progress(line):
-    print(line, file=sys.stderr, flush=True)
-
-
-def compete(name, problem, contenders, rounds, cpus, notes):
+def compete(name, problem, contenders, rounds, cpus, end_to_end, notes):
     """Returns the best measurement in each column. Contenders take turns, so that a slow spell hits all alike."""
     measurements = []
     running = list(contenders)
     for _ in range(rounds):
         for contender in list(running):
-            try:
-                latest = contender.measure(problem, cpus)
-            except RunFailed as failure:
+            latest, failure = contender.measure(problem, cpus, end_to_end)
+            for each in latest:
+                figures = f"{each.us_per_iteration:.1f} µs × {each.iterations} = {each.milliseconds:.1f} ms"
+                progress(f"{name}: {each.column}: {figures}")
+            measurements += latest
+            if failure:
                 notes.fail(f"{contender.name} on {name}: {failure}")
                 running.remove(contender)
-                continue
-            for each in latest:
-                progress(f"{name}: {each.column}: {each.us_per_iteration:.1f} µs, {each.iterations} iterations")
-            measurements += latest
     if len({(each.rows, each.nonzeros) for each in measurements}) > 1:
         notes.fail(f"the contenders disagree on the size of {name}")
     hashes = sorted({(each.column, each.solution_hash) for each in measurements if each.solution_hash})
     if len({value for _, value in hashes}) > 1:
         notes.fail(f"solution_hash differs on {name}: " + ", ".join(f"{column} {value}" for column, value in hashes))
-    return {each.column: each for each in sorted(measurements, key=lambda each: each.us_per_iteration, reverse=True)}
+    columns = {}
+    for each in measurements:
+        columns.setdefault(each.column, []).append(each)
+    return [min(found, key=lambda each: each.milliseconds) for found in columns.values()]
 
 
-def main():
-    arguments = parse_arguments()
-    suite = SUITES[arguments.suite]
-    rounds = arguments.rounds or suite.rounds
-    notes = Notes()
-
-    orimes = [Orime(arguments.build, device) for device in arguments.devices or [suite.device]]
-    peers = []
-    for peer in (kind(arguments.build) for kind in suite.peers):
-        if reason := peer.why_missing():
-            notes.add(f"**Missing:** {peer.name}, because {reason}")
+def measure(suite, devices, arguments, notes):
+    """Maps each problem's name to its measurements."""
+    contenders = []
+    for contender in [*(peer(arguments.build) for peer in suite.peers), Orime(arguments.build, devices)]:
+        if not (reason := contender.why_missing()):
+            contenders.append(contender)
+        elif isinstance(contender, Orime):
+            notes.fail(f"{reason}; build the target orime_yardsticks")
+            return {}
         else:
-            peers.append(peer)
+            notes.add(f"**Missing:** {contender.name}, because {reason}")
 
     results = {}
-    for name in arguments.problems or suite.problems:
+    for name in arguments.problems or suite.small + suite.large:
         if problem := locate(name, arguments.matrices):
-            results[name] = compete(name, problem, peers + orimes, rounds, arguments.cpus, notes)
+            end_to_end = suite.times_end_to_end and name not in suite.small
+            rounds = arguments.rounds or suite.rounds
+            results[name] = compete(name, problem, contenders, rounds, arguments.cpus, end_to_end, notes)
         else:
             notes.add(f"**Missing:** {name}; give --matrices a folder with {name}.mtx of the SuiteSparse collection")
     if not results:
         notes.fail("there was no problem to run")
+    return results
 
-    facts = [f"GPU: {machine.describe_nvidia_gpu()}"] if arguments.suite == "gpu" else []
-    facts.append(f"CPU: {machine.describe_cpu()}; threads or ranks: {len(arguments.cpus)}")
-    facts.append(f"Build: {machine.describe_build(arguments.build)}")
+
+def main():
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("suite", choices=SUITES)
+    parser.add_argument("--devices", nargs="+", metavar="NAME", help="Orime's (default: cuda for gpu, openmp for cpu)")
+    arguments = parse_arguments(parser)
+    suite = SUITES[arguments.suite]
+    notes = Notes()
+    print(cg_tables(measure(suite, arguments.devices or [suite.device], arguments, notes)))
+    print(machine.describe(arguments.build, arguments.cpus))
+    facts = [f"Each time is the best of {3 * (arguments.rounds or suite.rounds)} solves"]
     if not notes.failed:
         facts.append("Every solve converged, and all of Orime's runs of a problem gave one solution_hash")
-    print(f"Times are µs per iteration, the best of {3 * rounds} solves.")
-    print("A ratio is the peer's best time over Orime's: above 1, Orime is faster.\n")
-    print(markdown_table(results, peers, orimes) + "\n")
     print("".join(f"- {line}\n" for line in facts + notes.lines), flush=True)
     return 1 if notes.failed else 0
 

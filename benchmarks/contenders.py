@@ -1,25 +1,32 @@
 """Running Orime or a peer on one problem, on the same CPUs for all."""
 
 import csv
-import json
 import os
 import shutil
 import subprocess
 from dataclasses import dataclass
 
 
-class RunFailed(Exception):
-    pass
+END_TO_END = "end to end"
 
 
 @dataclass
 class Measurement:
-    column: str
+    contender: str
+    variant: str
     rows: int
     nonzeros: int
     iterations: int
     us_per_iteration: float
-    solution_hash: str = ""
+    solution_hash: str
+
+    @property
+    def column(self):
+        return f"{self.contender}, {self.variant}" if self.variant else self.contender
+
+    @property
+    def milliseconds(self):
+        return self.us_per_iteration * self.iterations / 1e3
 
 
 def pinned(cpus, command):
@@ -35,81 +42,87 @@ def free_threads(count):
     return {"OMP_NUM_THREADS": str(count), "OMP_PROC_BIND": "false"}
 
 
-def output_of(command, variables):
-    run = subprocess.run(
+def threads_for(devices, cpus):
+    if all(device.startswith("openmp") for device in devices):
+        return bound_threads(cpus)
+    # A driver's threads would inherit the single CPU to which OpenMP binds the first thread.
+    return {**free_threads(len(cpus)), "POCL_MAX_PTHREAD_COUNT": str(len(cpus))}
+
+
+def capture(command, variables):
+    return subprocess.run(
         command, env={**os.environ, **variables}, stdin=subprocess.DEVNULL, capture_output=True, text=True
     )
-    if run.returncode != 0:
-        raise RunFailed(f"exit code {run.returncode}: {' '.join((run.stderr + run.stdout).split())}")
-    return run.stdout
 
 
-class Orime:
-    def __init__(self, build, device):
-        self.name = f"Orime {device}"
-        self.columns = [self.name]
-        self.program = build / "bin" / "orime"
-        self.device = device
-
-    def measure(self, problem, cpus):
-        if self.device.startswith("openmp"):
-            variables = bound_threads(cpus)
-        else:
-            # A driver's threads would inherit the single CPU to which OpenMP binds the first thread.
-            variables = {**free_threads(len(cpus)), "POCL_MAX_PTHREAD_COUNT": str(len(cpus))}
-        command = [self.program, "cg", problem, "--device", self.device, "--repeat", "3", "--json"]
-        report = json.loads(output_of(pinned(cpus, command), variables))
-        iterations = report["iterations"]
-        if report["status"] != "converged" or iterations == 0:
-            raise RunFailed(f"{report['status']} after {iterations} iterations")
-        us = 1e6 * report["solve_seconds"] / iterations
-        return [Measurement(self.name, report["rows"], report["nonzeros"], iterations, us, report["solution_hash"])]
+def failure_of(run):
+    return f"exit code {run.returncode}: {' '.join(run.stderr.split())}" if run.returncode != 0 else None
 
 
-class Peer:
-    """A program of yardsticks/, which checks its own answer. It has a column for each of its variants."""
+class Contender:
+    """A program of yardsticks/, which checks its own answer, and prints a line for each way in which it solves."""
 
     def __init__(self, build):
         self.program = build / "bin" / self.program_name
-        self.columns = [f"{self.name}, {variant}" for variant in self.variants]
 
     def why_missing(self):
         return None if self.program.exists() else f"{self.program_name} is not built"
 
-    def run(self, problem, cpus):
-        return output_of(pinned(cpus, [self.program, problem]), bound_threads(cpus))
+    def run(self, words, cpus):
+        return capture(pinned(cpus, [self.program, *words]), bound_threads(cpus))
 
-    def measure(self, problem, cpus):
-        lines = csv.DictReader(self.run(problem, cpus).splitlines(), delimiter="\t")
-        return [
+    def identify(self, variant):
+        return self.name, variant
+
+    def measure(self, problem, cpus, end_to_end):
+        """Gives the measurements that it made, and what went wrong or None."""
+        run = self.run(["--end-to-end", problem] if end_to_end else [problem], cpus)
+        measurements = [
             Measurement(
-                f"{self.name}, {line['variant']}",
+                *self.identify(line["variant"]),
                 int(line["rows"]),
                 int(line["nonzeros"]),
                 int(line["iterations"]),
                 float(line["us_per_iteration"]),
+                line["solution_hash"],
             )
-            for line in lines
+            for line in csv.DictReader(run.stdout.splitlines(), delimiter="\t")
+            if line["solution_hash"] is not None  # A library's own messages have no columns.
         ]
+        return measurements, failure_of(run)
 
 
-class Vendor(Peer):
-    name, program_name, variants = "Vendor", "vendor_cg", ["textbook", "tuned CSR", "tuned sliced ELLPACK"]
+class Orime(Contender):
+    name, program_name = "Orime", "orime_cg"
+
+    def __init__(self, build, devices):
+        super().__init__(build)
+        self.devices = devices
+
+    def run(self, words, cpus):
+        return capture(pinned(cpus, [self.program, *words, *self.devices]), threads_for(self.devices, cpus))
+
+    def identify(self, variant):
+        return (f"Orime {self.devices[0]}", variant) if variant == END_TO_END else (f"Orime {variant}", "")
 
 
-class Eigen(Peer):
-    name, program_name, variants = "Eigen", "eigen_cg", ["CSR"]
+class Vendor(Contender):
+    name, program_name = "Vendor", "vendor_cg"
 
 
-class Petsc(Peer):
-    name, program_name, variants = "PETSc", "petsc_cg", ["general", "symmetric"]
+class Eigen(Contender):
+    name, program_name = "Eigen", "eigen_cg"
+
+
+class Petsc(Contender):
+    name, program_name = "PETSc", "petsc_cg"
 
     def why_missing(self):
         return super().why_missing() or (None if shutil.which("mpiexec") else "mpiexec is not on the PATH")
 
-    def run(self, problem, cpus):
+    def run(self, words, cpus):
         # Rank k gets the CPU that thread k has in the other contenders.
-        ranks = [word for cpu in cpus for word in [":", "-n", "1", *pinned([cpu], [self.program, problem])]]
+        ranks = [word for cpu in cpus for word in [":", "-n", "1", *pinned([cpu], [self.program, *words])]]
         variables = {
             **free_threads(1),
             "OPENBLAS_NUM_THREADS": "1",
@@ -119,4 +132,4 @@ class Petsc(Peer):
             "OMPI_ALLOW_RUN_AS_ROOT": "1",
             "OMPI_ALLOW_RUN_AS_ROOT_CONFIRM": "1",
         }
-        return output_of(["mpiexec", "--bind-to", "none", *ranks[1:]], variables)
+        return capture(["mpiexec", "--bind-to", "none", *ranks[1:]], variables)

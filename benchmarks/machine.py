@@ -45,11 +45,14 @@ def describe_nvidia_gpu():
 
 
 def describe_build(build):
-    cache = build / "CMakeCache.txt"
-    compiler = first_match(r"^CMAKE_CXX_COMPILER:\w+=(.+)", cache)
-    version = compiler and first_line_of(compiler, "--version")
-    build_type = first_match(r"^CMAKE_BUILD_TYPE:\w+=(.+)", cache)
-    return f"{build_type or 'default build type'}, {version or compiler or 'unknown compiler'}"
+    """The compiler is the one that signed the programs, which may have been built on another machine."""
+    build_type = first_match(r"^CMAKE_BUILD_TYPE:\w+=(.+)", build / "CMakeCache.txt")
+    programs = sorted(path for path in build.glob("bin/*") if path.is_file())
+    contents = programs[0].read_bytes() if programs else b""
+    # A program from clang also has start-up code from GCC.
+    signature = re.search(rb"clang version [\d.]+", contents) or re.search(rb"GCC: \([^)]*\) [\d.]+", contents)
+    compiler = re.sub(r": \(.*\)| version", "", signature[0].decode()) if signature else "unknown compiler"
+    return f"{build_type}, {compiler}" if build_type else compiler
 
 
 def describe(build, cpus):

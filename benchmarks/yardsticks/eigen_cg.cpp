@@ -6,7 +6,8 @@
 namespace yardsticks {
 namespace {
 
-std::vector<timing> measure_eigen(const std::string& /*name*/, const csr_matrix& a) {
+void measure_eigen(const contest& problem) {
+    const csr_matrix& a = problem.a;
     // Eigen threads the product only for whole rows of both triangles.
     using sparse_matrix = Eigen::SparseMatrix<double, Eigen::RowMajor>;
     const sparse_matrix matrix =
@@ -21,10 +22,10 @@ std::vector<timing> measure_eigen(const std::string& /*name*/, const csr_matrix&
         return cg.iterations() + 1; // Eigen does not count the iteration that converges.
     });
     require_solved(a, x.data());
-    return {best};
+    problem.report(best);
 }
 
 } // namespace
 } // namespace yardsticks
 
-int main(int argc, char** argv) { return yardsticks::measure_problems(argc, argv, yardsticks::measure_eigen); }
+int main(int argc, char** argv) { return yardsticks::measure_argument(argc, argv, yardsticks::measure_eigen); }

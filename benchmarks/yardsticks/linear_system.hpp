@@ -28,14 +28,6 @@ inline std::vector<double> times_ones(const csr_matrix& a) {
     return b;
 }
 
-inline std::vector<double> inverse_diagonal(const csr_matrix& a) {
-    std::vector<double> inverse(a.rows);
-    for (int i = 0; i < a.rows; ++i)
-        for (int k = a.start[i]; k < a.start[i + 1]; ++k)
-            if (a.column[k] == i) inverse[i] = 1 / a.value[k];
-    return inverse;
-}
-
 /// A time counts only if x solves the system. The slack of ten covers the drift of CG's recurrence.
 inline void require_solved(const csr_matrix& a, const double* x) {
     double rr = 0, bb = 0;

@@ -101,10 +101,11 @@ timing time_and_destroy(const char* variant, const csr_matrix& a, Mat matrix) {
     return best;
 }
 
-std::vector<timing> measure_petsc(const std::string& name, const csr_matrix& a) {
-    const row_share share = share_of(a, name.rfind("mesh3:", 0) == 0 ? 3 : 1);
-    return {time_and_destroy("general", a, general_matrix(a, share)),
-            time_and_destroy("symmetric", a, symmetric_matrix(a, share))};
+void measure_petsc(const contest& problem) {
+    const csr_matrix& a = problem.a;
+    const row_share share = share_of(a, problem.name.rfind("mesh3:", 0) == 0 ? 3 : 1);
+    problem.report(time_and_destroy("general", a, general_matrix(a, share)));
+    problem.report(time_and_destroy("symmetric", a, symmetric_matrix(a, share)));
 }
 
 } // namespace
@@ -114,7 +115,7 @@ int main(int argc, char** argv) {
     yardsticks::check(PetscInitializeNoArguments());
     int rank = 0;
     MPI_Comm_rank(PETSC_COMM_WORLD, &rank);
-    const int status = yardsticks::measure_problems(argc, argv, yardsticks::measure_petsc, rank == 0);
+    const int status = yardsticks::measure_argument(argc, argv, yardsticks::measure_petsc, rank == 0);
     yardsticks::check(PetscFinalize());
     return status;
 }

@@ -1,0 +1,102 @@
+// loops_benchmark DEVICE...: times Orime and its peers, and prints tab-separated lines for loops.py.
+#include "../maths/each_device.hpp"
+#include "with_orime.hpp"
+
+#include <array>
+#include <stdexcept>
+
+namespace loops {
+namespace {
+
+struct stream_row {
+    std::string_view name;
+    stream kernel;
+    int arrays;
+};
+
+constexpr std::array stream_rows{stream_row{"copy", stream::copy, 2}, stream_row{"scale", stream::scale, 2},
+                                 stream_row{"add", stream::add, 3}, stream_row{"triad", stream::triad, 3},
+                                 stream_row{"dot", stream::dot, 2}};
+
+/// Six arrays of the CPU's size take 3 GiB, and no cache holds one.
+constexpr std::int64_t gpu_doubles = 1 << 28, cpu_doubles = 1 << 26;
+
+/// Those that a device lacks are null.
+struct peers {
+    contender (*streams)(stream, std::int64_t) = nullptr;
+    contender (*jacobi)() = nullptr;
+    contender (*launch)() = nullptr;
+    contender (*without_context)(contender) = nullptr;
+};
+
+bool is_gpu(const orime::device& device) { return device.kind() == orime::device_kind::gpu; }
+
+peers peers_of(const orime::device& device) {
+    if (!is_gpu(device)) return {openmp_stream, openmp_jacobi};
+#ifdef HAS_PLAIN_CUDA
+    if (device.name() == "cuda:0") return {cuda_stream, cuda_jacobi, cuda_launch, without_cuda_context};
+    if (device.name() == "opencl:0" && device.description().find("NVIDIA") != std::string::npos)
+        return {cuda_stream, cuda_jacobi, cuda_launch};
+#endif
+    return {};
+}
+
+/// Orime comes first, then the peer, if there is one. Times are printed only if all agree. Gives the result.
+fingerprint compete(const orime::device& device, std::string_view row, const std::vector<contender>& all, int rounds) {
+    constexpr std::array names{"orime", "plain", "orime_without_context"};
+    const std::vector<double> best = gangs::best_times(all, rounds);
+    const fingerprint ours = all[0].result();
+    for (std::size_t k = 1; k < all.size(); ++k)
+        if (const fingerprint theirs = all[k].result(); theirs.hash != ours.hash || theirs.magnitude != ours.magnitude)
+            throw std::runtime_error(
+                fmt::format("Orime's result has hash {:x} and magnitude {}, but {} has {:x} and {}", ours.hash,
+                            ours.magnitude, names[k], theirs.hash, theirs.magnitude));
+    for (std::size_t k = 0; k < all.size(); ++k) gangs::print(device, row, names[k], best[k]);
+    return ours;
+}
+
+void time_stream(const orime::device& device, const stream_row& row) {
+    const std::int64_t count = is_gpu(device) ? gpu_doubles : cpu_doubles;
+    std::vector all{orime_stream(row.kernel, count, device)};
+    if (const auto peer = peers_of(device).streams) all.push_back(peer(row.kernel, count));
+    compete(device, row.name, all, 12);
+    gangs::print(device, row.name, "size", static_cast<double>(count));
+    gangs::print(device, row.name, "bytes", static_cast<double>(count * row.arrays) * sizeof(double));
+}
+
+void time_launch(const orime::device& device) {
+    const peers others = peers_of(device);
+    std::vector all{orime_stream(stream::add, 1, device)};
+    if (others.launch != nullptr) all.push_back(others.launch());
+    if (others.without_context != nullptr) all.push_back(others.without_context(all[0]));
+    compete(device, "launch", all, 20);
+}
+
+void time_jacobi(const orime::device& device) {
+    std::vector all{orime_jacobi(device)};
+    if (const auto peer = peers_of(device).jacobi) all.push_back(peer());
+    gangs::print(device, "jacobi", "sweeps", compete(device, "jacobi", all, 5).magnitude);
+}
+
+/// A row that fails does not stop the rest.
+void time_device(const orime::device& device) {
+    std::vector<std::string_view> failed;
+    const auto attempt = [&](std::string_view row, const auto& measure) {
+        try {
+            measure();
+        } catch (const std::exception& failure) {
+            fmt::print(stderr, "{}: {}\n", row, failure.what());
+            failed.push_back(row);
+        }
+    };
+    for (const stream_row& row : stream_rows) attempt(row.name, [&] { time_stream(device, row); });
+    attempt("launch", [&] { time_launch(device); });
+    attempt("jacobi", [&] { time_jacobi(device); });
+    if (!failed.empty())
+        throw std::runtime_error(fmt::format("{} failed on {}", fmt::join(failed, ", "), device.name()));
+}
+
+} // namespace
+} // namespace loops
+
+int main(int argc, char** argv) { return maths::on_each_device(argc, argv, loops::time_device); }

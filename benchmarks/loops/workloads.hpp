@@ -1,0 +1,72 @@
+// The workloads of the loops benchmark: what being portable might cost in the simplest programs.
+#pragma once
+
+#include "../gangs/workloads.hpp"
+
+namespace loops {
+
+using gangs::contender;
+using gangs::fingerprint;
+
+/// c = a, c = factor a, c = a + b, c = a + factor b, and a . b
+enum class stream { copy, scale, add, triad, dot };
+
+constexpr double factor = 3;
+
+/// Inputs are whole numbers below 1024, so that every result and every sum is exact in any order.
+template <class Word>
+ON_ANY_DEVICE Word first_input(Word index) {
+    return gangs::scrambled(index) & 1023U;
+}
+template <class Word>
+ON_ANY_DEVICE Word second_input(Word index) {
+    return gangs::scrambled(index) >> 22;
+}
+
+/// A result stands for itself by the sum of its elements times these, so that a misplaced element shows.
+template <class Index>
+ON_ANY_DEVICE Index weight_at(Index index) {
+    return index % 251 + 1;
+}
+
+inline fingerprint fingerprint_of_sum(double exact) { return {static_cast<std::uint64_t>(exact), exact}; }
+
+/// Jacobi sweeps for Laplace's equation, until no point changes by as much as the tolerance.
+namespace jacobi {
+
+constexpr int side = 128;
+constexpr double tolerance = 1e-4;
+constexpr int most_sweeps = 100'000;
+
+/// One edge is held at 1, and the others at 0.
+inline std::vector<double> first_grid() {
+    std::vector<double> grid(side, 1.0);
+    grid.resize(side * side);
+    return grid;
+}
+
+/// The hash stands for the grid's bits, and the magnitude is the number of sweeps.
+inline fingerprint outcome(const double* grid, std::int64_t sweeps) {
+    fingerprint result{0, static_cast<double>(sweeps)};
+    for (int k = 0; k < side * side; ++k) {
+        std::uint64_t bits = 0;
+        std::memcpy(&bits, grid + k, sizeof bits);
+        result.hash += static_cast<std::uint64_t>(2 * k + 1) * bits;
+    }
+    return result;
+}
+
+} // namespace jacobi
+
+contender openmp_stream(stream kernel, std::int64_t count);
+/// One run is a whole solve from the first grid.
+contender openmp_jacobi();
+
+contender cuda_stream(stream kernel, std::int64_t count);
+contender cuda_jacobi();
+/// stream::add on one element, by cuLaunchKernel.
+contender cuda_launch();
+/// As in a program that has no CUDA code of its own, where Orime must make a context current for each call.
+contender without_cuda_context(contender ours);
+
+} // namespace loops

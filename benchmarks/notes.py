@@ -1,0 +1,21 @@
+"""What a reader of the figures must know. It is said at once, on standard error, and again below the table."""
+
+import sys
+
+
+def progress(line):
+    print(line, file=sys.stderr, flush=True)
+
+
+class Notes:
+    def __init__(self):
+        self.lines = []
+        self.failed = False
+
+    def add(self, line):
+        progress(line)
+        self.lines.append(line)
+
+    def fail(self, line):
+        self.failed = True
+        self.add(f"**Failed:** {line}")

@@ -1,0 +1,83 @@
+// Orime's CG, timed as the peers are: orime_cg [--end-to-end] stencil27:160 cuda opencl:0
+// One run serves all devices, since a large problem takes longer to generate than to solve.
+#include <orime/cg.hpp>
+
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <optional>
+
+#include "measure.hpp"
+
+namespace yardsticks {
+namespace {
+
+/// As the orime command gives it: 64-bit FNV-1a.
+std::string hash_bits(std::span<const double> values) {
+    std::uint64_t hash = 0xCBF29CE484222325;
+    for (const std::byte byte : std::as_bytes(values)) hash = (hash ^ std::to_integer<unsigned>(byte)) * 0x100000001B3;
+    return fmt::format("{:016x}", hash);
+}
+
+class timed_solves {
+public:
+    timed_solves(const contest& problem, const std::string& device)
+        : problem_(problem), device_(device), b_(times_ones(problem.a)), x_(b_.size()) {}
+
+    void time_solve(const std::string& variant) {
+        set_up();
+        report(best_of_three(
+            variant, [&] { return solve(); }, [&] { clear(); }));
+    }
+
+    /// From CSR in the host's memory to x there. After time_solve, the context is warm and the kernels are built.
+    void time_end_to_end(const std::string& variant) {
+        report(best_of_three(
+            variant, [&] { return set_up(), solve(); }, [&] { solver_.reset(), clear(); }));
+    }
+
+private:
+    void set_up() {
+        const csr_matrix& a = problem_.a;
+        solver_.emplace(orime::csr_view(a.start, a.column, a.value), orime::cg_setup{.device = device_});
+    }
+
+    void clear() { std::ranges::fill(x_, 0.0); }
+
+    long solve() {
+        const orime::cg_result result = solver_->solve(b_, x_, {.rtol = tolerance});
+        if (!result.converged()) throw std::runtime_error(std::string(to_string(result.status)));
+        return result.iterations;
+    }
+
+    void report(timing best) const {
+        require_solved(problem_.a, x_.data());
+        best.solution_hash = hash_bits(x_);
+        problem_.report(best);
+    }
+
+    const contest& problem_;
+    orime::device device_;
+    std::vector<double> b_, x_;
+    std::optional<orime::cg_solver<double>> solver_;
+};
+
+} // namespace
+} // namespace yardsticks
+
+int main(int argc, char** argv) {
+    std::vector<std::string> words(argv + 1, argv + argc);
+    const bool end_to_end = std::erase(words, "--end-to-end") > 0;
+    if (words.size() < 2) {
+        fmt::print(stderr, "usage: orime_cg [--end-to-end] PROBLEM DEVICE...\n--end-to-end is for the first device\n");
+        return 2;
+    }
+    return yardsticks::measure_problem(words[0], [&](yardsticks::contest& problem) {
+        for (std::size_t k = 1; k < words.size(); ++k)
+            problem.attempt(words[k], [&] {
+                yardsticks::timed_solves solves(problem, words[k]);
+                solves.time_solve(words[k]);
+                if (end_to_end && k == 1) solves.time_end_to_end("end to end");
+            });
+    });
+}
