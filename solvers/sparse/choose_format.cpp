@@ -33,12 +33,6 @@ bool has_long_row(std::span<const std::int64_t> start) {
     return std::ranges::adjacent_find(start, is_too_long) != start.end();
 }
 
-/// A CPU reads the padding, so a third more is the most that pays.
-sparse_format choose_for_cpu(std::span<const std::int64_t> start) {
-    const std::int64_t padded = slicing(start, slicing::cpu_height, true).padded_entries();
-    return 3 * padded <= 4 * start.back() ? sparse_format::packets : sparse_format::csr;
-}
-
 sparse_format choose_for_gpu(std::span<const std::int64_t> start) {
     const std::int64_t entries = start.back();
     const std::int64_t sorting_cost = sorting_cost_per_row * (std::ssize(start) - 1);
@@ -55,10 +49,10 @@ sparse_format choose_for_gpu(std::span<const std::int64_t> start) {
 format_choice choose_format(std::span<const std::int64_t> start, std::span<const std::int32_t> column,
                             device_kind kind) {
     if (has_long_row(start)) return {sparse_format::csr};
-    if (kind == device_kind::cpu) return {choose_for_cpu(start)};
+    const bool on_cpu = kind == device_kind::cpu;
     std::vector<std::int32_t> offsets = find_diagonals(start, column);
-    if (offsets.empty()) return {choose_for_gpu(start)};
-    return {sparse_format::diagonals, std::move(offsets)};
+    if (!offsets.empty()) return {on_cpu ? sparse_format::strips : sparse_format::diagonals, std::move(offsets)};
+    return on_cpu ? choose_cpu_format(start, column) : format_choice{choose_for_gpu(start)};
 }
 
 } // namespace orime::detail

@@ -11,7 +11,6 @@ namespace orime::detail {
 
 struct slicing {
     static constexpr int gpu_height = 32;
-    static constexpr int cpu_height = 8;
     static constexpr int window = 256; ///< Rows are sorted only within runs of this many.
     static constexpr int longest_row = std::numeric_limits<std::uint16_t>::max();
 

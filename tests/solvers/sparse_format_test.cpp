@@ -57,10 +57,13 @@ TEST_CASE("diagonals multiply as a serial loop does, symmetric or not") {
         const std::vector<double> values = random_vector(a.rows());
         const orime::array<double> x(values);
         const orime::detail::checked_csr<double> checked(a.view());
-        orime::array<double> y(rows), unused(rows);
-        CHECK(diagonal_product(checked, orime::device(), offsets)(x, y).get() ==
-              csr_product(checked, orime::device())(x, unused).get());
-        CHECK(y.to_vector() == a.times(values));
+        orime::array<double> unused(rows);
+        const double dot = csr_product(checked, orime::device())(x, unused).get();
+        for (const sparse_format format : {sparse_format::diagonals, sparse_format::strips}) {
+            orime::array<double> y(std::vector<double>(rows, HUGE_VAL));
+            CHECK(make_product(checked, orime::device(), {format, offsets})(x, y).get() == dot);
+            CHECK(y.to_vector() == a.times(values));
+        }
     };
     const auto symmetric = [](int i, int j) { return 1.0 / (3 + i + j); };
     check_band({0}, symmetric);
@@ -83,6 +86,7 @@ TEST_CASE("the format follows the structure" * doctest::test_suite("files")) {
     const auto gpu = orime::device_kind::gpu;
     const auto even = [](int) { return 27; };
     CHECK(format_for(orime::device_kind::cpu, even) == sparse_format::packets);
+    CHECK(format_for(orime::device_kind::cpu, even, 1) == sparse_format::strips);
     CHECK(format_for(orime::device_kind::cpu, [](int row) { return row % 256 == 0 ? 1000 : 3; }) == sparse_format::csr);
     CHECK(format_for(gpu, even) == sparse_format::sliced);
     CHECK(format_for(gpu, even, 1) == sparse_format::diagonals);

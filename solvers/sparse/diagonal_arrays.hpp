@@ -1,0 +1,24 @@
+// A matrix as a few full diagonals, with no column indices. If it is exactly symmetric, only the upper ones are
+// kept, and the second reading of each entry comes from the cache.
+#pragma once
+
+#include "solvers/sparse/checked_csr.hpp"
+
+#include <orime/array.hpp>
+
+namespace orime::detail {
+
+/// Entry (i, i + offset[d]) is value[base[d] + i], if that column is inside the matrix. The offsets ascend.
+template <real T>
+struct diagonal_arrays {
+    array<std::int32_t> offset;
+    array<std::int64_t> base;
+    array<T> value;
+};
+
+/// Every entry must lie on one of the diagonals, and no column may repeat within a row.
+template <real T>
+diagonal_arrays<T> fill_diagonals(const checked_csr<T>& matrix, const device& target,
+                                  std::span<const std::int32_t> offsets);
+
+} // namespace orime::detail

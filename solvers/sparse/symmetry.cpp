@@ -1,0 +1,42 @@
+#include "solvers/sparse/symmetry.hpp"
+
+#include "solvers/sparse/rows.hpp"
+#include "solvers/sparse/search.hpp"
+
+namespace orime::detail {
+namespace {
+
+/// An entry above the diagonal vouches for its mirror too, which halves the searching.
+constexpr auto count_matched = [](auto i, auto start, auto column, auto value) {
+    auto matched = local(i, std::int64_t{0});
+    auto previous = local(i, i - 1);
+    for (auto k : range(start[i], start[i + 1])) {
+        const auto j = cast<std::int64_t>(column[k]);
+        when(j > previous, [&] {
+            previous = j;
+            const auto end = start[j + 1];
+            // In a regular pattern the mirror is as far from the end of its row as the entry is from the start.
+            auto mirror = max(end - 1 - (k - start[i]), 0);
+            when((mirror < start[j]) | (column[mirror] != i),
+                 [&] { mirror = first_not_below(column, start[j], end, i); });
+            when(mirror < end,
+                 [&] { matched += select((column[mirror] == i) & (value[mirror] == value[k]), 2 - (j == i), 0); });
+        });
+    }
+    return matched;
+};
+
+} // namespace
+
+template <real T>
+bool is_symmetric(const checked_csr<T>& matrix, const device& target) {
+    const device_rows rows{target, matrix.rows()};
+    return rows.with("symmetry", matrix.start(), matrix.column(), matrix.value()).sum(count_matched).get() ==
+           matrix.start().back();
+}
+
+template bool is_symmetric(const checked_csr<float>&, const device&);
+template bool is_symmetric(const checked_csr<double>&, const device&);
+template bool is_symmetric(const checked_csr<double_float>&, const device&);
+
+} // namespace orime::detail

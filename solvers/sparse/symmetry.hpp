@@ -1,0 +1,14 @@
+// Whether a format may keep only half of a matrix.
+#pragma once
+
+#include "solvers/sparse/checked_csr.hpp"
+
+#include <orime/device.hpp>
+
+namespace orime::detail {
+
+/// Every entry has an equal one across the diagonal, and no column repeats within a row.
+template <real T>
+bool is_symmetric(const checked_csr<T>& matrix, const device& target);
+
+} // namespace orime::detail

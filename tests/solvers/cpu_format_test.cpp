@@ -1,0 +1,83 @@
+// The formats of a CPU give the bits of a serial product at their own edges: parts, symmetry and 16-bit columns.
+#include "cg_systems.hpp"
+
+#include "solvers/sparse/product.hpp"
+#include "solvers/sparse/symmetry.hpp"
+
+#include <doctest/doctest.h>
+
+namespace {
+
+using namespace cg_test;
+using orime::detail::checked_csr;
+using orime::detail::sparse_format;
+
+void check_product(const matrix<double>& a, const orime::detail::product<double>& multiply) {
+    const std::vector<double> x = random_vector(a.rows());
+    orime::array<double> y(std::vector<double>(a.rows(), HUGE_VAL));
+    multiply(orime::array(x), y);
+    CHECK(y.to_vector() == a.times(x));
+}
+
+/// Nodes are linked to some of those within `reach`, by blocks with a few gaps. Node 5 has no entries.
+matrix<double> symmetric_blocks(int nodes, int size, int reach) {
+    matrix<double> a;
+    for (int i = 0; i < nodes * size; ++i) {
+        const int node = i / size;
+        std::map<int, double> row;
+        for (int j = std::max(node - reach, 0) * size; j < std::min(node + reach + 1, nodes) * size; ++j) {
+            const int other = j / size;
+            if ((node * other + node + other) % 5 < 3 && (i + j) % 13 != 12 && node != 5 && other != 5)
+                row[j] = 1.0 / (3 + i + 2 * std::max(i, j) + j);
+        }
+        a.add_row(row);
+    }
+    return a;
+}
+
+TEST_CASE("symmetric blocks multiply as a serial loop does, in any number of parts") {
+    for (const int size : {2, 3}) {
+        for (const auto& a : {symmetric_blocks(1, size, 0), symmetric_blocks(61, size, 7), random_definite(90, 90)}) {
+            const checked_csr<double> checked(a.view());
+            for (const int parts : {1, 2, 16}) check_product(a, block_product(checked, orime::device(), size, parts));
+        }
+    }
+}
+
+TEST_CASE("only an exactly symmetric matrix is halved") {
+    const auto is_symmetric = [](const matrix<double>& a) {
+        return orime::detail::is_symmetric(checked_csr<double>(a.view()), orime::device());
+    };
+    matrix<double> a = symmetric_blocks(61, 3, 7);
+    CHECK(is_symmetric(a));
+    a.value[500] = std::nextafter(a.value[500], 1.0);
+    CHECK(!is_symmetric(a));
+    check_product(a, make_product(checked_csr<double>(a.view()), orime::device(), {sparse_format::blocks, {}, 3}));
+
+    CHECK(is_symmetric({{0, 1, 2}, {1, 0}, {1, 1}}));
+    CHECK(!is_symmetric({{0, 1, 1}, {1}, {1}}));
+    CHECK(!is_symmetric({{0, 0, 1}, {0}, {1}}));
+    CHECK(!is_symmetric({{0, 2, 4}, {1, 1, 0, 0}, {1, 1, 1, 1}})); // A block has no room for a repeated column.
+}
+
+TEST_CASE("packets reach columns on both sides of what 16 bits hold") {
+    for (const int distance : {32'511, 32'513}) {
+        matrix<double> a;
+        for (int i = 0; i < 256; ++i) a.add_row({{i, 2.0}, {i + distance, 3.0}});
+        for (int i = 256; i < distance; ++i) a.add_row({});
+        for (int i = 0; i < 256; ++i) a.add_row({{i, 5.0}});
+        check_product(a, packet_product(checked_csr<double>(a.view()), orime::device()));
+    }
+}
+
+TEST_CASE("a CPU takes blocks where entries nearly fill them" * doctest::test_suite("files")) {
+    const auto block_size_for = [](const matrix<double>& a) {
+        const checked_csr<double> checked(a.view());
+        return orime::detail::choose_cpu_format(checked.start(), checked.column()).block_size;
+    };
+    CHECK(block_size_for(symmetric_blocks(600, 3, 7)) == 3);
+    CHECK(block_size_for(symmetric_blocks(600, 2, 7)) == 2);
+    CHECK(block_size_for(symmetric_blocks(600, 1, 7)) == 0);
+}
+
+} // namespace
