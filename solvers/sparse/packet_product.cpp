@@ -1,6 +1,6 @@
 // Sliced ELLPACK for a CPU. One iteration sums a whole packet, whose rows are independent chains of additions and share
 // one loop branch. x is loaded one number at a time, because vector gathers are slower on many processors.
-// Columns count from the first row of the window, so that 16 bits can hold them. Padding is zeros in that column.
+// Padding is zeros, in the column that is stored as 0.
 #include "solvers/sparse/packet_layout.hpp"
 #include "solvers/sparse/planes.hpp"
 #include "solvers/sparse/product.hpp"
@@ -15,13 +15,21 @@ constexpr int pair = 2;
 
 auto value_place(auto step, auto lane, auto stride) { return lane / pair * stride + step * pair + lane % pair; }
 
+/// In a large matrix, columns fit 16 bits only if they count from the window's first row. That costs an addition each.
+auto origin_of(auto position, auto column) {
+    if constexpr (std::same_as<value_t<decltype(column)>, std::int16_t>)
+        return window_of(position);
+    else
+        return std::int64_t{0};
+}
+
 constexpr auto fill_row = [](auto position, auto start, auto csr_column, auto csr_value, auto row_in_window,
                              auto first_step, auto stride, auto column, auto value) {
     const auto row = row_of(position, row_in_window);
     const auto lane = position % height;
     auto step = first_step[position / height];
     for (auto k : range(start[row], start[row + 1])) {
-        column[step * height + lane] = cast<value_t<decltype(column)>>(csr_column[k] - window_of(position));
+        column[step * height + lane] = cast<value_t<decltype(column)>>(csr_column[k] - origin_of(position, column));
         value[value_place(step, lane, stride)] = csr_value[k];
         ++step;
     }
@@ -31,14 +39,14 @@ template <int... Lane>
 void multiply_packet(auto packet, auto row_in_window, auto first_step, auto stride, auto column, auto value, auto x,
                      auto y, std::integer_sequence<int, Lane...>) {
     const auto first = packet * height;
-    const auto origin = window_of(first);
+    const auto origin = origin_of(first, column);
     std::array sums{(void(Lane), local(packet, value_t<decltype(y)>{0}))...};
     for (auto step : range(first_step[packet], first_step[packet + 1]))
         ((sums[Lane] += value[value_place(step, Lane, stride)] * x[origin + column[step * height + Lane]]), ...);
-    const auto store = [&](auto position, const auto& sum) {
-        when(position < y.size(), [&] { y[origin + row_in_window[position]] = sum; });
-    };
-    (store(first + Lane, sums[Lane]), ...);
+    const auto store = [&](int lane, const auto& sum) { y[window_of(first) + row_in_window[first + lane]] = sum; };
+    when(
+        first + height <= y.size(), [&] { (store(Lane, sums[Lane]), ...); },
+        [&] { (when(first + Lane < y.size(), [&] { store(Lane, sums[Lane]); }), ...); });
 }
 
 template <real T, class Column>
@@ -76,6 +84,8 @@ template <real T>
 product<T> packet_product(const checked_csr<T>& matrix, const device& target) {
     // double_float is bound by its arithmetic, and would gain nothing.
     if constexpr (std::floating_point<T>) {
+        if (matrix.rows() <= std::numeric_limits<std::uint16_t>::max())
+            return packet_matrix<T, std::uint16_t>(matrix, target);
         if (bandwidth_of(matrix) + packet_layout::window <= std::numeric_limits<std::int16_t>::max())
             return packet_matrix<T, std::int16_t>(matrix, target);
     }

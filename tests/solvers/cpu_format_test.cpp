@@ -60,12 +60,12 @@ TEST_CASE("only an exactly symmetric matrix is halved") {
     CHECK(!is_symmetric({{0, 2, 4}, {1, 1, 0, 0}, {1, 1, 1, 1}})); // A block has no room for a repeated column.
 }
 
-TEST_CASE("packets reach columns on both sides of what 16 bits hold") {
-    for (const int distance : {32'511, 32'513}) {
+TEST_CASE("packets reach columns on both sides of what 16 bits hold" * doctest::test_suite("huge")) {
+    for (const auto& [rows, distance] : {std::pair(65'535, 65'279), {65'537, 32'511}, {65'537, 32'513}}) {
         matrix<double> a;
         for (int i = 0; i < 256; ++i) a.add_row({{i, 2.0}, {i + distance, 3.0}});
-        for (int i = 256; i < distance; ++i) a.add_row({});
-        for (int i = 0; i < 256; ++i) a.add_row({{i, 5.0}});
+        for (int i = 256; i < rows - 256; ++i) a.add_row({});
+        for (int i = rows - 256; i < rows; ++i) a.add_row({{i - distance, 5.0}, {i, 7.0}});
         check_product(a, packet_product(checked_csr<double>(a.view()), orime::device()));
     }
 }
