@@ -24,6 +24,10 @@ function simplify(const function& code);
 /// simplify(), and also drops assignments and arithmetic that only make a printed source longer.
 function tidy(const function& code);
 
+/// Makes the loads that would be the same in every pass of the first `forever` once, before it. That loop must run,
+/// simplify() must have marked the written arrays, and no others may share their memory.
+function hoist_loads(const function& code);
+
 /// Drops the parameters that simplify() found unused.
 function drop_unused_parameters(function code);
 

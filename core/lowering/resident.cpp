@@ -21,10 +21,11 @@ public:
     void write() {
         index_value rounds = 0;
         const auto goes_on = [&] { return (rounds < rounds_per_launch) & passes_remain(); };
-        repeat_while(goes_on, [&] {
+        const auto write_round = [&] {
             for (std::size_t k = 0; k < order_.kernels.size(); ++k) write_step(k);
             rounds += 1;
-        });
+        };
+        when(passes_remain(), [&] { repeat_while(goes_on, write_round); }); // Loads are hoisted to within this test.
         meet(meeting::arrival); // A late group must not start from the final values.
         when((group_ == 0) & (lane_ == 0), [&] { writer_.store_scalars(changed_); });
     }

@@ -225,10 +225,9 @@ kernel_value<bool> kernel_writer::may_run() {
 
 ir::function kernel_writer::finish() {
     ir::function code = ir::drop_unused_parameters(ir::tidy(builder_.finish()));
-    // Other groups write these while it runs.
-    if (order_.what == recipe::phase::resident)
-        for (ir::parameter& given : code.parameters) given.unique &= !given.written;
-    return code;
+    if (order_.what != recipe::phase::resident) return code;
+    for (ir::parameter& given : code.parameters) given.unique &= !given.written; // Other groups write these meanwhile.
+    return order_.aliased ? code : ir::hoist_loads(code);
 }
 
 } // namespace orime::detail

@@ -5,19 +5,23 @@ namespace orime::detail {
 
 format_choice choose_format(const sparse_pattern& matrix, device_kind kind) {
     const bool on_cpu = kind == device_kind::cpu;
-    if (on_cpu) return {matrix.has_long_rows() ? sparse_format::csr : sparse_format::packets};
     if (!matrix.has_long_rows())
         if (std::vector<std::int32_t> offsets = find_diagonals(matrix); !offsets.empty())
-            return {sparse_format::diagonals, std::move(offsets)};
-    return {.format = sparse_format::sliced, .width = matrix.has_triples() ? 3 : matrix.bandwidth() <= INT16_MAX ? 2 : 1};
+            return {on_cpu ? sparse_format::strips : sparse_format::diagonals, std::move(offsets)};
+    if (!on_cpu) return {sparse_format::sliced, {}, matrix.has_triples() ? 3 : matrix.bandwidth() <= INT16_MAX ? 2 : 1};
+    return matrix.has_long_rows() ? format_choice{sparse_format::csr} : choose_cpu_format(matrix.start(), matrix.column());
 }
 
 template <real T>
 product<T> make_product(const checked_csr<T>& matrix, const format_choice& choice) {
-    product<T> multiply;
-    if (choice.format == sparse_format::sliced) multiply = sliced_product(matrix, choice.width);
-    if (choice.format == sparse_format::diagonals) multiply = diagonal_product(matrix, choice.offsets);
-    if (choice.format == sparse_format::packets) multiply = packet_product(matrix, matrix.target());
+    if constexpr (std::floating_point<T>)
+        if (choice.format == sparse_format::blocks && suits_blocks(matrix))
+            return block_product(matrix, choice.width, matrix.target().properties().compute_units);
+    if (choice.format == sparse_format::packets || choice.format == sparse_format::blocks) return packet_product(matrix);
+    if (choice.format == sparse_format::strips) return strip_product(matrix, choice.offsets);
+    if (choice.format == sparse_format::diagonals) return diagonal_product(matrix, choice.offsets);
+
+    product<T> multiply = choice.format == sparse_format::sliced ? sliced_product(matrix, choice.width) : nullptr;
     if (multiply && !matrix.has_long_rows()) return multiply;
 
     const std::shared_ptr<const csr_arrays<T>> copy = copy_csr(matrix);

@@ -21,11 +21,11 @@ constexpr auto fill_row = [](auto i, auto first_kept, auto start, auto column, a
 } // namespace
 
 template <real T>
-diagonal_arrays<T> fill_diagonals(const checked_csr<T>& matrix, const device& target,
+diagonal_arrays<T> fill_diagonals(const checked_csr<T>& matrix,
                                   std::span<const std::int32_t> offsets) {
     const bool halved =
         std::equal(offsets.begin(), offsets.end(), offsets.rbegin(), [](int a, int b) { return a == -b; }) &&
-        is_symmetric(matrix, target);
+        is_symmetric(matrix);
     const std::size_t count = offsets.size();
     const std::size_t first_kept = halved ? count / 2 : 0;
     const std::int64_t stride = plane_stride(matrix.rows());
@@ -35,17 +35,17 @@ diagonal_arrays<T> fill_diagonals(const checked_csr<T>& matrix, const device& ta
     for (std::size_t d = 0; d < first_kept; ++d) base[d] = base[count - 1 - d] + offsets[d];
 
     diagonal_arrays<T> a{array(offsets), array(base), array<T>(stride * static_cast<std::int64_t>(count - first_kept))};
-    device_rows{target, matrix.rows()}
+    device_rows{matrix.target(), matrix.rows()}
         .with("diagonals", static_cast<int>(first_kept), matrix.start(), matrix.column(), matrix.value(), a.offset,
               a.base, a.value)
         .run(fill_row);
     return a;
 }
 
-template diagonal_arrays<float> fill_diagonals(const checked_csr<float>&, const device&, std::span<const std::int32_t>);
-template diagonal_arrays<double> fill_diagonals(const checked_csr<double>&, const device&,
+template diagonal_arrays<float> fill_diagonals(const checked_csr<float>&, std::span<const std::int32_t>);
+template diagonal_arrays<double> fill_diagonals(const checked_csr<double>&,
                                                 std::span<const std::int32_t>);
-template diagonal_arrays<double_float> fill_diagonals(const checked_csr<double_float>&, const device&,
+template diagonal_arrays<double_float> fill_diagonals(const checked_csr<double_float>&,
                                                       std::span<const std::int32_t>);
 
 } // namespace orime::detail

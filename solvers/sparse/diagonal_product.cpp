@@ -45,7 +45,7 @@ product<T> in_batches_of(const device_rows& rows, diagonal_arrays<T> a) {
 template <real T>
 product<T> diagonal_product(const checked_csr<T>& matrix, std::span<const std::int32_t> offsets) {
     const device_rows rows{matrix.target(), matrix.rows()};
-    diagonal_arrays<T> arrays = fill_diagonals(matrix, matrix.target(), offsets);
+    diagonal_arrays<T> arrays = fill_diagonals(matrix, offsets);
     if constexpr (number<T>) {
         const auto with_padding = [&](std::size_t batch) { return (offsets.size() + batch - 1) / batch * batch; };
         if (with_padding(7) < with_padding(9)) return in_batches_of<T, 7>(rows, std::move(arrays));

@@ -1,43 +1,99 @@
-// Sliced ELLPACK for a CPU. One iteration sums a whole slice, whose rows are independent chains of additions and share
-// one loop branch. Padding is zeros in column 0.
+// Sliced ELLPACK for a CPU. One iteration sums a whole packet, whose rows are independent chains of additions and share
+// one loop branch. x is loaded one number at a time, because vector gathers are slower on many processors.
+// Padding is zeros, in the column that is stored as 0.
+#include "solvers/sparse/packet_layout.hpp"
+#include "solvers/sparse/planes.hpp"
 #include "solvers/sparse/product.hpp"
-#include "solvers/sparse/sliced_arrays.hpp"
+#include "solvers/sparse/rows.hpp"
 
 namespace orime::detail {
 namespace {
 
-constexpr int height = slicing::cpu_height;
+constexpr int height = packet_layout::height;
+/// The values of a step lie in pairs, each in a plane of its own.
+constexpr int pair = 2;
 
-template <std::size_t... Lane>
-void multiply_slice(auto slice, auto slice_start, auto row_in_window, auto column, auto value, auto x, auto y,
-                    std::index_sequence<Lane...>) {
-    std::array sums{(void(Lane), local(slice, value_t<decltype(y)>{0}))...};
-    for (auto k : range(slice_start[slice], slice_start[slice + 1], height))
-        ((sums[Lane] += value[k + int{Lane}] * x[column[k + int{Lane}]]), ...);
-    const auto store = [&](auto position, const auto& sum) {
-        when(position < y.size(), [&] { y[row_at(position, row_in_window)] = sum; });
-    };
-    (store(slice * height + int{Lane}, sums[Lane]), ...);
+auto value_place(auto step, auto lane, auto stride) { return lane / pair * stride + step * pair + lane % pair; }
+
+/// In a large matrix, columns fit 16 bits only if they count from the window's first row. That costs an addition each.
+auto origin_of(auto position, auto column) {
+    if constexpr (std::same_as<value_t<decltype(column)>, std::int16_t>)
+        return window_of(position);
+    else
+        return std::int64_t{0};
 }
+
+constexpr auto fill_row = [](auto position, auto start, auto csr_column, auto csr_value, auto row_in_window,
+                             auto first_step, auto stride, auto column, auto value) {
+    const auto row = row_of(position, row_in_window);
+    const auto lane = position % height;
+    auto step = first_step[position / height];
+    for (auto k : range(start[row], start[row + 1])) {
+        column[step * height + lane] = cast<value_t<decltype(column)>>(csr_column[k] - origin_of(position, column));
+        value[value_place(step, lane, stride)] = csr_value[k];
+        ++step;
+    }
+};
+
+template <int... Lane>
+void multiply_packet(auto packet, auto row_in_window, auto first_step, auto stride, auto column, auto value, auto x,
+                     auto y, std::integer_sequence<int, Lane...>) {
+    const auto first = packet * height;
+    const auto origin = origin_of(first, column);
+    std::array sums{(void(Lane), local(packet, value_t<decltype(y)>{0}))...};
+    for (auto step : range(first_step[packet], first_step[packet + 1]))
+        ((sums[Lane] += value[value_place(step, Lane, stride)] * x[origin + column[step * height + Lane]]), ...);
+    const auto store = [&](int lane, const auto& sum) { y[window_of(first) + row_in_window[first + lane]] = sum; };
+    when(
+        first + height <= y.size(), [&] { (store(Lane, sums[Lane]), ...); },
+        [&] { (when(first + Lane < y.size(), [&] { store(Lane, sums[Lane]); }), ...); });
+}
+
+template <real T, class Column>
+class packet_matrix {
+public:
+    packet_matrix(const checked_csr<T>& matrix)
+        : rows_{matrix.target(), matrix.rows()}, layout_(matrix.start(), matrix.target()), stride_(plane_stride(layout_.steps * pair)),
+          column_(layout_.steps * height), value_(stride_ * (height / pair)) {
+        rows_
+            .with("packets", matrix.start(), matrix.column(), matrix.value(), layout_.row_in_window, layout_.first_step,
+                  stride_, column_, value_)
+            .run(fill_row);
+    }
+
+    scalar<T> operator()(const array<T>& x, array<T>& y) const {
+        loop(layout_.first_step.size() - 1)
+            .named("packet_product")
+            .on(rows_.device)
+            .with(layout_.row_in_window, layout_.first_step, stride_, column_, value_, x, y)
+            .run([](auto... arguments) { multiply_packet(arguments..., std::make_integer_sequence<int, height>{}); });
+        return dot(rows_, x, y); // Apart, because the sum must take the rows in their own order.
+    }
+
+private:
+    device_rows rows_;
+    packet_layout layout_;
+    std::int64_t stride_;
+    array<Column> column_;
+    array<T> value_;
+};
 
 } // namespace
 
 template <real T>
-product<T> packet_product(const checked_csr<T>& matrix, const device& target) {
-    const slicing plan(matrix.start(), height, true);
-    sliced_arrays<T> arrays = fill_slices<T, height, 1>(matrix, target, plan);
-    return [rows = device_rows{target, matrix.rows()}, a = std::move(arrays)](const array<T>& x, array<T>& y) {
-        loop(a.slice_start.size() - 1)
-            .named("packet_product")
-            .on(rows.device)
-            .with(a.slice_start, a.row_in_window, a.column, a.value, x, y)
-            .run([](auto... arguments) { multiply_slice(arguments..., std::make_index_sequence<height>{}); });
-        return dot(rows, x, y);
-    };
+product<T> packet_product(const checked_csr<T>& matrix) {
+    // double_float is bound by its arithmetic, and would gain nothing.
+    if constexpr (std::floating_point<T>) {
+        if (matrix.rows() <= std::numeric_limits<std::uint16_t>::max())
+            return packet_matrix<T, std::uint16_t>(matrix);
+        if (matrix.bandwidth() + packet_layout::window <= std::numeric_limits<std::int16_t>::max())
+            return packet_matrix<T, std::int16_t>(matrix);
+    }
+    return packet_matrix<T, std::int32_t>(matrix);
 }
 
-template product<float> packet_product(const checked_csr<float>&, const device&);
-template product<double> packet_product(const checked_csr<double>&, const device&);
-template product<double_float> packet_product(const checked_csr<double_float>&, const device&);
+template product<float> packet_product(const checked_csr<float>&);
+template product<double> packet_product(const checked_csr<double>&);
+template product<double_float> packet_product(const checked_csr<double_float>&);
 
 } // namespace orime::detail

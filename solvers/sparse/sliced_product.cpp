@@ -102,13 +102,10 @@ product<T> in_packets_of(const checked_csr<T>& matrix) {
 
 } // namespace
 
-// A batch fills the 64 registers that a lane has on a busy GPU. With few rows it may take more, and waits less often.
+// A batch fills the 64 registers that a lane has on a busy GPU.
 template <real T>
 product<T> sliced_product(const checked_csr<T>& matrix, int packet_entries) {
     if constexpr (number<T>) {
-        const bool has_registers_to_spare = matrix.rows() <= 256 * matrix.target().properties().compute_units;
-        if (has_registers_to_spare && matrix.longest_row() > 16 && matrix.bandwidth() <= INT16_MAX)
-            return in_packets_of<T, 2, 12>(matrix);
         if (packet_entries == 3) return in_packets_of<T, 3, 3>(matrix);
         return packet_entries == 2 ? in_packets_of<T, 2, 4>(matrix) : in_packets_of<T, 1, 8>(matrix);
     } else {

@@ -29,14 +29,14 @@ constexpr auto count_matched = [](auto i, auto start, auto column, auto value) {
 } // namespace
 
 template <real T>
-bool is_symmetric(const checked_csr<T>& matrix, const device& target) {
-    const device_rows rows{target, matrix.rows()};
+bool is_symmetric(const checked_csr<T>& matrix) {
+    const device_rows rows{matrix.target(), matrix.rows()};
     return rows.with("symmetry", matrix.start(), matrix.column(), matrix.value()).sum(count_matched).get() ==
            matrix.start().back();
 }
 
-template bool is_symmetric(const checked_csr<float>&, const device&);
-template bool is_symmetric(const checked_csr<double>&, const device&);
-template bool is_symmetric(const checked_csr<double_float>&, const device&);
+template bool is_symmetric(const checked_csr<float>&);
+template bool is_symmetric(const checked_csr<double>&);
+template bool is_symmetric(const checked_csr<double_float>&);
 
 } // namespace orime::detail

@@ -9,6 +9,6 @@ namespace orime::detail {
 
 /// Every entry has an equal one across the diagonal, and no column repeats within a row.
 template <real T>
-bool is_symmetric(const checked_csr<T>& matrix, const device& target);
+bool is_symmetric(const checked_csr<T>& matrix);
 
 } // namespace orime::detail

@@ -107,7 +107,7 @@ TEST_CASE("diagonals multiply as a serial loop does, symmetric or not") {
             a.add_row(row);
         }
         CHECK(find_diagonals(orime::detail::checked_csr<double>(a.view())) == (is_dense ? offsets : offsets_list{}));
-        check_formats(a, {{sparse_format::diagonals, offsets}});
+        check_formats(a, {{sparse_format::diagonals, offsets}, {sparse_format::strips, offsets}});
     };
     const auto symmetric = [](int i, int j) { return 1.0 / (3 + i + j); };
     check_band({0}, symmetric);
