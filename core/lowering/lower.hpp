@@ -11,7 +11,7 @@ namespace orime::detail {
 
 inline constexpr int group_lanes = tree::lanes;
 /// Three passes cover 1024 items and the 32 that aligning the rows adds, so no warp is left to make a pass alone.
-inline constexpr int wide_lanes = (1024 + 32) / 3;
+inline constexpr int wide_lanes = 384;
 /// To one of a GPU's processors. That leaves a lane 56 registers, enough for all the loads of a stencil.
 inline constexpr int wide_groups = 3;
 

@@ -31,7 +31,8 @@ public:
             const index_value last = min(items, first + length);
             for (const auto position : range(first + lane_, last, tree::lanes))
                 assign(total, tree_.combine(total, writer_.run_item(position, arguments)));
-            join_lanes(total, [&](const value_list& result) { partials_.set(leaf, result); });
+            tree_.set(lane_, total);
+            tree_.join_in_first_lane([&](const value_list& result) { partials_.set(place_of(leaf), result); });
         }
     }
 
@@ -65,11 +66,13 @@ public:
         synchronise(opcode::barrier);
         when(lane_ < tree::lanes, [&] {
             const value_list total = make_variables(tree_.identity());
-            for (const auto item : range(lane_, last - first, tree::lanes))
-                assign(total, tree_.combine(total, items.get(item)));
+            unrolled(length / tree::lanes, [&](const index_value& pass) {
+                const index_value item = lane_ + pass * tree::lanes;
+                when(item < last - first, [&] { assign(total, tree_.combine(total, items.get(item))); });
+            });
             tree_.set(lane_, total);
         });
-        tree_.join_in_first_lane([&](const value_list& result) { partials_.set(leaf, result); });
+        tree_.join_in_first_lane([&](const value_list& result) { partials_.set(place_of(leaf), result); });
     }
 
     /// Counts this group as finished. True in the last one, which sees all partial results.
@@ -95,8 +98,7 @@ public:
 
     /// Joins neighbouring leaves in pairs, level by level, in one group.
     void write_fold() {
-        const index_value node = lane_tree::place_of_leaf(lane_);
-        if (few_leaves_) return fold_few(node);
+        if (few_leaves_) return fold_few();
 
         index_value spacing = 1;
         repeat_while([&] { return leaves_ > spacing * tree::top; },
@@ -104,28 +106,31 @@ public:
                          const index_value span = spacing * tree::radix;
                          const index_value own = lane_ * span;
                          for (const auto first : range(own, leaves_, span * tree::lanes))
-                             partials_.set(first, join_nodes(first, spacing));
+                             partials_.set(place_of(first), join_nodes(first, spacing));
                          synchronise(opcode::barrier);
                          spacing = span;
                      });
 
-        const index_value first = node * spacing * tree::radix;
+        const index_value first = lane_ * spacing * tree::radix;
         const value_list total = make_variables(tree_.identity());
         when(first < leaves_, [&] { assign(total, join_nodes(first, spacing)); });
-        join_lanes(total, [&](const value_list& result) { writer_.finish_scalars(result); });
+        tree_.set(lane_tree::place_of_leaf(lane_), total);
+        tree_.join_in_first_lane([&](const value_list& result) { writer_.finish_scalars(result); });
     }
 
 private:
     /// One leaf to a lane.
-    void fold_few(const index_value& node) {
-        join_lanes(join_nodes(node, 1, 1), [&](const value_list& result) { writer_.finish_scalars(tree_.pad(result)); });
+    void fold_few() {
+        tree_.set(lane_tree::place_of_leaf(lane_), join_nodes(lane_, 1, 1));
+        tree_.join_in_first_lane([&](const value_list& result) { writer_.finish_scalars(tree_.pad(result)); });
     }
 
-    /// Joins the values of all lanes, and has lane 0 use the result.
-    template <class Use>
-    void join_lanes(const value_list& value, const Use& use) {
-        tree_.set(lane_, value);
-        tree_.join_in_first_lane(use);
+    /// Where a leaf's result lies. A lane joins 16 neighbours, so those lie apart, and the lanes' loads together.
+    [[nodiscard]] index_value place_of(const index_value& leaf) const {
+        if (few_leaves_) return leaf;
+        const auto number = cast<std::uint64_t>(leaf);
+        const auto nodes = cast<std::uint64_t>(leaves_ + (tree::radix - 1)) / tree::radix;
+        return cast<std::int64_t>(number % tree::radix * nodes + number / tree::radix);
     }
 
     /// Joins `count` partial results from `first` on. Those past the end count as the identity.
@@ -136,7 +141,7 @@ private:
             return tree_.combine(left, join_nodes(first + spacing * (count / 2), spacing, count / 2));
         }
         // Loading unconditionally lets all the loads be in flight at once.
-        value_list values = partials_.get(min(first, leaves_ - 1));
+        value_list values = partials_.get(place_of(min(first, leaves_ - 1)));
         const kernel_value<bool> exists = first < leaves_;
         for (std::size_t k = 0; k < values.size(); ++k)
             values[k] = trace::emit(opcode::select, type_of_value(values[k]), exists.id(), values[k], tree_.identity()[k]);

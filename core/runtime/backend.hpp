@@ -22,6 +22,7 @@ struct device_traits {
     bool has_device_fence = false;
     /// It can run all groups of a launch at once, if they fit: see program::cooperative.
     bool has_cooperative_launch = false;
+    bool has_graphs = false;   ///< The launches of a sequence cost the host next to nothing.
     bool has_addresses = true; ///< A buffer is its address.
     std::size_t parameter_bytes = 0;
     device_properties limits = {}; ///< The device's own, which may be above what Orime allows.
@@ -53,6 +54,7 @@ public:
 
     bool from_cache = false;
     int lanes = 0;
+    std::vector<int> slots; ///< Which of its recipe's slots the parameters take.
     /// All groups of a launch must run at once. It goes through submit, and never into a sequence.
     bool cooperative = false;
 };

@@ -18,23 +18,6 @@ std::int64_t leaf_length(std::int64_t items) {
     return std::max<std::int64_t>(tree::lanes, (std::int64_t{1} << (log2_items / 2)) / 2);
 }
 
-bool is_aliased(const step& work) {
-    const auto& uses = work.code->traced->operands();
-    for (std::size_t a = 0; a < uses.size(); ++a) {
-        if (!is_used_array(uses[a]) || !uses[a].written) continue;
-        const operand& written = work.operands[a];
-        for (std::size_t b = 0; b < uses.size(); ++b) {
-            if (a == b || !is_used_array(uses[b])) continue;
-            const operand& other = work.operands[b];
-            // Another library's memory may be what use_device gave it.
-            if (written.foreign != nullptr || other.foreign != nullptr) return true;
-            if (written.owner ? written.owner == other.owner : overlap(memory_of(written), memory_of(other)))
-                return true;
-        }
-    }
-    return false;
-}
-
 /// Where a kernel finds an array.
 struct array_place {
     slot data = {};
@@ -71,6 +54,23 @@ array_place find_array(const step& work, std::size_t k, device_state& device, co
 }
 
 } // namespace
+
+bool is_aliased(const step& work) {
+    const auto& uses = work.code->traced->operands();
+    for (std::size_t a = 0; a < uses.size(); ++a) {
+        if (!is_used_array(uses[a]) || !uses[a].written) continue;
+        const operand& written = work.operands[a];
+        for (std::size_t b = 0; b < uses.size(); ++b) {
+            if (a == b || !is_used_array(uses[b])) continue;
+            const operand& other = work.operands[b];
+            // Another library's memory may be what use_device gave it.
+            if (written.foreign != nullptr || other.foreign != nullptr) return true;
+            if (written.owner ? written.owner == other.owner : overlap(memory_of(written), memory_of(other)))
+                return true;
+        }
+    }
+    return false;
+}
 
 std::vector<slot> header_slots(const step& work) {
     std::vector<slot> slots;

@@ -19,6 +19,9 @@ struct bound_step {
     }
 };
 
+/// Whether an array that the step writes overlaps another of its arrays.
+bool is_aliased(const step& work);
+
 std::vector<slot> header_slots(const step& work);
 
 /// Throws input_error unless all of the user's memory that the step needs is in a data region on `device`.

@@ -90,7 +90,7 @@ std::size_t count_fused(std::span<const bound_step> steps) {
                    meeting_between(earlier, next) == meeting::none;
         };
         statements += next.kernel->body().size();
-        if (statements > most_statements || !can_share_launch(next) ||
+        if (statements > most_statements || !can_share_launch(next) || next.field(header::items) == 0 ||
             !std::ranges::all_of(steps.first(fused + 1), allows_next))
             break;
     }

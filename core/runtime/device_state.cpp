@@ -111,16 +111,16 @@ void device_state::count_transfer(direction way, std::int64_t bytes) {
     ++(way == direction::to_device ? counters_.copies_to_device : counters_.copies_to_host);
 }
 
-const built_kernel& device_state::kernel_for(const recipe& order, const step* work) {
-    if (const auto found = kernels_.find(order); found != kernels_.end()) return found->second;
+program& device_state::kernel_for(const recipe& order, const step* work) {
+    if (const auto found = kernels_.find(order); found != kernels_.end()) return *found->second;
 
     const ir::kernel lowered = work == nullptr ? lower(order, {}) : lower(order, work->label, work->source);
-    built_kernel built{driver().build(lowered), {}};
-    built.code->lanes = lowered.lanes;
+    std::unique_ptr<program> built = driver().build(lowered);
+    built->lanes = lowered.lanes;
     for (const ir::parameter& taken : lowered.code.parameters)
-        if (!ir::is_own_array(taken.kind)) built.slots.push_back(taken.slot);
-    counters_.kernels_compiled += built.code->from_cache ? 0 : 1;
-    return kernels_.emplace(order, std::move(built)).first->second;
+        if (!ir::is_own_array(taken.kind)) built->slots.push_back(taken.slot);
+    counters_.kernels_compiled += built->from_cache ? 0 : 1;
+    return *kernels_.emplace(order, std::move(built)).first->second;
 }
 
 slot device_state::group_counter() {

@@ -5,17 +5,14 @@
 #include "core/runtime/backend.hpp"
 #include "core/runtime/buffer_pool.hpp"
 #include "core/runtime/device_block.hpp"
+#include "core/runtime/last_launch.hpp"
 #include "core/runtime/present_table.hpp"
 
 #include <map>
 #include <set>
+#include <unordered_map>
 
 namespace orime::detail {
-
-struct built_kernel {
-    std::unique_ptr<program> code;
-    std::vector<int> slots; ///< Which of the recipe's slots its parameters take.
-};
 
 class device_state {
 public:
@@ -44,11 +41,13 @@ public:
     void count_transfer(direction way, std::int64_t bytes);
     void count_launches(std::size_t count) { counters_.launches += static_cast<std::int64_t>(count); }
 
-    const built_kernel& kernel_for(const recipe& order, const step* work = nullptr);
-    [[nodiscard]] const std::map<recipe, built_kernel>& kernels() const { return kernels_; }
+    program& kernel_for(const recipe& order, const step* work = nullptr);
+    [[nodiscard]] const std::map<recipe, std::unique_ptr<program>>& kernels() const { return kernels_; }
 
     /// The values of recipe::constants that this kernel has been built with.
     std::set<std::map<int, std::uint64_t>>& shapes_of(const traced_kernel* kernel) { return shapes_[kernel]; }
+
+    last_launch& last_launch_of(const kernel_code* kernel) { return last_launches_[kernel]; }
 
     /// A 32-bit integer that is zero between the launches of the current queue.
     slot group_counter();
@@ -67,8 +66,9 @@ private:
     queue_set queues_;
     std::map<std::uintptr_t, std::size_t> pinned_; ///< The size at each address.
     present_table present_;
-    std::map<recipe, built_kernel> kernels_;
+    std::map<recipe, std::unique_ptr<program>> kernels_;
     std::map<const traced_kernel*, std::set<std::map<int, std::uint64_t>>> shapes_;
+    std::unordered_map<const kernel_code*, last_launch> last_launches_;
     buffer_pool pool_;
     std::map<std::size_t, device_block> group_counters_;
 };

@@ -74,16 +74,23 @@ void execute(const step& work, device_state* device) {
     check_schedule(work, *device);
     if (work.spread.on_host && work.queue) work.queue->wait();
     const on_queue scope = select_queue(*device, work.queue);
+    const auto submit_all = [&](std::span<const launch> launches) {
+        watch::launching(work, *device, launches, [&] {
+            for (const launch& next : launches) driver.submit(next);
+        });
+        device->count_launches(launches.size());
+    };
+    last_launch& last = device->last_launch_of(work.code);
+    if (const launch* again = last.renew(work, *device)) return submit_all({again, 1});
+
     arranger layouts(*device);
     layouts.add(work);
     layouts.settle();
     staging copies(work, *device);
     bound_step bound = bind(work, *device, copies);
     const plan ready = make_plan(*device, {&bound, 1});
-    watch::launching(work, *device, ready.launches, [&] {
-        for (const launch& next : ready.launches) driver.submit(next);
-    });
-    device->count_launches(ready.launches.size());
+    submit_all(ready.launches);
+    last.remember(bound, ready.launches);
     ready.write_log(*device);
     copies.finish(*device);
 }

@@ -55,8 +55,8 @@ launch joint_launch::with_groups(device_state& device, std::int64_t groups, cons
     return launch_of(device.kernel_for(order, namesake), groups, slots);
 }
 
-launch launch_of(const built_kernel& built, std::int64_t groups, const std::vector<slot>& slots) {
-    launch next{built.code.get(), nullptr, groups, {}};
+launch launch_of(program& built, std::int64_t groups, const std::vector<slot>& slots) {
+    launch next{&built, nullptr, groups, {}};
     next.slots.reserve(built.slots.size());
     for (const int taken : built.slots) next.slots.push_back(slots[static_cast<std::size_t>(taken)]);
     return next;

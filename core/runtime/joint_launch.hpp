@@ -16,7 +16,7 @@ struct joint_launch {
     std::vector<slot> slots;
 };
 
-launch launch_of(const built_kernel& built, std::int64_t groups, const std::vector<slot>& slots);
+launch launch_of(program& built, std::int64_t groups, const std::vector<slot>& slots);
 
 /// Whether one kernel can take the parameters of all these steps. It errs towards no.
 bool fit_in_parameters(const device_traits& traits, std::span<const bound_step> steps);

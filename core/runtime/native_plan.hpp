@@ -8,6 +8,8 @@ namespace orime::detail {
 /// Statements that one thread runs in about the time that waking the others takes.
 inline constexpr std::int64_t light_statements = 40'000;
 
+/// For loops that count_fused allows, and the one after them.
+void plan_native_fusion(device_state& device, std::span<bound_step> loops, plan& result);
 void plan_native(device_state& device, bound_step& work, plan& result);
 /// Defined in native_scan.cpp.
 void plan_native_scan(device_state& device, bound_step& work, bool light, plan& result);

@@ -21,8 +21,9 @@ using phase = recipe::phase;
 /// 2^30 lanes: more would pass the global size that some OpenCL devices allow.
 constexpr std::int64_t most_lanes = std::int64_t{1} << 30;
 constexpr std::int64_t most_groups = most_lanes / group_lanes;
+
 /// A group that waits for its fence keeps the next from starting. With more groups, a second launch costs less.
-constexpr std::int64_t most_fencing_groups = 1024;
+std::int64_t most_fencing_groups(const device_traits& traits) { return traits.has_graphs ? 1024 : 2048; }
 
 std::int64_t groups_for(std::int64_t items, std::int64_t each) { return (items + each - 1) / each; }
 
@@ -32,7 +33,8 @@ std::int64_t tiles_of(const bound_step& scan) {
 }
 
 void append_partials(device_state& device, bound_step& reduction, plan& result) {
-    const auto column_bytes = static_cast<std::size_t>(reduction.field(header::leaves) * tree::partial_bytes);
+    const std::int64_t spare = device.traits().builds() ? tree::radix : 0; // Such kernels keep them in whole nodes.
+    const auto column_bytes = static_cast<std::size_t>((reduction.field(header::leaves) + spare) * tree::partial_bytes);
     const auto parts = static_cast<std::size_t>(reduction.kernel->result_count());
     const device_block& block = result.scratch.emplace_back(device, parts * column_bytes);
     for (std::size_t part = 0; part < parts; ++part) reduction.slots.push_back(block.at(part * column_bytes));
@@ -56,7 +58,9 @@ void append_scratch(device_state& device, bound_step& work, plan& result) {
 
 /// How many of `steps` one launch runs: fused loops, and scalar arithmetic after a launch that ends in one lane.
 std::size_t count_joined(const device_traits& traits, std::span<const bound_step> steps) {
+    if (steps.size() == 1 || traits.checks) return 1;
     const std::size_t fused = count_fused(steps);
+    if (traits.native) return fused + 1;
     const traced_kernel& main = *steps[fused].kernel;
     const auto belongs = [&](std::size_t k) {
         return k <= fused || ((main.rank() == 0 || main.is_reduction()) && steps[k].kernel->rank() == 0);
@@ -119,7 +123,7 @@ void plan_built(device_state& device, std::span<const bound_step> steps, slot gu
     order.few_leaves = lead.field(header::leaves) <= group_lanes;
     const std::int64_t groups = std::min(lead.field(header::leaves), most_groups);
     order.wide = knows_shape && suits_wide_groups(device.traits(), lead);
-    if (device.traits().has_device_fence && !order.wide && groups <= most_fencing_groups)
+    if (device.traits().has_device_fence && !order.wide && groups <= most_fencing_groups(device.traits()))
         return add(phase::whole_reduction, groups);
     if (order.wide) order.lanes = wide_lanes;
     add(phase::leaves, groups);
@@ -169,17 +173,19 @@ plan make_plan(device_state& device, std::span<bound_step> steps, slot guard) {
     while (!steps.empty()) {
         const traced_kernel& kernel = *steps[0].kernel;
         const bool does_nothing = kernel.is_plain_loop() && steps[0].field(header::items) == 0;
-        const std::size_t joined = device.traits().builds() ? count_joined(device.traits(), steps) : 1;
+        const std::size_t joined = count_joined(device.traits(), steps);
         if (!does_nothing) {
             const std::size_t earlier = result.launches.size();
-            if (device.traits().native)
+            if (device.traits().native && joined > 1)
+                plan_native_fusion(device, steps.first(joined), result);
+            else if (device.traits().native)
                 plan_native(device, steps[0], result);
             else if (device.traits().checks)
                 plan_checked(device, steps[0], result);
             else
                 plan_built(device, steps.first(joined), guard, result);
             if (watch::settings().explain)
-                watch::explain(*steps[0].work, device, std::span(result.launches).subspan(earlier));
+                for (const bound_step& work : steps.first(joined)) watch::explain(*work.work, device, std::span(result.launches).subspan(earlier));
         }
         steps = steps.subspan(joined);
     }

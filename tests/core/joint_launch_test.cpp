@@ -89,7 +89,7 @@ TEST_CASE("loops are fused, or made resident, only as far as their accesses allo
     const std::vector<instruction> program{{action::mix, 0, 1},    {action::mix, 1, 0}, {action::rotate, 2, 1},
                                            {action::mix, 1, 2},    {action::total, 0, 1},
                                            {action::mix_upper_half, 2, 0}};
-    for (const size_t n : {1U, 301U, 5001U}) check_program(program, n);
+    for (const size_t n : {0U, 1U, 301U, 5001U}) check_program(program, n);
     if (runs_on_host()) return;
     check_program(program, 70'001);
     using orime::detail::recipe;
