@@ -25,7 +25,7 @@ struct dialect {
     std::string_view group_count;
     std::string_view barrier;
     std::string_view fence;
-    std::string_view acquiring_load; ///< Of 64 bits, from the place {1} into the variable {0}.
+    std::string_view acquiring_load;               ///< Of 64 bits, from the place {1} into the variable {0}.
     std::array<std::string_view, 2> atomic_prefix; ///< For 32 and for 64 bits.
     std::array<std::string_view, 8> atomic_names;  ///< For each atomic_kind.
     std::string_view atomic_long;                  ///< The 64-bit integer that atomics take.

@@ -111,7 +111,8 @@ private:
             if (next.op == opcode::load && code_.parameters[next.immediate].acquires)
                 line("{} v{}; {};", type_name(next.type), id,
                      fmt::format(fmt::runtime(language_.acquiring_load), values_.whole(id), values_.place(next)));
-            else if (!values_.is_inlined(id)) line("{} v{} = {};", type_name(next.type), id, values_.definition(next));
+            else if (!values_.is_inlined(id))
+                line("{} v{} = {};", type_name(next.type), id, values_.definition(next));
         }
         if (ir::opens_body(next.op)) ++depth_;
     }

@@ -11,7 +11,9 @@ namespace {
 per_value<bool> find_invariants(const function& code, value_id loop, const per_value<value_id>& end_of) {
     const per_value<bool> is_variable = find_variables(code);
     per_value<bool> invariant(code);
-    const auto is_settled = [&](value_id id) { return id == no_value || (id < loop ? !is_variable[id] : invariant[id]); };
+    const auto is_settled = [&](value_id id) {
+        return id == no_value || (id < loop ? !is_variable[id] : invariant[id]);
+    };
     for (value_id id = loop + 1; id < end_of[loop]; ++id) {
         const statement& next = code[id];
         const bool has_settled_operands = std::ranges::all_of(next.operands, is_settled);
@@ -55,8 +57,7 @@ function hoist_loads(const function& code) {
         if (invariant[id]) copy(id);
         if (variables.contains(id)) append({opcode::assign, code[id].type, {variables[id], new_id[id], no_value}});
     }
-    for (value_id id = loop; id < code.size(); ++id)
-        new_id[id] = variables.contains(id) ? variables[id] : copy(id);
+    for (value_id id = loop; id < code.size(); ++id) new_id[id] = variables.contains(id) ? variables[id] : copy(id);
     return simplify(result);
 }
 

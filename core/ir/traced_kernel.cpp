@@ -29,8 +29,9 @@ bool is_at_own_indices(const ir::function& body, const ir::per_value<bool>& is_v
     }
     std::uint64_t parameter = 0; // The first is the item's position.
     return std::ssize(indices) == rank && std::ranges::all_of(indices, [&](value_id index) {
-        return body[index].op == opcode::parameter && body[index].immediate == ++parameter && !is_variable[index];
-    });
+               return body[index].op == opcode::parameter && body[index].immediate == ++parameter &&
+                      !is_variable[index];
+           });
 }
 
 void check_tables(const ir::function& body) {

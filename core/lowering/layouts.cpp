@@ -19,8 +19,7 @@ value_list ids_of(const std::vector<index_value>& values) {
 class layout_pass {
 public:
     layout_pass(const ir::function& body, std::span<const arrangement> layouts, bool aliased)
-        : body_(body), delays_stores_(!aliased), new_id_(body_),
-          builder_(std::numeric_limits<value_id>::max()) {
+        : body_(body), delays_stores_(!aliased), new_id_(body_), builder_(std::numeric_limits<value_id>::max()) {
         auto layout = layouts.begin();
         for (const ir::parameter& given : body_.parameters) {
             builder_.declare(given);

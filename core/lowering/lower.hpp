@@ -57,7 +57,8 @@ struct recipe {
     /// In order: the fused loops, the main loop or reduction if any, then the scalar arithmetic that follows it.
     std::vector<const traced_kernel*> kernels;
     std::size_t fused = 0; ///< This many plain loops run before the main one, for each of its items.
-    /// For each slot, the first that names the same scalar or array. Empty if nothing passes from one kernel to another.
+    /// For each slot, the first that names the same scalar or array. Empty if nothing passes from one kernel to
+    /// another.
     std::vector<int> first_use = {};
     bool aliased = false;    ///< An array that is written overlaps another.
     bool few_leaves = false; ///< A reduction has no more leaves than a group has lanes.

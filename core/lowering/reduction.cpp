@@ -16,8 +16,8 @@ public:
         const bool coherent = order.what == recipe::phase::whole_reduction;
         int slot = scratch_slot(kernel_);
         for (const value_id part : tree_.identity())
-            partials_.arrays.push_back(
-                writer.array(slot++, {.kind = parameter_kind::array, .type = type_of_value(part), .coherent = coherent}));
+            partials_.arrays.push_back(writer.array(
+                slot++, {.kind = parameter_kind::array, .type = type_of_value(part), .coherent = coherent}));
     }
 
     /// Each group takes every group_count-th leaf, and lane 0 stores their results.
@@ -40,7 +40,9 @@ public:
     /// the last index, as rows of arrays usually do.
     void write_wide_leaf(const std::vector<int>& arguments, const recipe& order) {
         constexpr std::int64_t alignment = 32;
-        const auto known = [&](int field) { return from_bits<std::int64_t>(order.constants.at(order.first_slot(order.fused) + field)); };
+        const auto known = [&](int field) {
+            return from_bits<std::int64_t>(order.constants.at(order.first_slot(order.fused) + field));
+        };
         const int inner = kernel_.rank() - 1;
         const std::int64_t length = known(header::leaf_length);
         const std::int64_t row = known(header::count(inner));
@@ -52,7 +54,8 @@ public:
         };
 
         result_arrays items;
-        for (const value_id part : tree_.identity()) items.arrays.push_back(writer_.shared_array(type_of_value(part), length));
+        for (const value_id part : tree_.identity())
+            items.arrays.push_back(writer_.shared_array(type_of_value(part), length));
         const index_value leaf = builtin(opcode::group);
         const auto first = cast<unsigned>(leaf * length);
         const auto last = cast<unsigned>(min(known(header::items), first + length));
@@ -144,7 +147,8 @@ private:
         value_list values = partials_.get(place_of(min(first, leaves_ - 1)));
         const kernel_value<bool> exists = first < leaves_;
         for (std::size_t k = 0; k < values.size(); ++k)
-            values[k] = trace::emit(opcode::select, type_of_value(values[k]), exists.id(), values[k], tree_.identity()[k]);
+            values[k] =
+                trace::emit(opcode::select, type_of_value(values[k]), exists.id(), values[k], tree_.identity()[k]);
         return values;
     }
 

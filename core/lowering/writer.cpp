@@ -216,7 +216,8 @@ scalar_values kernel_writer::load_scalars() {
 }
 
 void kernel_writer::store_scalars(const scalar_values& held) {
-    for (const auto& [slot, value] : held) store(declare(slot, {parameter_kind::array, type_of_value(value)}), 0, value);
+    for (const auto& [slot, value] : held)
+        store(declare(slot, {parameter_kind::array, type_of_value(value)}), 0, value);
 }
 
 kernel_value<bool> kernel_writer::may_run() {

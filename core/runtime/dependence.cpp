@@ -48,7 +48,8 @@ void for_each_conflict(const bound_step& a, const bound_step& b, const Function&
 
 bool have_same_items(const bound_step& a, const bound_step& b) {
     const int rank = a.kernel->rank();
-    return rank == b.kernel->rank() && std::equal(a.slots.begin(), a.slots.begin() + header::size(rank), b.slots.begin());
+    return rank == b.kernel->rank() &&
+           std::equal(a.slots.begin(), a.slots.begin() + header::size(rank), b.slots.begin());
 }
 
 } // namespace
@@ -75,7 +76,8 @@ meeting meeting_between(const bound_step& earlier, const bound_step& later) {
 
 bool overlap_unevenly(const bound_step& a, const bound_step& b) {
     bool found = false;
-    for_each_conflict(a, b, [&](const array_view& one, const array_view& other) { found |= !is_same_view(one, other); });
+    for_each_conflict(a, b,
+                      [&](const array_view& one, const array_view& other) { found |= !is_same_view(one, other); });
     return found;
 }
 

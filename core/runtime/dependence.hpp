@@ -5,7 +5,8 @@
 
 namespace orime::detail {
 
-/// A plain loop or a reduction, with no clause, gang, table or overlapping arguments that would need a launch to itself.
+/// A plain loop or a reduction, with no clause, gang, table or overlapping arguments that would need a launch to
+/// itself.
 bool can_share_launch(const bound_step& work);
 
 /// What must come between the two, because an item of the later loop depends on another item of the earlier.

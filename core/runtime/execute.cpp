@@ -90,7 +90,7 @@ void execute(const step& work, device_state* device) {
     bound_step bound = bind(work, *device, copies);
     const plan ready = make_plan(*device, {&bound, 1});
     submit_all(ready.launches);
-    last.remember(bound, ready.launches);
+    if (!watch::settings().explain) last.remember(bound, ready.launches); // It explains each source line.
     ready.write_log(*device);
     copies.finish(*device);
 }

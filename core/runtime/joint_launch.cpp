@@ -68,7 +68,8 @@ bool fit_in_parameters(const device_traits& traits, std::span<const bound_step> 
     std::size_t bytes = 3 * place_bytes; // The guard, and a mailbox twice.
     for (const bound_step& work : steps) {
         auto position = static_cast<std::size_t>(header::size(work.kernel->rank()));
-        bytes += 8 * position + place_bytes * static_cast<std::size_t>(slot_count(*work.kernel) - scratch_slot(*work.kernel));
+        bytes += 8 * position +
+                 place_bytes * static_cast<std::size_t>(slot_count(*work.kernel) - scratch_slot(*work.kernel));
         for (const ir::parameter& use : work.kernel->operands()) {
             const slot& place = work.slots[position++];
             const auto is_same = [&](const auto& seen) {

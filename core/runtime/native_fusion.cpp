@@ -8,8 +8,8 @@ namespace {
 
 constexpr std::int64_t chunk_items = 2048;
 
-/// Its slots: the number of loops; the items in a unit of the launch, which is a leaf if the last loop reduces; for each
-/// loop its function, and where its own slots begin; then those.
+/// Its slots: the number of loops; the items in a unit of the launch, which is a leaf if the last loop reduces; for
+/// each loop its function, and where its own slots begin; then those.
 void run_in_turns(const slot* slots, std::int64_t begin, std::int64_t end) noexcept {
     const std::span loops(slots + 2, slots[0].bits);
     const auto unit = from_bits<std::int64_t>(slots[1].bits);

@@ -185,7 +185,8 @@ plan make_plan(device_state& device, std::span<bound_step> steps, slot guard) {
             else
                 plan_built(device, steps.first(joined), guard, result);
             if (watch::settings().explain)
-                for (const bound_step& work : steps.first(joined)) watch::explain(*work.work, device, std::span(result.launches).subspan(earlier));
+                for (const bound_step& work : steps.first(joined))
+                    watch::explain(*work.work, device, std::span(result.launches).subspan(earlier));
         }
         steps = steps.subspan(joined);
     }

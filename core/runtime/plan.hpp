@@ -15,8 +15,8 @@ struct plan {
     void write_log(device_state& device) const;
 };
 
-/// Loops are fused where that is safe, and scalar arithmetic joins a launch that ends in one lane. For `guard`, see backend::prepare.
-/// A device that checks takes one step at a time.
+/// Loops are fused where that is safe, and scalar arithmetic joins a launch that ends in one lane. For `guard`, see
+/// backend::prepare. A device that checks takes one step at a time.
 plan make_plan(device_state& device, std::span<bound_step> steps, slot guard = {});
 
 /// The job must outlive the launch on a native device.

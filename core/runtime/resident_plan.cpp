@@ -67,7 +67,8 @@ std::int64_t count_leaves(const device_state& device, std::span<const bound_step
 // Near pairs come first, since their meetings also serve the pairs around them. The steps form a ring.
 std::vector<meeting> place_meetings(std::span<const bound_step> steps) {
     std::vector<meeting> after;
-    for (const bound_step& work : steps) after.push_back(work.kernel->is_reduction() ? meeting::arrival : meeting::none);
+    for (const bound_step& work : steps)
+        after.push_back(work.kernel->is_reduction() ? meeting::arrival : meeting::none);
     for (std::size_t distance = 1; distance <= steps.size(); ++distance) {
         for (std::size_t first = 0; first < steps.size(); ++first) {
             const meeting needed = meeting_between(steps[first], steps[(first + distance) % steps.size()]);
@@ -99,8 +100,8 @@ std::unique_ptr<sequence> plan_resident(device_state& device, std::vector<bound_
     for (const bound_step& one : steps)
         for (const bound_step& other : steps) joint.order.aliased |= overlap_unevenly(one, other);
 
-    auto ready =
-        std::make_unique<resident_sequence>(device, std::move(joint), groups, std::ranges::find_if(steps, is_loop)->work);
+    auto ready = std::make_unique<resident_sequence>(device, std::move(joint), groups,
+                                                     std::ranges::find_if(steps, is_loop)->work);
     if (watch::settings().explain)
         for (const bound_step& work : steps) watch::explain(*work.work, device, {&ready->only_launch(), 1});
     return ready;

@@ -100,9 +100,10 @@ template <real T>
 class block_matrix {
 public:
     block_matrix(const checked_csr<T>& matrix, int size, int parts)
-        : rows_{matrix.target(), matrix.rows()}, size_(size), parts_(parts), reach_((matrix.bandwidth() + size - 1) / size),
-          layout_(matrix.start(), matrix.column(), size, matrix.target()), stride_(plane_stride(layout_.first_column.size())),
-          value_(stride_ * size * size) {
+        : rows_{matrix.target(), matrix.rows()}, size_(size), parts_(parts),
+          reach_((matrix.bandwidth() + size - 1) / size),
+          layout_(matrix.start(), matrix.column(), size, matrix.target()),
+          stride_(plane_stride(layout_.first_column.size())), value_(stride_ * size * size) {
         rows_
             .with("blocks", size, matrix.start(), matrix.column(), matrix.value(), layout_.first_block,
                   layout_.first_column, stride_, value_)

@@ -9,7 +9,8 @@ format_choice choose_format(const sparse_pattern& matrix, device_kind kind) {
         if (std::vector<std::int32_t> offsets = find_diagonals(matrix); !offsets.empty())
             return {on_cpu ? sparse_format::strips : sparse_format::diagonals, std::move(offsets)};
     if (!on_cpu) return {sparse_format::sliced, {}, matrix.has_triples() ? 3 : matrix.bandwidth() <= INT16_MAX ? 2 : 1};
-    return matrix.has_long_rows() ? format_choice{sparse_format::csr} : choose_cpu_format(matrix.start(), matrix.column());
+    return matrix.has_long_rows() ? format_choice{sparse_format::csr}
+                                  : choose_cpu_format(matrix.start(), matrix.column());
 }
 
 template <real T>
@@ -17,7 +18,8 @@ product<T> make_product(const checked_csr<T>& matrix, const format_choice& choic
     if constexpr (std::floating_point<T>)
         if (choice.format == sparse_format::blocks && suits_blocks(matrix))
             return block_product(matrix, choice.width, matrix.target().properties().compute_units);
-    if (choice.format == sparse_format::packets || choice.format == sparse_format::blocks) return packet_product(matrix);
+    if (choice.format == sparse_format::packets || choice.format == sparse_format::blocks)
+        return packet_product(matrix);
     if (choice.format == sparse_format::strips) return strip_product(matrix, choice.offsets);
     if (choice.format == sparse_format::diagonals) return diagonal_product(matrix, choice.offsets);
 

@@ -21,8 +21,7 @@ constexpr auto fill_row = [](auto i, auto first_kept, auto start, auto column, a
 } // namespace
 
 template <real T>
-diagonal_arrays<T> fill_diagonals(const checked_csr<T>& matrix,
-                                  std::span<const std::int32_t> offsets) {
+diagonal_arrays<T> fill_diagonals(const checked_csr<T>& matrix, std::span<const std::int32_t> offsets) {
     const bool halved =
         std::equal(offsets.begin(), offsets.end(), offsets.rbegin(), [](int a, int b) { return a == -b; }) &&
         is_symmetric(matrix);
@@ -43,9 +42,7 @@ diagonal_arrays<T> fill_diagonals(const checked_csr<T>& matrix,
 }
 
 template diagonal_arrays<float> fill_diagonals(const checked_csr<float>&, std::span<const std::int32_t>);
-template diagonal_arrays<double> fill_diagonals(const checked_csr<double>&,
-                                                std::span<const std::int32_t>);
-template diagonal_arrays<double_float> fill_diagonals(const checked_csr<double_float>&,
-                                                      std::span<const std::int32_t>);
+template diagonal_arrays<double> fill_diagonals(const checked_csr<double>&, std::span<const std::int32_t>);
+template diagonal_arrays<double_float> fill_diagonals(const checked_csr<double_float>&, std::span<const std::int32_t>);
 
 } // namespace orime::detail

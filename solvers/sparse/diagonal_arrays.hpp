@@ -18,7 +18,6 @@ struct diagonal_arrays {
 
 /// Every entry must lie on one of the diagonals, and no column may repeat within a row.
 template <real T>
-diagonal_arrays<T> fill_diagonals(const checked_csr<T>& matrix,
-                                  std::span<const std::int32_t> offsets);
+diagonal_arrays<T> fill_diagonals(const checked_csr<T>& matrix, std::span<const std::int32_t> offsets);
 
 } // namespace orime::detail

@@ -12,8 +12,7 @@ std::int64_t find_stray_row(const sparse_pattern& matrix, const array<std::int32
     const auto own_number_if_stray = [](auto i, auto start, auto column, auto offset) {
         auto k = local(i, std::int64_t{0});
         k = start[i];
-        for (auto d : range(0, offset.size()))
-            when(k < start[i + 1], [&] { k += column[k] == i + offset[d]; });
+        for (auto d : range(0, offset.size())) when(k < start[i + 1], [&] { k += column[k] == i + offset[d]; });
         return select(k < start[i + 1], i, -1);
     };
     return device_rows{matrix.target(), matrix.rows()}
@@ -33,7 +32,8 @@ std::vector<std::int32_t> find_diagonals(const sparse_pattern& matrix) {
     const std::int32_t* column = matrix.column().data();
     std::set<std::int32_t> found;
     const auto add_row = [&](std::int64_t row) {
-        for (std::int64_t k = start[row]; k < start[row + 1]; ++k) found.insert(static_cast<std::int32_t>(column[k] - row));
+        for (std::int64_t k = start[row]; k < start[row + 1]; ++k)
+            found.insert(static_cast<std::int32_t>(column[k] - row));
     };
     for (std::int64_t row = 0; row < matrix.rows() && std::ssize(found) <= most; row += matrix.rows() / samples + 1)
         add_row(row);

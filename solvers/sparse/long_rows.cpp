@@ -53,7 +53,8 @@ public:
             std::vector<std::int64_t> places(static_cast<std::size_t>(next.first.size()));
             std::iota(places.begin(), places.end(), 0);
             const bool is_last = places.size() == numbers.size();
-            levels_.push_back({std::move(next), array(is_last ? numbers : places), array<T>(is_last ? 0 : places.size())});
+            levels_.push_back(
+                {std::move(next), array(is_last ? numbers : places), array<T>(is_last ? 0 : places.size())});
         } while (levels_.back().sums.size() > 0);
     }
 
@@ -68,7 +69,8 @@ public:
             });
         for (std::size_t k = 1; k < levels_.size(); ++k)
             over(levels_[k], "long_rows_join")
-                .with(levels_[k].place, std::as_const(levels_[k - 1].sums), k + 1 < levels_.size() ? levels_[k].sums : y)
+                .with(levels_[k].place, std::as_const(levels_[k - 1].sums),
+                      k + 1 < levels_.size() ? levels_[k].sums : y)
                 .run([](auto s, auto first, auto last, auto place, auto terms, auto sums) {
                     auto sum = local(s, T{0});
                     for (auto term : range(first[s], last[s])) sum += terms[term];

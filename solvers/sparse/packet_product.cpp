@@ -53,8 +53,9 @@ template <real T, class Column>
 class packet_matrix {
 public:
     packet_matrix(const checked_csr<T>& matrix)
-        : rows_{matrix.target(), matrix.rows()}, layout_(matrix.start(), matrix.target()), stride_(plane_stride(layout_.steps * pair)),
-          column_(layout_.steps * height), value_(stride_ * (height / pair)) {
+        : rows_{matrix.target(), matrix.rows()}, layout_(matrix.start(), matrix.target()),
+          stride_(plane_stride(layout_.steps * pair)), column_(layout_.steps * height),
+          value_(stride_ * (height / pair)) {
         rows_
             .with("packets", matrix.start(), matrix.column(), matrix.value(), layout_.row_in_window, layout_.first_step,
                   stride_, column_, value_)
@@ -84,8 +85,7 @@ template <real T>
 product<T> packet_product(const checked_csr<T>& matrix) {
     // double_float is bound by its arithmetic, and would gain nothing.
     if constexpr (std::floating_point<T>) {
-        if (matrix.rows() <= std::numeric_limits<std::uint16_t>::max())
-            return packet_matrix<T, std::uint16_t>(matrix);
+        if (matrix.rows() <= std::numeric_limits<std::uint16_t>::max()) return packet_matrix<T, std::uint16_t>(matrix);
         if (matrix.bandwidth() + packet_layout::window <= std::numeric_limits<std::int16_t>::max())
             return packet_matrix<T, std::int16_t>(matrix);
     }

@@ -1,8 +1,8 @@
 // Where sliced ELLPACK puts each row on a GPU. A slice has 32 rows, and a row is a list of packets: a few values with
 // one 32-bit word for their columns. Word k of a row lies at slice_start + 32 k + its rank.
 //
-// A row's rank counts the longer rows of its slice. So the padding lies together, where nobody reads it, while each lane
-// keeps its own row, as the order of x . y requires.
+// A row's rank counts the longer rows of its slice. So the padding lies together, where nobody reads it, while each
+// lane keeps its own row, as the order of x . y requires.
 #pragma once
 
 #include "solvers/sparse/sparse_pattern.hpp"

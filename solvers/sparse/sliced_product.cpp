@@ -37,7 +37,8 @@ auto row_sum(auto i, auto packets_and_rank, auto slice_start, auto word, auto va
     };
     const auto value_of = [&](auto k, int entry) {
         return select(
-            k < packets, [&] { return value[slice * Entries + rank + k * (Entries * height) + entry * height]; }, type{0});
+            k < packets, [&] { return value[slice * Entries + rank + k * (Entries * height) + entry * height]; },
+            type{0});
     };
     const auto values_of = [&](auto k) {
         if constexpr (Entries == 1) return std::array{value_of(k, 0)};
@@ -56,7 +57,8 @@ auto row_sum(auto i, auto packets_and_rank, auto slice_start, auto word, auto va
                      ((coming[Packet] = word_of(done + int{Packet})), ...);
                      for (std::size_t k = 0; k < words.size(); ++k)
                          for (int entry = 0; entry < Entries; ++entry)
-                             sum += values[k][static_cast<std::size_t>(entry)] * x[column_in<Entries>(words[k], entry, i)];
+                             sum +=
+                                 values[k][static_cast<std::size_t>(entry)] * x[column_in<Entries>(words[k], entry, i)];
                  });
     return sum;
 }
@@ -70,8 +72,7 @@ constexpr auto fill_row = [](auto i, auto entries, auto start, auto column, auto
         const auto last = min(first + entries, start[i + 1]) - 1;
         const auto pair = (column[last] - i) * 65536 + ((column[first] - i) & 65535);
         word[slice + rank + packet * height] = cast<int>(select(entries == 2, pair, column[first]));
-        for (auto k : range(first, last + 1))
-            value[slice * entries + rank + (k - start[i]) * height] = csr_value[k];
+        for (auto k : range(first, last + 1)) value[slice * entries + rank + (k - start[i]) * height] = csr_value[k];
     }
 };
 
@@ -92,8 +93,8 @@ product<T> in_packets_of(const checked_csr<T>& matrix) {
                                                                                                 array<T>& y) {
         return rows.with("sliced_product", layout.packets_and_rank, layout.slice_start, word, value, x, y)
             .sum([](auto i, auto packets_and_rank, auto slice_start, auto word, auto value, auto x, auto y) {
-                const auto sum =
-                    row_sum<Entries>(i, packets_and_rank, slice_start, word, value, x, std::make_index_sequence<Batch>{});
+                const auto sum = row_sum<Entries>(i, packets_and_rank, slice_start, word, value, x,
+                                                  std::make_index_sequence<Batch>{});
                 y[i] = sum;
                 return x[i] * sum;
             });

@@ -85,8 +85,8 @@ void sparse_pattern::survey() {
         auto place_in_run = local(i, 0);
         for (auto k : range(start[i], start[i + 1])) {
             const auto j = cast<std::int64_t>(column[k]);
-            findings |= ((j < 0) | (j >= rows)) * out_of_range | (j < previous) * unsorted | (j == previous) * repeated |
-                        ((place_in_run > 0) & (j != previous + 1)) * no_triples;
+            findings |= ((j < 0) | (j >= rows)) * out_of_range | (j < previous) * unsorted |
+                        (j == previous) * repeated | ((place_in_run > 0) & (j != previous + 1)) * no_triples;
             farthest = max(farthest, abs(j - i));
             previous = j;
             place_in_run = select(place_in_run == 2, 0, place_in_run + 1);

@@ -35,7 +35,7 @@ constexpr auto multiply_strip = [](auto gang, auto strip, auto offset, auto base
 template <real T>
 product<T> strip_product(const checked_csr<T>& matrix, std::span<const std::int32_t> offsets) {
     return [rows = device_rows{matrix.target(), matrix.rows()}, a = fill_diagonals(matrix, offsets)](const array<T>& x,
-                                                                                                    array<T>& y) {
+                                                                                                     array<T>& y) {
         loop((rows.count + height - 1) / height)
             .named("strip_product")
             .on(rows.device)
@@ -48,7 +48,6 @@ product<T> strip_product(const checked_csr<T>& matrix, std::span<const std::int3
 
 template product<float> strip_product(const checked_csr<float>&, std::span<const std::int32_t>);
 template product<double> strip_product(const checked_csr<double>&, std::span<const std::int32_t>);
-template product<double_float> strip_product(const checked_csr<double_float>&,
-                                             std::span<const std::int32_t>);
+template product<double_float> strip_product(const checked_csr<double_float>&, std::span<const std::int32_t>);
 
 } // namespace orime::detail

@@ -86,9 +86,8 @@ bool has_built(const Condition& condition) {
 } // namespace
 
 TEST_CASE("loops are fused, or made resident, only as far as their accesses allow") {
-    const std::vector<instruction> program{{action::mix, 0, 1},    {action::mix, 1, 0}, {action::rotate, 2, 1},
-                                           {action::mix, 1, 2},    {action::total, 0, 1},
-                                           {action::mix_upper_half, 2, 0}};
+    const std::vector<instruction> program{{action::mix, 0, 1}, {action::mix, 1, 0},   {action::rotate, 2, 1},
+                                           {action::mix, 1, 2}, {action::total, 0, 1}, {action::mix_upper_half, 2, 0}};
     for (const size_t n : {0U, 1U, 301U, 5001U}) check_program(program, n);
     if (runs_on_host()) return;
     check_program(program, 70'001);
@@ -112,13 +111,15 @@ TEST_CASE("random graphs give what serial code gives") {
     }
 }
 
-TEST_CASE("a resident kernel reduces numbers of every width in the usual order, for more passes than one launch makes") {
+TEST_CASE(
+    "a resident kernel reduces numbers of every width in the usual order, for more passes than one launch makes") {
     const int64_t n = orime::device().kind() == orime::device_kind::gpu ? 40'001 : 301;
     const orime::array<double> x(random_numbers(3).doubles(static_cast<size_t>(n)));
     const auto reduce = [&] {
         return orime::loop(n).with(x).reduce(
             std::tuple(orime::op::sum, orime::op::sum, orime::op::min, orime::op::logical_and), [](auto i, auto x) {
-                return std::make_tuple(x[i], orime::cast<float>(x[i]), orime::cast<std::int8_t>(x[i] / 1e5), x[i] < 1e9);
+                return std::make_tuple(x[i], orime::cast<float>(x[i]), orime::cast<std::int8_t>(x[i] / 1e5),
+                                       x[i] < 1e9);
             });
     };
     orime::scalar<double> sum;

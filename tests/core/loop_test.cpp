@@ -187,6 +187,22 @@ TEST_CASE("a loop that stores nothing is allowed, and leaves its arguments alone
     CHECK(x[0] == 1.0);
 }
 
+TEST_CASE("a repeated launch follows its arrays, numbers, scalars and extents") {
+    orime::array<double> a(3);
+    orime::array<double> b(reals{1, 2, 3});
+    const auto add_to = [](auto& x, const auto& amount, int count = 3) {
+        orime::loop(count).with(x, amount).run(add_number);
+    };
+    add_to(a, 1.0);
+    add_to(b, 10.0);
+    add_to(a, 2.0, 2);
+    a.write()[0] = 7;
+    add_to(a, 100.0, 2);
+    for (const double amount : {0.5, 0.25}) add_to(b, orime::scalar<double>(amount));
+    CHECK_SAME(a.to_vector(), {107, 103, 1});
+    CHECK_SAME(b.to_vector(), {11.75, 12.75, 13.75});
+}
+
 TEST_SUITE("huge") {
     TEST_CASE("a loop of more than 2^30 items reaches its last") {
         constexpr int64_t count = (int64_t{1} << 30) + (int64_t{1} << 21) + 1;
