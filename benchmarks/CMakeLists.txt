@@ -120,3 +120,8 @@ if(OpenMP_CXX_FOUND)
         target_compile_definitions(black_scholes_benchmark PRIVATE HAS_PLAIN_CUDA)
     endif()
 endif()
+
+add_executable(reading_benchmark reading/main.cpp)
+set_target_properties(reading_benchmark PROPERTIES RUNTIME_OUTPUT_DIRECTORY "${PROJECT_BINARY_DIR}/bin")
+target_compile_options(reading_benchmark PRIVATE -Wall -Wextra)
+target_link_libraries(reading_benchmark PRIVATE orime::orime fmt::fmt)

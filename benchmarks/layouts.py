@@ -20,10 +20,10 @@ WORKLOADS = {
 }
 
 
-def run_benchmark(program, device, cpus):
+def run_benchmark(program, device, cpus, only=None):
     """Gives its tab-separated lines without the device, which also go to standard error, and whether all went well."""
     variables = bound_threads(cpus) if device.startswith("openmp") else {}
-    command = pinned(cpus, [program, device])
+    command = pinned(cpus, [program, *(["--only", only] if only else []), device])
     lines = []
     with subprocess.Popen(command, env={**os.environ, **variables}, stdout=subprocess.PIPE, text=True) as run:
         for line in run.stdout:
@@ -32,12 +32,10 @@ def run_benchmark(program, device, cpus):
     return lines, run.returncode == 0
 
 
-def measure(program, device, cpus):
-    """Maps (workload, layout, who) to a figure."""
-    lines, succeeded = run_benchmark(program, device, cpus)
-    if not succeeded:
-        sys.exit(f"the benchmark failed on {device}")
-    return {tuple(key): float(value) for *key, value in lines}
+def measure(program, device, cpus, only):
+    """Maps (workload, layout, who) to a figure, and gives whether all went well."""
+    lines, succeeded = run_benchmark(program, device, cpus, only)
+    return {tuple(key): float(value) for *key, value in lines}, succeeded
 
 
 def markdown(header, rows):
@@ -51,19 +49,19 @@ def time_rows(results):
         for workload, title in WORKLOADS.items():
             ours = {layout: figures.get((workload, layout, "orime")) for layout in [*FIXED, "automatic"]}
             theirs = {layout: plain.get((workload, layout, "plain")) for layout in FIXED}
-            best = min(ours[layout] for layout in FIXED if ours[layout])
-            yield [
-                device,
-                title,
-                *(f"{time:.4g}" if time else "" for time in ours.values()),
-                *(f"{theirs[layout] / ours[layout]:.0%}" if theirs[layout] else "" for layout in FIXED),
-                f"{best / ours['automatic']:.0%}",
-            ]
+            theirs["automatic"] = figures.get((workload, "automatic", "best_fixed"))
+            if any(ours.values()):
+                yield [
+                    device,
+                    title,
+                    *(f"{time:.4g}" if time else "" for time in ours.values()),
+                    *(f"{theirs[layout] / time:.0%}" if time and theirs[layout] else "" for layout, time in ours.items()),
+                ]
 
 
 def upload_rows(results):
     for device, figures in results.items():
-        for layout in FIXED:
+        for layout in (layout for layout in FIXED if ("upload", layout, "bytes") in figures):
             ratios = [figures["upload", layout, what] / figures["upload", "aos", what] for what in ("orime", "bytes")]
             yield [device, layout, f"{figures['upload', layout, 'orime']:.1f}", *(f"{ratio:.2f}" for ratio in ratios)]
 
@@ -73,15 +71,21 @@ def main():
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("devices", nargs="+", metavar="DEVICE", help="an OpenCL GPU is compared with cuda's plain kernels")
     parser.add_argument("--build", type=Path, default=build, metavar="DIR", help="built with ORIME_BUILD_BENCHMARKS")
+    parser.add_argument("--only", metavar="WORKLOAD[/LAYOUT]", help=f"one of {', '.join(WORKLOADS)} and upload")
     arguments = parser.parse_args()
     cpus = machine.choose_cpus()
-    results = {device: measure(arguments.build / "bin" / "layouts_benchmark", device, cpus) for device in arguments.devices}
+    program = arguments.build / "bin" / "layouts_benchmark"
+    runs = {device: measure(program, device, cpus, arguments.only) for device in arguments.devices}
+    results = {device: figures for device, (figures, _) in runs.items()}
 
     against_plain = [f"{layout} / plain" for layout in FIXED]
     print("Milliseconds per launch, and then speeds as ratios.\n")
     print(markdown(["Device", "Workload", *FIXED, "automatic", *against_plain, "automatic / best"], time_rows(results)))
     print(markdown(["Device", "Upload as", "Milliseconds", "Time / aos", "Memory / aos"], upload_rows(results)))
     print(machine.describe(arguments.build, cpus))
+    failed = [device for device, (_, succeeded) in runs.items() if not succeeded]
+    if failed:
+        sys.exit(f"the benchmark failed on {', '.join(failed)}")
 
 
 if __name__ == "__main__":

@@ -23,7 +23,8 @@ Every ratio is of times from one run on one machine, and every result was checke
 
 - **CG** is Jacobi-preconditioned, in double precision, with b = A · ones, x0 = 0 and a tolerance of 1e-8. A time is the
   best of 3 solves on a GPU, and by default of 9 in alternating rounds on a CPU. Orime's is the whole `solve`, with the
-  copies of b and x and the check of the true residual. The vendor's is its iterations alone, in its best format.
+  copies of b and x and the check of the true residual; "arrays" leaves out the copies. The vendor's is its iterations
+  alone, in its best format.
 - **From host to host** is the upload, the set-up and the solve, with kernels built and handles warm. The vendor has a
   warm memory pool and converts on the GPU. It has the best of CSR and its fastest format, pinned in place or not.
 - **Stream kernels** have 2^28 doubles on a GPU and 2^26 on a CPU. They, the launch and Jacobi are timed in turns with

@@ -74,7 +74,7 @@ def hashes_agree(suites):
     agreeing = sum(len({value for _, value in found}) == 1 for found in compared)
     if not compared:
         return Verdict("Not measured", None)
-    devices = sorted({device.removeprefix("Orime ") for found in compared for device, _ in found})
+    devices = sorted({device.removeprefix("Orime ").partition(",")[0] for found in compared for device, _ in found})
     return Verdict(f"{agreeing} of {len(compared)} problems, among {', '.join(devices)}", agreeing == len(compared))
 
 
@@ -117,6 +117,7 @@ def worst_against(peer, most):
 GPU_LARGE = SUITES["gpu"].large
 GPU_ALL, CPU_ALL = (SUITES[kind].small + SUITES[kind].large for kind in ("gpu", "cpu"))
 AGAINST_VENDOR = cg_against("Orime cuda", "Vendor")
+ARRAYS_AGAINST_VENDOR = cg_against("Orime cuda, arrays", "Vendor")
 AGAINST_CPU_PEERS = cg_against("Orime openmp", "Eigen", "PETSc")
 AGAINST_EIGEN = cg_against("Orime openmp", "Eigen")
 OPENCL_AGAINST_CUDA = cg_against("Orime opencl:0", "Orime cuda")
@@ -125,6 +126,13 @@ PERCENT = "{:.1%}"
 TARGETS = [
     Target("gpu_cg", "CG's speed over the vendor's best, geometric mean", "2.0×", mean_of(AGAINST_VENDOR, GPU_ALL, 2)),
     Target("gpu_cg", "The same, on each problem", "1.3×", each_of(AGAINST_VENDOR, GPU_ALL, 1.3)),
+    Target(
+        "gpu_cg",
+        "The mean with b and x on the GPU, as the vendor's are",
+        "2.0×",
+        mean_of(ARRAYS_AGAINST_VENDOR, GPU_ALL, 2),
+    ),
+    Target("gpu_cg", "The same, on each problem", "1.3×", each_of(ARRAYS_AGAINST_VENDOR, GPU_ALL, 1.3)),
     Target(
         "gpu_cg",
         "CG's speed over the vendor's from CSR on the host to x on the host, on each large problem",

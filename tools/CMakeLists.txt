@@ -1,4 +1,4 @@
-# The orime command, which uses the public API only.
+# The orime command, which uses the public API, and the threads and large vectors of solvers/io/.
 find_package(CLI11 REQUIRED)
 find_package(fmt REQUIRED)
 find_package(nlohmann_json REQUIRED)
@@ -7,6 +7,7 @@ add_executable(orime_command
   cg_command.cpp
   command_line.cpp
   devices_command.cpp
+  diffusion.cpp
   generated_matrix.cpp
   linear_system.cpp
   main.cpp
@@ -20,6 +21,7 @@ add_executable(orime_command
 set_target_properties(orime_command PROPERTIES
   OUTPUT_NAME orime
   RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/bin)
+target_include_directories(orime_command PRIVATE "${PROJECT_SOURCE_DIR}")
 target_link_libraries(orime_command PRIVATE orime::orime fmt::fmt CLI11::CLI11 nlohmann_json::nlohmann_json)
 set_source_files_properties(selftest_cases.cpp PROPERTIES COMPILE_DEFINITIONS ORIME_CPU_DISPATCH)
 orime_warnings(orime_command)

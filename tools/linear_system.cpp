@@ -3,6 +3,8 @@
 
 #include "generated_matrix.hpp"
 #include "solve_memory.hpp"
+#include "solvers/io/large_memory.hpp"
+#include "solvers/io/tasks.hpp"
 #include "symmetry.hpp"
 
 #include <orime/error.hpp>
@@ -38,15 +40,17 @@ std::vector<double> load_vector(const std::filesystem::path& path, std::string_v
 }
 
 std::vector<double> times_ones(const std::string& name, const csr_matrix& matrix) {
-    std::vector<double> b(static_cast<std::size_t>(matrix.rows));
+    std::vector<double> b = detail::zeros<double>(static_cast<std::size_t>(matrix.rows));
     const auto values = matrix.value.begin();
-    for (std::size_t row = 0; row < b.size(); ++row) {
-        b[row] = std::accumulate(values + matrix.row_start[row], values + matrix.row_start[row + 1], 0.0);
-        if (!std::isfinite(b[row]))
-            throw input_error(fmt::format("{}: the default right-hand side, A times ones, overflows in row {}; "
-                                          "give one with --rhs",
-                                          name, row + 1));
-    }
+    detail::run_on_rows(b.size(), matrix.value.size(), [&](std::size_t first, std::size_t last) {
+        for (std::size_t row = first; row < last; ++row) {
+            b[row] = std::accumulate(values + matrix.row_start[row], values + matrix.row_start[row + 1], 0.0);
+            if (!std::isfinite(b[row]))
+                throw input_error(fmt::format("{}: the default right-hand side, A times ones, overflows in row {}; "
+                                              "give one with --rhs",
+                                              name, row + 1));
+        }
+    });
     return b;
 }
 
@@ -58,7 +62,7 @@ linear_system load_system(const cg_request& arguments) {
     const std::int64_t rows = system.matrix.rows;
     system.b = arguments.rhs ? load_vector(*arguments.rhs, "right-hand side", rows)
                              : times_ones(arguments.matrix, system.matrix);
-    system.x0 = arguments.x0 ? load_vector(*arguments.x0, "first guess", rows) : std::vector<double>(system.b.size());
+    if (arguments.x0) system.x0 = load_vector(*arguments.x0, "first guess", rows);
     return system;
 }
 

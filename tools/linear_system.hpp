@@ -12,7 +12,7 @@ namespace orime::command {
 struct linear_system {
     csr_matrix matrix;
     std::vector<double> b;
-    std::vector<double> x0;
+    std::vector<double> x0; ///< Empty for zeros.
 };
 
 /// Throws input_error unless the matrix is square and symmetric, and the vectors fit it.

@@ -20,7 +20,7 @@ public:
 
     std::vector<T> value;
     std::vector<T> b;
-    std::vector<T> x0;
+    std::vector<T> x0; ///< Empty for zeros.
 
 private:
     int x_exponent_;

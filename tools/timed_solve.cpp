@@ -48,6 +48,7 @@ solution solve_in_double(linear_system& system, const device& where, const cg_re
 
     for (std::int64_t round = 0; round < arguments.repeat; ++round) {
         found.x = system.x0;
+        found.x.resize(system.b.size());
         found.result = solver.solve(system.b, found.x, {arguments.rtol, arguments.max_iterations});
         found.solve_seconds = std::min(found.solve_seconds, solver.take_seconds());
     }
@@ -62,6 +63,7 @@ void solve_until_true(timed_solver<T>& solver, const rounded_system<T>& rounded,
     const double rtol = arguments.rtol.value_or(cg_solver<T>::default_rtol);
     cg_options options{rtol, arguments.max_iterations};
     std::vector<T> x = rounded.x0;
+    x.resize(rounded.b.size());
     cg_result& result = found.result = {};
     for (int tries = 0; tries < most_tries; ++tries) {
         const cg_result latest = solver.solve(rounded.b, x, options);

@@ -59,10 +59,12 @@ public:
             const launch& work = launches_[next_++];
             if (next_ == launches_.size()) next_ = 0, --repeats_;
             if (!alone && work.size > 1) return &work;
-            run_share(work, 0, 1);
+            if (work.size > 0) work.native(work.slots.data(), 0, work.size);
         }
         return nullptr;
     }
+
+    [[nodiscard]] std::int64_t repeats_left() const { return repeats_; }
 
 private:
     std::span<const launch> launches_;
@@ -83,10 +85,11 @@ void run_share(const launch& work, int thread, int threads) {
     if (start_of(thread) < start_of(thread + 1)) work.native(work.slots.data(), start_of(thread), start_of(thread + 1));
 }
 
-void run_together(std::span<const launch> launches, const std::int64_t* guard, std::int64_t repeats, int threads) {
+std::int64_t run_together(std::span<const launch> launches, const std::int64_t* guard, std::int64_t repeats,
+                          int threads) {
     progress position(launches, guard, repeats);
     const launch* shared = position.advance(threads == 1);
-    if (shared == nullptr) return;
+    if (shared == nullptr) return repeats - position.repeats_left();
     meeting all;
 #pragma omp parallel num_threads(threads)
     {
@@ -98,6 +101,7 @@ void run_together(std::span<const launch> launches, const std::int64_t* guard, s
             all.arrive(team, [&] { shared = position.advance(false); });
         }
     }
+    return repeats - position.repeats_left();
 }
 
 } // namespace orime::detail::openmp

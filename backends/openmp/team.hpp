@@ -12,6 +12,8 @@ int available_threads();
 void run_share(const launch& work, int thread, int threads);
 
 /// Runs the launches `repeats` times in one parallel region, stopping early once `*guard`, if given, is not positive.
-void run_together(std::span<const launch> launches, const std::int64_t* guard, std::int64_t repeats, int threads);
+/// Gives the number of whole repeats.
+std::int64_t run_together(std::span<const launch> launches, const std::int64_t* guard, std::int64_t repeats,
+                          int threads);
 
 } // namespace orime::detail::openmp

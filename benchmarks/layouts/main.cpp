@@ -1,11 +1,11 @@
-// layouts_benchmark DEVICE...: times every workload under every layout, and prints tab-separated lines for layouts.py.
+// layouts_benchmark [--only WORKLOAD[/LAYOUT]] DEVICE...: times every workload under every layout, and prints
+// tab-separated lines for layouts.py.
+#include "timing.hpp"
 #include "with_orime.hpp"
 
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 
-#include <algorithm>
-#include <chrono>
-#include <cmath>
 #include <numeric>
 #include <random>
 #include <stdexcept>
@@ -15,8 +15,9 @@ namespace {
 
 constexpr std::array workload_names{"stream4", "stream16", "gather", "alternating", "himeno"};
 constexpr std::array layout_names{"aos", "soa", "aosoa", "automatic"};
-constexpr int rounds = 3;
-constexpr int full_launches = 100;
+
+std::string_view name_of(workload work) { return workload_names[static_cast<std::size_t>(work)]; }
+std::string_view name_of(layout arrangement) { return layout_names[static_cast<std::size_t>(arrangement)]; }
 
 inputs make_inputs(std::size_t records, int side) {
     inputs made{std::vector<wide>(records), std::vector<int>(records), side};
@@ -26,13 +27,6 @@ inputs make_inputs(std::size_t records, int side) {
     std::iota(made.where.begin(), made.where.end(), 0);
     std::shuffle(made.where.begin(), made.where.end(), random);
     return made;
-}
-
-template <class Work>
-double milliseconds(const Work& work) {
-    const auto start = std::chrono::steady_clock::now();
-    work();
-    return std::chrono::duration<double, std::milli>(std::chrono::steady_clock::now() - start).count();
 }
 
 /// Empty where there is none: NVIDIA's OpenCL is compared with the CUDA line of the same run.
@@ -53,6 +47,21 @@ std::vector<layout> fixed_layouts(bool himeno) {
     return himeno ? std::vector{layout::aos, layout::soa} : std::vector{layout::aos, layout::soa, layout::aosoa};
 }
 
+/// The workloads that `--only` leaves to a layout.
+std::vector<workload> chosen(std::string_view only, layout arrangement, bool himeno) {
+    std::vector<workload> works = workloads_of(himeno);
+    std::erase_if(works, [&](workload work) {
+        return !only.empty() && only != name_of(work) &&
+               only != fmt::format("{}/{}", name_of(work), name_of(arrangement));
+    });
+    return works;
+}
+
+bool chooses_any(std::string_view only, bool himeno) {
+    const auto has_work = [&](layout arrangement) { return !chosen(only, arrangement, himeno).empty(); };
+    return has_work(layout::automatic) || std::ranges::any_of(fixed_layouts(himeno), has_work);
+}
+
 void require_agreement(const orime::device& device, bool himeno) {
     const inputs small = make_inputs(4096, 32);
     const auto outcome = [&](const contender& which) {
@@ -64,46 +73,59 @@ void require_agreement(const orime::device& device, bool himeno) {
         const contender plain = plain_on(device, small, arrangement, himeno);
         if (outcome(with_orime(small, arrangement, himeno, device)) != expected ||
             (plain.run && !(std::abs(outcome(plain) / expected - 1) < (himeno ? 1e-3 : 1e-12))))
-            throw std::runtime_error(
-                fmt::format("the results under {} disagree", layout_names[static_cast<std::size_t>(arrangement)]));
+            throw std::runtime_error(fmt::format("the results under {} disagree", name_of(arrangement)));
     }
 }
 
 void print(const orime::device& device, std::string_view work, layout arrangement, std::string_view who, double value) {
-    fmt::print("{}\t{}\t{}\t{}\t{:.4f}\n", device.name(), work, layout_names[static_cast<std::size_t>(arrangement)],
-               who, value);
+    fmt::print("{}\t{}\t{}\t{}\t{:.4f}\n", device.name(), work, name_of(arrangement), who, value);
     std::fflush(stdout);
 }
 
-// A fixed layout has nothing to amortise, so a slow one gets fewer launches. The two contenders take turns.
-void time_fixed(const orime::device& device, const inputs& given, layout arrangement, bool himeno) {
-    const std::array both{with_orime(given, arrangement, himeno, device), plain_on(device, given, arrangement, himeno)};
-    for (const workload work : workloads_of(himeno)) {
-        const double two = milliseconds([&] { both[0].run(work, 2); }) / 2;
-        const int launches = 2 * std::clamp(static_cast<int>(250 / two), 1, full_launches / 2);
-        std::array best{HUGE_VAL, HUGE_VAL};
-        for (int round = 0; round < 2 * rounds; ++round)
-            for (std::size_t k = 0; k < both.size() && both[k].run; ++k)
-                best[k] = std::min(best[k], milliseconds([&] { both[k].run(work, launches); }) / launches);
-        for (std::size_t k = 0; k < both.size() && both[k].run; ++k)
-            print(device, workload_names[static_cast<std::size_t>(work)], arrangement, k == 0 ? "orime" : "plain",
-                  best[k]);
-    }
+void time_fixed(const orime::device& device, workload work, layout arrangement, const contender& ours,
+                const contender& plain) {
+    const std::vector<double> best = best_times(plain.run ? std::vector{ours, plain} : std::vector{ours}, work);
+    for (std::size_t k = 0; k < best.size(); ++k)
+        print(device, name_of(work), arrangement, k == 0 ? "orime" : "plain", best[k]);
 }
 
-void time_automatic(const orime::device& device, const inputs& given, workload work) {
-    double best = HUGE_VAL;
-    for (int round = 0; round < rounds; ++round) {
+/// It takes turns with the fastest of the fixed layouts, which makes as many launches.
+void time_automatic(const orime::device& device, const inputs& given, workload work,
+                    const std::vector<contender>& fixed) {
+    constexpr int most_uploads = 3;
+    constexpr double enough_milliseconds = 10'000;
+    const std::vector<double> times = best_times(fixed, work, 2);
+    const auto fastest = static_cast<std::size_t>(std::ranges::min_element(times) - times.begin());
+    std::array best{HUGE_VAL, HUGE_VAL};
+    double spent = 0;
+    for (int uploads = 0; uploads < most_uploads && spent < enough_milliseconds; ++uploads) {
         const contender fresh = with_orime(given, layout::automatic, work == workload::himeno, device);
-        best = std::min(best, milliseconds([&] { fresh.run(work, full_launches); }) / full_launches);
+        const auto [ours, rival] = mean_times({fresh, fixed[fastest]}, work, batch_length(times[fastest]));
+        best = {std::min(best[0], ours), std::min(best[1], rival)};
+        spent += (ours + rival) * full_launches;
     }
-    print(device, workload_names[static_cast<std::size_t>(work)], layout::automatic, "orime", best);
+    print(device, name_of(work), layout::automatic, "orime", best[0]);
+    print(device, name_of(work), layout::automatic, "best_fixed", best[1]);
+}
+
+void time_loops(const orime::device& device, const inputs& given, bool himeno, std::string_view only) {
+    require_agreement(device, himeno);
+    const std::vector<workload> under_automatic = chosen(only, layout::automatic, himeno);
+    std::vector<contender> fixed;
+    for (const layout arrangement : fixed_layouts(himeno)) {
+        const std::vector<workload> works = chosen(only, arrangement, himeno);
+        if (works.empty() && under_automatic.empty()) continue;
+        fixed.push_back(with_orime(given, arrangement, himeno, device));
+        const contender plain = works.empty() ? contender{} : plain_on(device, given, arrangement, himeno);
+        for (const workload work : works) time_fixed(device, work, arrangement, fixed.back(), plain);
+    }
+    for (const workload work : under_automatic) time_automatic(device, given, work, fixed);
 }
 
 void time_uploads(const orime::device& device, inputs& given) {
     std::array best{HUGE_VAL, HUGE_VAL, HUGE_VAL};
     std::array<std::int64_t, 3> allocated{};
-    for (int round = 0; round < 2 * rounds; ++round) {
+    for (int round = 0; round < rounds; ++round) {
         for (const layout arrangement : fixed_layouts(false)) {
             const auto k = static_cast<std::size_t>(arrangement);
             const std::int64_t before = device.counters().bytes_allocated;
@@ -124,15 +146,26 @@ void time_uploads(const orime::device& device, inputs& given) {
 
 int main(int argc, char** argv) try {
     using namespace layouts;
-    inputs given = make_inputs((std::size_t{1} << 30) / sizeof(wide), 256);
-    for (const std::string_view name : std::vector<std::string_view>(argv + 1, argv + argc)) {
+    std::vector<std::string_view> names(argv + 1, argv + argc);
+    std::string_view only;
+    if (names.size() >= 2 && names[0] == "--only") {
+        only = names[1];
+        names.erase(names.begin(), names.begin() + 2);
+    }
+    const bool uploads = only.empty() || only == "upload";
+    const bool on_records = uploads || chooses_any(only, false);
+    if (names.empty() || !(on_records || chooses_any(only, true))) {
+        fmt::print(stderr,
+                   "usage: layouts_benchmark [--only WORKLOAD[/LAYOUT]] DEVICE...\nworkloads: {} upload\nlayouts: {}\n",
+                   fmt::join(workload_names, " "), fmt::join(layout_names, " "));
+        return 2;
+    }
+    inputs given = make_inputs(on_records ? (std::size_t{1} << 30) / sizeof(wide) : 0, 256);
+    for (const std::string_view name : names) {
         const orime::device device(name);
-        for (const bool himeno : {false, true}) {
-            require_agreement(device, himeno);
-            for (const layout arrangement : fixed_layouts(himeno)) time_fixed(device, given, arrangement, himeno);
-            for (const workload work : workloads_of(himeno)) time_automatic(device, given, work);
-        }
-        time_uploads(device, given);
+        for (const bool himeno : {false, true})
+            if (chooses_any(only, himeno)) time_loops(device, given, himeno, only);
+        if (uploads) time_uploads(device, given);
     }
 } catch (const std::exception& failure) {
     fmt::print(stderr, "{}\n", failure.what());

@@ -1,6 +1,8 @@
 // Orime's CG, timed as the peers are: orime_cg [--end-to-end] stencil27:160 cuda opencl:0
 // One run serves all devices, since a large problem takes longer to generate than to solve.
 #include <orime/cg.hpp>
+#include <orime/loop.hpp>
+#include <orime/queue.hpp>
 
 #include <fmt/format.h>
 
@@ -27,13 +29,27 @@ public:
     void time_solve(const std::string& variant) {
         set_up();
         report(best_of_three(
-            variant, [&] { return solve(); }, [&] { clear(); }));
+            variant, [&] { return solve(b_, x_); }, [&] { clear(); }));
+    }
+
+    /// With b and x on the device, as the vendor's are. It follows time_solve.
+    void time_solve_on_arrays(const std::string& variant) {
+        const orime::array<double> b(b_);
+        orime::array<double> x(std::ssize(b_));
+        const auto clear_x = [&] {
+            orime::loop(x.size()).on(device_).with(b, x).run([](auto i, auto b, auto x) { x[i] = 0 * b[i]; });
+            orime::wait();
+        };
+        const timing best = best_of_three(
+            variant, [&] { return solve(b, x); }, clear_x);
+        x_ = x.to_vector();
+        report(best);
     }
 
     /// From CSR in the host's memory to x there. After time_solve, the context is warm and the kernels are built.
     void time_end_to_end(const std::string& variant) {
         report(best_of_three(
-            variant, [&] { return set_up(), solve(); }, [&] { solver_.reset(), clear(); }));
+            variant, [&] { return set_up(), solve(b_, x_); }, [&] { solver_.reset(), clear(); }));
     }
 
 private:
@@ -44,8 +60,9 @@ private:
 
     void clear() { std::ranges::fill(x_, 0.0); }
 
-    long solve() {
-        const orime::cg_result result = solver_->solve(b_, x_, {.rtol = tolerance});
+    template <class Vector>
+    long solve(const Vector& b, Vector& x) {
+        const orime::cg_result result = solver_->solve(b, x, {.rtol = tolerance});
         if (!result.converged()) throw std::runtime_error(std::string(to_string(result.status)));
         return result.iterations;
     }
@@ -77,6 +94,7 @@ int main(int argc, char** argv) {
             problem.attempt(words[k], [&] {
                 yardsticks::timed_solves solves(problem, words[k]);
                 solves.time_solve(words[k]);
+                if (words[k] == "cuda") solves.time_solve_on_arrays("cuda, arrays");
                 if (end_to_end && k == 1) solves.time_end_to_end("end to end");
             });
     });

@@ -17,7 +17,7 @@ constexpr std::int64_t sector_bytes = 32;
 /// at this fraction of the cost of memory.
 constexpr double sector_weight = 0.3;
 /// With more streams than this in one array, a CPU's prefetchers fall behind by this factor.
-constexpr std::size_t most_streams = 12;
+constexpr std::size_t most_streams = 32;
 constexpr double crowding = 1.5;
 /// A dimension up to this long holds components, which one iteration visits together.
 constexpr std::int64_t most_components = 32;

@@ -15,79 +15,106 @@ constexpr std::int64_t line_bytes = 64;
 /// Where one field lies for a run of elements along the last dimension.
 class run_of_field {
 public:
-    run_of_field(const placed_elements& side, element_index index, std::size_t field, std::int64_t count)
-        : data_(static_cast<std::byte*>(side.data.buffer) + side.data.bits) {
+    run_of_field(const placed_elements& side, const element_index& index, std::size_t field, std::int64_t count)
+        : data_(address<std::byte>(side.data)) {
         const field_place<std::int64_t> place = side.shape.element->fields[field].place;
-        if (const layout_code* code = side.layout.code) {
-            const auto block = static_cast<unsigned>(code->block);
-            if (side.shape.rank > 1 || !std::has_single_bit(block) || index[0] % block != 0) {
-                code->offsets(index.data(), side.shape.extents.data(), side.shape.element->size, place, count,
-                              offsets_.data());
-                return;
-            }
-            block_shift_ = std::countr_zero(block);
-        }
         const std::int64_t first = offset_of(side.layout, side.shape, index, field);
-        index[static_cast<std::size_t>(side.shape.rank) - 1] += 1 << block_shift_;
-        stride_ = offset_of(side.layout, side.shape, index, field) - first;
-        data_ += first;
-        fills_lines_ = block_shift_ == 0 ? stride_ == place.size : place.size << block_shift_ >= line_bytes;
+        const auto bytes_to = [&](std::int64_t steps) {
+            element_index later = index;
+            later[static_cast<std::size_t>(side.shape.rank) - 1] += steps;
+            return offset_of(side.layout, side.shape, later, field) - first;
+        };
+        const layout_code* code = side.layout.code;
+        if (code == nullptr) {
+            data_ += first;
+            stride_ = bytes_to(1);
+            to_next_run_ = longest_run * stride_;
+            fills_lines_ = stride_ == place.size && is_vector_aligned(data_);
+            return;
+        }
+        code->offsets(index.data(), side.shape.extents.data(), side.shape.element->size, place, count, offsets_.data());
+        const std::int64_t block = code->block;
+        if (side.shape.rank > 1 || !std::has_single_bit(to_bits(block))) return;
+        to_next_run_ = block <= longest_run ? bytes_to(longest_run) : 0;
+        fills_lines_ = index[0] % std::min(block, longest_run) == 0 && block * place.size >= line_bytes &&
+                       bytes_to(block) % line_bytes == 0 && is_vector_aligned(data_ + first);
+    }
+
+    /// Moves on from a whole run to the next in its row, if that looks the same. It costs far less than a new start.
+    [[nodiscard]] bool advance() {
+        data_ += to_next_run_;
+        return to_next_run_ != 0;
     }
 
     /// Whether the run is whole cache lines, but for its ends, and can be stored in vectors.
-    [[nodiscard]] bool fills_lines() const {
-        return fills_lines_ && is_vector_aligned(data_) && (block_shift_ == 0 || stride_ % line_bytes == 0);
-    }
+    [[nodiscard]] bool fills_lines() const { return fills_lines_; }
 
     /// Calls `use` with a function from an element of the run to its address.
-    template <std::int64_t Size, class Use>
+    template <class Use>
     void visit(const Use& use) const {
         if (stride_ == 0)
             use([data = data_, offsets = offsets_.data()](std::int64_t k) { return data + offsets[k]; });
-        else if (block_shift_ == 0)
-            use([data = data_, stride = stride_](std::int64_t k) { return data + k * stride; });
         else
-            use([data = data_, gap = stride_ - (Size << block_shift_), shift = block_shift_](std::int64_t k) {
-                return data + k * Size + (k >> shift) * gap;
-            });
+            use([data = data_, stride = stride_](std::int64_t k) { return data + k * stride; });
     }
 
 private:
     std::byte* data_;
-    std::int64_t stride_ = 0; ///< From one element to the next or, in an aosoa, from one block to the next.
-    int block_shift_ = 0;
+    std::int64_t stride_ = 0; ///< 0 where the offsets are listed.
+    std::int64_t to_next_run_ = 0;
     bool fills_lines_ = false;
     std::array<std::int64_t, longest_run> offsets_;
 };
 
+/// Fetches the next run of declared elements, a share with each field. The first would otherwise wait for all lines.
+class prefetcher {
+public:
+    prefetcher(const placed_elements& side, std::int64_t first, std::size_t shares) {
+        const std::int64_t position = side.first + first + longest_run;
+        if (side.layout != as_declared || side.section || position + longest_run > count_elements(side.shape)) return;
+        const std::int64_t element_bytes = side.shape.element->size.declared;
+        next_ = address<std::byte>(side.data) + position * element_bytes;
+        share_bytes_ = longest_run * element_bytes / static_cast<std::int64_t>(shares);
+    }
+
+    /// What one field is to fetch.
+    std::span<const std::byte> take_share() {
+        return {std::exchange(next_, next_ + share_bytes_), static_cast<std::size_t>(share_bytes_)};
+    }
+
+private:
+    const std::byte* next_ = nullptr;
+    std::int64_t share_bytes_ = 0;
+};
+
+void fetch(std::span<const std::byte> bytes, std::int64_t first = 0) {
+    for (std::int64_t k = first; k < std::ssize(bytes); k += line_bytes) __builtin_prefetch(bytes.data() + k);
+}
+
+/// It fetches a line of `ahead` for each that it streams, since a burst of either would hold up the other.
 template <std::int64_t Size, bool Streams = false>
-void copy_run(const run_of_field& source, const run_of_field& target, std::int64_t count) {
-    source.visit<Size>([&](auto from) {
-        target.visit<Size>([&](auto to) {
-            constexpr std::int64_t in_vector = vector_bytes / Size;
+void copy_run(const run_of_field& source, const run_of_field& target, std::int64_t count,
+              std::span<const std::byte> ahead) {
+    source.visit([&](auto from) {
+        target.visit([&](auto to) {
+            constexpr std::int64_t in_line = line_bytes / Size;
             const std::int64_t end = count;
             std::int64_t k = 0;
-            for (; Streams && k + in_vector <= end; k += in_vector) {
-                std::array<std::byte, vector_bytes> bytes{};
-                for (std::int64_t part = 0; part < in_vector; ++part)
-                    std::memcpy(bytes.data() + part * Size, from(k + part), Size);
-                stream_vector(to(k), bytes.data());
+            for (; Streams && k + in_line <= end; k += in_line) {
+                if (k * Size < std::ssize(ahead)) __builtin_prefetch(ahead.data() + k * Size);
+                std::byte* line = to(k);
+                for (std::int64_t place = 0; place < line_bytes; place += vector_bytes) {
+                    std::array<std::byte, vector_bytes> bytes{};
+                    for (std::int64_t part = 0; part < vector_bytes; part += Size)
+                        std::memcpy(bytes.data() + part, from(k + (place + part) / Size), Size);
+                    stream_vector(line + place, bytes.data());
+                }
             }
+            fetch(ahead, k * Size);
 #pragma GCC unroll 8
             for (; k < end; ++k) std::memcpy(to(k), from(k), Size);
         });
     });
-}
-
-/// The first field of a run would otherwise wait for all of its lines. `turn` of `turns` says which share to fetch.
-void prefetch(const placed_elements& side, std::int64_t first, std::size_t turn, std::size_t turns) {
-    if (side.layout != as_declared || side.section || side.first + first + longest_run > count_elements(side.shape))
-        return;
-    const std::int64_t element_bytes = side.shape.element->size.declared;
-    const std::byte* run =
-        static_cast<std::byte*>(side.data.buffer) + side.data.bits + (side.first + first) * element_bytes;
-    const std::size_t share = static_cast<std::size_t>(longest_run * element_bytes) / turns;
-    for (std::size_t k = turn * share; k < (turn + 1) * share; k += line_bytes) __builtin_prefetch(run + k);
 }
 
 /// The index of a side's k-th element, and how many lie in a row from there.
@@ -100,28 +127,57 @@ std::pair<element_index, std::int64_t> find_run(const placed_elements& side, std
     return {index, rest};
 }
 
+/// One field's part in a conversion, a run at a time.
+class field_copier {
+public:
+    field_copier(const conversion& job, std::size_t field) : job_(job), field_(field) {}
+
+    /// `continues`: the run follows a whole one in the same rows.
+    void copy(const element_index& from, const element_index& to, std::int64_t count, bool continues,
+              std::span<const std::byte> ahead) {
+        if (!continues || !source_->advance()) source_.emplace(job_.source, from, field_, count);
+        if (!continues || !target_->advance()) start_target(to, count);
+        copy_run_(*source_, *target_, count, ahead);
+    }
+
+private:
+    void start_target(const element_index& to, std::int64_t count) {
+        static constexpr std::array cached{copy_run<1>, copy_run<2>, copy_run<4>, copy_run<8>};
+        static constexpr std::array streaming{copy_run<1>, copy_run<2>, copy_run<4, true>, copy_run<8, true>};
+        target_.emplace(job_.target, to, field_, count);
+        const bool streams = job_.count * job_.target.shape.element->size.packed > streamed_bytes;
+        const std::size_t size = ir::size_of(job_.source.shape.element->fields[field_].type);
+        copy_run_ =
+            (streams && target_->fills_lines() ? streaming : cached)[static_cast<std::size_t>(std::countr_zero(size))];
+    }
+
+    const conversion& job_;
+    std::size_t field_;
+    std::optional<run_of_field> source_;
+    std::optional<run_of_field> target_;
+    decltype(&copy_run<1>) copy_run_ = nullptr;
+};
+
 } // namespace
 
 void convert_on_host(const conversion& job, std::int64_t begin, std::int64_t end) noexcept {
-    constexpr std::array cached{copy_run<1>, copy_run<2>, copy_run<4>, copy_run<8>};
-    constexpr std::array streaming{copy_run<1>, copy_run<2>, copy_run<4, true>, copy_run<8, true>};
-    const bool streams = job.count * job.target.shape.element->size.packed > streamed_bytes;
-    while (begin < end) {
+    std::vector<field_copier> fields;
+    fields.reserve(job.fields.size());
+    for (const std::size_t field : job.fields) fields.emplace_back(job, field);
+    for (bool continues = false; begin < end && !fields.empty();) {
         const auto [from, source_run] = find_run(job.source, begin);
         const auto [to, target_run] = find_run(job.target, begin);
         // Runs start at multiples of their length, and so at the start of a line or a block.
         const std::int64_t to_boundary = longest_run - (job.target.shape.rank == 1 ? to[0] % longest_run : 0);
         const std::int64_t count = std::min({to_boundary, end - begin, source_run, target_run});
-        for (std::size_t turn = 0; turn < job.fields.size(); ++turn) {
-            prefetch(job.source, begin + count, turn, job.fields.size());
-            prefetch(job.target, begin + count, turn, job.fields.size());
-            const std::size_t field = job.fields[turn];
-            const std::size_t size = ir::size_of(job.source.shape.element->fields[field].type);
-            const run_of_field target(job.target, to, field, count);
-            const auto& copiers = streams && target.fills_lines() ? streaming : cached;
-            copiers[static_cast<std::size_t>(std::countr_zero(size))]({job.source, from, field, count}, target, count);
+        prefetcher of_source(job.source, begin, fields.size());
+        prefetcher of_target(job.target, begin, fields.size());
+        for (field_copier& field : fields) {
+            fetch(of_target.take_share());
+            field.copy(from, to, count, continues, of_source.take_share());
         }
         begin += count;
+        continues = count == longest_run && count < std::min(source_run, target_run);
     }
     finish_streaming();
 }

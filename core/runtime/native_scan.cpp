@@ -2,6 +2,7 @@
 // core/lowering/scan.cpp adds in the same order on a device.
 #include "core/ir/instruction_set.hpp"
 #include "core/lowering/scan_shape.hpp"
+#include "core/runtime/four_runs.hpp"
 #include "core/runtime/native_plan.hpp"
 #include "core/runtime/specialise.hpp"
 
@@ -102,12 +103,15 @@ public:
     ORIME_INLINE T sum_up(T* values, std::int64_t count, T before_row, const lookahead& ahead) {
         std::fill(values + count, values + run * scan_shape::row, T{0});
         T in_row = 0;
+        std::array<T, 4> begun{};
         for (std::int64_t lane = 0; lane < scan_shape::row; ++lane) {
             ahead.fetch<T, run>(lane * run);
+            if constexpr (in_vectors > 0)
+                if (lane % 4 == 0) begun = scan_four_runs<in_vectors, run>(values + lane * run);
             before_lane_[lane] = before_row + in_row;
-            T sum = 0;
+            T sum = begun[static_cast<std::size_t>(lane % 4)];
 #pragma GCC unroll 32
-            for (std::int64_t k = 0; k < run; ++k) sum += std::exchange(values[lane * run + k], sum);
+            for (std::int64_t k = in_vectors; k < run; ++k) sum += std::exchange(values[lane * run + k], sum);
             in_row += sum;
         }
         return in_row;
@@ -124,6 +128,7 @@ public:
 
 private:
     static constexpr std::int64_t run = scan_shape::run(sizeof(T));
+    static constexpr std::int64_t in_vectors = std::same_as<T, float> ? run / 4 * 4 : 0; ///< Of each run.
 
     T before_lane_[scan_shape::row];
 };

@@ -1,88 +1,181 @@
-// A counting sort by row, then a sort within those rows that need one. Both are stable.
+// A counting sort into bands of rows, each of which one thread then finishes within its cache. Every step is stable,
+// so the number of threads changes no sum. Between the steps, a band's stretch of the matrix's values holds tickets
+// that say which entries belong there, so the sort needs no memory of its own.
 #include "solvers/io/assemble.hpp"
 
+#include "solvers/io/band_sorter.hpp"
+#include "solvers/io/large_memory.hpp"
+#include "solvers/io/tasks.hpp"
+
 #include <algorithm>
+#include <bit>
+#include <bitset>
 #include <numeric>
-#include <span>
-#include <tuple>
 #include <utility>
 
 namespace orime::detail {
 namespace {
 
-template <class Visitor>
-void for_each_with_mirror(matrix_symmetry symmetry, const std::vector<matrix_entry>& entries, Visitor visit) {
-    for (const auto& [row, column, value] : entries) {
-        visit(static_cast<std::size_t>(row), column, value);
-        if (symmetry != matrix_symmetry::general && row != column)
-            visit(static_cast<std::size_t>(column), row, symmetry == matrix_symmetry::skew ? -value : value);
+/// The rows in a band are 2 to this power.
+int band_shift(std::size_t rows, std::size_t nonzeros) {
+    constexpr std::size_t nonzeros_in_cache = 1U << 14;
+    constexpr std::size_t most_bands = 2048; // Tickets are written to all of them at once.
+    const std::size_t bands = std::clamp<std::size_t>(std::max(nonzeros, rows) / nonzeros_in_cache, 1, most_bands);
+    return std::countr_zero(std::bit_floor(rows / bands | 1U));
+}
+
+/// Judges by the first few entries.
+bool is_scattered(std::span<const matrix_entry> entries, int shift) {
+    constexpr std::size_t sample = 128;
+    std::bitset<sample> bands;
+    for (const matrix_entry& entry : entries.first(std::min(sample, entries.size())))
+        bands.set(static_cast<std::size_t>(entry.row >> shift) % sample);
+    return bands.count() > sample / 4;
+}
+
+/// Brings the entries of each band together within runs that fit the cache, so that a shuffled file is not fetched
+/// from memory one entry at a time.
+void cluster_by_band(std::span<matrix_entry> entries, int shift, std::size_t bands) {
+    constexpr std::size_t run_length = 1U << 14;
+    const auto band = [shift](const matrix_entry& entry) { return static_cast<std::size_t>(entry.row >> shift); };
+    std::vector<matrix_entry> original;
+    std::vector<std::uint32_t> places;
+    for (std::size_t first = 0; first < entries.size(); first += run_length) {
+        const auto run = entries.subspan(first, std::min(run_length, entries.size() - first));
+        if (!is_scattered(run, shift)) continue;
+        original.assign(run.begin(), run.end());
+        places.assign(bands, 0);
+        for (const matrix_entry& entry : original) ++places[band(entry)];
+        std::exclusive_scan(places.begin(), places.end(), places.begin(), 0U);
+        for (const matrix_entry& entry : original) run[places[band(entry)]++] = entry;
     }
 }
 
-csr_matrix group_by_row(const matrix_header& header, const std::vector<matrix_entry>& entries) {
-    csr_matrix matrix;
-    matrix.rows = header.rows;
-    matrix.columns = header.columns;
+class assembler {
+public:
+    assembler(const matrix_header& header, std::span<matrix_entry> entries)
+        : entries_(entries), symmetry_(header.symmetry), rows_(static_cast<std::size_t>(header.rows)),
+          shift_(band_shift(rows_, entries.size() * (symmetry_ == matrix_symmetry::general ? 1 : 2))),
+          bands_((rows_ + (std::size_t{1} << shift_) - 1) >> shift_), threads_(threads_for(entries.size())) {
+        matrix_.rows = header.rows;
+        matrix_.columns = header.columns;
+    }
 
-    // Counted two places on, start[row + 1] first serves as the row's cursor, and ends as the next row's start.
-    std::vector<std::int64_t>& start = matrix.row_start;
-    start.resize(static_cast<std::size_t>(header.rows) + 2);
-    for_each_with_mirror(header.symmetry, entries, [&](std::size_t row, std::int32_t, double) { ++start[row + 2]; });
-    std::partial_sum(start.begin(), start.end(), start.begin());
-    matrix.column.resize(static_cast<std::size_t>(start.back()));
-    matrix.value.resize(matrix.column.size());
-    start.pop_back();
+    assembly assemble() && {
+        deal_tickets();
+        matrix_.row_start = zeros<std::int64_t>(rows_ + 1);
+        std::vector<band_sorter> sorters(threads_);
+        run_tasks(bands_, threads_, [&](std::size_t band, std::size_t thread) { finish(band, sorters[thread]); });
+        const bool had_repeats = close_gaps();
+        return {std::move(matrix_), had_repeats};
+    }
 
-    for_each_with_mirror(header.symmetry, entries, [&](std::size_t row, std::int32_t column, double value) {
-        const auto place = static_cast<std::size_t>(start[row + 1]++);
-        matrix.column[place] = column;
-        matrix.value[place] = value;
-    });
-    return matrix;
-}
+private:
+    [[nodiscard]] std::size_t first_of(std::size_t share) const { return entries_.size() * share / shares_; }
 
-using row_buffer = std::vector<std::pair<std::int32_t, double>>;
-
-void sort_row(std::span<std::int32_t> columns, std::span<double> values, row_buffer& buffer) {
-    if (std::is_sorted(columns.begin(), columns.end())) return;
-    buffer.clear();
-    for (std::size_t k = 0; k < columns.size(); ++k) buffer.emplace_back(columns[k], values[k]);
-    std::stable_sort(buffer.begin(), buffer.end(), [](const auto& a, const auto& b) { return a.first < b.first; });
-    for (std::size_t k = 0; k < columns.size(); ++k) std::tie(columns[k], values[k]) = buffer[k];
-}
-
-void sort_and_merge_rows(csr_matrix& matrix) {
-    row_buffer buffer;
-    std::size_t begin = 0;
-    std::size_t kept = 0;
-    for (std::int64_t& row_end : std::span(matrix.row_start).subspan(1)) {
-        const std::size_t length = static_cast<std::size_t>(row_end) - begin;
-        const auto columns = std::span(matrix.column).subspan(begin, length);
-        const auto values = std::span(matrix.value).subspan(begin, length);
-        sort_row(columns, values, buffer);
-        for (std::size_t k = 0; k < length; ++k) {
-            if (k > 0 && columns[k] == matrix.column[kept - 1]) {
-                matrix.value[kept - 1] += values[k];
-            } else {
-                matrix.column[kept] = columns[k];
-                matrix.value[kept++] = values[k];
-            }
+    /// Calls visit(band, ticket). A ticket is twice the entry's place in the list, plus 1 for its mirror image.
+    template <class Visitor>
+    void for_each_nonzero(std::size_t share, Visitor visit) const {
+        const std::span<const matrix_entry> entries = entries_;
+        const bool mirrors = symmetry_ != matrix_symmetry::general;
+        const int shift = shift_;
+        for (std::size_t k = first_of(share), last = first_of(share + 1); k < last; ++k) {
+            const matrix_entry& entry = entries[k];
+            visit(static_cast<std::size_t>(entry.row) >> shift, 2 * k);
+            if (mirrors && entry.row != entry.column) visit(static_cast<std::size_t>(entry.column) >> shift, 2 * k + 1);
         }
-        begin += length;
-        row_end = static_cast<std::int64_t>(kept);
     }
-    matrix.column.resize(kept);
-    matrix.value.resize(kept);
-}
+
+    void deal_tickets() {
+        std::vector<std::vector<std::size_t>> places(shares_);
+        run_tasks(shares_, threads_, [&](std::size_t share, std::size_t) {
+            if (symmetry_ == matrix_symmetry::general)
+                cluster_by_band(entries_.subspan(first_of(share), first_of(share + 1) - first_of(share)), shift_,
+                                bands_);
+            std::vector<std::size_t> counts(bands_);
+            for_each_nonzero(share, [&](std::size_t band, std::size_t) { ++counts[band]; });
+            places[share] = std::move(counts);
+        });
+
+        std::size_t total = 0;
+        for (std::size_t band = 0; band < bands_; ++band) {
+            for (std::vector<std::size_t>& next : places) next[band] = std::exchange(total, total + next[band]);
+            band_start_.push_back(total);
+        }
+
+        allocate_nonzeros(matrix_, total);
+        run_tasks(shares_, threads_, [&](std::size_t share, std::size_t) {
+            for_each_nonzero(share, [next = places[share].data(), tickets = matrix_.value.data()](std::size_t band,
+                                                                                                  std::size_t ticket) {
+                tickets[next[band]++] = std::bit_cast<double>(ticket);
+            });
+        });
+    }
+
+    void gather(std::span<const double> tickets, std::span<matrix_entry> nonzeros) const {
+        constexpr std::size_t lookahead = 96;
+        const matrix_entry* const entries = entries_.data();
+        const bool negates = symmetry_ == matrix_symmetry::skew;
+        for (std::size_t k = 0; k < tickets.size(); ++k) {
+            if (k + lookahead < tickets.size())
+                __builtin_prefetch(entries + std::bit_cast<std::size_t>(tickets[k + lookahead]) / 2, 0, 2);
+            const auto ticket = std::bit_cast<std::size_t>(tickets[k]);
+            matrix_entry entry = entries[ticket / 2];
+            // Without a branch, which a shuffled file would defeat.
+            const std::int32_t swap = (entry.row ^ entry.column) & -static_cast<std::int32_t>(ticket % 2);
+            entry.row ^= swap;
+            entry.column ^= swap;
+            if (negates && ticket % 2 != 0) entry.value = -entry.value;
+            nonzeros[k] = entry;
+        }
+    }
+
+    [[nodiscard]] std::span<std::int64_t> row_ends(std::size_t band) {
+        const std::size_t first = band << shift_;
+        return std::span(matrix_.row_start).subspan(first + 1, std::min(std::size_t{1} << shift_, rows_ - first));
+    }
+
+    void finish(std::size_t band, band_sorter& sorter) {
+        const std::size_t start = band_start_[band];
+        const std::size_t count = band_start_[band + 1] - start;
+        gather(std::span(matrix_.value).subspan(start, count), sorter.room_for(count));
+        sorter.store(matrix_, band << shift_, row_ends(band), start);
+    }
+
+    /// A band with repeats does not fill its stretch. Tells whether there was one.
+    bool close_gaps() {
+        std::ptrdiff_t gap = 0;
+        for (std::size_t band = 0; band < bands_; ++band) {
+            const auto start = static_cast<std::ptrdiff_t>(band_start_[band]);
+            const std::ptrdiff_t end = row_ends(band).back();
+            if (gap > 0) {
+                const auto move_down = [&](auto first) { std::copy(first + start, first + end, first + start - gap); };
+                move_down(matrix_.column.begin());
+                move_down(matrix_.value.begin());
+                for (std::int64_t& row_end : row_ends(band)) row_end -= gap;
+            }
+            gap += static_cast<std::ptrdiff_t>(band_start_[band + 1]) - end;
+        }
+        matrix_.column.resize(static_cast<std::size_t>(matrix_.row_start.back()));
+        matrix_.value.resize(matrix_.column.size());
+        return gap > 0;
+    }
+
+    std::span<matrix_entry> entries_;
+    matrix_symmetry symmetry_;
+    std::size_t rows_;
+    int shift_;
+    std::size_t bands_;
+    std::size_t threads_;
+    std::size_t shares_ = 4 * threads_; ///< Of the list.
+    std::vector<std::size_t> band_start_{0};
+    csr_matrix matrix_;
+};
 
 } // namespace
 
-csr_matrix assemble_csr(const matrix_header& header, std::vector<matrix_entry> entries) {
-    csr_matrix matrix = group_by_row(header, std::exchange(entries, {}));
-    sort_and_merge_rows(matrix);
-    matrix.column.shrink_to_fit();
-    matrix.value.shrink_to_fit();
-    return matrix;
+assembly assemble_csr(const matrix_header& header, std::span<matrix_entry> entries) {
+    return assembler(header, entries).assemble();
 }
 
 } // namespace orime::detail

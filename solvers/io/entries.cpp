@@ -1,12 +1,21 @@
-// Reads the entries, holding them to what the header promised.
+// Threads parse blocks of lines side by side, and the blocks are then admitted to the list in file order.
+// Only then is a block's first line number known, so a block with a mistake is parsed again for the message.
 #include "solvers/io/entries.hpp"
 
-#include "solvers/io/line_fields.hpp"
+#include "solvers/io/array_cursor.hpp"
+#include "solvers/io/block_parser.hpp"
+#include "solvers/io/large_memory.hpp"
 #include "solvers/io/memory_limit.hpp"
+#include "solvers/io/tasks.hpp"
+#include "solvers/io/text_blocks.hpp"
+
+#include <orime/error.hpp>
 
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <condition_variable>
+#include <list>
 #include <utility>
 
 namespace orime::detail {
@@ -44,107 +53,127 @@ void require_memory(const line_reader& reader, const matrix_header& header, std:
                         header.rows, header.columns, header.entries, needed / 1e9, limit / 1e9));
 }
 
-/// Places the values of an array: down each column, from the diagonal if only one triangle is stored.
-class array_parser {
-public:
-    explicit array_parser(const matrix_header& header) : header_(header), row_(first_row(0)) {}
+struct job {
+    explicit job(const matrix_header& header) : parser(header), cursor(header) {}
 
-    matrix_entry operator()(line_fields& fields) {
-        if (row_ >= header_.rows) row_ = first_row(++column_);
-        const matrix_entry entry{row_++, column_, fields.real()};
-        fields.require_end("value", "an array has one value on each line");
-        return entry;
+    text_block block;
+    block_parser parser;
+    bool is_parsed = false;
+    std::span<matrix_entry> room; ///< Its place in the list.
+    array_cursor cursor;
+};
+
+class body_reader {
+public:
+    body_reader(line_reader& reader, const matrix_header& header, std::size_t capacity)
+        : header_(header), path_(reader.path()), capacity_(capacity), blocks_(reader), position_(reader),
+          cursor_(header) {
+        list_.storage = std::make_unique_for_overwrite<matrix_entry[]>(capacity);
+        prefer_huge_pages(list_.storage.get(), capacity * sizeof(matrix_entry));
+    }
+
+    entry_list read() && {
+        constexpr std::size_t spare_jobs = 16; // So that a thread that is held up does not stop the others at once.
+        const std::size_t threads = threads_for(capacity_);
+        while (idle_.size() < 2 * threads + spare_jobs) idle_.emplace_back(header_);
+        run_tasks(threads, threads, [this](std::size_t, std::size_t) {
+            try {
+                while (read_block()) continue;
+            } catch (...) {
+                const std::scoped_lock lock(mutex_);
+                has_failed_ = true;
+                changed_.notify_all();
+                throw;
+            }
+        });
+        if (list_.size < static_cast<std::size_t>(header_.entries))
+            position_.fail(fmt::format("{} entries expected, {} found", header_.entries, list_.size));
+        return std::move(list_);
     }
 
 private:
-    [[nodiscard]] std::int32_t first_row(std::int32_t column) const {
-        if (header_.symmetry == matrix_symmetry::general) return 0;
-        return header_.symmetry == matrix_symmetry::skew ? column + 1 : column;
+    bool read_block() {
+        std::list<job> mine;
+        std::unique_lock lock(mutex_);
+        changed_.wait(lock, [this] { return has_failed_ || !idle_.empty(); });
+        if (has_failed_) return false;
+        mine.splice(mine.end(), idle_, idle_.begin());
+        lock.unlock();
+        const bool has_block = blocks_.take(mine.front().block);
+        if (has_block) {
+            parse(mine.front());
+            admit_in_order(mine);
+            for (job& admitted : mine) store(admitted);
+        }
+        lock.lock();
+        idle_.splice(idle_.begin(), mine);
+        changed_.notify_all();
+        return has_block;
     }
 
-    matrix_header header_;
-    std::int32_t row_;
-    std::int32_t column_ = 0;
-};
-
-std::int32_t read_index(const line_reader& reader, line_fields& fields, std::string_view role, std::int64_t extent) {
-    const std::int64_t index = fields.integer(role);
-    if (index == 0) reader.fail(fmt::format("the {} is 0, but Matrix Market indices start at 1", role));
-    if (index < 0 || index > extent) reader.fail(fmt::format("the {} {} is outside 1 to {}", role, index, extent));
-    return static_cast<std::int32_t>(index - 1);
-}
-
-matrix_entry parse_coordinate(const line_reader& reader, const matrix_header& header, line_fields& fields) {
-    const matrix_entry entry{read_index(reader, fields, "row index", header.rows),
-                             header.is_vector ? 0 : read_index(reader, fields, "column index", header.columns),
-                             header.is_pattern ? 1 : fields.real()};
-    if (header.is_pattern)
-        fields.require_end("indices", "the banner says pattern, which has no values");
-    else
-        fields.require_end("value");
-    if (header.symmetry == matrix_symmetry::skew && entry.row == entry.column && entry.value != 0)
-        reader.fail(fmt::format("entry ({0}, {0}) is {1}, but the diagonal of a skew-symmetric matrix is zero",
-                                entry.row + 1, entry.value));
-    return entry;
-}
-
-/// A symmetric file may put each pair in either triangle. If it puts one in both, the writer may have meant their
-/// sum or merely listed the whole matrix. The check costs nothing while the file keeps to the triangle it began in.
-class mirror_check {
-public:
-    void note(const matrix_entry& entry, std::int64_t line_number) {
-        if (entry.row == entry.column) return;
-        const bool lower = entry.row > entry.column;
-        if (!began_in_lower_) began_in_lower_ = lower;
-        if (lower != *began_in_lower_) strays_.push_back({{entry.row, entry.column}, line_number});
-    }
-
-    void refuse_pairs(const line_reader& reader, const std::vector<matrix_entry>& entries) {
-        if (strays_.empty()) return;
-        std::stable_sort(strays_.begin(), strays_.end());
-        for (const matrix_entry& entry : entries) {
-            const stray mirror{{entry.column, entry.row}, 0};
-            const auto found = std::lower_bound(strays_.begin(), strays_.end(), mirror);
-            if (found == strays_.end() || found->position != mirror.position) continue;
-            reader.fail_at(found->line_number,
-                           fmt::format("entries ({0}, {1}) and ({1}, {0}) are both stored, but a symmetric file holds "
-                                       "one triangle; remove the other, or change the banner to general",
-                                       entry.column + 1, entry.row + 1));
+    void parse(job& next) const {
+        try {
+            next.parser.parse(next.block.lines, file_position(path_), header_.entries);
+            next.is_parsed = true;
+        } catch (const input_error&) {
+            next.is_parsed = false;
         }
     }
 
-private:
-    struct stray {
-        std::pair<std::int32_t, std::int32_t> position;
-        std::int64_t line_number;
+    /// Hands in a job, and takes all those whose predecessors are now known.
+    void admit_in_order(std::list<job>& jobs) {
+        const std::scoped_lock lock(mutex_);
+        waiting_.merge(jobs, [](const job& a, const job& b) { return a.block.number < b.block.number; });
+        for (; !waiting_.empty() && waiting_.front().block.number == admitted_; ++admitted_) {
+            jobs.splice(jobs.end(), waiting_, waiting_.begin());
+            admit(jobs.back());
+        }
+    }
 
-        bool operator<(const stray& other) const { return position < other.position; }
-    };
+    void admit(job& next) {
+        const std::int64_t expected = header_.entries - static_cast<std::int64_t>(list_.size);
+        const std::size_t count = next.parser.entries().size();
+        if (!next.is_parsed || std::cmp_greater(count, expected))
+            next.parser.parse(next.block.lines, position_, expected);
+        if (!next.block.read_failure.empty()) position_.fail_at(position_.line_number() + 1, next.block.read_failure);
+        if (count > capacity_ - list_.size) position_.fail("the file grew while it was read");
 
-    std::optional<bool> began_in_lower_;
-    std::vector<stray> strays_;
+        for (const line_mark& mark : next.parser.marks())
+            list_.marks.push_back({list_.size + mark.entry, position_.line_number() + mark.line_number});
+        position_.advance(next.parser.lines());
+        next.cursor = cursor_;
+        if (header_.is_array) cursor_.skip(static_cast<std::int64_t>(count));
+        next.room = {list_.storage.get() + list_.size, count};
+        list_.size += count;
+    }
+
+    void store(job& admitted) const {
+        std::ranges::copy(admitted.parser.entries(), admitted.room.begin());
+        if (header_.is_array) admitted.cursor.place(admitted.room);
+    }
+
+    const matrix_header& header_;
+    const std::filesystem::path& path_;
+    std::size_t capacity_;
+    text_blocks blocks_;
+
+    std::mutex mutex_; ///< Guards all below.
+    std::condition_variable changed_;
+    bool has_failed_ = false;
+    std::list<job> idle_;
+    std::list<job> waiting_;
+    std::int64_t admitted_ = 0;
+    file_position position_;
+    array_cursor cursor_;
+    entry_list list_;
 };
 
 } // namespace
 
-std::vector<matrix_entry> read_entries(line_reader& reader, const matrix_header& header) {
+entry_list read_entries(line_reader& reader, const matrix_header& header) {
     const std::int64_t capacity = plausible_entries(reader, header);
     require_memory(reader, header, capacity);
-    std::vector<matrix_entry> entries;
-    entries.reserve(static_cast<std::size_t>(capacity));
-
-    array_parser parse_array(header);
-    mirror_check mirrors;
-    while (std::optional<line_fields> fields = next_data_line(reader)) {
-        if (std::ssize(entries) == header.entries)
-            reader.fail(fmt::format("surplus data: the file has more entries than the {} expected", header.entries));
-        entries.push_back(header.is_array ? parse_array(*fields) : parse_coordinate(reader, header, *fields));
-        if (header.symmetry != matrix_symmetry::general) mirrors.note(entries.back(), reader.line_number());
-    }
-    if (std::ssize(entries) < header.entries)
-        reader.fail(fmt::format("{} entries expected, {} found", header.entries, entries.size()));
-    mirrors.refuse_pairs(reader, entries);
-    return entries;
+    return body_reader(reader, header, static_cast<std::size_t>(capacity)).read();
 }
 
 } // namespace orime::detail

@@ -1,22 +1,13 @@
-// The body of a Matrix Market file, as a list of entries.
+// Reads the body of a Matrix Market file, holding it to what the header promised.
 #pragma once
 
+#include "solvers/io/entry_list.hpp"
 #include "solvers/io/header.hpp"
 #include "solvers/io/line_reader.hpp"
 
-#include <cstdint>
-#include <vector>
-
 namespace orime::detail {
 
-/// Indices count from 0.
-struct matrix_entry {
-    std::int32_t row;
-    std::int32_t column;
-    double value;
-};
-
-/// The entries in file order, not mirrored. Reads to the end, so that surplus entries and bad checksums are found.
-[[nodiscard]] std::vector<matrix_entry> read_entries(line_reader& reader, const matrix_header& header);
+/// Reads to the end, so that surplus entries and bad checksums are found. The first mistake in the file is reported.
+[[nodiscard]] entry_list read_entries(line_reader& reader, const matrix_header& header);
 
 } // namespace orime::detail

@@ -40,7 +40,7 @@ double round_to_zero_or_infinity(const std::string& number) {
 
 } // namespace
 
-line_fields::line_fields(const line_reader& reader, std::string_view line) : reader_(&reader), rest_(line) {
+line_fields::line_fields(const file_position& position, std::string_view line) : position_(&position), rest_(line) {
     skip_blanks();
 }
 
@@ -62,7 +62,7 @@ std::string_view line_fields::word() {
 }
 
 std::string_view line_fields::required_word(std::string_view role) {
-    if (at_end()) reader_->fail(fmt::format("the {} is missing", role));
+    if (at_end()) position_->fail(fmt::format("the {} is missing", role));
     return word();
 }
 
@@ -79,10 +79,10 @@ std::int64_t line_fields::unusual_integer(std::string_view role) {
     const auto [end, error] = std::from_chars(digits.data(), end_of(digits), value);
     if (error == std::errc::invalid_argument || end != end_of(digits)) {
         const bool delimited = field.find_first_of(",;") != std::string_view::npos;
-        reader_->fail(fmt::format("the {} {} is not an integer{}", role, excerpt(field),
-                                  delimited ? "; separate fields with spaces, not commas or semicolons" : ""));
+        position_->fail(fmt::format("the {} {} is not an integer{}", role, excerpt(field),
+                                    delimited ? "; separate fields with spaces, not commas or semicolons" : ""));
     }
-    if (error != std::errc{}) reader_->fail(fmt::format("the {} {} does not fit in 64 bits", role, excerpt(field)));
+    if (error != std::errc{}) position_->fail(fmt::format("the {} {} does not fit in 64 bits", role, excerpt(field)));
     return value;
 }
 
@@ -95,7 +95,7 @@ double line_fields::real() {
 double line_fields::unusual_real() {
     const std::string_view field = required_word("value");
     const auto refuse = [&](std::string_view cause) {
-        reader_->fail(fmt::format("the value {} {}", excerpt(field), cause));
+        position_->fail(fmt::format("the value {} {}", excerpt(field), cause));
     };
     if (field.find(',') != std::string_view::npos)
         refuse("has a comma; write numbers with a decimal point and no thousands separator");
@@ -112,7 +112,7 @@ double line_fields::unusual_real() {
 
 void line_fields::require_end(std::string_view last_role, std::string_view advice) {
     if (at_end()) return;
-    reader_->fail(
+    position_->fail(
         fmt::format("unexpected {} after the {}{}{}", excerpt(word()), last_role, advice.empty() ? "" : "; ", advice));
 }
 

@@ -13,7 +13,7 @@ namespace orime::detail {
 /// In each function, `role` names the field in messages: "row index", say.
 class line_fields {
 public:
-    line_fields(const line_reader& reader, std::string_view line);
+    line_fields(const file_position& position, std::string_view line);
 
     /// Whether nothing but a comment is left.
     [[nodiscard]] bool at_end() const { return rest_.empty() || rest_.front() == '%' || rest_.front() == '#'; }
@@ -32,7 +32,7 @@ private:
     std::int64_t unusual_integer(std::string_view role);
     double unusual_real();
 
-    const line_reader* reader_;
+    const file_position* position_;
     std::string_view rest_;
 };
 

@@ -3,7 +3,9 @@
 
 #include <orime/error.hpp>
 
+#include <fcntl.h>
 #include <fmt/format.h>
+#include <unistd.h>
 #include <zlib.h>
 
 #include <algorithm>
@@ -18,40 +20,67 @@ constexpr unsigned block_bytes = 1U << 17;
 constexpr std::uintmax_t best_deflate_ratio = 1032;
 constexpr std::string_view byte_order_mark = "\xEF\xBB\xBF";
 
-gzFile open_for_reading(const std::filesystem::path& path) {
+int open_for_reading(const std::filesystem::path& path) {
     std::error_code ignored;
     if (std::filesystem::is_directory(path, ignored))
         throw input_error(fmt::format("{}: this is a directory, not a file", path.string()));
-    gzFile file = gzopen(path.c_str(), "rbe");
-    if (file == nullptr) {
+    const int file = open(path.c_str(), O_RDONLY | O_CLOEXEC);
+    if (file < 0) {
         const std::string reason = std::generic_category().message(errno);
         throw input_error(fmt::format("{}: cannot open: {}", path.string(), reason));
     }
     return file;
 }
 
+std::string describe_failure(int status, int system_error) {
+    if (status == Z_ERRNO) return cannot_read(system_error);
+    return status == Z_BUF_ERROR ? "the gzip data ends early; the file is truncated" : "the gzip data is corrupt";
+}
+
 } // namespace
 
-line_reader::line_reader(const std::filesystem::path& path) : path_(path), file_(open_for_reading(path), gzclose) {
+std::string cannot_read(int system_error) { return "cannot read: " + std::generic_category().message(system_error); }
+
+line_reader::line_reader(const std::filesystem::path& path)
+    : file_position(path), descriptor_(open_for_reading(path)), file_(gzdopen(descriptor_, "rb"), gzclose) {
+    if (!file_) {
+        close(descriptor_);
+        throw std::bad_alloc();
+    }
     gzbuffer(file_.get(), block_bytes / 2); // zlib skips its own copy for reads of twice this size.
     refill();
+    require_read();
     if (peek().starts_with(byte_order_mark)) begin_ += byte_order_mark.size();
 }
 
 std::optional<std::string_view> line_reader::next() {
     std::size_t length = peek().find('\n');
     while (length == std::string_view::npos && peek().size() <= max_line_bytes && refill()) length = peek().find('\n');
+    require_read();
     if (peek().empty()) return std::nullopt;
 
     const std::string_view line = peek().substr(0, length);
-    ++line_number_;
-    if (line.size() > max_line_bytes)
-        fail(fmt::format("the line is longer than the limit of {} bytes", max_line_bytes));
+    advance(1);
+    require_line_within_limit(line.size());
     begin_ = std::min(begin_ + line.size() + 1, end_);
     return line;
 }
 
+std::string_view line_reader::next_lines() {
+    std::size_t last = peek().rfind('\n');
+    while (last == std::string_view::npos && peek().size() <= max_line_bytes && refill()) last = peek().rfind('\n');
+    if (!read_failure_.empty()) return {};
+    const std::string_view lines = last == std::string_view::npos ? peek() : peek().substr(0, last + 1);
+    begin_ += lines.size();
+    return lines;
+}
+
+void line_reader::require_read() const {
+    if (!read_failure_.empty()) fail_at(line_number() + 1, read_failure_);
+}
+
 bool line_reader::refill() {
+    if (!read_failure_.empty()) return false;
     if (begin_ > 0) std::memmove(buffer_.data(), buffer_.data() + begin_, end_ - begin_);
     end_ -= begin_;
     begin_ = 0;
@@ -61,10 +90,11 @@ bool line_reader::refill() {
     const int system_error = errno;
     int status = Z_OK;
     gzerror(file_.get(), &status);
-    if (status == Z_ERRNO) fail_at(line_number_ + 1, "cannot read: " + std::generic_category().message(system_error));
-    if (status == Z_BUF_ERROR) fail_at(line_number_ + 1, "the gzip data ends early; the file is truncated");
     if (status == Z_MEM_ERROR) throw std::bad_alloc();
-    if (count < 0 || status != Z_OK) fail_at(line_number_ + 1, "the gzip data is corrupt");
+    if (count < 0 || status != Z_OK) {
+        read_failure_ = describe_failure(status, system_error);
+        return false;
+    }
 
     const std::size_t block_start = end_;
     end_ += static_cast<std::size_t>(count);
@@ -85,15 +115,15 @@ void line_reader::unify_line_ends(std::size_t from) {
 
 std::optional<std::uintmax_t> line_reader::max_text_bytes() const {
     std::error_code not_regular;
-    const std::uintmax_t size = std::filesystem::file_size(path_, not_regular);
+    const std::uintmax_t size = std::filesystem::file_size(path(), not_regular);
     if (not_regular) return std::nullopt;
     return gzdirect(file_.get()) != 0 ? size : size * best_deflate_ratio;
 }
 
-void line_reader::fail(std::string_view cause) const { fail_at(std::max<std::int64_t>(line_number_, 1), cause); }
-
-void line_reader::fail_at(std::int64_t line_number, std::string_view cause) const {
-    throw input_error(fmt::format("{}:{}: {}", path_.string(), line_number, cause));
+std::optional<std::int64_t> line_reader::plain_file_bytes() const {
+    return gzdirect(file_.get()) != 0 ? max_text_bytes() : std::nullopt;
 }
+
+std::int64_t line_reader::offset() const { return gztell(file_.get()) - std::ssize(peek()); }
 
 } // namespace orime::detail

@@ -5,6 +5,7 @@
 #include "solvers/io/entries.hpp"
 #include "solvers/io/header.hpp"
 #include "solvers/io/line_fields.hpp"
+#include "solvers/io/mirrored_pairs.hpp"
 
 #include <fmt/format.h>
 
@@ -20,10 +21,7 @@ namespace {
                                   reader.path().string(), row + 1, column + 1));
 }
 
-csr_matrix read_matrix(line_reader& reader) {
-    const matrix_header header = read_header(reader, read_first_line(reader));
-    csr_matrix matrix = assemble_csr(header, read_entries(reader, header));
-
+void require_finite_sums(const line_reader& reader, const csr_matrix& matrix) {
     const auto overflow =
         std::find_if(matrix.value.begin(), matrix.value.end(), [](double v) { return std::isinf(v); });
     if (overflow != matrix.value.end()) {
@@ -32,7 +30,20 @@ csr_matrix read_matrix(line_reader& reader) {
         refuse_overflowing_sum(reader, next_row - matrix.row_start.begin() - 1,
                                matrix.column[static_cast<std::size_t>(place)]);
     }
-    return matrix;
+}
+
+csr_matrix read_matrix(line_reader& reader) {
+    const matrix_header header = read_header(reader, read_first_line(reader));
+    entry_list list = read_entries(reader, header);
+    auto [matrix, had_repeats] = assemble_csr(header, list.entries());
+    if (had_repeats) {
+        if (header.symmetry != matrix_symmetry::general) refuse_mirrored_pairs(reader, list);
+        require_finite_sums(reader, matrix);
+        list = {}; // Shrinking copies.
+        matrix.column.shrink_to_fit();
+        matrix.value.shrink_to_fit();
+    }
+    return std::move(matrix);
 }
 
 // As NumPy's savetxt and MATLAB's save -ascii write a vector.
@@ -53,9 +64,9 @@ std::vector<double> read_vector(line_reader& reader) {
     if (header.rows != 1 && header.columns != 1)
         reader.fail(fmt::format("expected a vector, found a {} x {} matrix", header.rows, header.columns));
 
-    const std::vector<matrix_entry> entries = read_entries(reader, header);
+    const entry_list list = read_entries(reader, header);
     std::vector<double> values(static_cast<std::size_t>(header.rows * header.columns));
-    for (const auto& [row, column, value] : entries) {
+    for (const auto& [row, column, value] : list.entries()) {
         double& sum = values[static_cast<std::size_t>(std::max(row, column))];
         sum = sum == 0 ? value : sum + value; // Adding would lose the sign of -0.
         if (std::isinf(sum)) refuse_overflowing_sum(reader, row, column);

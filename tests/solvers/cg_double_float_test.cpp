@@ -40,11 +40,11 @@ TEST_CASE("every format multiplies double_float as a serial loop does") {
     }
     const auto values = converted<double_float>(random_vector(rows));
     const orime::array<double_float> x(values);
-    const orime::detail::checked_csr<double_float> checked(a.view());
-    for (const sparse_format format : {sparse_format::csr, sparse_format::sliced, sparse_format::sorted_sliced,
+    const orime::detail::checked_csr<double_float> checked(a.view(), orime::device());
+    for (const sparse_format format : {sparse_format::csr, sparse_format::sliced, sparse_format::strips,
                                        sparse_format::packets, sparse_format::diagonals}) {
         orime::array<double_float> y(rows);
-        make_product(checked, orime::device(), {format, {-7, 0, 7}})(x, y);
+        make_product(checked, {format, {-7, 0, 7}, 1})(x, y);
         CHECK((y.to_vector() == a.times(values)));
     }
 }

@@ -13,12 +13,13 @@ enum class lane_form { traced, vectorised, ordered };
 /// A reduction over lanes gives this many of them a share each, and then joins those in order.
 inline constexpr std::int64_t joining_lanes = 16;
 
-/// A gang or, with IsWorker, one row of it.
-template <int Rank, lane_form Form, bool IsWorker = false>
+/// A gang or, with IsWorker, one row of it. It has at most MostLanes.
+template <int Rank, lane_form Form, std::size_t MostLanes = max_gang_lanes, bool IsWorker = false>
 class team {
 public:
     static constexpr bool is_traced = Form == lane_form::traced;
     static constexpr int rank = Rank;
+    static constexpr std::size_t most_lanes = MostLanes;
     using index = std::conditional_t<is_traced, kernel_value<std::int64_t>, std::int64_t>;
     using indices = std::array<index, std::size_t{Rank}>;
 
@@ -45,7 +46,7 @@ public:
     ORIME_INLINE void workers(const Body& body) const {
         static_assert(Rank == 2, "workers are the rows of a gang with two dimensions: write .gangs(workers, lanes)");
         const auto call = [&](const index& row) ORIME_INLINE {
-            const team<1, Form, true> worker({extent(1)}, row * extent(1));
+            const team<1, Form, MostLanes, true> worker({extent(1)}, row * extent(1));
             body(worker, index(row));
         };
         if constexpr (is_traced)
@@ -127,7 +128,7 @@ private:
 
     template <class Operation, class T, class Body>
     ORIME_INLINE T reduce_native(const Body& body, T identity) const {
-        T values[max_gang_lanes];
+        T values[MostLanes];
         each([&](auto... lane) ORIME_INLINE { values[position_of({lane...})] = inlined_call(body, index{lane}...); });
         T shares[joining_lanes];
         for (T& share : shares) share = identity;
@@ -145,24 +146,41 @@ private:
 
 template <class T>
 inline constexpr bool is_team = false;
-template <int Rank, lane_form Form, bool IsWorker>
-inline constexpr bool is_team<team<Rank, Form, IsWorker>> = true;
+template <int Rank, lane_form Form, std::size_t MostLanes, bool IsWorker>
+inline constexpr bool is_team<team<Rank, Form, MostLanes, IsWorker>> = true;
 
 template <class T>
 concept gang_or_worker = is_team<T>;
+
+/// It is empty for one dimension, so that per_lane arrays lie back to back. With a line between them, a lane's load
+/// can look to a CPU like the store of a lane just before, 4 KiB away, and wait for it.
+template <gang_or_worker Team>
+struct lane_order {
+    Team lanes;
+
+    [[nodiscard]] ORIME_INLINE auto position_of(const typename Team::indices& lane) const {
+        return lanes.position_of(lane);
+    }
+};
+template <gang_or_worker Team>
+requires(Team::rank == 1) struct lane_order<Team> {
+    ORIME_INLINE explicit lane_order(const Team& /*lanes*/) {}
+
+    [[nodiscard]] ORIME_INLINE auto position_of(const typename Team::indices& lane) const { return lane[0]; }
+};
 
 /// While tracing it is one variable, as it is one register on a GPU.
 template <element T, gang_or_worker Team>
 class lane_values {
     using index = typename Team::index;
-    using storage = std::conditional_t<Team::is_traced, traced_t<T>, T[max_gang_lanes]>;
+    using storage = std::conditional_t<Team::is_traced, traced_t<T>, T[Team::most_lanes]>;
 
 public:
     using kernel_element = T;
     using is_view = void;
 
     template <class Initial>
-    ORIME_INLINE lane_values(const Team& lanes, const Initial& initial) : lanes_(lanes) {
+    ORIME_INLINE lane_values(const Team& lanes, const Initial& initial) : order_{lanes} {
         if constexpr (Team::is_traced) {
             for_each_number<T>([](auto, const auto& variable) { trace::mark_per_lane(variable.id()); }, values_);
             assign_numbers<T>(values_, initial);
@@ -187,22 +205,22 @@ public:
                 trace::emit(opcode::own_lane, number_type::boolean, given, id_as<int>(--dimension));
             return (values_);
         } else {
-            return (values_[lanes_.position_of({convert<index>(lane)...})]);
+            return (values_[order_.position_of({convert<index>(lane)...})]);
         }
     }
 
 private:
-    Team lanes_;
+    [[no_unique_address]] lane_order<Team> order_;
     alignas(64) mutable storage values_;
 };
 
 } // namespace detail
 
 /// Zeros that all lanes of the gang can reach.
-template <detail::element T, std::int64_t... Extents, int Rank, detail::lane_form Form>
+template <detail::element T, std::int64_t... Extents, int Rank, detail::lane_form Form, std::size_t MostLanes>
 requires(sizeof...(Extents) > 0 && ((Extents > 0) && ...)) ORIME_INLINE
     inline detail::own_array<T, Form == detail::lane_form::traced, Extents...> shared(
-        const detail::team<Rank, Form>& gang) {
+        const detail::team<Rank, Form, MostLanes>& gang) {
     if constexpr (Form == detail::lane_form::traced) {
         return {detail::parameter_kind::shared, [&](std::int64_t length, const auto& f) {
                     gang.each([&](auto... lane) {

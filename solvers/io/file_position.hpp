@@ -1,0 +1,37 @@
+// The line of a file that is being read, which messages blame.
+#pragma once
+
+#include <cstddef>
+#include <cstdint>
+#include <filesystem>
+#include <string_view>
+
+namespace orime::detail {
+
+inline constexpr std::size_t max_line_bytes = std::size_t{1} << 20;
+
+class file_position {
+public:
+    /// Before the first line. The path must outlive it.
+    explicit file_position(const std::filesystem::path& path) : path_(&path) {}
+
+    [[nodiscard]] const std::filesystem::path& path() const { return *path_; }
+    [[nodiscard]] std::int64_t line_number() const { return line_number_; }
+    void advance(std::int64_t lines) { line_number_ += lines; }
+
+    /// Throws input_error, blaming this line.
+    [[noreturn]] void fail(std::string_view cause) const;
+    [[noreturn]] void fail_at(std::int64_t line_number, std::string_view cause) const;
+
+    void require_line_within_limit(std::size_t bytes) const {
+        if (bytes > max_line_bytes) refuse_long_line();
+    }
+
+private:
+    [[noreturn]] void refuse_long_line() const;
+
+    const std::filesystem::path* path_;
+    std::int64_t line_number_ = 0;
+};
+
+} // namespace orime::detail
