@@ -43,6 +43,7 @@ orime_export_kernel_flags(orime)
 orime_warnings(orime)
 
 include(cmake/backends.cmake)
+orime_unite_folders(orime)
 include(cmake/install.cmake)
 
 if(ORIME_BUILD_TOOLS)

@@ -39,3 +39,20 @@ endfunction()
 function(orime_warnings target)
   target_compile_options(${target} PRIVATE -Wall -Wextra -Wpedantic -Wconversion $<$<BOOL:${ORIME_WERROR}>:-Werror>)
 endfunction()
+
+# Under CMAKE_UNITY_BUILD, each folder of a target is one unit, so that a new file can clash only with its neighbours.
+# Call it in the target's own folder, after its last source is added.
+function(orime_unite_folders target)
+  set_target_properties(${target} PROPERTIES UNITY_BUILD_MODE GROUP)
+  get_target_property(sources ${target} SOURCES)
+  foreach(source IN LISTS sources)
+    cmake_path(ABSOLUTE_PATH source)
+    cmake_path(GET source PARENT_PATH folder)
+    cmake_path(RELATIVE_PATH folder BASE_DIRECTORY "${PROJECT_SOURCE_DIR}")
+    string(MAKE_C_IDENTIFIER "${folder}" group)
+    set_source_files_properties("${source}" PROPERTIES UNITY_GROUP ${group})
+  endforeach()
+  # g++ takes an included .cpp file for a header, where types of unnamed namespaces would be a mistake.
+  target_compile_options(${target} PRIVATE
+    "$<$<AND:$<BOOL:$<TARGET_PROPERTY:UNITY_BUILD>>,$<CXX_COMPILER_ID:GNU>>:-Wno-subobject-linkage>")
+endfunction()

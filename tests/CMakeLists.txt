@@ -70,6 +70,7 @@ else()
            COMMAND "${CMAKE_COMMAND}" -E echo "skipped: it needs the CUDA backend, and a test device other than openmp")
 endif()
 set_tests_properties(cuda_compiles PROPERTIES SKIP_REGULAR_EXPRESSION "^skipped: ")
+orime_unite_folders(orime_tests)
 
 # Oclgrind interprets kernels, so it gets the files whose loops are small.
 find_library(ORIME_OCLGRIND_DRIVER oclgrind-rt-icd PATH_SUFFIXES oclgrind)

@@ -25,5 +25,6 @@ target_include_directories(orime_command PRIVATE "${PROJECT_SOURCE_DIR}")
 target_link_libraries(orime_command PRIVATE orime::orime fmt::fmt CLI11::CLI11 nlohmann_json::nlohmann_json)
 set_source_files_properties(selftest_cases.cpp PROPERTIES COMPILE_DEFINITIONS ORIME_CPU_DISPATCH)
 orime_warnings(orime_command)
+orime_unite_folders(orime_command)
 
 install(TARGETS orime_command RUNTIME DESTINATION bin)

@@ -1,5 +1,7 @@
 #include "core/layout/cost_model.hpp"
 
+#include "core/layout/streaming.hpp"
+
 #include <fmt/format.h>
 
 #include <algorithm>
@@ -11,7 +13,6 @@ namespace {
 
 using motion = ir::index_motion::kind;
 
-constexpr std::int64_t line_bytes = 64;
 /// A GPU's cache serves this many bytes to a lane that shares them with no neighbour,
 constexpr std::int64_t sector_bytes = 32;
 /// at this fraction of the cost of memory.

@@ -10,7 +10,6 @@ namespace {
 
 /// A run of this many elements stays in the first-level cache while each field is copied in turn.
 constexpr std::int64_t longest_run = 64;
-constexpr std::int64_t line_bytes = 64;
 
 /// Where one field lies for a run of elements along the last dimension.
 class run_of_field {

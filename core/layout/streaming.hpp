@@ -12,6 +12,7 @@ namespace orime::detail {
 
 /// More than this would not stay in any cache.
 inline constexpr std::int64_t streamed_bytes = std::int64_t{64} << 20;
+inline constexpr std::int64_t line_bytes = 64;
 inline constexpr std::int64_t vector_bytes = 16;
 
 inline bool is_vector_aligned(const void* place) { return reinterpret_cast<std::uintptr_t>(place) % vector_bytes == 0; }

@@ -18,8 +18,8 @@ auto value_place(auto block, auto row, auto column, auto size, auto stride) {
     return (row * size + column) * stride + block;
 }
 
-constexpr auto fill_row = [](auto i, auto size, auto start, auto column, auto csr_value, auto first_block,
-                             auto first_column, auto stride, auto value) {
+constexpr auto fill_block_row = [](auto i, auto size, auto start, auto column, auto csr_value, auto first_block,
+                                   auto first_column, auto stride, auto value) {
     const auto row = i % size;
     auto block = first_block[i / size];
     for (auto k : range(start[i], start[i + 1])) {
@@ -107,7 +107,7 @@ public:
         rows_
             .with("blocks", size, matrix.start(), matrix.column(), matrix.value(), layout_.first_block,
                   layout_.first_column, stride_, value_)
-            .run(fill_row);
+            .run(fill_block_row);
     }
 
     scalar<T> operator()(const array<T>& x, array<T>& y) const {

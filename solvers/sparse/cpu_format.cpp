@@ -18,7 +18,7 @@ std::int64_t most_padding(std::span<const std::int64_t> start) {
             shortest = std::min(shortest, start[row + 1] - start[row]);
             longest = std::max(longest, start[row + 1] - start[row]);
         }
-        padding += (packet_layout::height - 1) * (longest - shortest);
+        padding += (packet_height - 1) * (longest - shortest);
     }
     return padding;
 }

@@ -9,8 +9,8 @@
 namespace orime::detail {
 namespace {
 
-constexpr auto fill_row = [](auto i, auto first_kept, auto start, auto column, auto csr_value, auto offset, auto base,
-                             auto value) {
+constexpr auto fill_diagonal_row = [](auto i, auto first_kept, auto start, auto column, auto csr_value, auto offset,
+                                      auto base, auto value) {
     auto d = local(i, 0);
     for (auto k : range(start[i], start[i + 1])) {
         repeat_while([&] { return i + offset[d] < column[k]; }, [&] { ++d; });
@@ -37,7 +37,7 @@ diagonal_arrays<T> fill_diagonals(const checked_csr<T>& matrix, std::span<const 
     device_rows{matrix.target(), matrix.rows()}
         .with("diagonals", static_cast<int>(first_kept), matrix.start(), matrix.column(), matrix.value(), a.offset,
               a.base, a.value)
-        .run(fill_row);
+        .run(fill_diagonal_row);
     return a;
 }
 

@@ -5,7 +5,6 @@
 namespace orime::detail {
 namespace {
 
-constexpr int height = packet_layout::height;
 constexpr int window = packet_layout::window;
 
 /// Longest first, and otherwise in their own order. Counting the rows that come before each is a vector loop.
@@ -26,21 +25,22 @@ array<std::uint8_t> sort_windows(std::span<const std::int64_t> start, const devi
 
 constexpr auto count_steps = [](auto packet, auto start, auto row_in_window) {
     const auto of_first_row = [&] {
-        const auto row = row_of(packet * height, row_in_window);
+        const auto row = row_of(packet * packet_height, row_in_window);
         return start[row + 1] - start[row];
     };
-    return select(packet * height < row_in_window.size(), of_first_row, 0);
+    return select(packet * packet_height < row_in_window.size(), of_first_row, 0);
 };
 
 } // namespace
 
 packet_layout::packet_layout(std::span<const std::int64_t> start, const device& target)
     : row_in_window(sort_windows(start, {target, std::ssize(start) - 1})),
-      first_step((row_in_window.size() + height - 1) / height + 1), steps(loop(first_step.size())
-                                                                              .named("packet_steps")
-                                                                              .on(target)
-                                                                              .with(start, row_in_window)
-                                                                              .exclusive_scan(first_step, count_steps)
-                                                                              .get()) {}
+      first_step((row_in_window.size() + packet_height - 1) / packet_height + 1),
+      steps(loop(first_step.size())
+                .named("packet_steps")
+                .on(target)
+                .with(start, row_in_window)
+                .exclusive_scan(first_step, count_steps)
+                .get()) {}
 
 } // namespace orime::detail

@@ -6,8 +6,9 @@
 
 namespace orime::detail {
 
+inline constexpr int packet_height = 8;
+
 struct packet_layout {
-    static constexpr int height = 8;
     static constexpr int window = 256;
 
     /// `start` is that of the matrix in CSR. No row may have 2^23 entries.

@@ -9,7 +9,6 @@
 namespace orime::detail {
 namespace {
 
-constexpr int height = packet_layout::height;
 /// The values of a step lie in pairs, each in a plane of its own.
 constexpr int pair = 2;
 
@@ -23,13 +22,14 @@ auto origin_of(auto position, auto column) {
         return std::int64_t{0};
 }
 
-constexpr auto fill_row = [](auto position, auto start, auto csr_column, auto csr_value, auto row_in_window,
-                             auto first_step, auto stride, auto column, auto value) {
+constexpr auto fill_packet_row = [](auto position, auto start, auto csr_column, auto csr_value, auto row_in_window,
+                                    auto first_step, auto stride, auto column, auto value) {
     const auto row = row_of(position, row_in_window);
-    const auto lane = position % height;
-    auto step = first_step[position / height];
+    const auto lane = position % packet_height;
+    auto step = first_step[position / packet_height];
     for (auto k : range(start[row], start[row + 1])) {
-        column[step * height + lane] = cast<value_t<decltype(column)>>(csr_column[k] - origin_of(position, column));
+        column[step * packet_height + lane] =
+            cast<value_t<decltype(column)>>(csr_column[k] - origin_of(position, column));
         value[value_place(step, lane, stride)] = csr_value[k];
         ++step;
     }
@@ -38,14 +38,14 @@ constexpr auto fill_row = [](auto position, auto start, auto csr_column, auto cs
 template <int... Lane>
 void multiply_packet(auto packet, auto row_in_window, auto first_step, auto stride, auto column, auto value, auto x,
                      auto y, std::integer_sequence<int, Lane...>) {
-    const auto first = packet * height;
+    const auto first = packet * packet_height;
     const auto origin = origin_of(first, column);
     std::array sums{(void(Lane), local(packet, value_t<decltype(y)>{0}))...};
     for (auto step : range(first_step[packet], first_step[packet + 1]))
-        ((sums[Lane] += value[value_place(step, Lane, stride)] * x[origin + column[step * height + Lane]]), ...);
+        ((sums[Lane] += value[value_place(step, Lane, stride)] * x[origin + column[step * packet_height + Lane]]), ...);
     const auto store = [&](int lane, const auto& sum) { y[window_of(first) + row_in_window[first + lane]] = sum; };
     when(
-        first + height <= y.size(), [&] { (store(Lane, sums[Lane]), ...); },
+        first + packet_height <= y.size(), [&] { (store(Lane, sums[Lane]), ...); },
         [&] { (when(first + Lane < y.size(), [&] { store(Lane, sums[Lane]); }), ...); });
 }
 
@@ -54,12 +54,12 @@ class packet_matrix {
 public:
     packet_matrix(const checked_csr<T>& matrix)
         : rows_{matrix.target(), matrix.rows()}, layout_(matrix.start(), matrix.target()),
-          stride_(plane_stride(layout_.steps * pair)), column_(layout_.steps * height),
-          value_(stride_ * (height / pair)) {
+          stride_(plane_stride(layout_.steps * pair)), column_(layout_.steps * packet_height),
+          value_(stride_ * (packet_height / pair)) {
         rows_
             .with("packets", matrix.start(), matrix.column(), matrix.value(), layout_.row_in_window, layout_.first_step,
                   stride_, column_, value_)
-            .run(fill_row);
+            .run(fill_packet_row);
     }
 
     scalar<T> operator()(const array<T>& x, array<T>& y) const {
@@ -67,7 +67,9 @@ public:
             .named("packet_product")
             .on(rows_.device)
             .with(layout_.row_in_window, layout_.first_step, stride_, column_, value_, x, y)
-            .run([](auto... arguments) { multiply_packet(arguments..., std::make_integer_sequence<int, height>{}); });
+            .run([](auto... arguments) {
+                multiply_packet(arguments..., std::make_integer_sequence<int, packet_height>{});
+            });
         return dot(rows_, x, y); // Apart, because the sum must take the rows in their own order.
     }
 

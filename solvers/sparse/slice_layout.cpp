@@ -5,20 +5,20 @@
 namespace orime::detail {
 
 slice_layout::slice_layout(const sparse_pattern& matrix, int packet_entries)
-    : packets_and_rank(matrix.rows()), slice_start((matrix.rows() + height - 1) / height) {
+    : packets_and_rank(matrix.rows()), slice_start((matrix.rows() + slice_height - 1) / slice_height) {
     const auto rank_row = [](auto i, auto entries, auto start, auto packets_and_rank, auto slice_size) {
         const auto length_of = [&](auto row) {
             const auto length = start[row + 1] - start[row];
             return cast<int>(select(length <= sparse_pattern::longest_whole_row, length, 0));
         };
         const auto own = length_of(i);
-        const auto first = i & -height;
+        const auto first = i & -slice_height;
         auto rank = local(i, 0);
-        for (auto other : range(first, min(first + height, packets_and_rank.size())))
+        for (auto other : range(first, min(first + slice_height, packets_and_rank.size())))
             rank += length_of(other) + (other < i) > own;
         const auto packets = (own + entries - 1) / entries;
-        packets_and_rank[i] = cast<std::uint16_t>(packets * height + rank);
-        when(rank == 0, [&] { slice_size[i / height] = packets * height; });
+        packets_and_rank[i] = cast<std::uint16_t>(packets * slice_height + rank);
+        when(rank == 0, [&] { slice_size[i / slice_height] = packets * slice_height; });
     };
     device_rows{matrix.target(), matrix.rows()}
         .with("rank_rows", packet_entries, matrix.start(), packets_and_rank, slice_start)

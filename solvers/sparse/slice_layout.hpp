@@ -11,13 +11,13 @@
 
 namespace orime::detail {
 
-struct slice_layout {
-    static constexpr int height = 32;
+inline constexpr int slice_height = 32;
 
+struct slice_layout {
     /// It takes long rows as empty.
     slice_layout(const sparse_pattern& matrix, int packet_entries);
 
-    array<std::uint16_t> packets_and_rank; ///< For each row: packets * height + rank.
+    array<std::uint16_t> packets_and_rank; ///< For each row: packets * slice_height + rank.
     array<std::int64_t> slice_start;
     std::int64_t padded_packets = 0;
 };

@@ -11,8 +11,6 @@
 namespace orime::detail {
 namespace {
 
-constexpr int height = slice_layout::height;
-
 template <int Entries>
 auto column_in(auto word, int entry, auto row) {
     if constexpr (Entries == 2)
@@ -29,15 +27,16 @@ auto row_sum(auto i, auto packets_and_rank, auto slice_start, auto word, auto va
     using type = value_t<decltype(x)>;
     constexpr int batch = sizeof...(Packet);
     const auto packets = cast<int>(packets_and_rank[i]) >> 5;
-    const auto rank = cast<int>(packets_and_rank[i]) & (height - 1);
+    const auto rank = cast<int>(packets_and_rank[i]) & (slice_height - 1);
     const auto slice = slice_start[i >> 5];
     const auto word_of = [&](auto k) {
         return select(
-            k < packets, [&] { return word[slice + rank + k * height]; }, 0);
+            k < packets, [&] { return word[slice + rank + k * slice_height]; }, 0);
     };
     const auto value_of = [&](auto k, int entry) {
         return select(
-            k < packets, [&] { return value[slice * Entries + rank + k * (Entries * height) + entry * height]; },
+            k < packets,
+            [&] { return value[slice * Entries + rank + k * (Entries * slice_height) + entry * slice_height]; },
             type{0});
     };
     const auto values_of = [&](auto k) {
@@ -63,16 +62,17 @@ auto row_sum(auto i, auto packets_and_rank, auto slice_start, auto word, auto va
     return sum;
 }
 
-constexpr auto fill_row = [](auto i, auto entries, auto start, auto column, auto csr_value, auto packets_and_rank,
-                             auto slice_start, auto word, auto value) {
-    const auto rank = packets_and_rank[i] % height;
-    const auto slice = slice_start[i / height];
-    for (auto packet : range(0, packets_and_rank[i] / height)) {
+constexpr auto fill_slice_row = [](auto i, auto entries, auto start, auto column, auto csr_value, auto packets_and_rank,
+                                   auto slice_start, auto word, auto value) {
+    const auto rank = packets_and_rank[i] % slice_height;
+    const auto slice = slice_start[i / slice_height];
+    for (auto packet : range(0, packets_and_rank[i] / slice_height)) {
         const auto first = start[i] + packet * entries;
         const auto last = min(first + entries, start[i + 1]) - 1;
         const auto pair = (column[last] - i) * 65536 + ((column[first] - i) & 65535);
-        word[slice + rank + packet * height] = cast<int>(select(entries == 2, pair, column[first]));
-        for (auto k : range(first, last + 1)) value[slice * entries + rank + (k - start[i]) * height] = csr_value[k];
+        word[slice + rank + packet * slice_height] = cast<int>(select(entries == 2, pair, column[first]));
+        for (auto k : range(first, last + 1))
+            value[slice * entries + rank + (k - start[i]) * slice_height] = csr_value[k];
     }
 };
 
@@ -88,7 +88,7 @@ product<T> in_packets_of(const checked_csr<T>& matrix) {
     array<T> value(layout.padded_packets * Entries);
     rows.with("slice", Entries, matrix.start(), matrix.column(), matrix.value(), layout.packets_and_rank,
               layout.slice_start, word, value)
-        .run(fill_row);
+        .run(fill_slice_row);
     return [rows, layout = std::move(layout), word = std::move(word), value = std::move(value)](const array<T>& x,
                                                                                                 array<T>& y) {
         return rows.with("sliced_product", layout.packets_and_rank, layout.slice_start, word, value, x, y)

@@ -7,20 +7,20 @@
 namespace orime::detail {
 namespace {
 
-constexpr std::int64_t height = 32;
+constexpr std::int64_t strip_height = 32;
 
 constexpr auto multiply_strip = [](auto gang, auto strip, auto offset, auto base, auto value, auto x, auto y) {
     // The last strip may be short. Unsigned, so that one comparison finds both edges.
-    const auto first_row = strip * height;
+    const auto first_row = strip * strip_height;
     const auto is_inside = [&](auto i) { return cast<std::uint64_t>(i) < cast<std::uint64_t>(x.size()); };
-    const auto is_whole = first_row + height <= x.size();
+    const auto is_whole = first_row + strip_height <= x.size();
     auto sum = per_lane(gang, value_t<decltype(y)>{0});
     for (auto d : range(0, offset.size())) {
         const auto first_value = base[d] + first_row;
         const auto first_column = first_row + offset[d];
         const auto add_term = [&](auto lane) { sum[lane] += value[first_value + lane] * x[first_column + lane]; };
         when(
-            is_whole & (first_column >= 0) & (first_column + height <= x.size()), [&] { gang.each(add_term); },
+            is_whole & (first_column >= 0) & (first_column + strip_height <= x.size()), [&] { gang.each(add_term); },
             [&] {
                 gang.each([&](auto lane) {
                     when(is_inside(first_row + lane) & is_inside(first_column + lane), [&] { add_term(lane); });
@@ -36,10 +36,10 @@ template <real T>
 product<T> strip_product(const checked_csr<T>& matrix, std::span<const std::int32_t> offsets) {
     return [rows = device_rows{matrix.target(), matrix.rows()}, a = fill_diagonals(matrix, offsets)](const array<T>& x,
                                                                                                      array<T>& y) {
-        loop((rows.count + height - 1) / height)
+        loop((rows.count + strip_height - 1) / strip_height)
             .named("strip_product")
             .on(rows.device)
-            .template gangs<height>()
+            .template gangs<strip_height>()
             .with(a.offset, a.base, a.value, x, y)
             .run(multiply_strip);
         return dot(rows, x, y);

@@ -13,13 +13,15 @@
 namespace {
 
 using namespace core_test;
-using namespace orime::detail;
+using orime::detail::capabilities, orime::detail::float_capabilities, orime::detail::number_type;
+using orime::detail::opcode, orime::detail::parameter_kind;
+namespace ir = orime::detail::ir;
 
 /// The message with which such a device refuses a kernel of one statement, or nothing.
 std::string refusal(const capabilities& offered, opcode op, number_type type, ir::function code = {}) {
     code.statements.push_back({op, type});
     try {
-        require_capabilities({"step", 256, code}, offered, "Tiny GPU");
+        orime::detail::require_capabilities({"step", 256, code}, offered, "Tiny GPU");
     } catch (const orime::device_error& reason) {
         return reason.what();
     }

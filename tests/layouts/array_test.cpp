@@ -7,26 +7,26 @@ namespace {
 
 using split_quads = orime::array<quad, orime::soa>;
 
-constexpr int64_t count = 101;
+constexpr int64_t array_size = 101;
 
 } // namespace
 
 TEST_CASE("an array uploads the fields that its first loop touches, and downloads those written") {
-    const std::vector<quad> original = random_records<quad>(count, 1);
+    const std::vector<quad> original = random_records<quad>(array_size, 1);
     split_quads p(original);
     traffic bytes;
     add_b_to_a(p);
     add_b_to_a(p);
-    CHECK(bytes.moved() == traffic::text(16 * count, 0));
+    CHECK(bytes.moved() == traffic::text(16 * array_size, 0));
     CHECK_FIELDS(p.to_vector(), after_adding(original, 2));
     CHECK_FIELDS(p.to_vector(), after_adding(original, 2));
-    CHECK(bytes.moved() == traffic::text(0, 8 * count));
+    CHECK(bytes.moved() == traffic::text(0, 8 * array_size));
     CHECK(orime::layout_of(p).name == "soa");
 
     // The copy needs the two fields that are still on the host alone.
     add_b_to_a(p);
     const split_quads copy = p;
-    CHECK(bytes.moved() == traffic::text(16 * count, 0));
+    CHECK(bytes.moved() == traffic::text(16 * array_size, 0));
     CHECK_FIELDS(copy.to_vector(), after_adding(original, 3));
 
     p.write()[5].b = 0.5;

@@ -10,29 +10,32 @@ struct line {
 };
 ORIME_RECORD(line, v);
 
-constexpr int64_t count = 50'021; // A GPU's fixed cost of a conversion must not outweigh the array.
+constexpr int64_t line_count = 50'021; // A GPU's fixed cost of a conversion must not outweigh the array.
 
 /// Records, with a stream over one of their fields and a gather of all.
 class workload {
 public:
     workload() {
         random_numbers random(2);
-        for (int64_t& index : picks_.write()) index = random.between(0, count - 1);
+        for (int64_t& index : picks_.write()) index = random.between(0, line_count - 1);
     }
 
     [[nodiscard]] orime::layout_report layout() const { return orime::layout_of(lines_); }
 
     void stream() {
-        orime::loop(count).named("stream").with(lines_).run([](auto i, auto p) { p[i].v[0] += 1; });
+        orime::loop(line_count).named("stream").with(lines_).run([](auto i, auto p) { p[i].v[0] += 1; });
         for (line& next : expected_) next.v[0] += 1;
     }
 
     void gather() {
-        orime::loop(count).named("gather").with(lines_, picks_, sums_).run([](auto i, auto p, auto pick, auto sum) {
-            auto all = orime::local(i, 0.0);
-            for (int k = 0; k < 8; ++k) all += p[pick[i]].v[k];
-            sum[i] = all;
-        });
+        orime::loop(line_count)
+            .named("gather")
+            .with(lines_, picks_, sums_)
+            .run([](auto i, auto p, auto pick, auto sum) {
+                auto all = orime::local(i, 0.0);
+                for (int k = 0; k < 8; ++k) all += p[pick[i]].v[k];
+                sum[i] = all;
+            });
     }
 
     /// After a gather.
@@ -47,10 +50,10 @@ public:
     }
 
 private:
-    std::vector<line> expected_ = random_records<line>(count, 1);
+    std::vector<line> expected_ = random_records<line>(line_count, 1);
     orime::array<line> lines_{expected_};
-    orime::array<int64_t> picks_{count};
-    orime::array<double> sums_{count};
+    orime::array<int64_t> picks_{line_count};
+    orime::array<double> sums_{line_count};
 };
 
 bool mentions(const orime::layout_report& report, const char* part) {

@@ -11,12 +11,12 @@ struct sample {
 };
 ORIME_RECORD(sample, counts, value);
 
-constexpr int64_t count = 1009;
+constexpr int64_t term_count = 1009;
 
 } // namespace
 
 TEST_CASE("sum, min and max work field by field, with the bits of a reduction of that field") {
-    const std::vector<sample> data = random_records<sample>(count, 1);
+    const std::vector<sample> data = random_records<sample>(term_count, 1);
     const orime::array<sample, orime::aosoa<3>> p(data);
     const auto reduce = [&](int64_t items) {
         const auto [sum, least, most] = orime::loop(items).with(p).reduce(
@@ -41,17 +41,17 @@ TEST_CASE("sum, min and max work field by field, with the bits of a reduction of
     expected[0].value = total(values).get();
     expected[1].value = std::ranges::min(values);
     expected[2].value = std::ranges::max(values);
-    CHECK_FIELDS(reduce(count), expected);
+    CHECK_FIELDS(reduce(term_count), expected);
 }
 
 TEST_CASE("a record has its own identity and combine, under any layout, and its result feeds a later loop") {
-    std::vector<padded> data = random_records<padded>(count, 2);
+    std::vector<padded> data = random_records<padded>(term_count, 2);
     const padded largest = std::ranges::max(data, {}, &padded::d);
     const auto larger = [](auto a, auto b) { return orime::select(b.d > a.d, b, a); };
     orime::array<padded, orime::soa> out(1);
     for (const auto& clause : {orime::copyin(data, orime::aos{}), orime::copyin(data, orime::soa{})}) {
         const orime::data_region region(clause);
-        const auto best = orime::loop(count).with(data).reduce(padded{0, -infinity, 0}, larger, element);
+        const auto best = orime::loop(term_count).with(data).reduce(padded{0, -infinity, 0}, larger, element);
         out.write()[0] = {};
         orime::loop(1).with(out, best).run([](auto i, auto q, auto value) { q[i] = value; });
         CHECK_FIELDS(out.to_vector(), {largest});

@@ -5,7 +5,7 @@ using namespace layout_test;
 
 namespace {
 
-constexpr int64_t count = 101;
+constexpr int64_t quad_count = 101;
 
 std::vector<orime::detail::data_clause> copies_of(std::vector<quad>& data) {
     return {orime::copy(data, orime::aos{}), orime::copy(data, orime::soa{}), orime::copy(data, orime::aosoa<3>{})};
@@ -18,33 +18,33 @@ constexpr auto add_row = [](auto i, auto j, auto m) { m(i, j) += orime::cast<dou
 } // namespace
 
 TEST_CASE("a region brings back only the fields that kernels wrote, and an update moves them all") {
-    std::vector<quad> data = random_records<quad>(count, 1);
+    std::vector<quad> data = random_records<quad>(quad_count, 1);
     for (const auto& clause : copies_of(data)) {
         std::vector<quad> expected = after_adding(data);
         traffic bytes;
         orime::data_region region(clause);
         INFO(orime::layout_of(data).name);
-        CHECK(bytes.moved() == traffic::text(32 * count, 0));
+        CHECK(bytes.moved() == traffic::text(32 * quad_count, 0));
         add_b_to_a(data);
         CHECK(bytes.moved() == traffic::text(0, 0));
         data[3].c = -1;
         orime::update_host(data);
         CHECK_FIELDS(data, expected);
         orime::update_device(data);
-        CHECK(bytes.moved() == traffic::text(32 * count, 32 * count));
+        CHECK(bytes.moved() == traffic::text(32 * quad_count, 32 * quad_count));
 
         add_b_to_a(data);
         expected = after_adding(expected);
         data[3].c = expected[3].c = -2;
         region.close();
-        CHECK(bytes.moved() == traffic::text(0, 8 * count));
+        CHECK(bytes.moved() == traffic::text(0, 8 * quad_count));
         CHECK_FIELDS(data, expected);
     }
 }
 
 TEST_CASE("copyout and create start as zeros, and copyin brings nothing back") {
     const on_purpose mistakes("unwritten,lost");
-    const std::vector<quad> original = random_records<quad>(count, 2);
+    const std::vector<quad> original = random_records<quad>(quad_count, 2);
     std::vector<quad> in = original;
     std::vector<quad> out = original;
     std::vector<quad> scratch = original;
@@ -55,15 +55,15 @@ TEST_CASE("copyout and create start as zeros, and copyin brings nothing back") {
         for (auto* each : {&in, &out, &scratch}) add_b_to_a(*each);
         orime::update_host(std::span(scratch).first(1));
     }
-    CHECK(bytes.moved() == traffic::text(32 * count, 32 * count + 32));
+    CHECK(bytes.moved() == traffic::text(32 * quad_count, 32 * quad_count + 32));
     CHECK_FIELDS(in, original);
-    CHECK_FIELDS(out, std::vector<quad>(count));
+    CHECK_FIELDS(out, std::vector<quad>(quad_count));
     CHECK_FIELDS(std::vector{scratch[0], scratch[1]}, {{}, original[1]});
 }
 
 TEST_CASE("a part of the memory is a loop's argument, and is updated, in any layout") {
     const on_purpose mistakes("stale");
-    std::vector<quad> data = random_records<quad>(count, 3);
+    std::vector<quad> data = random_records<quad>(quad_count, 3);
     for (const auto& clause : copies_of(data)) {
         std::vector<quad> expected = data;
         orime::data_region region(clause);
@@ -91,7 +91,7 @@ TEST_CASE("a part of the memory is a loop's argument, and is updated, in any lay
 }
 
 TEST_CASE("memory that is seen with another type falls back to the declared layout, and returns") {
-    std::vector<quad> data = random_records<quad>(count, 4);
+    std::vector<quad> data = random_records<quad>(quad_count, 4);
     for (const auto& clause : copies_of(data)) {
         std::vector<quad> expected = after_adding(data);
         orime::data_region region(clause);
@@ -157,7 +157,7 @@ TEST_CASE("large loops, which a device builds for their shape, tell parts of one
 }
 
 TEST_CASE("a graph follows memory whose layout changes between its runs") {
-    std::vector<quad> data = random_records<quad>(count, 6);
+    std::vector<quad> data = random_records<quad>(quad_count, 6);
     std::vector<quad> expected = data;
     orime::graph graph;
     for (const auto& clause : copies_of(data)) {

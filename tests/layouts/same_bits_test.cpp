@@ -6,7 +6,7 @@ using namespace layout_test;
 
 namespace {
 
-constexpr int64_t count = 203;
+constexpr int64_t length = 203;
 
 constexpr auto touch_everything = [](auto i, auto p) {
     const auto k = orime::cast<unsigned>(i) % 2;
@@ -58,34 +58,34 @@ std::vector<orime::detail::data_clause> each_addressing(std::vector<T>& data) {
 } // namespace
 
 TEST_CASE("a kernel on every kind of field gives the same bits under every layout") {
-    std::vector<mixed> data = random_records<mixed>(count, 1);
+    std::vector<mixed> data = random_records<mixed>(length, 1);
     std::vector<mixed> expected = data;
     auto clauses = each_addressing(data);
     clauses.insert(clauses.end(), {orime::copy(data, orime::aosoa<8>{}), orime::copy(data, hot_cold{})});
     for (const auto& clause : clauses) {
         orime::data_region region(clause);
         INFO(orime::layout_of(data).name);
-        orime::loop(count).with(data).run(touch_everything);
+        orime::loop(length).with(data).run(touch_everything);
         region.close();
-        for (int64_t i = 0; i < count; ++i) touch_everything(i, expected.data());
+        for (int64_t i = 0; i < length; ++i) touch_everything(i, expected.data());
         CHECK_FIELDS(data, expected);
     }
 }
 
 TEST_CASE("a load sees a store through another index, and through another argument") {
-    std::vector<quad> p = random_records<quad>(count, 2);
-    std::vector<quad> q = random_records<quad>(count, 3);
+    std::vector<quad> p = random_records<quad>(length, 2);
+    std::vector<quad> q = random_records<quad>(length, 3);
     std::vector<quad> expected_p = p;
     std::vector<quad> expected_q = q;
     for (const auto& clause : each_addressing(p)) {
         // Beside aos, q's layout makes the addressing a mixture.
         orime::data_region region(clause, orime::copy(q, orime::soa{}));
         INFO(orime::layout_of(p).name);
-        orime::loop(count).with(p, q, int64_t{0}).run(meet_at_run_time);
-        orime::loop(count).with(p, p, int64_t{0}).run(meet_at_run_time);
+        orime::loop(length).with(p, q, int64_t{0}).run(meet_at_run_time);
+        orime::loop(length).with(p, p, int64_t{0}).run(meet_at_run_time);
         region.close();
         for (quad* other : {expected_q.data(), expected_p.data()})
-            for (int64_t i = 0; i < count; ++i) meet_at_run_time(i, expected_p.data(), other, 0);
+            for (int64_t i = 0; i < length; ++i) meet_at_run_time(i, expected_p.data(), other, 0);
         CHECK_FIELDS(p, expected_p);
         CHECK_FIELDS(q, expected_q);
     }
@@ -94,18 +94,18 @@ TEST_CASE("a load sees a store through another index, and through another argume
 TEST_CASE("loads of neighbours in memory do not pass a store between them") {
     std::vector<vec2<double>> pairs;
     reals expected;
-    for (const double first : counting<double>(count)) {
+    for (const double first : counting<double>(length)) {
         pairs.push_back({first, -1});
         expected.push_back(4 * first);
     }
     orime::array<vec2<double>, orime::aos> p(pairs);
-    orime::array<double> out(count);
-    orime::loop(count).with(p, out, int64_t{0}).run(load_neighbours);
+    orime::array<double> out(length);
+    orime::loop(length).with(p, out, int64_t{0}).run(load_neighbours);
     CHECK_SAME(out.to_vector(), expected);
 
-    orime::array<double, orime::order<1, 0>, 2> m(orime::shape(2 * count, 2));
+    orime::array<double, orime::order<1, 0>, 2> m(orime::shape(2 * length, 2));
     for (size_t i = 0; i < pairs.size(); ++i) m.write()[4 * i] = pairs[i].x;
-    orime::loop(count).with(m, out, int64_t{0}).run(load_across_rows);
+    orime::loop(length).with(m, out, int64_t{0}).run(load_across_rows);
     CHECK_SAME(out.to_vector(), expected);
 }
 
@@ -119,11 +119,11 @@ TEST_CASE("a gather of fields that are never written stays vectorised") {
 }
 
 TEST_CASE("a complex product of interleaved fields is not fused") {
-    std::vector<vec2<double>> expected = random_records<vec2<double>>(count, 4);
-    const std::vector<vec2<double>> factors = random_records<vec2<double>>(count, 5);
+    std::vector<vec2<double>> expected = random_records<vec2<double>>(length, 4);
+    const std::vector<vec2<double>> factors = random_records<vec2<double>>(length, 5);
     orime::array<vec2<double>, orime::aos> z(expected);
     const orime::array<vec2<double>, orime::aos> w(factors);
-    orime::loop(count).with(z, w).run(complex_product);
+    orime::loop(length).with(z, w).run(complex_product);
     const auto rounded = [](double product) {
         const volatile double kept = product;
         return double{kept};

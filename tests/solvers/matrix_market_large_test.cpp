@@ -10,7 +10,7 @@ using namespace matrix_market_test;
 
 namespace {
 
-constexpr int rows = 30'000;
+constexpr int large_rows = 30'000;
 constexpr int entries = 120'000;
 
 struct sample {
@@ -21,11 +21,11 @@ struct sample {
 // One entry in ten lies in a small corner, so that repeats are many, and far apart in the file.
 sample shuffled_sample(bool symmetric) {
     sample made{{fmt::format("%%MatrixMarket matrix coordinate real {}", symmetric ? "symmetric" : "general"),
-                 fmt::format("{0} {0} {1}", rows, entries)},
+                 fmt::format("{0} {0} {1}", large_rows, entries)},
                 {}};
     std::mt19937 random(5);
     for (int k = 0; k < entries; ++k) {
-        const unsigned extent = k % 10 == 0 ? 20 : rows;
+        const unsigned extent = k % 10 == 0 ? 20 : large_rows;
         auto row = static_cast<int>(random() % extent);
         auto column = static_cast<int>(random() % extent);
         if (symmetric && row < column) std::swap(row, column);
@@ -44,7 +44,7 @@ std::string joined(const std::vector<std::string>& lines, std::string_view line_
 }
 
 bool holds(const orime::csr_matrix& matrix, const sample& given) {
-    std::vector<std::int64_t> start(rows + 1);
+    std::vector<std::int64_t> start(large_rows + 1);
     std::vector<std::int32_t> columns;
     std::vector<double> values;
     for (const auto& [place, sum] : given.sums) {
@@ -52,7 +52,7 @@ bool holds(const orime::csr_matrix& matrix, const sample& given) {
         columns.push_back(place.second);
         values.push_back(sum);
     }
-    for (std::size_t row = 0; row < rows; ++row) start[row + 1] += start[row];
+    for (std::size_t row = 0; row < large_rows; ++row) start[row + 1] += start[row];
     return matrix.row_start == start && matrix.column == columns && matrix.value == values;
 }
 
@@ -85,7 +85,7 @@ TEST_SUITE("files") {
         given.lines[100'000] = "2 7 1.5";
         given.lines.insert(given.lines.begin() + 50'000, "% a remark");
         check_refusal([&] { read_bytes(joined(given.lines, "\n")); }, "a.mtx:100002: entries (2, 7) and (7, 2)");
-        given.lines[1] = fmt::format("{0} {0} 80000", rows);
+        given.lines[1] = fmt::format("{0} {0} 80000", large_rows);
         check_refusal([&] { read_bytes(joined(given.lines, "\n")); }, "a.mtx:80004: surplus data");
     }
 
