@@ -7,6 +7,8 @@ import sys
 import tempfile
 from pathlib import Path
 
+import scipy
+
 from notes import progress
 
 ROUNDS = 5
@@ -35,8 +37,6 @@ def numbers_from(*command):
 
 
 def time_reading(program, file, what):
-    import scipy
-
     rounds = [numbers_from(program, file) + numbers_from(sys.executable, "-c", WITH_SCIPY, file) for _ in range(ROUNDS)]
     ours, *theirs = map(min, zip(*rounds))
     what = f"Reading {file.stat().st_size / 1e6:.0f} MB, {what}"
@@ -60,6 +60,8 @@ def peak_memory(build, matrix, what):
 
 
 def measure(build):
+    if tuple(map(int, scipy.__version__.split(".")[:2])) < (1, 12):
+        raise RuntimeError(f"SciPy {scipy.__version__} reads in Python, which is no fair peer: install 1.12 or later")
     program = build / "bin" / "reading_benchmark"
     rows = []
     with tempfile.TemporaryDirectory() as folder:
