@@ -78,7 +78,7 @@ void mailbox::collect(const index_value& senders, const value_list& variables) c
         int next = 0;
         const auto receive = [&] {
             const word cell(defined_by{load(orders_memory_ ? acquired_cells_ : cells_, place(lane, next++))});
-            is_missing = is_missing | (cell >> 32 != number_);
+            is_missing = is_missing | ((cell >> 32) != number_);
             return cell & UINT32_MAX;
         };
         const auto receive_all = [&] {

@@ -38,7 +38,7 @@ auto load_run(auto values, auto first, auto step) {
 
 template <std::size_t Size>
 void store_run(auto values, auto first, const auto& run) {
-    for (std::size_t k = 0; k < Size; ++k) values[first + k] = run[k];
+    for (std::size_t k = 0; k < Size; ++k) values[first + static_cast<int>(k)] = run[k];
 }
 
 /// sums += block x, or with the block transposed.

@@ -17,6 +17,7 @@ foreach(first RANGE 0 ${last_seed} ${batch_size})
   add_custom_command(OUTPUT ${name}_${count}.cc DEPENDS generate.py expressions.py VERBATIM
                      COMMAND Python3::Interpreter -B "${CMAKE_CURRENT_SOURCE_DIR}/generate.py" ${first} ${count} ${name}_${count}.cc)
   add_executable(${name} ${name}_${count}.cc)
+  set_target_properties(${name} PROPERTIES UNITY_BUILD OFF)
   target_compile_options(${name} PRIVATE -march=native -w)
   target_link_libraries(${name} PRIVATE orime_random_main)
   add_test(NAME ${name} COMMAND ${name} ${fast_devices})
