@@ -37,7 +37,7 @@ public:
         const orime::array<double> b(b_);
         orime::array<double> x(std::ssize(b_));
         const auto clear_x = [&] {
-            orime::loop(x.size()).on(device_).with(b, x).run([](auto i, auto b, auto x) { x[i] = 0 * b[i]; });
+            orime::loop(x.size()).on(device_).with(b, x).run([](auto i, auto in, auto out) { out[i] = 0 * in[i]; });
             orime::wait();
         };
         const timing best = best_of_three(
