@@ -1,32 +1,60 @@
-// Diagonals for a CPU. A gang takes a strip of rows through one diagonal after another, so every load is a whole
+// Diagonals for a CPU. A gang takes a strip of rows through a few diagonals at a time, so every load is a whole
 // vector.
 #include "solvers/sparse/diagonal_arrays.hpp"
 #include "solvers/sparse/product.hpp"
 #include "solvers/sparse/rows.hpp"
 
+#include <algorithm>
+#include <array>
+
 namespace orime::detail {
 namespace {
 
-constexpr std::int64_t strip_height = 32;
+/// A core prefetches only so many streams. A tall strip reads whole pages of a few diagonals before it turns to the
+/// next few; a small matrix is in the cache anyway, and needs short strips to be shared among threads.
+std::int64_t strip_height(const device_rows& rows) {
+    constexpr std::int64_t shortest = 128, fewest_strips = 256;
+    const std::int64_t height = std::max(shortest, rows.count / fewest_strips / shortest * shortest);
+    return std::min<std::int64_t>(height, rows.device.properties().max_gang_lanes);
+}
 
-constexpr auto multiply_strip = [](auto gang, auto strip, auto offset, auto base, auto value, auto x, auto y) {
+constexpr auto multiply_strip = [](auto gang, auto first_row, auto offset, auto base, auto value, auto x, auto y) {
     // The last strip may be short. Unsigned, so that one comparison finds both edges.
-    const auto first_row = strip * strip_height;
     const auto is_inside = [&](auto i) { return cast<std::uint64_t>(i) < cast<std::uint64_t>(x.size()); };
-    const auto is_whole = first_row + strip_height <= x.size();
+    const auto end_row = first_row + gang.size();
     auto sum = per_lane(gang, value_t<decltype(y)>{0});
-    for (auto d : range(0, offset.size())) {
-        const auto first_value = base[d] + first_row;
-        const auto first_column = first_row + offset[d];
-        const auto add_term = [&](auto lane) { sum[lane] += value[first_value + lane] * x[first_column + lane]; };
-        when(
-            is_whole & (first_column >= 0) & (first_column + strip_height <= x.size()), [&] { gang.each(add_term); },
-            [&] {
-                gang.each([&](auto lane) {
-                    when(is_inside(first_row + lane) & is_inside(first_column + lane), [&] { add_term(lane); });
-                });
-            });
-    }
+    auto d = local(first_row, std::int64_t{0});
+
+    const auto add_whole_diagonals = [&]<std::size_t... K>(std::index_sequence<K...>) {
+        constexpr int count = sizeof...(K);
+        const auto are_whole = [&] {
+            return (end_row <= x.size()) & (first_row + offset[d] >= 0) & (end_row + offset[d + count - 1] <= x.size());
+        };
+        repeat_while([&] { return select(d + count <= offset.size(), are_whole, false); },
+                     [&] {
+                         const std::array values{base[d + int{K}] + first_row...};
+                         const std::array columns{first_row + offset[d + int{K}]...};
+                         gang.each([&](auto lane) {
+                             sum[lane] = (sum[lane] + ... + (value[values[K] + lane] * x[columns[K] + lane]));
+                         });
+                         d += count;
+                     });
+    };
+    const auto add_cut_diagonal = [&] {
+        const auto first_value = base[d] + first_row, first_column = first_row + offset[d];
+        gang.each([&](auto lane) {
+            when(is_inside(first_row + lane) & is_inside(first_column + lane),
+                 [&] { sum[lane] += value[first_value + lane] * x[first_column + lane]; });
+        });
+        ++d;
+    };
+    repeat_while([&] { return d < offset.size(); },
+                 [&] {
+                     add_whole_diagonals(std::make_index_sequence<7>{});
+                     add_whole_diagonals(std::make_index_sequence<3>{});
+                     add_whole_diagonals(std::make_index_sequence<1>{});
+                     when(d < offset.size(), add_cut_diagonal);
+                 });
     gang.each([&](auto lane) { when(is_inside(first_row + lane), [&] { y[first_row + lane] = sum[lane]; }); });
 };
 
@@ -34,12 +62,12 @@ constexpr auto multiply_strip = [](auto gang, auto strip, auto offset, auto base
 
 template <real T>
 product<T> strip_product(const checked_csr<T>& matrix, std::span<const std::int32_t> offsets) {
-    return [rows = device_rows{matrix.target(), matrix.rows()}, a = fill_diagonals(matrix, offsets)](const array<T>& x,
-                                                                                                     array<T>& y) {
-        loop((rows.count + strip_height - 1) / strip_height)
+    const device_rows rows{matrix.target(), matrix.rows()};
+    return [rows, height = strip_height(rows), a = fill_diagonals(matrix, offsets)](const array<T>& x, array<T>& y) {
+        loop(range(0, rows.count, height))
             .named("strip_product")
             .on(rows.device)
-            .template gangs<strip_height>()
+            .gangs(height)
             .with(a.offset, a.base, a.value, x, y)
             .run(multiply_strip);
         return dot(rows, x, y);

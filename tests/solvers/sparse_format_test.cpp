@@ -97,8 +97,7 @@ TEST_CASE("pairs reach as far from the diagonal as 16 bits allow") {
 
 TEST_CASE("diagonals multiply as a serial loop does, symmetric or not") {
     using offsets_list = std::vector<std::int32_t>;
-    const int rows = 777;
-    const auto check_band = [&](const offsets_list& offsets, auto entry_at, bool is_dense = true) {
+    const auto check_band = [&](const offsets_list& offsets, auto entry_at, bool is_dense = true, int rows = 777) {
         matrix<double> a;
         for (int i = 0; i < rows; ++i) {
             std::map<int, double> row;
@@ -114,6 +113,8 @@ TEST_CASE("diagonals multiply as a serial loop does, symmetric or not") {
     check_band({-776, -30, -1, 0, 1, 30, 776}, symmetric, false);
     check_band({-9, -5, -4, -3, -2, -1, 0, 1, 2, 3, 4, 5, 9, 774}, symmetric); // No sampled row has the last.
     check_band({-2, 2}, symmetric);
+    // Taller strips, which take these seven, three and one at a time.
+    check_band({-700, -99, -3, -2, -1, 0, 1, 2, 3, 99, 700}, symmetric, true, 66'011);
     check_band({-3, 0, 1}, symmetric);
     check_band({-1, 0, 1}, [&](int i, int j) { return i == 500 && j == 501 ? 7.0 : symmetric(i, j); });
 }
