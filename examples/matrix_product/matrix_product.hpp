@@ -23,7 +23,7 @@ inline void naive(const matrix& a, const matrix& b, matrix& c, const orime::devi
 
 inline constexpr int tile = 32;
 inline constexpr int rows_per_lane = 4;
-inline constexpr int unrolled = 16; ///< The most iterations that g++ unrolls before it vectorises.
+inline constexpr int unrolled = 4; ///< With more, a's values no longer fit in AVX2's 16 registers.
 
 inline constexpr auto inside = [](auto m, auto i, auto j) {
     const auto has_row = i < m.extent(0), has_column = j < m.extent(1);

@@ -19,23 +19,33 @@ inline constexpr auto attract = [](auto gang, auto first_own, auto bodies, auto 
         return orime::select(
             i < bodies.size(), [&] { return orime::load(bodies[i]); }, vector{});
     };
-    auto own = orime::shared<vector, tile>(gang);
+    const auto zeros = [&] { return orime::per_lane(gang, 0.0F); };
     auto others = orime::shared<vector, tile>(gang);
-    auto x = orime::per_lane(gang, 0.0F), y = orime::per_lane(gang, 0.0F), z = orime::per_lane(gang, 0.0F);
-    gang.each([&](auto lane) { own[lane] = body_at(first_own + lane); });
+    auto own_x = zeros(), own_y = zeros(), own_z = zeros(), x = zeros(), y = zeros(), z = zeros();
+    gang.each([&](auto lane) {
+        const auto own = body_at(first_own + lane);
+        own_x[lane] = own.x;
+        own_y[lane] = own.y;
+        own_z[lane] = own.z;
+    });
+    const auto add_pull = [&](auto lane, const auto& other) {
+        const auto dx = other.x - own_x[lane], dy = other.y - own_y[lane], dz = other.z - own_z[lane];
+        const auto squared = orime::fma(dx, dx, orime::fma(dy, dy, orime::fma(dz, dz, softening)));
+        const auto pull = other.w / (squared * orime::sqrt(squared));
+        x[lane] = orime::fma(pull, dx, x[lane]);
+        y[lane] = orime::fma(pull, dy, y[lane]);
+        z[lane] = orime::fma(pull, dz, z[lane]);
+    };
 
     for (auto first : orime::range(0, bodies.size(), tile)) {
         gang.each([&](auto lane) { others[lane] = body_at(first + lane); });
         // `each` is innermost, since it is a CPU's vector loop. It only reads the tile, so a GPU gets no barrier here.
-        for (auto k : orime::range(0, gang.size())) {
-            const auto other = orime::load(others[k]);
+        // Two bodies at a time halve a CPU's loads and stores of the sums.
+        for (auto k : orime::range(0, gang.size(), 2)) {
+            const auto one = orime::load(others[k]), next = orime::load(others[k + 1]);
             gang.each([&](auto lane) {
-                const auto d = other - own[lane];
-                const auto squared = orime::fma(d.x, d.x, orime::fma(d.y, d.y, orime::fma(d.z, d.z, softening)));
-                const auto pull = other.w / (squared * orime::sqrt(squared));
-                x[lane] = orime::fma(pull, d.x, x[lane]);
-                y[lane] = orime::fma(pull, d.y, y[lane]);
-                z[lane] = orime::fma(pull, d.z, z[lane]);
+                add_pull(lane, one);
+                add_pull(lane, next);
             });
         }
     }
