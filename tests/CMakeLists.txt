@@ -16,6 +16,8 @@ list(FILTER fast_devices EXCLUDE REGEX "^check")
 set(cache_folder "${CMAKE_CURRENT_BINARY_DIR}/cache")
 set(private_caches "ORIME_CACHE_DIR=${cache_folder}/orime" "POCL_CACHE_DIR=${cache_folder}/pocl"
                    "CUDA_CACHE_PATH=${cache_folder}/nvidia")
+# PoCL compiles a kernel for the cache, and again for its launch's shape. Only the examples pay for both.
+set(test_settings ${private_caches} POCL_WORK_GROUP_SPECIALIZATION=0)
 
 file(GLOB sources CONFIGURE_DEPENDS check/*.cpp core/*.cpp gangs/*.cpp layouts/*.cpp solvers/*.cpp)
 add_executable(orime_tests main.cpp ${sources})
@@ -33,7 +35,7 @@ add_subdirectory(maths)
 # The arguments after `excluded` are settings for the environment.
 function(add_suite name device excluded)
   add_test(NAME ${name} COMMAND orime_tests --test-suite-exclude=${excluded})
-  set_property(TEST ${name} PROPERTY ENVIRONMENT ORIME_DEVICE=${device} ${private_caches} ${ARGN})
+  set_property(TEST ${name} PROPERTY ENVIRONMENT ORIME_DEVICE=${device} ${test_settings} ${ARGN})
 endfunction()
 
 add_test(NAME files COMMAND orime_tests --test-suite=files)
@@ -108,7 +110,7 @@ find_package(Python3 REQUIRED COMPONENTS Interpreter)
 # Runs the unittest files of one folder. The other arguments are settings for the environment.
 function(add_python_tests folder)
   add_test(NAME ${folder} COMMAND Python3::Interpreter -B -m unittest discover -s "${CMAKE_CURRENT_SOURCE_DIR}/${folder}")
-  set_property(TEST ${folder} PROPERTY ENVIRONMENT ${private_caches} ${ARGN})
+  set_property(TEST ${folder} PROPERTY ENVIRONMENT ${test_settings} ${ARGN})
 endfunction()
 
 list(JOIN fast_devices " " device_words)

@@ -32,6 +32,8 @@ def limit(kind, value):
 
 
 class CommandTest(unittest.TestCase):
+    device = DEVICES[0]
+
     def setUp(self):
         scratch = tempfile.TemporaryDirectory()
         self.addCleanup(scratch.cleanup)
@@ -53,7 +55,7 @@ class CommandTest(unittest.TestCase):
         return self.write(name, "%%MatrixMarket matrix array real general", f"{len(values)} 1", *values)
 
     def orime(self, *arguments, env=None, **options):
-        environment = {**os.environ, "ORIME_DEVICE": DEVICES[0], **(env or {})}
+        environment = {**os.environ, "ORIME_DEVICE": self.device, **(env or {})}
         options = {"stdout": subprocess.PIPE, "stderr": subprocess.PIPE, "cwd": self.folder, **options}
         command = [COMMAND, *map(str, arguments)]
         return subprocess.run(command, env=environment, encoding="utf-8", errors="replace", timeout=600, **options)
@@ -77,3 +79,9 @@ class CommandTest(unittest.TestCase):
         self.assertRegex(run.stderr, r"\Aorime: .+\n\Z")
         for part in parts:
             self.assertIn(part, run.stderr)
+
+
+class HostTest(CommandTest):
+    """For files and options, which no device sees: OpenMP starts fastest, since it compiles nothing."""
+
+    device = "openmp" if "openmp" in DEVICES else DEVICES[0]

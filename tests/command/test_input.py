@@ -5,12 +5,12 @@ import os
 import resource
 import struct
 
-from support import SMALL, CommandTest, limit
+from support import SMALL, CommandTest, HostTest, limit
 
 BANNER = "%%MatrixMarket matrix coordinate real general"
 
 
-class Files(CommandTest):
+class Files(HostTest):
     def test_any_name_gzip_and_standard_input_give_the_same_solution(self):
         expected = self.solve(self.write_matrix(SMALL))["solution_hash"]
         text = (self.folder / "a.mtx").read_text()

@@ -4,10 +4,10 @@ import os
 import resource
 import unittest
 
-from support import SMALL, CommandTest, limit
+from support import SMALL, HostTest, limit
 
 
-class Out(CommandTest):
+class Out(HostTest):
     def assert_only_the_earlier_file(self):
         self.assertEqual(os.listdir(self.folder), ["x.mtx"])
         self.assertEqual((self.folder / "x.mtx").read_text(), "earlier\n")
