@@ -23,7 +23,12 @@ inline void naive(const matrix& a, const matrix& b, matrix& c, const orime::devi
 
 inline constexpr int tile = 32;
 inline constexpr int rows_per_lane = 4;
-inline constexpr int unrolled = 4; ///< With more, a's values no longer fit in AVX2's 16 registers.
+// With more, a's values no longer fit in the CPU's vector registers.
+#ifdef __AVX512F__
+inline constexpr int unrolled = 8;
+#else
+inline constexpr int unrolled = 4;
+#endif
 
 inline constexpr auto inside = [](auto m, auto i, auto j) {
     const auto has_row = i < m.extent(0), has_column = j < m.extent(1);
@@ -35,6 +40,20 @@ inline constexpr auto element_or_zero = [](auto m, auto i, auto j) {
         inside(m, i, j), [&] { return m(i, j); }, 0.0F);
 };
 
+inline constexpr auto load_tile = [](auto gang, auto& part, auto m, auto top, auto left) {
+    const auto load = [&](auto read) {
+        gang.each([&](auto y, auto x) {
+            for (int r = 0; r < rows_per_lane; ++r) {
+                const auto row = y * rows_per_lane + r;
+                part(row, x) = read(m, top + row, left + x);
+            }
+        });
+    };
+    // Most tiles are whole, and need no test for each element.
+    orime::when(
+        inside(m, top + tile - 1, left + tile - 1), [&] { load(element); }, [&] { load(element_or_zero); });
+};
+
 /// A gang makes one tile of c. Each lane has a few rows of one column, so a value of b is read once for all of them.
 inline constexpr auto multiply_tiles = [](auto gang, auto top, auto left, auto a, auto b, auto c) {
     auto a_tile = orime::shared<float, tile, tile>(gang);
@@ -43,20 +62,8 @@ inline constexpr auto multiply_tiles = [](auto gang, auto top, auto left, auto a
     const std::array<decltype(zeros()), rows_per_lane> sums{zeros(), zeros(), zeros(), zeros()};
 
     for (auto first : orime::range(0, a.extent(1), tile)) {
-        const auto load_tiles = [&](auto read) {
-            gang.each([&](auto y, auto x) {
-                for (int r = 0; r < rows_per_lane; ++r) {
-                    const auto row = y * rows_per_lane + r;
-                    a_tile(row, x) = read(a, top + row, first + x);
-                    b_tile(row, x) = read(b, first + row, left + x);
-                }
-            });
-        };
-        // Most tiles are whole, and need no test for each element.
-        const auto a_is_whole = inside(a, top + tile - 1, first + tile - 1);
-        const auto b_is_whole = inside(b, first + tile - 1, left + tile - 1);
-        orime::when(
-            a_is_whole & b_is_whole, [&] { load_tiles(element); }, [&] { load_tiles(element_or_zero); });
+        load_tile(gang, a_tile, a, top, first);
+        load_tile(gang, b_tile, b, first, left);
 
         // `each` is a CPU's vector loop, so the loops inside it are short ones that unroll.
         for (auto start : orime::range(0, gang.extent(1), unrolled)) {
@@ -68,12 +75,17 @@ inline constexpr auto multiply_tiles = [](auto gang, auto top, auto left, auto a
             });
         }
     }
-    gang.each([&](auto y, auto x) {
-        for (std::size_t r = 0; r < rows_per_lane; ++r) {
-            const auto i = top + y * rows_per_lane + int(r), j = left + x;
-            orime::when(inside(c, i, j), [&] { c(i, j) = sums[r](y, x); });
-        }
-    });
+    const auto store = [&](auto has) {
+        gang.each([&](auto y, auto x) {
+            for (std::size_t r = 0; r < rows_per_lane; ++r) {
+                const auto i = top + y * rows_per_lane + int(r), j = left + x;
+                orime::when(has(c, i, j), [&] { c(i, j) = sums[r](y, x); });
+            }
+        });
+    };
+    orime::when(
+        inside(c, top + tile - 1, left + tile - 1), [&] { store([](auto...) { return true; }); },
+        [&] { store(inside); });
 };
 
 inline void tiled(const matrix& a, const matrix& b, matrix& c, const orime::device& device) {

@@ -13,20 +13,30 @@ enum class lane_form { traced, vectorised, ordered };
 /// A reduction over lanes gives this many of them a share each, and then joins those in order.
 inline constexpr std::int64_t joining_lanes = 16;
 
-/// A gang or, with IsWorker, one row of it. It has at most MostLanes.
-template <int Rank, lane_form Form, std::size_t MostLanes = max_gang_lanes, bool IsWorker = false>
+/// The lanes in each dimension, or 0 where only the launch knows.
+template <std::int64_t... Lanes>
+struct gang_shape {
+    static constexpr int rank = sizeof...(Lanes);
+    static constexpr std::array<std::int64_t, sizeof...(Lanes)> known{Lanes...};
+    static constexpr bool is_known = ((Lanes > 0) && ...);
+    static constexpr auto most_lanes = static_cast<std::size_t>(
+        std::min<std::int64_t>(((Lanes > 0 ? Lanes : max_gang_lanes) * ... * 1), max_gang_lanes));
+};
+
+/// A gang or, with IsWorker, one row of it.
+template <class Shape, lane_form Form, bool IsWorker = false>
 class team {
 public:
+    using shape = Shape;
     static constexpr bool is_traced = Form == lane_form::traced;
-    static constexpr int rank = Rank;
-    static constexpr std::size_t most_lanes = MostLanes;
+    static constexpr int rank = Shape::rank;
     using index = std::conditional_t<is_traced, kernel_value<std::int64_t>, std::int64_t>;
-    using indices = std::array<index, std::size_t{Rank}>;
+    using indices = std::array<index, std::size_t{rank}>;
 
     ORIME_INLINE team(const indices& extents, const index& first_lane) : extents_(extents), first_lane_(first_lane) {}
 
     [[nodiscard]] ORIME_INLINE index extent(int dimension) const {
-        return dimension >= 0 && dimension < Rank ? extents_[static_cast<std::size_t>(dimension)] : index(1);
+        return dimension >= 0 && dimension < rank ? extents_[static_cast<std::size_t>(dimension)] : index(1);
     }
     [[nodiscard]] ORIME_INLINE index size() const { return extent(0) * extent(1) * extent(2); }
 
@@ -35,7 +45,7 @@ public:
     ORIME_INLINE void each(const Body& body) const {
         if constexpr (is_traced) {
             for (trace::body lanes(IsWorker ? opcode::each_worker_lane : opcode::each_lane); lanes.next();)
-                call_traced(body, std::make_index_sequence<std::size_t{Rank}>{});
+                call_traced(body, std::make_index_sequence<std::size_t{rank}>{});
         } else {
             call_native(body);
         }
@@ -44,9 +54,9 @@ public:
     /// Calls body(worker, row) for each row of a gang with two dimensions. A worker is like a gang of its own.
     template <class Body>
     ORIME_INLINE void workers(const Body& body) const {
-        static_assert(Rank == 2, "workers are the rows of a gang with two dimensions: write .gangs(workers, lanes)");
+        static_assert(rank == 2, "workers are the rows of a gang with two dimensions: write .gangs(workers, lanes)");
         const auto call = [&](const index& row) ORIME_INLINE {
-            const team<1, Form, MostLanes, true> worker({extent(1)}, row * extent(1));
+            const team<gang_shape<Shape::known.back()>, Form, true> worker({extent(1)}, row * extent(1));
             body(worker, index(row));
         };
         if constexpr (is_traced)
@@ -78,14 +88,14 @@ public:
 private:
     template <class Body, std::size_t... D>
     static auto call_traced(const Body& body, std::index_sequence<D...>) {
-        const index lane[] = {index(defined_by{trace::gang_lane(Rank - 1 - int{D})})...};
+        const index lane[] = {index(defined_by{trace::gang_lane(rank - 1 - int{D})})...};
         return body(index(lane[D])...);
     }
 
     template <class Body, class... Outer>
     ORIME_INLINE void call_native(const Body& body, Outer... outer) const {
         const index count = extents_[sizeof...(Outer)];
-        if constexpr (sizeof...(Outer) + 1 < Rank)
+        if constexpr (sizeof...(Outer) + 1 < rank)
             for (index k = 0; k < count; ++k) call_native(body, outer..., k);
         else
             independent_loop<Form == lane_form::vectorised>(
@@ -128,7 +138,7 @@ private:
 
     template <class Operation, class T, class Body>
     ORIME_INLINE T reduce_native(const Body& body, T identity) const {
-        T values[MostLanes];
+        T values[Shape::most_lanes];
         each([&](auto... lane) ORIME_INLINE { values[position_of({lane...})] = inlined_call(body, index{lane}...); });
         T shares[joining_lanes];
         for (T& share : shares) share = identity;
@@ -146,14 +156,15 @@ private:
 
 template <class T>
 inline constexpr bool is_team = false;
-template <int Rank, lane_form Form, std::size_t MostLanes, bool IsWorker>
-inline constexpr bool is_team<team<Rank, Form, MostLanes, IsWorker>> = true;
+template <class Shape, lane_form Form, bool IsWorker>
+inline constexpr bool is_team<team<Shape, Form, IsWorker>> = true;
 
 template <class T>
 concept gang_or_worker = is_team<T>;
 
-/// It is empty for one dimension, so that per_lane arrays lie back to back. With a line between them, a lane's load
-/// can look to a CPU like the store of a lane just before, 4 KiB away, and wait for it.
+/// It is empty where the type tells the order. Read from memory, an extent turns a vector's load into a gather. And
+/// with a line between per_lane arrays, a lane's load can look like the store of a lane just before, 4 KiB away, and
+/// wait.
 template <gang_or_worker Team>
 struct lane_order {
     Team lanes;
@@ -163,17 +174,21 @@ struct lane_order {
     }
 };
 template <gang_or_worker Team>
-requires(Team::rank == 1) struct lane_order<Team> {
+requires(Team::rank == 1 || Team::shape::is_known) struct lane_order<Team> {
     ORIME_INLINE explicit lane_order(const Team& /*lanes*/) {}
 
-    [[nodiscard]] ORIME_INLINE auto position_of(const typename Team::indices& lane) const { return lane[0]; }
+    [[nodiscard]] ORIME_INLINE auto position_of(const typename Team::indices& lane) const {
+        auto position = lane[0];
+        for (std::size_t d = 1; d < lane.size(); ++d) position = position * Team::shape::known[d] + lane[d];
+        return position;
+    }
 };
 
 /// While tracing it is one variable, as it is one register on a GPU.
 template <element T, gang_or_worker Team>
 class lane_values {
     using index = typename Team::index;
-    using storage = std::conditional_t<Team::is_traced, traced_t<T>, T[Team::most_lanes]>;
+    using storage = std::conditional_t<Team::is_traced, traced_t<T>, T[Team::shape::most_lanes]>;
 
 public:
     using kernel_element = T;
@@ -217,10 +232,10 @@ private:
 } // namespace detail
 
 /// Zeros that all lanes of the gang can reach.
-template <detail::element T, std::int64_t... Extents, int Rank, detail::lane_form Form, std::size_t MostLanes>
+template <detail::element T, std::int64_t... Extents, class Shape, detail::lane_form Form>
 requires(sizeof...(Extents) > 0 && ((Extents > 0) && ...)) ORIME_INLINE
     inline detail::own_array<T, Form == detail::lane_form::traced, Extents...> shared(
-        const detail::team<Rank, Form, MostLanes>& gang) {
+        const detail::team<Shape, Form>& gang) {
     if constexpr (Form == detail::lane_form::traced) {
         return {detail::parameter_kind::shared, [&](std::int64_t length, const auto& f) {
                     gang.each([&](auto... lane) {

@@ -204,8 +204,7 @@ private:
     /// The gangs store their values, and a loop over those is the reduction, so the order is the usual one.
     template <class Kernel, class Given>
     auto reduce_gangs(const Given& given, source_line source) const {
-        using value =
-            typename Space::template result_of<with_gang<Kernel, Gang::rank>, decltype(Forms::native(nullptr))...>;
+        using value = typename Space::template result_of<with_gang<Kernel, Gang>, decltype(Forms::native(nullptr))...>;
         static_assert(number<value>, "in a reduction, a gang returns a number");
         using collect = gang_kernel<Kernel, Gang, true, Space, Forms..., row_form<value>>;
 

@@ -6,15 +6,6 @@
 
 namespace orime::detail {
 
-/// The lanes in each dimension, or 0 where only the launch knows.
-template <std::int64_t... Lanes>
-struct gang_shape {
-    static constexpr int rank = sizeof...(Lanes);
-    static constexpr std::array<std::int64_t, sizeof...(Lanes)> known{Lanes...};
-    static constexpr auto most_lanes = static_cast<std::size_t>(
-        std::min<std::int64_t>(((Lanes > 0 ? Lanes : max_gang_lanes) * ... * 1), max_gang_lanes));
-};
-
 /// With Collects, the last argument is not the kernel's, but a row that takes what each gang returns.
 template <class Kernel, class Gang, bool Collects, class Space, class... Forms>
 struct gang_kernel {
@@ -48,9 +39,9 @@ struct gang_kernel {
 
 private:
     template <lane_form Form, class Extent>
-    ORIME_INLINE static team<Gang::rank, Form, Gang::most_lanes> make_gang(const Extent& extent) {
+    ORIME_INLINE static team<Gang, Form> make_gang(const Extent& extent) {
         return [&]<std::size_t... D>(std::index_sequence<D...>) ORIME_INLINE {
-            return team<Gang::rank, Form, Gang::most_lanes>({extent(std::integral_constant<std::size_t, D>{})...}, 0);
+            return team<Gang, Form>({extent(std::integral_constant<std::size_t, D>{})...}, 0);
         }
         (std::make_index_sequence<Gang::known.size()>{});
     }
@@ -69,9 +60,9 @@ private:
 };
 
 /// What the kernel of a gang returns natively.
-template <class Kernel, int Rank>
+template <class Kernel, class Gang>
 struct with_gang {
-    auto operator()(auto... all) const { return call_kernel<Kernel>(team<Rank, lane_form::ordered>({}, 0), all...); }
+    auto operator()(auto... all) const { return call_kernel<Kernel>(team<Gang, lane_form::ordered>({}, 0), all...); }
 };
 
 } // namespace orime::detail
