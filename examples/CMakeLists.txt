@@ -17,6 +17,10 @@ endforeach()
 orime_add_example(black_scholes orime_examples)
 target_compile_definitions(example_black_scholes PRIVATE ORIME_CPU_DISPATCH) # The elementary functions want FMA.
 
+if(TARGET orime_mpi)
+  orime_add_example(himeno_mpi orime_mpi_examples orime::mpi)
+endif()
+
 # The static library is preferred, so that the program also runs on a machine without stb.
 find_path(ORIME_STB_INCLUDE_DIR stb_image_write.h PATH_SUFFIXES stb)
 find_library(ORIME_STB_LIBRARY NAMES libstb.a stb)

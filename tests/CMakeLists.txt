@@ -132,3 +132,6 @@ add_python_tests(package "CXX=${CMAKE_CXX_COMPILER}" "CXXFLAGS=${CMAKE_CXX_FLAGS
 include(compilers/compilers.cmake)
 include(amd/amd.cmake)
 add_subdirectory(random)
+if(TARGET orime_mpi)
+  add_subdirectory(mpi)
+endif()

@@ -12,6 +12,7 @@ add_executable(orime_command
   linear_system.cpp
   main.cpp
   output.cpp
+  ranks.cpp
   rounded_system.cpp
   selftest_cases.cpp
   selftest_command.cpp
@@ -24,6 +25,11 @@ set_target_properties(orime_command PROPERTIES
 target_include_directories(orime_command PRIVATE "${PROJECT_SOURCE_DIR}")
 target_link_libraries(orime_command PRIVATE orime::orime fmt::fmt CLI11::CLI11 nlohmann_json::nlohmann_json)
 set_source_files_properties(selftest_cases.cpp PROPERTIES COMPILE_DEFINITIONS ORIME_CPU_DISPATCH)
+if(TARGET orime_mpi)
+  target_sources(orime_command PRIVATE mpi_ranks.cpp)
+  target_link_libraries(orime_command PRIVATE orime::mpi)
+  target_compile_definitions(orime_command PRIVATE ORIME_COMMAND_HAS_MPI)
+endif()
 orime_warnings(orime_command)
 orime_unite_folders(orime_command)
 

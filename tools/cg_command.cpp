@@ -22,6 +22,7 @@ struct cg_report {
     std::int64_t rows = 0;
     std::int64_t nonzeros = 0;
     std::string device;
+    int ranks = 1;
     std::string precision;
     double read_seconds = 0;
     double setup_seconds = 0;
@@ -54,6 +55,7 @@ nlohmann::ordered_json as_json(const cg_report& report) {
             {"rows", report.rows},
             {"nonzeros", report.nonzeros},
             {"device", report.device},
+            {"ranks", report.ranks},
             {"precision", report.precision},
             {"read_seconds", report.read_seconds},
             {"setup_seconds", report.setup_seconds},
@@ -62,17 +64,18 @@ nlohmann::ordered_json as_json(const cg_report& report) {
 }
 
 std::string as_text(const cg_report& report) {
-    return fmt::format("status             {}\n"
-                       "iterations         {}\n"
-                       "relative residual  {:.3g}\n"
-                       "matrix             {} rows, {} nonzeros\n"
-                       "device             {}\n"
-                       "precision          {}\n"
-                       "seconds            {:.3g} to read, {:.3g} to set up, {:.3g} to solve\n"
-                       "solution hash      {}\n",
-                       to_string(report.result.status), report.result.iterations, report.result.relative_residual,
-                       report.rows, report.nonzeros, report.device, report.precision, report.read_seconds,
-                       report.setup_seconds, report.solve_seconds, report.solution_hash);
+    return fmt::format(
+        "status             {}\n"
+        "iterations         {}\n"
+        "relative residual  {:.3g}\n"
+        "matrix             {} rows, {} nonzeros\n"
+        "device             {}{}\n"
+        "precision          {}\n"
+        "seconds            {:.3g} to read, {:.3g} to set up, {:.3g} to solve\n"
+        "solution hash      {}\n",
+        to_string(report.result.status), report.result.iterations, report.result.relative_residual, report.rows,
+        report.nonzeros, report.device, report.ranks > 1 ? fmt::format(", on the first of {} ranks", report.ranks) : "",
+        report.precision, report.read_seconds, report.setup_seconds, report.solve_seconds, report.solution_hash);
 }
 
 std::string_view explain(cg_status status) {
@@ -86,42 +89,61 @@ std::string_view explain(cg_status status) {
     return "converged";
 }
 
-} // namespace
+// Ranks that differ in these would wait for each other for ever.
+void require_same_request(const cg_request& own, ranks& team) {
+    const std::size_t digest = std::hash<std::string>{}(
+        fmt::format("{} {} {} {} {} {} {} {}", own.matrix, own.rhs.has_value(), own.x0.has_value(),
+                    own.rtol.value_or(-1), own.max_iterations.value_or(-1), own.precision, own.jacobi, own.repeat));
+    if (team.sum(team.in_turn(digest, [](std::size_t&) {}) != digest ? 1 : 0) > 0)
+        throw input_error("the ranks were given different problems or options; only --device may differ");
+}
 
-exit_code run(const cg_request& arguments) {
-    // Mistakes in the options should not wait for a long read, nor bad files for every driver to start.
-    if (arguments.out) check_destination(*arguments.out, arguments);
-    std::optional<device> where;
-    if (arguments.device) where.emplace(*arguments.device);
-
-    cg_report report;
-    const stopwatch reading;
-    linear_system system = load_system(arguments);
-    report.read_seconds = reading.seconds();
-    report.rows = system.matrix.rows;
-    report.nonzeros = std::ssize(system.matrix.value);
-    if (!where) where.emplace();
-    report.device = where->name();
-
-    const auto [result, x, setup_seconds, solve_seconds] = timed_solve(std::move(system), *where, arguments);
-    report.result = result;
-    report.precision = arguments.precision;
-    report.setup_seconds = setup_seconds;
-    report.solve_seconds = solve_seconds;
+void deliver(cg_report& report, std::span<const double> x, const cg_request& arguments) {
     report.solution_hash = hash_bits(x);
-
     const bool finite = std::all_of(x.begin(), x.end(), [](double value) { return std::isfinite(value); });
     if (arguments.out && finite) write_matrix_market_vector(*arguments.out, x);
     if (arguments.json)
         print_json(as_json(report));
     else
         print(as_text(report));
-    if (report.result.converged()) return exit_code::success;
-    const bool may_be_rounding = arguments.precision != "double" && result.status != cg_status::iteration_limit;
+    if (report.result.converged()) return;
+    const bool may_be_rounding = arguments.precision != "double" && report.result.status != cg_status::iteration_limit;
     print_message(fmt::format("{}: {}{}{}", arguments.matrix, explain(report.result.status),
                               may_be_rounding ? fmt::format(" in {}; try --precision double", arguments.precision) : "",
                               arguments.out && !finite ? "; --out was not written" : ""));
-    return exit_code::not_converged;
+}
+
+} // namespace
+
+exit_code run(const cg_request& arguments, ranks& team) {
+    // Mistakes in the options should not wait for a long read, nor bad files for every driver to start.
+    require_same_request(arguments, team);
+    team.agree([&] {
+        if (arguments.out && team.is_first()) check_destination(*arguments.out, arguments);
+    });
+    std::optional<device> where;
+    if (arguments.device || team.count() > 1) where = team.choose_device(arguments.device);
+
+    cg_report report;
+    const stopwatch reading;
+    linear_system system = load_system(arguments, team);
+    report.read_seconds = reading.seconds();
+    report.rows = team.all_rows();
+    report.nonzeros = team.sum(std::ssize(system.matrix.value));
+    if (!where) where = team.choose_device(arguments.device);
+    report.device = where->name();
+    report.ranks = team.count();
+
+    solution found = timed_solve(std::move(system), *where, arguments, team);
+    report.result = found.result;
+    report.precision = arguments.precision;
+    report.setup_seconds = found.setup_seconds;
+    report.solve_seconds = found.solve_seconds;
+    const std::vector<double> x = team.gather(std::move(found.x));
+    team.agree([&] {
+        if (team.is_first()) deliver(report, x, arguments);
+    });
+    return report.result.converged() ? exit_code::success : exit_code::not_converged;
 }
 
 } // namespace orime::command

@@ -48,12 +48,11 @@ void for_each_neighbour(std::int32_t side, std::int32_t point, Visitor visit) {
     }
 }
 
-/// Writes one row of a matrix whose row_start is known. Its columns must ascend and include the diagonal.
+/// Writes one row, from the entry `start` on. Its columns must ascend and include the diagonal.
 class row_writer {
 public:
-    row_writer(csr_matrix& matrix, std::int32_t row)
-        : row_(row), column_(matrix.column.data() + matrix.row_start[static_cast<std::size_t>(row)]),
-          value_(matrix.value.data() + matrix.row_start[static_cast<std::size_t>(row)]) {}
+    row_writer(csr_matrix& matrix, std::int64_t start, std::int32_t row)
+        : row_(row), column_(matrix.column.data() + start), value_(matrix.value.data() + start) {}
 
     void add_boundary() { diagonal_ += 1; }
 
@@ -77,74 +76,43 @@ private:
     double diagonal_ = 0;
 };
 
-/// A node has `unknowns` rows, each of row_length(node) entries, which write_rows(node) fills in.
-template <class Length, class Writer>
-void fill_nodes(csr_matrix& matrix, std::size_t unknowns, Length row_length, Writer write_rows) {
-    const auto rows = static_cast<std::size_t>(matrix.rows);
-    const auto for_each_node = [&](auto visit) {
-        detail::run_on_rows(rows / unknowns, rows, [&](std::size_t first, std::size_t last) {
-            for (std::size_t node = first; node < last; ++node) visit(node);
+/// A node has Unknowns rows. describe(node) gives what they have in common, with their length(), and a
+/// write(row_writer).
+template <int Unknowns, class Describe>
+csr_matrix make_rows(detail::index_run rows, wanted part, const Describe& describe) {
+    csr_matrix matrix;
+    matrix.rows = rows.size();
+    const auto count = static_cast<std::size_t>(rows.size());
+    const auto for_each_row = [&](auto visit) {
+        detail::run_on_rows(count, count, [&](std::size_t k, std::size_t last) {
+            for (auto row = static_cast<std::int32_t>(rows.first) + static_cast<std::int32_t>(k); k < last;) {
+                auto node = describe(row / Unknowns);
+                do visit(k++, row++, node);
+                while (k < last && row % Unknowns != 0);
+            }
         });
     };
-    std::vector<std::int64_t>& start = matrix.row_start = detail::zeros<std::int64_t>(rows + 1);
-    for_each_node([&](std::size_t node) {
-        std::fill_n(&start[node * unknowns + 1], unknowns, row_length(static_cast<std::int32_t>(node)));
-    });
+    std::vector<std::int64_t>& start = matrix.row_start = detail::zeros<std::int64_t>(count + 1);
+    for_each_row([&](std::size_t k, std::int32_t, const auto& node) { start[k + 1] = node.length(); });
     std::partial_sum(start.begin(), start.end(), start.begin());
+    if (part == wanted::row_start) return matrix;
     detail::allocate_nonzeros(matrix, static_cast<std::size_t>(start.back()));
-    for_each_node([&](std::size_t node) { write_rows(static_cast<std::int32_t>(node)); });
+    for_each_row([&](std::size_t k, std::int32_t row, auto& node) { node.write(row_writer(matrix, start[k], row)); });
+    return matrix;
 }
 
-// Shuffling within runs keeps the entries off any small set of diagonals, yet near the main one.
-struct shuffled_points {
-    std::vector<std::int32_t> point_of_node;
-    std::vector<std::int32_t> node_at_point;
-
-    explicit shuffled_points(std::size_t count) : point_of_node(count), node_at_point(count) {
-        constexpr std::size_t run = 256;
-        detail::run_tasks((count + run - 1) / run, detail::threads_for(count), [&](std::size_t task, std::size_t) {
-            std::vector<std::pair<double, std::int32_t>> keyed(std::min(run, count - task * run));
-            for (auto point = static_cast<std::int32_t>(task * run); auto& key : keyed)
-                key = {weight(point, point), point}, ++point;
-            std::sort(keyed.begin(), keyed.end());
-            for (std::size_t node = task * run; const auto& [key, point] : keyed) {
-                node_at_point[static_cast<std::size_t>(point)] = static_cast<std::int32_t>(node);
-                point_of_node[node++] = point;
-            }
-        });
-    }
-};
-
-/// Like a tetrahedral mesh: a node is linked to the 6 beside it and to about 8 of the other 20 around it.
-struct mesh_links {
-    std::array<std::int32_t, 27> nodes{};
-    std::size_t count = 0;
-    int boundaries = 0;
-
-    mesh_links(const shuffled_points& order, std::int32_t side, std::int32_t node) {
-        const std::int32_t point = order.point_of_node[static_cast<std::size_t>(node)];
-        for_each_neighbour(side, point, [&](const neighbour& next) {
-            if (!next.point) {
-                ++boundaries;
-                return;
-            }
-            nodes[count] = order.node_at_point[static_cast<std::size_t>(*next.point)];
-            count += next.steps <= 1 || weight(point, *next.point) <= 1.4 ? 1 : 0;
-        });
-    }
-};
-
-} // namespace
-
 template <int MaxSteps>
-void fill_stencil(csr_matrix& matrix, std::int32_t side) {
-    const auto row_length = [side](std::int32_t point) {
-        int length = 0;
-        for_each_neighbour(side, point, [&](const neighbour& next) { length += next.steps <= MaxSteps && next.point; });
-        return length;
-    };
-    fill_nodes(matrix, 1, row_length, [&matrix, side](std::int32_t point) {
-        row_writer row(matrix, point);
+struct stencil_point {
+    std::int32_t side;
+    std::int32_t point;
+
+    [[nodiscard]] int length() const {
+        int count = 0;
+        for_each_neighbour(side, point, [&](const neighbour& next) { count += next.steps <= MaxSteps && next.point; });
+        return count;
+    }
+
+    void write(row_writer row) const {
         for_each_neighbour(side, point, [&](const neighbour& next) {
             if (next.steps > MaxSteps) return;
             if (next.point)
@@ -153,30 +121,91 @@ void fill_stencil(csr_matrix& matrix, std::int32_t side) {
                 row.add_boundary();
         });
         row.finish();
-    });
+    }
+};
+
+// Shuffling within runs keeps the entries off any small set of diagonals, yet near the main one.
+class shuffled_points {
+public:
+    /// For the given nodes and their neighbours.
+    shuffled_points(std::int64_t side, detail::index_run nodes) {
+        constexpr std::int64_t run = 256;
+        const std::int64_t reach = side * side + side + 1 + run;
+        first_ = std::max<std::int64_t>(0, nodes.first - reach) / run * run;
+        const std::int64_t last = std::min(side * side * side, ((nodes.last + reach) / run + 1) * run);
+        const auto count = static_cast<std::size_t>(last - first_);
+        point_of_node_.resize(count);
+        node_at_point_.resize(count);
+        detail::run_tasks((count + run - 1) / run, detail::threads_for(count), [&](std::size_t task, std::size_t) {
+            const auto first = static_cast<std::int32_t>(first_ + static_cast<std::int64_t>(task) * run);
+            std::vector<std::pair<double, std::int32_t>> keyed(static_cast<std::size_t>(std::min(run, last - first)));
+            for (std::int32_t point = first; auto& key : keyed) key = {weight(point, point), point}, ++point;
+            std::sort(keyed.begin(), keyed.end());
+            for (std::int32_t node = first; const auto& [key, point] : keyed) {
+                node_at_point_[place_of(point)] = node;
+                point_of_node_[place_of(node++)] = point;
+            }
+        });
+    }
+
+    [[nodiscard]] std::int32_t point_of(std::int32_t node) const { return point_of_node_[place_of(node)]; }
+    [[nodiscard]] std::int32_t node_at(std::int32_t point) const { return node_at_point_[place_of(point)]; }
+
+private:
+    [[nodiscard]] std::size_t place_of(std::int32_t number) const { return static_cast<std::size_t>(number - first_); }
+
+    std::int64_t first_;
+    std::vector<std::int32_t> point_of_node_;
+    std::vector<std::int32_t> node_at_point_;
+};
+
+/// Like a tetrahedral mesh: a node is linked to the 6 beside it and to about 8 of the other 20 around it.
+template <int Unknowns>
+struct mesh_node {
+    std::array<std::int32_t, 27> nodes{};
+    std::size_t count = 0;
+    int boundaries = 0;
+
+    mesh_node(const shuffled_points& order, std::int32_t side, std::int32_t node) {
+        const std::int32_t point = order.point_of(node);
+        for_each_neighbour(side, point, [&](const neighbour& next) {
+            if (!next.point) {
+                ++boundaries;
+                return;
+            }
+            nodes[count] = order.node_at(*next.point);
+            count += next.steps <= 1 || weight(point, *next.point) <= 1.4 ? 1 : 0;
+        });
+    }
+
+    [[nodiscard]] int length() const { return static_cast<int>(count) * Unknowns; }
+
+    void write(row_writer row) {
+        const std::span linked(nodes.data(), count);
+        std::sort(linked.begin(), linked.end());
+        for (int k = 0; k < boundaries; ++k) row.add_boundary();
+        for (const std::int32_t other : linked)
+            for (int k = 0; k < Unknowns; ++k) row.add_link(other * Unknowns + k);
+        row.finish();
+    }
+};
+
+} // namespace
+
+template <int MaxSteps>
+csr_matrix make_stencil(std::int32_t side, detail::index_run rows, wanted part) {
+    return make_rows<1>(rows, part, [side](std::int32_t point) { return stencil_point<MaxSteps>{side, point}; });
 }
 
 template <int Unknowns>
-void fill_mesh(csr_matrix& matrix, std::int32_t side) {
-    const shuffled_points order(static_cast<std::size_t>(matrix.rows / Unknowns));
-    const auto row_length = [&](std::int32_t node) { return mesh_links(order, side, node).count * Unknowns; };
-    fill_nodes(matrix, Unknowns, row_length, [&](std::int32_t node) {
-        mesh_links links(order, side, node);
-        const std::span linked(links.nodes.data(), links.count);
-        std::sort(linked.begin(), linked.end());
-        for (int unknown = 0; unknown < Unknowns; ++unknown) {
-            row_writer row(matrix, node * Unknowns + unknown);
-            for (int k = 0; k < links.boundaries; ++k) row.add_boundary();
-            for (const std::int32_t other : linked)
-                for (int k = 0; k < Unknowns; ++k) row.add_link(other * Unknowns + k);
-            row.finish();
-        }
-    });
+csr_matrix make_mesh(std::int32_t side, detail::index_run rows, wanted part) {
+    const shuffled_points order(side, {rows.first / Unknowns, (rows.last + Unknowns - 1) / Unknowns});
+    return make_rows<Unknowns>(rows, part, [&](std::int32_t node) { return mesh_node<Unknowns>(order, side, node); });
 }
 
-template void fill_stencil<1>(csr_matrix&, std::int32_t);
-template void fill_stencil<3>(csr_matrix&, std::int32_t);
-template void fill_mesh<1>(csr_matrix&, std::int32_t);
-template void fill_mesh<3>(csr_matrix&, std::int32_t);
+template csr_matrix make_stencil<1>(std::int32_t, detail::index_run, wanted);
+template csr_matrix make_stencil<3>(std::int32_t, detail::index_run, wanted);
+template csr_matrix make_mesh<1>(std::int32_t, detail::index_run, wanted);
+template csr_matrix make_mesh<3>(std::int32_t, detail::index_run, wanted);
 
 } // namespace orime::command

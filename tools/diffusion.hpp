@@ -1,16 +1,19 @@
-// The entries of the generated matrices, on a grid of side x side x side points. The matrix must have its size.
+// Some rows of the generated matrices, on a grid of side x side x side points.
 #pragma once
 
 #include <orime/csr.hpp>
+#include <orime/detail/share.hpp>
 
 namespace orime::command {
 
+enum class wanted { row_start, all };
+
 /// A point is linked to those around it that are at most this many steps away along the axes: 1 or 3.
 template <int MaxSteps>
-void fill_stencil(csr_matrix& matrix, std::int32_t side);
+csr_matrix make_stencil(std::int32_t side, detail::index_run rows, wanted part);
 
 /// Linked nodes share a full block of Unknowns x Unknowns entries: 1 or 3.
 template <int Unknowns>
-void fill_mesh(csr_matrix& matrix, std::int32_t side);
+csr_matrix make_mesh(std::int32_t side, detail::index_run rows, wanted part);
 
 } // namespace orime::command

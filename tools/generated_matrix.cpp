@@ -21,17 +21,17 @@ struct matrix_family {
     std::string_view name;
     std::int64_t rows_per_point;
     std::int64_t nonzeros_per_row; ///< Inside the grid; on average for a mesh.
-    void (*fill)(csr_matrix&, std::int32_t side);
+    csr_matrix (*make)(std::int32_t side, index_run rows, wanted part);
 };
 
 constexpr std::array families{
-    matrix_family{"stencil7", 1, 7, fill_stencil<1>},
-    matrix_family{"stencil27", 1, 27, fill_stencil<3>},
-    matrix_family{"mesh1", 1, 15, fill_mesh<1>},
-    matrix_family{"mesh3", 3, 45, fill_mesh<3>},
+    matrix_family{"stencil7", 1, 7, make_stencil<1>},
+    matrix_family{"stencil27", 1, 27, make_stencil<3>},
+    matrix_family{"mesh1", 1, 15, make_mesh<1>},
+    matrix_family{"mesh3", 3, 45, make_mesh<3>},
 };
 
-csr_matrix generate(std::string_view name, const matrix_family& family, std::string_view size) {
+csr_matrix generate(std::string_view name, const matrix_family& family, std::string_view size, ranks& team) {
     constexpr std::int64_t max_rows = std::numeric_limits<std::int32_t>::max();
     const auto max_side = static_cast<std::int32_t>(std::cbrt(max_rows / family.rows_per_point));
     std::int32_t side = 0;
@@ -40,23 +40,26 @@ csr_matrix generate(std::string_view name, const matrix_family& family, std::str
         throw input_error(fmt::format("{}: the size must be an integer from 1 to {}, for the limit is {} rows", name,
                                       max_side, max_rows));
 
+    const std::int64_t rows = family.rows_per_point * side * side * side;
+    require_solve_memory(name, rows, rows * family.nonzeros_per_row, team);
+    team.share_evenly(rows);
+    if (team.count() > 1) team.share_by_nonzeros(family.make(side, team.rows(), wanted::row_start).row_start);
     csr_matrix matrix;
-    matrix.rows = matrix.columns = family.rows_per_point * side * side * side;
-    require_solve_memory(name, matrix.rows, matrix.rows * family.nonzeros_per_row);
-    family.fill(matrix, side);
+    team.agree([&] { matrix = family.make(side, team.rows(), wanted::all); });
+    matrix.columns = rows;
     return matrix;
 }
 
 } // namespace
 
-std::optional<csr_matrix> generate_matrix(std::string_view name) {
+std::optional<csr_matrix> generate_matrix(std::string_view name, ranks& team) {
     const std::size_t colon = name.find(':');
     std::error_code ignored;
     if (colon == std::string_view::npos || name.find('/') != std::string_view::npos ||
-        std::filesystem::exists(name, ignored))
+        team.sum(team.is_first() && std::filesystem::exists(name, ignored) ? 1 : 0) > 0)
         return std::nullopt;
     for (const matrix_family& family : families)
-        if (family.name == name.substr(0, colon)) return generate(name, family, name.substr(colon + 1));
+        if (family.name == name.substr(0, colon)) return generate(name, family, name.substr(colon + 1), team);
     throw input_error(
         fmt::format("{}: no such file; the generated matrices are stencil7:M, stencil27:M, mesh1:M and mesh3:M", name));
 }

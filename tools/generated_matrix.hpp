@@ -1,15 +1,15 @@
 // Symmetric positive definite test matrices of any size, on a grid of M x M x M points.
 #pragma once
 
-#include <orime/csr.hpp>
+#include "ranks.hpp"
 
 #include <optional>
 #include <string_view>
 
 namespace orime::command {
 
-/// The matrix called "stencil7:M", "stencil27:M", "mesh1:M" or "mesh3:M"; nothing if the name is that of a file.
-/// Throws input_error for a bad or oversized M, and for a name with a colon that is neither.
-[[nodiscard]] std::optional<csr_matrix> generate_matrix(std::string_view name);
+/// This process's rows of the matrix called "stencil7:M", "stencil27:M", "mesh1:M" or "mesh3:M"; nothing if the name is
+/// that of a file. Throws input_error for a bad or oversized M, and for a name with a colon that is neither.
+[[nodiscard]] std::optional<csr_matrix> generate_matrix(std::string_view name, ranks& team);
 
 } // namespace orime::command

@@ -19,27 +19,31 @@
 namespace orime::command {
 namespace {
 
-csr_matrix load_matrix(const std::string& name) {
-    if (std::optional<csr_matrix> generated = generate_matrix(name)) return std::move(*generated);
+csr_matrix load_matrix(const std::string& name, ranks& team) {
+    if (std::optional<csr_matrix> generated = generate_matrix(name, team)) return std::move(*generated);
 
-    csr_matrix matrix = read_matrix_market(name);
-    if (matrix.rows != matrix.columns)
-        throw input_error(fmt::format("{}: the matrix is not square: it has {} rows and {} columns", name, matrix.rows,
-                                      matrix.columns));
-    require_solve_memory(name, matrix.rows, std::ssize(matrix.value));
-    require_symmetric(name, matrix);
+    csr_matrix matrix = team.read_matrix(name);
+    if (team.all_rows() != matrix.columns)
+        throw input_error(fmt::format("{}: the matrix is not square: it has {} rows and {} columns", name,
+                                      team.all_rows(), matrix.columns));
+    require_solve_memory(name, team.all_rows(), team.sum(std::ssize(matrix.value)), team);
+    require_symmetric(name, matrix, team);
     return matrix;
 }
 
-std::vector<double> load_vector(const std::filesystem::path& path, std::string_view role, std::int64_t rows) {
-    std::vector<double> values = read_matrix_market_vector(path);
-    if (std::ssize(values) != rows)
-        throw input_error(fmt::format("{}: the {} has {} values, but the matrix has {} rows", path.string(), role,
-                                      values.size(), rows));
-    return values;
+std::vector<double> load_vector(const std::filesystem::path& path, std::string_view role, ranks& team) {
+    std::vector<double> values;
+    team.agree([&] {
+        if (!team.is_first()) return;
+        values = read_matrix_market_vector(path);
+        if (std::ssize(values) != team.all_rows())
+            throw input_error(fmt::format("{}: the {} has {} values, but the matrix has {} rows", path.string(), role,
+                                          values.size(), team.all_rows()));
+    });
+    return team.scatter(std::move(values));
 }
 
-std::vector<double> times_ones(const std::string& name, const csr_matrix& matrix) {
+std::vector<double> times_ones(const std::string& name, const csr_matrix& matrix, std::size_t first_row) {
     std::vector<double> b = detail::zeros<double>(static_cast<std::size_t>(matrix.rows));
     const auto values = matrix.value.begin();
     detail::run_on_rows(b.size(), matrix.value.size(), [&](std::size_t first, std::size_t last) {
@@ -48,7 +52,7 @@ std::vector<double> times_ones(const std::string& name, const csr_matrix& matrix
             if (!std::isfinite(b[row]))
                 throw input_error(fmt::format("{}: the default right-hand side, A times ones, overflows in row {}; "
                                               "give one with --rhs",
-                                              name, row + 1));
+                                              name, first_row + row + 1));
         }
     });
     return b;
@@ -56,13 +60,16 @@ std::vector<double> times_ones(const std::string& name, const csr_matrix& matrix
 
 } // namespace
 
-linear_system load_system(const cg_request& arguments) {
+linear_system load_system(const cg_request& arguments, ranks& team) {
     linear_system system;
-    system.matrix = load_matrix(arguments.matrix);
-    const std::int64_t rows = system.matrix.rows;
-    system.b = arguments.rhs ? load_vector(*arguments.rhs, "right-hand side", rows)
-                             : times_ones(arguments.matrix, system.matrix);
-    if (arguments.x0) system.x0 = load_vector(*arguments.x0, "first guess", rows);
+    system.matrix = load_matrix(arguments.matrix, team);
+    if (arguments.rhs)
+        system.b = load_vector(*arguments.rhs, "right-hand side", team);
+    else
+        team.agree([&] {
+            system.b = times_ones(arguments.matrix, system.matrix, static_cast<std::size_t>(team.rows().first));
+        });
+    if (arguments.x0) system.x0 = load_vector(*arguments.x0, "first guess", team);
     return system;
 }
 

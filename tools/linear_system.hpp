@@ -2,6 +2,7 @@
 #pragma once
 
 #include "command_line.hpp"
+#include "ranks.hpp"
 
 #include <orime/csr.hpp>
 
@@ -9,6 +10,7 @@
 
 namespace orime::command {
 
+/// This process's rows of it.
 struct linear_system {
     csr_matrix matrix;
     std::vector<double> b;
@@ -16,6 +18,6 @@ struct linear_system {
 };
 
 /// Throws input_error unless the matrix is square and symmetric, and the vectors fit it.
-[[nodiscard]] linear_system load_system(const cg_request& arguments);
+[[nodiscard]] linear_system load_system(const cg_request& arguments, ranks& team);
 
 } // namespace orime::command

@@ -13,23 +13,38 @@
 namespace orime::command {
 namespace {
 
-exit_code run(const help_request& help) {
-    print(help.text);
+using command::run;
+
+exit_code run(const help_request& help, ranks& team) {
+    if (team.is_first()) print(help.text);
     return exit_code::success;
 }
 
+/// The other commands are about a machine, so each rank speaks for its own.
+template <class Request>
+exit_code run(const Request& arguments, ranks& /*team*/) {
+    return run(arguments);
+}
+
 exit_code run_and_report(int argc, const char* const* argv) {
+    auto team = std::make_unique<ranks>();
+    const auto fail = [&](std::string_view message, exit_code code) {
+        team->fail(message, static_cast<int>(code));
+        return code;
+    };
     try {
-        return std::visit([](const auto& chosen) { return run(chosen); }, parse_command_line(argc, argv));
+        team = join_ranks();
+        request asked;
+        team->agree([&] { asked = parse_command_line(argc, argv); });
+        const exit_code code = std::visit([&](const auto& chosen) { return run(chosen, *team); }, asked);
+        team->finish();
+        return code;
     } catch (const input_error& error) {
-        print_message(error.what());
-        return exit_code::bad_input;
+        return fail(error.what(), exit_code::bad_input);
     } catch (const std::bad_alloc&) {
-        print_message("the problem is too large for this machine's memory");
-        return exit_code::bad_input;
+        return fail("the problem is too large for this machine's memory", exit_code::bad_input);
     } catch (const std::exception& error) {
-        print_message(error.what());
-        return exit_code::device_failure;
+        return fail(error.what(), exit_code::device_failure);
     }
 }
 

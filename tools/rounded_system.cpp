@@ -6,6 +6,7 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <array>
 #include <cmath>
 #include <limits>
 
@@ -13,21 +14,24 @@ namespace orime::command {
 namespace {
 
 /// Of the magnitudes, zeros aside. Both are 1 if there is nothing else.
-std::pair<double, double> least_and_greatest(std::span<const double> values) {
+std::array<double, 2> least_and_greatest(std::span<const double> values, ranks& team) {
     double least = std::numeric_limits<double>::max();
     double greatest = 0;
     for (const double value : values) {
         if (value != 0) least = std::min(least, std::abs(value));
         greatest = std::max(greatest, std::abs(value));
     }
-    return greatest == 0 ? std::pair(1.0, 1.0) : std::pair(least, greatest);
+    const std::array both = team.in_turn(std::array{least, greatest}, [&](auto& known) {
+        known = {std::min(known[0], least), std::max(known[1], greatest)};
+    });
+    return both[1] == 0 ? std::array{1.0, 1.0} : both;
 }
 
-std::vector<double> diagonal_of(const csr_matrix& matrix) {
+std::vector<double> diagonal_of(const csr_matrix& matrix, std::int64_t first_row) {
     std::vector<double> diagonal;
     for (std::size_t row = 0, k = 0; row + 1 < matrix.row_start.size(); ++row)
         for (; k < static_cast<std::size_t>(matrix.row_start[row + 1]); ++k)
-            if (static_cast<std::size_t>(matrix.column[k]) == row) diagonal.push_back(matrix.value[k]);
+            if (static_cast<std::size_t>(matrix.column[k] - first_row) == row) diagonal.push_back(matrix.value[k]);
     return diagonal;
 }
 
@@ -50,16 +54,16 @@ std::vector<T> rounded(std::span<const double> values, int exponent, std::string
 } // namespace
 
 template <class T>
-rounded_system<T>::rounded_system(const linear_system& system, std::string_view name) {
-    const auto [least, greatest] = least_and_greatest(diagonal_of(system.matrix));
+rounded_system<T>::rounded_system(const linear_system& system, std::string_view name, ranks& team) {
+    const auto [least, greatest] = least_and_greatest(diagonal_of(system.matrix, team.rows().first), team);
     const int a_exponent = (std::ilogb(least) + std::ilogb(greatest)) / 2;
     if (std::ldexp(least, -a_exponent) < std::numeric_limits<float>::min())
         refuse_range(name, fmt::format("the diagonal goes from {} to {}", least, greatest));
-    const int b_exponent = std::ilogb(least_and_greatest(system.b).second);
+    const int b_exponent = std::ilogb(least_and_greatest(system.b, team)[1]);
     x_exponent_ = b_exponent - a_exponent;
-    value = rounded<T>(system.matrix.value, a_exponent, name, "the matrix");
-    b = rounded<T>(system.b, b_exponent, name, "the right-hand side");
-    x0 = rounded<T>(system.x0, x_exponent_, name, "the first guess");
+    team.agree([&] { value = rounded<T>(system.matrix.value, a_exponent, name, "the matrix"); });
+    team.agree([&] { b = rounded<T>(system.b, b_exponent, name, "the right-hand side"); });
+    team.agree([&] { x0 = rounded<T>(system.x0, x_exponent_, name, "the first guess"); });
 }
 
 template <class T>
@@ -73,17 +77,29 @@ template class rounded_system<float>;
 template class rounded_system<double_float>;
 
 // In long double, whose range holds every square.
-double relative_residual(const linear_system& system, std::span<const double> x) {
+double relative_residual(const linear_system& system, std::span<const double> x, ranks& team) {
     const csr_matrix& a = system.matrix;
-    long double residual_squares = 0;
-    long double b_squares = 0;
-    for (std::size_t row = 0, k = 0; row < x.size(); ++row) {
-        long double residual = system.b[row];
-        b_squares += residual * residual;
+    const index_run own = team.rows();
+    std::vector<position> ghosts;
+    for (const std::int32_t column : a.column)
+        if (!own.contains(column)) ghosts.push_back({column, 0});
+    std::ranges::sort(ghosts);
+    ghosts.erase(std::unique(ghosts.begin(), ghosts.end()), ghosts.end());
+    const auto own_x = [&](position place) { return x[static_cast<std::size_t>(place.row - own.first)]; };
+    const std::vector<double> ghost_x = team.ask(ghosts, own_x);
+    const auto x_at = [&](position place) {
+        if (own.contains(place.row)) return own_x(place);
+        return ghost_x[static_cast<std::size_t>(std::ranges::lower_bound(ghosts, place) - ghosts.begin())];
+    };
+
+    std::vector<long double> residuals(system.b.begin(), system.b.end());
+    for (std::size_t row = 0, k = 0; row < x.size(); ++row)
         for (; k < static_cast<std::size_t>(a.row_start[row + 1]); ++k)
-            residual -= static_cast<long double>(a.value[k]) * x[static_cast<std::size_t>(a.column[k])];
-        residual_squares += residual * residual;
-    }
+            residuals[row] -= static_cast<long double>(a.value[k]) * x_at({a.column[k], 0});
+    const auto [residual_squares, b_squares] = team.in_turn(std::array<long double, 2>{}, [&](auto& squares) {
+        for (const long double residual : residuals) squares[0] += residual * residual;
+        for (const long double entry : system.b) squares[1] += entry * entry;
+    });
     if (!std::isfinite(residual_squares)) return std::numeric_limits<double>::infinity();
     return b_squares == 0 ? 0 : static_cast<double>(std::sqrt(residual_squares / b_squares));
 }

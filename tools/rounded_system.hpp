@@ -13,7 +13,7 @@ template <class T>
 class rounded_system {
 public:
     /// Throws input_error, with the matrix's name, for a value that T cannot hold even so.
-    rounded_system(const linear_system& system, std::string_view name);
+    rounded_system(const linear_system& system, std::string_view name, ranks& team);
 
     /// A solution of this system as one of the original.
     [[nodiscard]] std::vector<double> restore(std::span<const T> x) const;
@@ -27,6 +27,6 @@ private:
 };
 
 /// |b - A x| / |b| in the system as it was read: 0 if b is zero, infinity if x is not finite.
-[[nodiscard]] double relative_residual(const linear_system& system, std::span<const double> x);
+[[nodiscard]] double relative_residual(const linear_system& system, std::span<const double> x, ranks& team);
 
 } // namespace orime::command

@@ -156,7 +156,8 @@ bits layouts(const device& where) {
 }
 
 bits conjugate_gradients(const device& where) {
-    const csr_matrix matrix = generate_matrix("mesh3:6").value();
+    ranks alone;
+    const csr_matrix matrix = generate_matrix("mesh3:6", alone).value();
     const std::vector<double> b(static_cast<std::size_t>(matrix.rows), 1.0);
     std::vector<double> x(b.size());
     const cg_result result =

@@ -1,28 +1,27 @@
 // Compares the host memory of a solve with what the machine and the process's limit allow.
 #include "solve_memory.hpp"
 
+#include "solvers/io/memory_limit.hpp"
+
 #include <orime/error.hpp>
 
 #include <fmt/format.h>
-#include <sys/resource.h>
-#include <unistd.h>
-
-#include <algorithm>
 
 namespace orime::command {
 
-void require_solve_memory(std::string_view name, std::int64_t rows, std::int64_t nonzeros) {
+void require_solve_memory(std::string_view name, std::int64_t rows, std::int64_t nonzeros, ranks& team) {
     // The command and the solver each hold the matrix and about four vectors.
     constexpr double nonzero_bytes = sizeof(std::int32_t) + sizeof(double);
     constexpr double row_bytes = sizeof(std::int64_t) + 4 * sizeof(double);
     const double needed = 2 * (static_cast<double>(nonzeros) * nonzero_bytes + static_cast<double>(rows) * row_bytes);
 
-    auto limit = static_cast<double>(sysconf(_SC_PHYS_PAGES) * sysconf(_SC_PAGESIZE));
-    if (rlimit cap{}; getrlimit(RLIMIT_AS, &cap) == 0) limit = std::min(limit, static_cast<double>(cap.rlim_cur));
-    if (needed > limit)
-        throw input_error(
-            fmt::format("{}: solving for {} rows needs about {:.1f} GB of memory, but the limit is {:.1f} GB", name,
-                        rows, needed / 1e9, limit / 1e9));
+    const double limit = static_cast<double>(detail::memory_limit_bytes(team.count_on_machine())) * team.count();
+    team.agree([&] {
+        if (needed > limit)
+            throw input_error(
+                fmt::format("{}: solving for {} rows needs about {:.1f} GB of memory, but the limit is {:.1f} GB", name,
+                            rows, needed / 1e9, limit / 1e9));
+    });
 }
 
 } // namespace orime::command

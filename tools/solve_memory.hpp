@@ -1,12 +1,14 @@
 // Refuses a problem that cannot fit, before the kernel would kill the process for it.
 #pragma once
 
+#include "ranks.hpp"
+
 #include <cstdint>
 #include <string_view>
 
 namespace orime::command {
 
-/// Throws input_error, with the matrix's name.
-void require_solve_memory(std::string_view name, std::int64_t rows, std::int64_t nonzeros);
+/// The sizes are of the whole matrix. Throws input_error, with the matrix's name.
+void require_solve_memory(std::string_view name, std::int64_t rows, std::int64_t nonzeros, ranks& team);
 
 } // namespace orime::command

@@ -1,7 +1,7 @@
 // Tells a matrix that is unsymmetric from one that was merely rounded.
 #pragma once
 
-#include <orime/csr.hpp>
+#include "ranks.hpp"
 
 #include <string_view>
 
@@ -9,6 +9,6 @@ namespace orime::command {
 
 /// Throws input_error, with the matrix's name and the first pair of entries that differ by more than rounding.
 /// The matrix must be square.
-void require_symmetric(std::string_view name, const csr_matrix& matrix);
+void require_symmetric(std::string_view name, const csr_matrix& matrix, ranks& team);
 
 } // namespace orime::command

@@ -15,11 +15,12 @@ namespace {
 template <class T>
 class timed_solver {
 public:
-    timed_solver(const csr_matrix& matrix, const std::vector<T>& values, const device& where,
-                 const cg_request& arguments) try
-        : solver_(
-              csr_view(matrix.row_start, matrix.column, values),
-              {.preconditioner = arguments.jacobi ? preconditioner::jacobi : preconditioner::none, .device = where}) {
+    /// `matrix` is the arguments of ranks::solver_for that come before the set-up.
+    template <class... Matrix>
+    timed_solver(const device& where, const cg_request& arguments, ranks& team, Matrix&&... matrix) try
+        : solver_(team.solver_for(
+              std::forward<Matrix>(matrix)...,
+              {.preconditioner = arguments.jacobi ? preconditioner::jacobi : preconditioner::none, .device = where})) {
     } catch (const input_error& error) {
         throw input_error(fmt::format("{}: {}", arguments.matrix, error.what()));
     }
@@ -39,12 +40,11 @@ private:
     double seconds_ = 0;
 };
 
-solution solve_in_double(linear_system& system, const device& where, const cg_request& arguments) {
+solution solve_in_double(linear_system& system, const device& where, const cg_request& arguments, ranks& team) {
     solution found;
     const stopwatch setting_up;
-    timed_solver<double> solver(system.matrix, system.matrix.value, where, arguments);
+    timed_solver<double> solver(where, arguments, team, std::move(system.matrix));
     found.setup_seconds = setting_up.seconds();
-    system.matrix = {}; // The solver has its own copy.
 
     for (std::int64_t round = 0; round < arguments.repeat; ++round) {
         found.x = system.x0;
@@ -58,7 +58,7 @@ solution solve_in_double(linear_system& system, const device& where, const cg_re
 /// The solver judges x by the rounded system. Where the original disagrees, it goes on to a smaller tolerance.
 template <class T>
 void solve_until_true(timed_solver<T>& solver, const rounded_system<T>& rounded, const linear_system& original,
-                      const cg_request& arguments, solution& found) {
+                      const cg_request& arguments, ranks& team, solution& found) {
     constexpr int most_tries = 5;
     const double rtol = arguments.rtol.value_or(cg_solver<T>::default_rtol);
     cg_options options{rtol, arguments.max_iterations};
@@ -68,7 +68,7 @@ void solve_until_true(timed_solver<T>& solver, const rounded_system<T>& rounded,
     for (int tries = 0; tries < most_tries; ++tries) {
         const cg_result latest = solver.solve(rounded.b, x, options);
         found.x = rounded.restore(x);
-        result = {latest.status, result.iterations + latest.iterations, relative_residual(original, found.x)};
+        result = {latest.status, result.iterations + latest.iterations, relative_residual(original, found.x, team)};
         if (latest.status == cg_status::not_positive_definite) return;
         if (std::isinf(result.relative_residual)) result.status = cg_status::not_finite;
         if (result.relative_residual <= rtol) result.status = cg_status::converged;
@@ -80,16 +80,15 @@ void solve_until_true(timed_solver<T>& solver, const rounded_system<T>& rounded,
 }
 
 template <class T>
-solution solve_rounded(const linear_system& system, const device& where, const cg_request& arguments) {
+solution solve_rounded(const linear_system& system, const device& where, const cg_request& arguments, ranks& team) {
     solution found;
     const stopwatch setting_up;
-    rounded_system<T> rounded(system, arguments.matrix);
-    timed_solver<T> solver(system.matrix, rounded.value, where, arguments);
+    rounded_system<T> rounded(system, arguments.matrix, team);
+    timed_solver<T> solver(where, arguments, team, system.matrix, std::move(rounded.value));
     found.setup_seconds = setting_up.seconds();
-    rounded.value = std::vector<T>();
 
     for (std::int64_t round = 0; round < arguments.repeat; ++round) {
-        solve_until_true(solver, rounded, system, arguments, found);
+        solve_until_true(solver, rounded, system, arguments, team, found);
         found.solve_seconds = std::min(found.solve_seconds, solver.take_seconds());
     }
     return found;
@@ -97,10 +96,10 @@ solution solve_rounded(const linear_system& system, const device& where, const c
 
 } // namespace
 
-solution timed_solve(linear_system system, const device& where, const cg_request& arguments) {
-    if (arguments.precision == "float") return solve_rounded<float>(system, where, arguments);
-    if (arguments.precision == "double-float") return solve_rounded<double_float>(system, where, arguments);
-    return solve_in_double(system, where, arguments);
+solution timed_solve(linear_system system, const device& where, const cg_request& arguments, ranks& team) {
+    if (arguments.precision == "float") return solve_rounded<float>(system, where, arguments, team);
+    if (arguments.precision == "double-float") return solve_rounded<double_float>(system, where, arguments, team);
+    return solve_in_double(system, where, arguments, team);
 }
 
 } // namespace orime::command

@@ -26,6 +26,6 @@ struct solution {
     double solve_seconds = std::numeric_limits<double>::infinity(); ///< The best of the repeats.
 };
 
-[[nodiscard]] solution timed_solve(linear_system system, const device& where, const cg_request& arguments);
+[[nodiscard]] solution timed_solve(linear_system system, const device& where, const cg_request& arguments, ranks& team);
 
 } // namespace orime::command

@@ -5,6 +5,7 @@
 #include "backends/check/order.hpp"
 #include "core/ir/print_log.hpp"
 #include "core/runtime/schedule.hpp"
+#include "core/runtime/shared_loop.hpp"
 
 #include <orime/error.hpp>
 
@@ -100,7 +101,7 @@ private:
                                                : work_.step.field(header::items);
         for (std::int64_t position = 0; position < items; ++position) {
             clock_.begin_item();
-            body_.numbers[0] = to_bits(position);
+            body_.numbers[0] = to_bits(position + work_.step.field(header::skipped));
             const auto indices = clock_.indices_of(position);
             for (std::size_t d = 0; d < static_cast<std::size_t>(kernel_.rank()); ++d)
                 body_.numbers[1 + d] = to_bits(indices[d]);
@@ -125,7 +126,17 @@ private:
             is_combining_ = false;
         });
         for_each_item([&](std::int64_t, const result_bits& item) { total.add(item); });
+        if (loop_.piece) store_leaves(total.close_leaves());
         return total.finish();
+    }
+
+    void store_leaves(std::span<const result_bits> leaves) const {
+        auto* column = static_cast<std::byte*>(write_on_host(*loop_.piece->results));
+        for (std::size_t k = 0; k < leaves[0].size(); ++k, column += leaves.size() * tree::partial_bytes) {
+            const std::size_t bytes = ir::size_of(std::span(kernel_.operands()).last(leaves[0].size())[k].type);
+            for (std::size_t leaf = 0; leaf < leaves.size(); ++leaf)
+                std::memcpy(column + leaf * bytes, &leaves[leaf][k], bytes);
+        }
     }
 
     result_bits scan() {

@@ -25,8 +25,13 @@ void tree_order::finish_leaf() {
     in_leaf_ = 0;
 }
 
-result_bits tree_order::finish() {
+std::span<const result_bits> tree_order::close_leaves() {
     if (in_leaf_ > 0 || leaves_.empty()) finish_leaf();
+    return leaves_;
+}
+
+result_bits tree_order::finish() {
+    close_leaves();
     std::size_t width = tree::top;
     while (width < leaves_.size()) width *= tree::radix;
     for (std::size_t gap = 1; gap < width; gap *= 2)

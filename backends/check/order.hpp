@@ -4,6 +4,7 @@
 #include "backends/check/arithmetic.hpp"
 
 #include <functional>
+#include <span>
 
 namespace orime::detail::check {
 
@@ -18,6 +19,8 @@ public:
     tree_order(result_bits identity, std::int64_t leaf_length, combiner combine);
 
     void add(const result_bits& item);
+    /// After the last item.
+    std::span<const result_bits> close_leaves();
     result_bits finish();
 
 private:

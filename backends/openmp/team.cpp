@@ -3,6 +3,8 @@
 #include "core/runtime/float_mode.hpp"
 #include "core/runtime/lock.hpp"
 
+#include <orime/detail/share.hpp>
+
 #include <omp.h>
 
 #include <algorithm>
@@ -76,7 +78,9 @@ private:
 } // namespace
 
 // The threads of the parent's OpenMP runtime are gone after fork(), and waiting for them would hang.
-int available_threads() { return fork_generation() > 0 || omp_in_parallel() != 0 ? 1 : omp_get_max_threads(); }
+int available_threads() {
+    return fork_generation() > 0 || omp_in_parallel() != 0 ? 1 : std::min(omp_get_max_threads(), thread_limit());
+}
 
 void run_share(const launch& work, int thread, int threads) {
     const auto start_of = [&](int k) {

@@ -60,8 +60,10 @@ struct recipe {
     /// For each slot, the first that names the same scalar or array. Empty if nothing passes from one kernel to
     /// another.
     std::vector<int> first_use = {};
-    bool aliased = false;    ///< An array that is written overlaps another.
-    bool few_leaves = false; ///< A reduction has no more leaves than a group has lanes.
+    bool aliased = false; ///< An array that is written overlaps another.
+    /// A reduction has no more leaves than a group has lanes, or the host joins them. They lie in order.
+    bool few_leaves = false;
+    bool skips = false; ///< The loop does not start at its first item.
     /// A group of wide_lanes computes a leaf's items into shared memory, and then adds them in the usual order.
     bool wide = false;
     bool guarded = false;    ///< The last slot is a 64-bit scalar, and the launch does nothing unless it is positive.

@@ -8,10 +8,11 @@ namespace orime::detail {
 namespace {
 
 std::string name_in_header(int slot) {
-    constexpr std::array<std::string_view, 3> whole{"items", "leaf_length", "leaves"};
+    constexpr std::array<std::string_view, 4> whole{"items", "leaf_length", "leaves", "skipped"};
     constexpr std::array<std::string_view, 3> each{"first", "step", "count"};
     const auto k = static_cast<std::size_t>(slot);
-    return k < whole.size() ? std::string(whole[k]) : fmt::format("{}{}", each[k % 3], k / 3 - 1);
+    return k < whole.size() ? std::string(whole[k])
+                            : fmt::format("{}{}", each[(k - whole.size()) % 3], (k - whole.size()) / 3);
 }
 
 std::vector<std::string> names_of_operands(const traced_kernel& kernel) {

@@ -155,7 +155,8 @@ std::vector<int> kernel_writer::loop_arguments(const scalar_values& held) {
     return bind_operands(held);
 }
 
-value_list kernel_writer::run_item(const index_value& position, const std::vector<int>& arguments) {
+value_list kernel_writer::run_item(const index_value& item, const std::vector<int>& arguments) {
+    const index_value position = order_.skips ? item + header_field(header::skipped) : item;
     const traced_kernel& loop = kernel();
     std::vector<int> bindings(static_cast<std::size_t>(1 + loop.rank()), position.id());
     // Unsigned division is the cheaper one, and more so in 32 bits.
@@ -172,7 +173,8 @@ value_list kernel_writer::run_item(const index_value& position, const std::vecto
         }
     };
     const auto items = order_.constants.find(first_slot_ + header::items);
-    if (items != order_.constants.end() && items->second <= UINT32_MAX)
+    if (items != order_.constants.end() &&
+        items->second + order_.constants.at(first_slot_ + header::skipped) <= UINT32_MAX)
         split_position(cast<std::uint32_t>(position));
     else
         split_position(cast<std::uint64_t>(position));

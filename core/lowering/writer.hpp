@@ -60,7 +60,7 @@ public:
     /// Bindings for the arguments and the own arrays of the current loop. Scalars not in `held` come from memory.
     std::vector<int> loop_arguments(const scalar_values& held = {});
     /// Runs the fused loops and the current one for the item at `position`.
-    value_list run_item(const index_value& position, const std::vector<int>& arguments);
+    value_list run_item(const index_value& item, const std::vector<int>& arguments);
 
     /// Adds the current kernel's results to `held`: those given for a reduction, or those of its scalar arithmetic.
     void note_results(value_list results, scalar_values& held);

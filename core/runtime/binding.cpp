@@ -1,5 +1,6 @@
 #include "core/runtime/binding.hpp"
 
+#include "core/runtime/shared_loop.hpp"
 #include "core/runtime/storage.hpp"
 
 #include <orime/error.hpp>
@@ -7,16 +8,9 @@
 #include <fmt/format.h>
 
 #include <algorithm>
-#include <bit>
 
 namespace orime::detail {
 namespace {
-
-/// About half the square root of the count: enough leaves to fill a GPU, and few enough for one group to join.
-std::int64_t leaf_length(std::int64_t items) {
-    const auto log2_items = static_cast<int>(std::bit_width(static_cast<std::uint64_t>(items)));
-    return std::max<std::int64_t>(tree::lanes, (std::int64_t{1} << (log2_items / 2)) / 2);
-}
 
 /// Where a kernel finds an array.
 struct array_place {
@@ -78,10 +72,11 @@ std::vector<slot> header_slots(const step& work) {
     if (work.code->rank == 0) return slots;
     const auto append = [&](std::int64_t value) { slots.push_back({nullptr, to_bits(value)}); };
     const std::int64_t items = count_items(work);
-    const std::int64_t length = leaf_length(items);
+    const std::int64_t length = work.piece ? work.piece->leaf_length : leaf_length(items);
     append(items);
     append(length);
     append(std::max<std::int64_t>(1, (items + length - 1) / length));
+    append(work.piece ? work.piece->items.first : 0);
     for (const extent& along : std::span(work.extents).first(static_cast<std::size_t>(work.code->rank))) {
         append(along.first);
         append(along.step);

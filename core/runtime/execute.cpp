@@ -8,6 +8,7 @@
 #include "core/runtime/queue_state.hpp"
 #include "core/runtime/recording.hpp"
 #include "core/runtime/schedule.hpp"
+#include "core/runtime/shared_loop.hpp"
 #include "core/runtime/storage.hpp"
 #include "core/runtime/watch/events.hpp"
 
@@ -103,6 +104,7 @@ void submit(const step& work) {
     const auto lock = lock_runtime();
     recording* open = recording::current();
     require_traced(work);
+    if (work.share) return submit_shared(work);
     if (open == nullptr) return execute(work, device_of(work));
 
     step recorded = work;
@@ -114,7 +116,7 @@ void submit(const step& work) {
 
 void submit(const host_call& work) {
     if (recording* open = recording::current()) return open->add(work);
-    orime::wait();
+    if (work.waits) orime::wait();
     work.call(work.function.get());
 }
 

@@ -2,6 +2,8 @@
 
 #include "core/runtime/lock.hpp"
 
+#include <orime/detail/share.hpp>
+
 #include <algorithm>
 #include <atomic>
 #include <chrono>
@@ -81,7 +83,8 @@ std::deque<helper>& helpers_of_this_process() {
 void share_among_host_threads(std::size_t bytes, const std::function<void(std::size_t, std::size_t)>& work) {
     constexpr std::size_t least_share_bytes = std::size_t{1} << 20;
     static const std::size_t most = std::clamp<std::size_t>(std::thread::hardware_concurrency(), 1, most_host_threads);
-    const std::size_t shares = std::clamp<std::size_t>(bytes / least_share_bytes, 1, most);
+    const std::size_t shares =
+        std::clamp<std::size_t>(bytes / least_share_bytes, 1, std::min(most, static_cast<std::size_t>(thread_limit())));
     if (shares == 1) return work(0, 1);
     std::deque<helper>& helpers = helpers_of_this_process();
     while (helpers.size() < shares - 1) helpers.emplace_back();

@@ -12,7 +12,7 @@ bool has_simple_operands(const step& work) {
     const auto is_simple = [](const ir::parameter& use, const operand& given) {
         return use.kind == parameter_kind::number || (given.owner && use.element == nullptr);
     };
-    return !work.count && std::ranges::equal(work.code->traced->operands(), work.operands, is_simple);
+    return !work.count && !work.piece && std::ranges::equal(work.code->traced->operands(), work.operands, is_simple);
 }
 
 bool is_same(const extent& a, const extent& b) { return a.first == b.first && a.last == b.last && a.step == b.step; }

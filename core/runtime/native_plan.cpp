@@ -36,7 +36,7 @@ void plan_native(device_state& device, bound_step& work, plan& result) {
         return result.launches.push_back({nullptr, run_shares, shares, std::move(work.slots), sequential});
     }
     result.launches.push_back({nullptr, native_for(work), size, std::move(work.slots), light});
-    if (kernel.is_reduction())
+    if (kernel.is_reduction() && (!work.work->piece || device.traits().checks))
         result.launches.push_back({nullptr, kernel.code().fold, 1, result.launches.back().slots, true});
 }
 

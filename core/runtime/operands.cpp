@@ -1,6 +1,7 @@
 #include "core/runtime/operands.hpp"
 
 #include "core/lowering/names.hpp"
+#include "core/runtime/shared_loop.hpp"
 
 #include <orime/error.hpp>
 
@@ -35,6 +36,7 @@ std::int64_t count_items(const step& work) {
     constexpr std::int64_t most_items = std::int64_t{1} << 62;
     constexpr std::int64_t usual_items = std::int64_t{1} << 20;
     if (work.count) return usual_items;
+    if (work.piece) return work.piece->items.size();
     std::int64_t items = 1;
     bool too_many = false;
     bool empty = false;

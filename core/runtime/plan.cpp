@@ -6,7 +6,9 @@
 #include "core/runtime/joint_launch.hpp"
 #include "core/runtime/native_plan.hpp"
 #include "core/runtime/schedule.hpp"
+#include "core/runtime/shared_loop.hpp"
 #include "core/runtime/specialise.hpp"
+#include "core/runtime/storage.hpp"
 #include "core/runtime/watch/events.hpp"
 
 #include <fmt/format.h>
@@ -33,11 +35,15 @@ std::int64_t tiles_of(const bound_step& scan) {
 }
 
 void append_partials(device_state& device, bound_step& reduction, plan& result) {
-    const std::int64_t spare = device.traits().builds() ? tree::radix : 0; // Such kernels keep them in whole nodes.
+    const loop_piece* piece = device.traits().checks ? nullptr : reduction.work->piece.get();
+    // Built kernels keep them in whole nodes.
+    const std::int64_t spare = device.traits().builds() && piece == nullptr ? tree::radix : 0;
     const auto column_bytes = static_cast<std::size_t>((reduction.field(header::leaves) + spare) * tree::partial_bytes);
     const auto parts = static_cast<std::size_t>(reduction.kernel->result_count());
-    const device_block& block = result.scratch.emplace_back(device, parts * column_bytes);
-    for (std::size_t part = 0; part < parts; ++part) reduction.slots.push_back(block.at(part * column_bytes));
+    const slot first = piece != nullptr ? piece->results->overwritten_on(device)
+                                        : result.scratch.emplace_back(device, parts * column_bytes).at(0);
+    for (std::size_t part = 0; part < parts; ++part)
+        reduction.slots.push_back({first.buffer, first.bits + part * column_bytes});
     reduction.slots.push_back(device.traits().has_device_fence ? device.group_counter() : slot{});
 }
 
@@ -90,6 +96,7 @@ void plan_built(device_state& device, std::span<const bound_step> steps, slot gu
     recipe& order = joint.order;
     order.fused = count_fused(steps);
     const bound_step& lead = steps[order.fused];
+    order.skips = lead.kernel->rank() > 0 && lead.field(header::skipped) > 0;
     bool knows_shape = false;
     for (std::size_t k = 0; k <= order.fused; ++k) {
         const std::map<int, std::uint64_t> constants = find_constants(device, steps[k]);
@@ -120,15 +127,16 @@ void plan_built(device_state& device, std::span<const bound_step> steps, slot gu
         add(phase::scan_sums, 1);
         return add(phase::scan_offsets, tiles_of(lead));
     }
-    order.few_leaves = lead.field(header::leaves) <= group_lanes;
+    const bool folds = !lead.work->piece;
+    order.few_leaves = !folds || lead.field(header::leaves) <= group_lanes;
     const std::int64_t groups = std::min(lead.field(header::leaves), most_groups);
     order.wide = knows_shape && suits_wide_groups(device.traits(), lead);
-    if (device.traits().has_device_fence && !order.wide && groups <= most_fencing_groups(device.traits()))
+    if (folds && device.traits().has_device_fence && !order.wide && groups <= most_fencing_groups(device.traits()))
         return add(phase::whole_reduction, groups);
     if (order.wide) order.lanes = wide_lanes;
     add(phase::leaves, groups);
     order.wide = false, order.lanes = group_lanes;
-    add(phase::fold, 1);
+    if (folds) add(phase::fold, 1);
 }
 
 void plan_checked(device_state& device, bound_step& work, plan& result) {

@@ -4,6 +4,7 @@
 #include <orime/orime.hpp>
 
 #include <algorithm>
+#include <optional>
 
 namespace himeno {
 
@@ -16,6 +17,14 @@ struct grid {
         return static_cast<float>(i * i) / static_cast<float>((ni - 1) * (ni - 1));
     }
 };
+
+inline std::optional<grid> grid_called(std::string_view name) {
+    for (std::int64_t side = 32; const char* known : {"XS", "S", "M", "L", "XL"}) {
+        if (name == known) return grid{side, side, 2 * side};
+        side *= 2;
+    }
+    return std::nullopt;
+}
 
 inline constexpr float omega = 0.8F;
 

@@ -4,20 +4,19 @@
 #include <chrono>
 #include <cmath>
 #include <iostream>
-#include <map>
 
 // The one line to change. Try orime::order<1, 2, 3, 0>, which keeps the coefficients of a point together.
 using layout = orime::automatic;
 
 int main(int argc, char** argv) {
-    const std::map<std::string, std::int64_t> sides{{"XS", 32}, {"S", 64}, {"M", 128}, {"L", 256}, {"XL", 512}};
-    const auto side = sides.find(argc > 1 ? argv[1] : "XS");
-    if (argc > 2 || side == sides.end()) {
+    const char* name = argc > 1 ? argv[1] : "XS";
+    const std::optional<himeno::grid> size = himeno::grid_called(name);
+    if (argc > 2 || !size) {
         std::cerr << "usage: example_himeno [XS|S|M|L|XL]\n";
         return 2;
     }
     const orime::device device;
-    himeno::problem<layout> problem({side->second, side->second, 2 * side->second});
+    himeno::problem<layout> problem(*size);
 
     constexpr int checked_sweeps = 3;
     const himeno::serial_result expected = himeno::sweep_serially(problem, checked_sweeps);
@@ -34,7 +33,7 @@ int main(int argc, char** argv) {
     const float last = residual.get();
     const std::chrono::duration<double> time = std::chrono::steady_clock::now() - start;
     const orime::layout_report chosen = orime::layout_of(problem.a);
-    std::cout << "size " << side->first << " on " << device.name() << ": "
+    std::cout << "size " << name << " on " << device.name() << ": "
               << timed_sweeps * problem.size.flops_per_sweep() / time.count() / 1e9 << " GFLOPS, residual " << last
               << "\nlayout " << chosen.name << ": " << chosen.reason << '\n';
     return agrees ? 0 : 1;

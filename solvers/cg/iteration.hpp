@@ -6,6 +6,7 @@
 
 #include "solvers/cg/scaling.hpp"
 #include "solvers/sparse/product.hpp"
+#include "solvers/sparse/rows.hpp"
 
 #include <orime/graph.hpp>
 #include <orime/loop.hpp>
@@ -33,22 +34,24 @@ struct residual_report {
     double curvature; ///< p . A p in the last pass: positive unless CG broke down.
 };
 
-/// Rows has the members of device_rows. Vector is an array or a span.
-template <real T, class Rows>
+/// Vector is an array or a span.
+template <real T>
 class cg_iteration {
 public:
     /// `weights` is root / diagonal as an array, or 1 / root for no preconditioner.
     template <class Weights>
-    cg_iteration(const Rows& rows, const product<T>& multiply, const Weights& weights, int root_exponent)
+    cg_iteration(const device_rows& rows, const product<T>& multiply, const Weights& weights, int root_exponent)
         : rows_(rows), root_exponent_(root_exponent), unit_(two_to_the<T>(-root_exponent)), d_(rows.count),
           p_(rows.count), q_(rows.count), r_(rows.count) {
-        multiply_ = record([&] { pq_ = multiply(p_, q_); });
+        multiply_ = record([&] {
+            if (!multiply(p_, q_, pq_)) pq_ = dot(rows_, p_, q_);
+        });
         restart_ = record([&] { record_restart(weights); });
         pass_ = record([&] { record_pass(weights); });
         build_kernels();
     }
 
-    [[nodiscard]] const Rows& rows() const { return rows_; }
+    [[nodiscard]] const device_rows& rows() const { return rows_; }
 
     /// The largest magnitudes in b and in x. NaN counts as infinity.
     template <class Given, class Vector>
@@ -174,7 +177,7 @@ private:
         iterate(0, 1, 0);
     }
 
-    Rows rows_;
+    device_rows rows_;
     int root_exponent_;
     T unit_;           ///< 1 / root
     int exponent_ = 0; ///< b is scaled by 2 to this power.

@@ -17,7 +17,7 @@ struct conditioning {
 
 /// Throws input_error for a diagonal that is not finite or, with Jacobi, that has a zero.
 template <real T>
-conditioning<T> condition_by_diagonal(const array<T>& diagonal, const cg_setup& setup);
+conditioning<T> condition_by_diagonal(const array<T>& diagonal, const device_rows& rows, preconditioner kind);
 
 /// For an operator without a diagonal: it is applied once to learn its scale.
 template <real T>

@@ -17,14 +17,16 @@ struct cg_limits {
     std::int64_t iterations;
 };
 
-template <class Rows, class Given>
-[[noreturn]] void refuse_not_finite(const Rows& rows, const Given& vector, std::string_view name) {
-    const auto first = rows.with("cg_find", vector).reduce(op::argmin, [](auto i, auto v) { return isfinite(v[i]); });
-    throw input_error(fmt::format("{} has NaN or infinity in row {}, counting from 1", name, first.get().index + 1));
+template <class Given>
+[[noreturn]] void refuse_not_finite(const device_rows& rows, const Given& vector, std::string_view name) {
+    const auto first = rows.with("cg_find", rows.first(), vector).min([](auto i, auto first, auto v) {
+        return select(isfinite(v[i]), INT64_MAX, first + i);
+    });
+    throw input_error(fmt::format("{} has NaN or infinity in row {}, counting from 1", name, first.get() + 1));
 }
 
-template <class Rows, class Vector>
-void set_to_zero(const Rows& rows, Vector& x) {
+template <class Vector>
+void set_to_zero(const device_rows& rows, Vector& x) {
     rows.with("cg_zero", x).run([](auto i, auto x) { x[i] = 0; });
 }
 
@@ -44,8 +46,8 @@ const array<T>& read_only(const array<T>& x) {
 }
 
 /// `may_be_definite` is false if the diagonal has already shown that A is not.
-template <real T, class Rows, class Given, class Vector>
-cg_result refine(cg_iteration<T, Rows>& cg, const Given& b, Vector& x, const cg_limits& limits, bool may_be_definite) {
+template <real T, class Given, class Vector>
+cg_result refine(cg_iteration<T>& cg, const Given& b, Vector& x, const cg_limits& limits, bool may_be_definite) {
     const auto epsilon = cast<double>(std::numeric_limits<T>::epsilon());
     // Well clear of underflow, if the range of T leaves room for that.
     const double least_target =

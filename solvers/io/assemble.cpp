@@ -35,9 +35,11 @@ bool is_scattered(std::span<const matrix_entry> entries, int shift) {
 
 /// Brings the entries of each band together within runs that fit the cache, so that a shuffled file is not fetched
 /// from memory one entry at a time.
-void cluster_by_band(std::span<matrix_entry> entries, int shift, std::size_t bands) {
+void cluster_by_band(std::span<matrix_entry> entries, std::size_t first_row, int shift, std::size_t bands) {
     constexpr std::size_t run_length = 1U << 14;
-    const auto band = [shift](const matrix_entry& entry) { return static_cast<std::size_t>(entry.row >> shift); };
+    const auto band = [=](const matrix_entry& entry) {
+        return (static_cast<std::size_t>(entry.row) - first_row) >> shift;
+    };
     std::vector<matrix_entry> original;
     std::vector<std::uint32_t> places;
     for (std::size_t first = 0; first < entries.size(); first += run_length) {
@@ -53,11 +55,12 @@ void cluster_by_band(std::span<matrix_entry> entries, int shift, std::size_t ban
 
 class assembler {
 public:
-    assembler(const matrix_header& header, std::span<matrix_entry> entries)
-        : entries_(entries), symmetry_(header.symmetry), rows_(static_cast<std::size_t>(header.rows)),
+    assembler(const matrix_header& header, std::span<matrix_entry> entries, index_run rows)
+        : entries_(entries), symmetry_(header.symmetry), first_row_(static_cast<std::size_t>(rows.first)),
+          rows_(static_cast<std::size_t>(rows.size())),
           shift_(band_shift(rows_, entries.size() * (symmetry_ == matrix_symmetry::general ? 1 : 2))),
           bands_((rows_ + (std::size_t{1} << shift_) - 1) >> shift_), threads_(threads_for(entries.size())) {
-        matrix_.rows = header.rows;
+        matrix_.rows = rows.size();
         matrix_.columns = header.columns;
     }
 
@@ -79,10 +82,13 @@ private:
         const std::span<const matrix_entry> entries = entries_;
         const bool mirrors = symmetry_ != matrix_symmetry::general;
         const int shift = shift_;
+        const std::size_t first_row = first_row_, rows = rows_;
         for (std::size_t k = first_of(share), last = first_of(share + 1); k < last; ++k) {
             const matrix_entry& entry = entries[k];
-            visit(static_cast<std::size_t>(entry.row) >> shift, 2 * k);
-            if (mirrors && entry.row != entry.column) visit(static_cast<std::size_t>(entry.column) >> shift, 2 * k + 1);
+            const std::size_t row = static_cast<std::size_t>(entry.row) - first_row;
+            const std::size_t column = static_cast<std::size_t>(entry.column) - first_row;
+            if (row < rows) visit(row >> shift, 2 * k);
+            if (mirrors && row != column && column < rows) visit(column >> shift, 2 * k + 1);
         }
     }
 
@@ -90,8 +96,8 @@ private:
         std::vector<std::vector<std::size_t>> places(shares_);
         run_tasks(shares_, threads_, [&](std::size_t share, std::size_t) {
             if (symmetry_ == matrix_symmetry::general)
-                cluster_by_band(entries_.subspan(first_of(share), first_of(share + 1) - first_of(share)), shift_,
-                                bands_);
+                cluster_by_band(entries_.subspan(first_of(share), first_of(share + 1) - first_of(share)), first_row_,
+                                shift_, bands_);
             std::vector<std::size_t> counts(bands_);
             for_each_nonzero(share, [&](std::size_t band, std::size_t) { ++counts[band]; });
             places[share] = std::move(counts);
@@ -139,7 +145,7 @@ private:
         const std::size_t start = band_start_[band];
         const std::size_t count = band_start_[band + 1] - start;
         gather(std::span(matrix_.value).subspan(start, count), sorter.room_for(count));
-        sorter.store(matrix_, band << shift_, row_ends(band), start);
+        sorter.store(matrix_, first_row_ + (band << shift_), row_ends(band), start);
     }
 
     /// A band with repeats does not fill its stretch. Tells whether there was one.
@@ -163,6 +169,7 @@ private:
 
     std::span<matrix_entry> entries_;
     matrix_symmetry symmetry_;
+    std::size_t first_row_;
     std::size_t rows_;
     int shift_;
     std::size_t bands_;
@@ -174,8 +181,8 @@ private:
 
 } // namespace
 
-assembly assemble_csr(const matrix_header& header, std::span<matrix_entry> entries) {
-    return assembler(header, entries).assemble();
+assembly assemble_csr(const matrix_header& header, std::span<matrix_entry> entries, index_run rows) {
+    return assembler(header, entries, rows).assemble();
 }
 
 } // namespace orime::detail

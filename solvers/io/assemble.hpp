@@ -5,6 +5,7 @@
 #include "solvers/io/header.hpp"
 
 #include <orime/csr.hpp>
+#include <orime/detail/share.hpp>
 
 namespace orime::detail {
 
@@ -14,7 +15,7 @@ struct assembly {
 };
 
 /// Mirrors a stored triangle, sorts each row, and adds up repeated entries in the order of the list.
-/// The list of a general matrix is left in another order.
-[[nodiscard]] assembly assemble_csr(const matrix_header& header, std::span<matrix_entry> entries);
+/// Each entry, or its mirror image, must lie in `rows`. The list of a general matrix is left in another order.
+[[nodiscard]] assembly assemble_csr(const matrix_header& header, std::span<matrix_entry> entries, index_run rows);
 
 } // namespace orime::detail

@@ -39,18 +39,8 @@ std::int64_t plausible_entries(const line_reader& reader, const matrix_header& h
     return std::min(header.entries, room);
 }
 
-// The peak holds the list and the finished matrix together. A matrix is of no use without room for a vector too.
-void require_memory(const line_reader& reader, const matrix_header& header, std::int64_t entries) {
-    constexpr double nonzero_bytes = sizeof(std::int32_t) + sizeof(double);
-    constexpr double row_bytes = sizeof(std::int64_t) + sizeof(double);
-    const double copies = header.symmetry == matrix_symmetry::general ? 1 : 2;
-    const double needed = static_cast<double>(entries) * (sizeof(matrix_entry) + copies * nonzero_bytes) +
-                          static_cast<double>(std::max(header.rows, header.columns)) * row_bytes;
-    const auto limit = static_cast<double>(memory_limit_bytes());
-    if (needed > limit)
-        reader.fail(
-            fmt::format("a {} x {} matrix with {} entries needs {:.1f} GB of memory, but the limit is {:.1f} GB",
-                        header.rows, header.columns, header.entries, needed / 1e9, limit / 1e9));
+void require_all_found(const file_position& end, const matrix_header& header, std::int64_t found) {
+    if (found < header.entries) end.fail(fmt::format("{} entries expected, {} found", header.entries, found));
 }
 
 struct job {
@@ -86,8 +76,7 @@ public:
                 throw;
             }
         });
-        if (list_.size < static_cast<std::size_t>(header_.entries))
-            position_.fail(fmt::format("{} entries expected, {} found", header_.entries, list_.size));
+        require_all_found(position_, header_, static_cast<std::int64_t>(list_.size));
         return std::move(list_);
     }
 
@@ -170,10 +159,42 @@ private:
 
 } // namespace
 
+// The peak holds the list and the finished matrix together. A matrix is of no use without room for a vector too.
+std::int64_t require_room(const line_reader& reader, const matrix_header& header, double share, int processes) {
+    const std::int64_t entries = plausible_entries(reader, header);
+    constexpr double nonzero_bytes = sizeof(std::int32_t) + sizeof(double);
+    constexpr double row_bytes = sizeof(std::int64_t) + sizeof(double);
+    const double copies = header.symmetry == matrix_symmetry::general ? 1 : 2;
+    const double needed = static_cast<double>(entries) * (sizeof(matrix_entry) + copies * nonzero_bytes) +
+                          static_cast<double>(std::max(header.rows, header.columns)) * row_bytes;
+    const auto limit = static_cast<double>(memory_limit_bytes(processes)) / share;
+    if (needed > limit)
+        reader.fail(
+            fmt::format("a {} x {} matrix with {} entries needs {:.1f} GB of memory, but the limit is {:.1f} GB",
+                        header.rows, header.columns, header.entries, needed / 1e9, limit / 1e9));
+    return entries;
+}
+
 entry_list read_entries(line_reader& reader, const matrix_header& header) {
-    const std::int64_t capacity = plausible_entries(reader, header);
-    require_memory(reader, header, capacity);
-    return body_reader(reader, header, static_cast<std::size_t>(capacity)).read();
+    return body_reader(reader, header, static_cast<std::size_t>(require_room(reader, header))).read();
+}
+
+void stream_entries(line_reader& reader, const matrix_header& header,
+                    const std::function<void(std::span<const matrix_entry>)>& take) {
+    text_blocks blocks(reader);
+    file_position position = reader;
+    job next(header);
+    std::vector<matrix_entry> entries;
+    std::int64_t found = 0;
+    for (; blocks.take(next.block); found += std::ssize(entries)) {
+        next.parser.parse(next.block.lines, position, header.entries - found);
+        if (!next.block.read_failure.empty()) position.fail_at(position.line_number() + 1, next.block.read_failure);
+        position.advance(next.parser.lines());
+        entries.assign(next.parser.entries().begin(), next.parser.entries().end());
+        if (header.is_array) next.cursor.place(entries);
+        take(entries);
+    }
+    require_all_found(position, header, found);
 }
 
 } // namespace orime::detail

@@ -26,7 +26,7 @@ struct line_mark {
 struct entry_list {
     std::unique_ptr<matrix_entry[]> storage; ///< A vector would zero it, on one thread.
     std::size_t size = 0;
-    std::vector<line_mark> marks; ///< None for a general matrix, whose entries are not blamed later.
+    std::vector<line_mark> marks; ///< None for a general matrix, or a share of one.
 
     [[nodiscard]] std::span<matrix_entry> entries() const { return {storage.get(), size}; }
 };

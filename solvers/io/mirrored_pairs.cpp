@@ -1,5 +1,7 @@
 #include "solvers/io/mirrored_pairs.hpp"
 
+#include <orime/error.hpp>
+
 #include <fmt/core.h>
 
 #include <algorithm>
@@ -38,11 +40,14 @@ void refuse_mirrored_pairs(const file_position& file, const entry_list& list) {
     for (const matrix_entry& entry : list.entries()) {
         const auto found = std::lower_bound(strays.begin(), strays.end(), stray{entry.column, entry.row, 0});
         if (found == strays.end()) continue;
-        if (const auto [row, column, place] = *found; row == entry.column && column == entry.row)
-            file.fail_at(line_of(list, place),
-                         fmt::format("entries ({0}, {1}) and ({1}, {0}) are both stored, but a symmetric file holds "
-                                     "one triangle; remove the other, or change the banner to general",
-                                     row + 1, column + 1));
+        const auto [row, column, place] = *found;
+        if (row != entry.column || column != entry.row) continue;
+        const std::string cause =
+            fmt::format("entries ({0}, {1}) and ({1}, {0}) are both stored, but a symmetric file holds "
+                        "one triangle; remove the other, or change the banner to general",
+                        row + 1, column + 1);
+        if (!list.marks.empty()) file.fail_at(line_of(list, place), cause);
+        throw input_error(fmt::format("{}: {}", file.path().string(), cause));
     }
 }
 

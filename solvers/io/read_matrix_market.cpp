@@ -1,11 +1,10 @@
 // The public readers, for matrices and for vectors.
 #include <orime/matrix_market.hpp>
 
-#include "solvers/io/assemble.hpp"
 #include "solvers/io/entries.hpp"
+#include "solvers/io/finish_rows.hpp"
 #include "solvers/io/header.hpp"
 #include "solvers/io/line_fields.hpp"
-#include "solvers/io/mirrored_pairs.hpp"
 
 #include <fmt/format.h>
 
@@ -16,34 +15,9 @@
 namespace orime::detail {
 namespace {
 
-[[noreturn]] void refuse_overflowing_sum(const line_reader& reader, std::int64_t row, std::int64_t column) {
-    throw input_error(fmt::format("{}: the repeats of entry ({}, {}) add up to more than a double can hold",
-                                  reader.path().string(), row + 1, column + 1));
-}
-
-void require_finite_sums(const line_reader& reader, const csr_matrix& matrix) {
-    const auto overflow =
-        std::find_if(matrix.value.begin(), matrix.value.end(), [](double v) { return std::isinf(v); });
-    if (overflow != matrix.value.end()) {
-        const std::int64_t place = overflow - matrix.value.begin();
-        const auto next_row = std::upper_bound(matrix.row_start.begin(), matrix.row_start.end(), place);
-        refuse_overflowing_sum(reader, next_row - matrix.row_start.begin() - 1,
-                               matrix.column[static_cast<std::size_t>(place)]);
-    }
-}
-
 csr_matrix read_matrix(line_reader& reader) {
     const matrix_header header = read_header(reader, read_first_line(reader));
-    entry_list list = read_entries(reader, header);
-    auto [matrix, had_repeats] = assemble_csr(header, list.entries());
-    if (had_repeats) {
-        if (header.symmetry != matrix_symmetry::general) refuse_mirrored_pairs(reader, list);
-        require_finite_sums(reader, matrix);
-        list = {}; // Shrinking copies.
-        matrix.column.shrink_to_fit();
-        matrix.value.shrink_to_fit();
-    }
-    return std::move(matrix);
+    return finish_rows(reader, header, read_entries(reader, header), {0, header.rows});
 }
 
 // As NumPy's savetxt and MATLAB's save -ascii write a vector.

@@ -1,5 +1,7 @@
 #include "solvers/io/tasks.hpp"
 
+#include <orime/detail/share.hpp>
+
 #include <sched.h>
 
 #include <algorithm>
@@ -17,7 +19,8 @@ std::size_t allowed_threads() {
     if (const char* setting = std::getenv("OMP_NUM_THREADS"))
         if (const long asked = std::strtol(setting, nullptr, 10); asked > 0) return static_cast<std::size_t>(asked);
     cpu_set_t cpus;
-    if (sched_getaffinity(0, sizeof cpus, &cpus) == 0) return static_cast<std::size_t>(CPU_COUNT(&cpus));
+    if (sched_getaffinity(0, sizeof cpus, &cpus) == 0)
+        return static_cast<std::size_t>(std::min(CPU_COUNT(&cpus), thread_limit()));
     return std::max(std::thread::hardware_concurrency(), 1U);
 }
 

@@ -110,7 +110,7 @@ public:
             .run(fill_block_row);
     }
 
-    scalar<T> operator()(const array<T>& x, array<T>& y) const {
+    bool operator()(const array<T>& x, array<T>& y, scalar<T>& /*x_dot_y*/) const {
         const auto over_parts =
             loop(parts_)
                 .named("block_product")
@@ -121,7 +121,7 @@ public:
             over_parts.run(sweep_part<3>);
         else
             over_parts.run(sweep_part<2>);
-        return dot(rows_, x, y);
+        return false;
     }
 
 private:

@@ -1,35 +1,11 @@
 #include "solvers/sparse/checked_csr.hpp"
 
+#include "solvers/sparse/csr_checks.hpp"
 #include "solvers/sparse/rows.hpp"
-
-#include <orime/error.hpp>
-
-#include <fmt/format.h>
 
 #include <algorithm>
 
 namespace orime::detail {
-
-struct csr_access {
-    template <real T>
-    static auto arrays(const csr_view<T>& matrix) {
-        return std::tuple(matrix.row_start_, matrix.column_, matrix.value_);
-    }
-};
-
-namespace {
-
-template <real T>
-void require_finite(const sparse_pattern& pattern, std::span<const T> values) {
-    const auto wrong = std::ranges::find_if_not(values, isfinite);
-    if (wrong == values.end()) return;
-    const auto k = wrong - values.begin();
-    throw input_error(fmt::format("the matrix has {} in row {}, column {}, counting from 1", cast<double>(*wrong),
-                                  std::ranges::upper_bound(pattern.start(), k) - pattern.start().begin(),
-                                  pattern.column()[static_cast<std::size_t>(k)] + 1));
-}
-
-} // namespace
 
 template <real T>
 checked_csr<T>::checked_csr(const csr_view<T>& given, const device& target)
@@ -43,7 +19,7 @@ checked_csr<T>::checked_csr(const csr_view<T>& given, const device& target)
 
 template <real T>
 void checked_csr<T>::sort_rows() {
-    require_finite(*this, value_); // NaN has no place in an order.
+    require_finite(start(), column(), value_, 0); // NaN has no place in an order.
     std::vector<std::int32_t> columns(column().begin(), column().end());
     own_value_.assign(value_.begin(), value_.end());
     value_ = own_value_;
@@ -77,7 +53,7 @@ void checked_csr<T>::take_diagonal() {
     const scalar<bool> all_finite = device_rows{target(), rows()}
                                         .with("diagonal", start(), column(), value_, diagonal_)
                                         .reduce(op::logical_and, take_from_row);
-    if (!all_finite.get()) require_finite(*this, value_);
+    if (!all_finite.get()) require_finite(start(), column(), value_, 0);
 }
 
 template class checked_csr<float>;

@@ -15,7 +15,8 @@ public:
     explicit checked_csr(const csr_view<T>& given, const device& target = {});
 
     [[nodiscard]] std::span<const T> value() const { return value_; }
-    [[nodiscard]] const array<T>& diagonal() const { return diagonal_; }
+    [[nodiscard]] const array<T>& diagonal() const& { return diagonal_; }
+    [[nodiscard]] array<T> diagonal() && { return std::move(diagonal_); }
 
 private:
     void sort_rows();

@@ -5,14 +5,16 @@ namespace orime::detail {
 
 template <real T>
 product<T> csr_product(const std::shared_ptr<const csr_arrays<T>>& matrix) {
-    return [a = matrix](const array<T>& x, array<T>& y) {
-        return a->rows.with("csr_product", a->start, a->column, a->value, x, y)
-            .sum([](auto i, auto start, auto column, auto value, auto x, auto y) {
-                const auto is_whole = start[i + 1] - start[i] <= sparse_pattern::longest_whole_row;
-                const auto sum = sum_entries(start[i], select(is_whole, start[i + 1], start[i]), column, value, x);
-                y[i] = sum;
-                return x[i] * sum;
-            });
+    return [a = matrix](const array<T>& x, array<T>& y, scalar<T>& x_dot_y) {
+        x_dot_y = a->rows.with("csr_product", a->start, a->column, a->value, x, y)
+                      .sum([](auto i, auto start, auto column, auto value, auto x, auto y) {
+                          const auto is_whole = start[i + 1] - start[i] <= sparse_pattern::longest_whole_row;
+                          const auto sum =
+                              sum_entries(start[i], select(is_whole, start[i + 1], start[i]), column, value, x);
+                          y[i] = sum;
+                          return x[i] * sum;
+                      });
+        return true;
     };
 }
 

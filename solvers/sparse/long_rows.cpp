@@ -95,11 +95,11 @@ private:
 template <real T>
 product<T> add_long_rows(product<T> of_short_rows, const sparse_pattern& pattern,
                          const std::shared_ptr<const csr_arrays<T>>& matrix) {
-    return [of_short_rows = std::move(of_short_rows), rest = std::make_shared<long_rows<T>>(pattern, matrix),
-            rows = matrix->rows](const array<T>& x, array<T>& y) {
-        of_short_rows(x, y);
+    return [of_short_rows = std::move(of_short_rows), rest = std::make_shared<long_rows<T>>(pattern, matrix)](
+               const array<T>& x, array<T>& y, scalar<T>& x_dot_y) {
+        of_short_rows(x, y, x_dot_y);
         rest->multiply(x, y);
-        return dot(rows, x, y);
+        return false;
     };
 }
 

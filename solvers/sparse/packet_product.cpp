@@ -62,7 +62,7 @@ public:
             .run(fill_packet_row);
     }
 
-    scalar<T> operator()(const array<T>& x, array<T>& y) const {
+    bool operator()(const array<T>& x, array<T>& y, scalar<T>& /*x_dot_y*/) const {
         loop(layout_.first_step.size() - 1)
             .named("packet_product")
             .on(rows_.device)
@@ -70,7 +70,7 @@ public:
             .run([](auto... arguments) {
                 multiply_packet(arguments..., std::make_integer_sequence<int, packet_height>{});
             });
-        return dot(rows_, x, y); // Apart, because the sum must take the rows in their own order.
+        return false; // The sum must take the rows in their own order.
     }
 
 private:

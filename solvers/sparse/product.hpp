@@ -9,9 +9,9 @@
 
 namespace orime::detail {
 
-/// Launches y = A x, and gives x . y.
+/// Launches y = A x. If that loop can also sum x . y, it does, and says so.
 template <real T>
-using product = std::function<scalar<T>(const array<T>& x, array<T>& y)>;
+using product = std::function<bool(const array<T>& x, array<T>& y, scalar<T>& x_dot_y)>;
 
 enum class sparse_format {
     csr,
@@ -36,6 +36,12 @@ format_choice choose_cpu_format(std::span<const std::int64_t> start, std::span<c
 /// It takes another format if the chosen one turns out not to suit.
 template <real T>
 product<T> make_product(const checked_csr<T>& matrix, const format_choice& choice);
+
+/// In the format that suits its device.
+template <real T>
+product<T> make_product(const checked_csr<T>& matrix) {
+    return make_product(matrix, choose_format(matrix, matrix.target().kind()));
+}
 
 /// It takes long rows as empty. Null if it would be mostly padding.
 template <real T>

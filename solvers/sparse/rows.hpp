@@ -1,20 +1,32 @@
 // Loops and reductions over the rows of a system.
 #pragma once
 
+#include <orime/detail/share.hpp>
 #include <orime/loop.hpp>
 
 namespace orime::detail {
 
-/// All rows, on one device. CG takes this as a parameter: another such type can hold a share of the rows, and
-/// finish each reduction across processes.
+/// The rows that one device has: all, or this process's share. Kernels count them from the first of those, and
+/// reductions cover the rows of all processes.
 struct device_rows {
     orime::device device;
     std::int64_t count;
+    std::int64_t total = count;
+    std::shared_ptr<const loop_share> share = {};
+
+    [[nodiscard]] std::int64_t first() const { return share ? share->own.first : 0; }
 
     template <class... Arguments>
     [[nodiscard]] auto with(std::string_view label, Arguments&&... arguments) const {
-        return loop(count).named(label).on(device).with(std::forward<Arguments>(arguments)...);
+        return loop_builder<index_space<1, false>, gang_shape<>>(
+                   {.extents = {{-first(), total - first()}}, .share = share})
+            .named(label)
+            .on(device)
+            .with(std::forward<Arguments>(arguments)...);
     }
+
+    /// For checks of the input, so that no process goes on alone.
+    void agree(const std::function<void()>& check) const { share ? share->agree(check) : check(); }
 };
 
 template <class T>

@@ -1,44 +1,12 @@
 #include "solvers/sparse/sparse_pattern.hpp"
 
+#include "solvers/sparse/csr_checks.hpp"
 #include "solvers/sparse/rows.hpp"
 
-#include <orime/error.hpp>
-
-#include <fmt/format.h>
-
 #include <algorithm>
-#include <limits>
 
 namespace orime::detail {
 namespace {
-
-/// Calls `use` with a span of signed integers. An unsigned index that turns negative was out of range anyway.
-template <class Use>
-void with_indices(const index_span& indices, const Use& use) {
-    if (indices.width == 4)
-        use(std::span(static_cast<const std::int32_t*>(indices.data), indices.size));
-    else
-        use(std::span(static_cast<const std::int64_t*>(indices.data), indices.size));
-}
-
-void check_starts(std::span<const std::int64_t> start, std::size_t columns, std::size_t values) {
-    if (start.empty()) throw input_error("row_start is empty; it needs one entry more than there are rows");
-    if (start[0] != 0) throw input_error(fmt::format("row_start[0] is {}, but indices start at 0", start[0]));
-    if (const auto fall = std::ranges::is_sorted_until(start); fall != start.end())
-        throw input_error(
-            fmt::format("row_start[{}] is {}, less than the {} before it", fall - start.begin(), *fall, fall[-1]));
-    if (const auto entries = static_cast<std::size_t>(start.back()); entries != columns || entries != values)
-        throw input_error(
-            fmt::format("row_start ends at {}, but there are {} columns and {} values", entries, columns, values));
-}
-
-template <class Index>
-void check_columns(std::span<const Index> columns, std::int64_t rows) {
-    const auto wrong = std::ranges::find_if(columns, [&](Index column) { return column < 0 || column >= rows; });
-    if (wrong != columns.end())
-        throw input_error(fmt::format("column[{}] is {}, but a matrix of {} rows has columns 0 to {}",
-                                      wrong - columns.begin(), *wrong, rows, rows - 1));
-}
 
 /// The user's own indices if they have this type, and else a copy in `room`.
 template <class Wanted, class Given>
@@ -56,9 +24,7 @@ std::span<const Wanted> borrow(std::span<const Given> indices, std::vector<Wante
 sparse_pattern::sparse_pattern(const index_span& starts, const index_span& columns, std::size_t values,
                                const device& target)
     : target_(target) {
-    constexpr std::size_t most_rows = std::numeric_limits<std::int32_t>::max();
-    if (starts.size > most_rows + 1)
-        throw input_error(fmt::format("the matrix has {} rows, and the limit is {}", starts.size - 1, most_rows));
+    if (starts.size > 0) check_row_count(starts.size - 1);
     with_indices(starts, [this](auto indices) { start_ = borrow(indices, own_start_); });
     check_starts(start_, columns.size, values);
     with_indices(columns, [this](auto indices) {

@@ -63,14 +63,15 @@ constexpr auto multiply_strip = [](auto gang, auto first_row, auto offset, auto 
 template <real T>
 product<T> strip_product(const checked_csr<T>& matrix, std::span<const std::int32_t> offsets) {
     const device_rows rows{matrix.target(), matrix.rows()};
-    return [rows, height = strip_height(rows), a = fill_diagonals(matrix, offsets)](const array<T>& x, array<T>& y) {
+    return [rows, height = strip_height(rows), a = fill_diagonals(matrix, offsets)](const array<T>& x, array<T>& y,
+                                                                                    scalar<T>&) {
         loop(range(0, rows.count, height))
             .named("strip_product")
             .on(rows.device)
             .gangs(height)
             .with(a.offset, a.base, a.value, x, y)
             .run(multiply_strip);
-        return dot(rows, x, y);
+        return false;
     };
 }
 

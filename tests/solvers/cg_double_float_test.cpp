@@ -44,7 +44,8 @@ TEST_CASE("every format multiplies double_float as a serial loop does") {
     for (const sparse_format format : {sparse_format::csr, sparse_format::sliced, sparse_format::strips,
                                        sparse_format::packets, sparse_format::diagonals}) {
         orime::array<double_float> y(rows);
-        make_product(checked, {format, {-7, 0, 7}, 1})(x, y);
+        orime::scalar<orime::double_float> unused;
+        make_product(checked, {format, {-7, 0, 7}, 1})(x, y, unused);
         CHECK((y.to_vector() == a.times(values)));
     }
 }

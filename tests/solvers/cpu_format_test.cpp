@@ -15,7 +15,8 @@ using orime::detail::sparse_format;
 void check_product(const matrix<double>& a, const orime::detail::product<double>& multiply) {
     const std::vector<double> x = random_vector(a.rows());
     orime::array<double> y(std::vector<double>(a.rows(), HUGE_VAL));
-    multiply(orime::array(x), y);
+    orime::scalar<double> unused;
+    multiply(orime::array(x), y, unused);
     CHECK(y.to_vector() == a.times(x));
 }
 

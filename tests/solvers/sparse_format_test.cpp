@@ -56,7 +56,8 @@ void check_formats(const matrix<double>& a, const std::vector<format_choice>& ch
         CAPTURE(choice.format);
         CAPTURE(choice.width);
         orime::array<double> y(std::vector<double>(a.rows(), HUGE_VAL));
-        CHECK(make_product(checked, choice)(x, y).get() == dot);
+        orime::scalar<double> x_dot_y;
+        if (make_product(checked, choice)(x, y, x_dot_y)) CHECK(x_dot_y.get() == dot);
         CHECK(y.to_vector() == expected.to_vector());
     }
 }

@@ -16,9 +16,22 @@ class recording;
 struct host_call {
     std::shared_ptr<void> function;
     void (*call)(void* function);
+    bool waits = true;
 };
 
 void submit(const host_call& work);
+
+template <class Function>
+host_call call_of(Function function, bool waits) {
+    return {std::make_shared<Function>(std::move(function)), [](void* stored) { (*static_cast<Function*>(stored))(); },
+            waits};
+}
+
+/// Unlike host_step, it lets the devices go on meanwhile.
+template <class Function>
+void host_step_now(Function function) {
+    submit(call_of(std::move(function), false));
+}
 
 } // namespace detail
 
@@ -76,8 +89,7 @@ template <std::invocable Body>
 /// Calls `function` on the host, after the loops before it: at once or, inside orime::record, in every pass.
 template <std::invocable Function>
 void host_step(Function function) {
-    detail::submit(detail::host_call{std::make_shared<Function>(std::move(function)),
-                                     [](void* stored) { (*static_cast<Function*>(stored))(); }});
+    detail::submit(detail::call_of(std::move(function), true));
 }
 
 } // namespace orime

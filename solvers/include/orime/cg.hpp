@@ -14,6 +14,10 @@
 #include <string_view>
 
 namespace orime {
+namespace detail {
+template <real T>
+struct cg_parts;
+} // namespace detail
 
 enum class preconditioner { jacobi, none };
 
@@ -68,6 +72,7 @@ public:
 
     explicit cg_solver(const csr_view<T>& matrix, const cg_setup& setup = {});
     explicit cg_solver(const linear_operator<T>& matrix, const cg_setup& setup = {});
+    explicit cg_solver(const detail::cg_parts<T>& parts);
     cg_solver(cg_solver&&) noexcept;
     cg_solver& operator=(cg_solver&&) noexcept;
     ~cg_solver();

@@ -40,6 +40,8 @@ struct index_space<Rank, Stepped, std::index_sequence<Outer...>> {
     template <bool Vectorise, class Function, class... Values>
     ORIME_INLINE static void for_each(const slot* slots, std::int64_t begin, std::int64_t end, const Function& function,
                                       const Values&... values) {
+        begin += header_value(slots, header::skipped);
+        end += header_value(slots, header::skipped);
         constexpr std::int64_t strip = std::max({std::int64_t{1}, strip_of<Values>...});
         if constexpr (Vectorise && Rank == 1 && !Stepped && strip > 1) {
             const std::int64_t first = header_value(slots, header::first(0));

@@ -87,6 +87,14 @@ struct reduction_kernel {
         store_results(slots + result_slot, nodes.load(0));
     }
 
+    // NOLINTNEXTLINE(readability-non-const-parameter): it stores through a cast.
+    ORIME_UNFUSED static void join_words(std::uint64_t* left, const std::uint64_t* right) noexcept {
+        const auto node = [](const void* words) ORIME_INLINE {
+            return columns<Result>{static_cast<std::byte*>(const_cast<void*>(words)), tree::partial_bytes};
+        };
+        node(left).store(0, join(node(left).load(0), node(right).load(0)));
+    }
+
     /// Every lane starts from the identity, so anything else would be counted hundreds of times.
     ORIME_UNFUSED static bool is_identity(const Result& candidate) {
         std::vector<operand> before;
@@ -100,7 +108,8 @@ struct reduction_kernel {
 
     template <addressing Kind>
     using variant = reduction_kernel<Kernel, Operation, Result, Space, with_addressing<Kind, Forms>...>;
-    static inline kernel_code code{Space::rank, trace, compile_each_addressing<variant>(), trace_combine, fold};
+    static inline kernel_code code{Space::rank,   trace, compile_each_addressing<variant>(),
+                                   trace_combine, fold,  join_words};
 
 private:
     ORIME_INLINE static Result join(const Result& a, const Result& b) {

@@ -13,6 +13,8 @@
 
 namespace orime::detail {
 
+class loop_share;
+struct loop_piece;
 class queue_state;
 class storage;
 class traced_kernel;
@@ -61,7 +63,8 @@ struct header {
     static constexpr int items = 0;
     static constexpr int leaf_length = 1;
     static constexpr int leaves = 2;
-    static constexpr int first(int dimension) { return 3 + 3 * dimension; }
+    static constexpr int skipped = 3; ///< The items before the first, which other steps or processes run.
+    static constexpr int first(int dimension) { return 4 + 3 * dimension; }
     static constexpr int step(int dimension) { return first(dimension) + 1; }
     static constexpr int count(int dimension) { return first(dimension) + 2; }
     static constexpr int size(int rank) { return rank == 0 ? 0 : first(rank); }
@@ -102,6 +105,7 @@ struct kernel_code {
     std::array<native_forms, 4> native; ///< For each kind of addressing that can occur.
     void (*trace_combine)() = nullptr;
     native_function fold = nullptr; ///< Joins the leaves and stores the results.
+    void (*join)(std::uint64_t* left, const std::uint64_t* right) noexcept = nullptr; ///< See share.hpp.
     int gang_rank = 0;
     bool is_scan = false; ///< Its native function stores the items' values where the slot after the total says.
     traced_kernel* traced = nullptr;
@@ -137,6 +141,8 @@ struct step {
     std::shared_ptr<queue_state> queue = {}; ///< Null for the device's own.
     std::shared_ptr<storage> count = {};     ///< A scalar that takes the place of the only extent.
     number_type count_type = number_type::i64;
+    std::shared_ptr<const loop_share> share = {}; ///< If other processes run some of the items.
+    std::shared_ptr<const loop_piece> piece = {}; ///< The runtime cuts a share into these.
 };
 
 /// Throws input_error unless the number that a clause was given is positive.

@@ -1,0 +1,81 @@
+#include "core/runtime/shared_loop.hpp"
+
+#include "core/runtime/operands.hpp"
+
+#include <orime/error.hpp>
+#include <orime/graph.hpp>
+
+#include <array>
+#include <atomic>
+
+namespace orime::detail {
+namespace {
+
+constinit std::atomic<int> most_threads = INT32_MAX;
+
+using piece_list = std::array<std::shared_ptr<const loop_piece>, 3>;
+
+std::shared_ptr<const loop_piece> submit_piece(step work, index_run items) {
+    loop_piece piece{items, leaf_length(count_items(work))};
+    const auto parts = static_cast<std::size_t>(work.code->traced->result_count());
+    if (parts > 0) piece.results = make_row_storage(piece.leaves(), parts * tree::partial_bytes);
+    // The device must not take the real results for its own, or the host would have to fetch them to set them.
+    for (operand& result : std::span(work.operands).last(parts))
+        result = {0, nullptr, make_scalar_storage(tree::partial_bytes)};
+    work.share.reset();
+    work.piece = std::make_shared<const loop_piece>(std::move(piece));
+    if (items.size() > 0) submit(work);
+    return work.piece;
+}
+
+void add_leaves(const loop_piece& piece, std::span<const ir::parameter> parts, tree_nodes& nodes) {
+    const auto leaves = static_cast<std::size_t>(piece.leaves());
+    if (leaves == 0) return;
+    const auto* columns = static_cast<const std::byte*>(read_on_host(*piece.results));
+    std::vector<std::uint64_t> value(parts.size());
+    for (std::size_t leaf = 0; leaf < leaves; ++leaf) {
+        for (std::size_t k = 0; k < parts.size(); ++k) {
+            const std::size_t bytes = ir::size_of(parts[k].type);
+            std::memcpy(&value[k], columns + k * leaves * tree::partial_bytes + leaf * bytes, bytes);
+        }
+        nodes.add_leaf(value.data());
+    }
+}
+
+void finish_reduction(const step& work, const piece_list& pieces) {
+    const auto count = static_cast<std::size_t>(work.code->traced->result_count());
+    const std::span parts = std::span(work.code->traced->operands()).last(count);
+    const std::int64_t length = pieces[0]->leaf_length;
+    tree_nodes nodes(work.code->join, count, (work.share->own.first + length - 1) / length);
+    for (const auto& piece : pieces) add_leaves(*piece, parts, nodes);
+    work.share->merge(nodes);
+
+    std::vector<std::uint64_t> identity;
+    for (const operand& part : std::span(work.operands).last(2 * count).first(count)) identity.push_back(part.bits);
+    const std::vector<std::uint64_t> root = nodes.root(identity);
+    for (std::size_t k = 0; const operand& result : std::span(work.operands).last(count)) {
+        auto* cell = static_cast<std::byte*>(write_on_host(*result.owner));
+        std::memcpy(cell + result.bits, &root[k], ir::size_of(parts[k].type));
+        ++k;
+    }
+}
+
+} // namespace
+
+void submit_shared(const step& work) {
+    if (work.code->gang_rank > 0 || work.code->is_scan || work.spread.sequential)
+        throw input_error(describe(work) + " is shared among ranks, so it can have no gangs, scan or sequential order");
+    const loop_share& share = *work.share;
+    piece_list pieces;
+    share.begin_exchange();
+    pieces[1] = submit_piece(work, share.interior);
+    share.end_exchange();
+    pieces[0] = submit_piece(work, {share.own.first, share.interior.first});
+    pieces[2] = submit_piece(work, {share.interior.last, share.own.last});
+    if (work.code->traced->is_reduction()) host_step_now([work, pieces] { finish_reduction(work, pieces); });
+}
+
+int thread_limit() { return most_threads; }
+void limit_threads(int threads) { most_threads = threads; }
+
+} // namespace orime::detail

@@ -1,0 +1,74 @@
+// The solver of one device, given rows that are shared among ranks.
+#include "distributed/shared_product.hpp"
+#include "solvers/cg/cg_parts.hpp"
+#include "solvers/sparse/csr_checks.hpp"
+
+#include <orime/detail/rank_share.hpp>
+#include <orime/mpi/solvers.hpp>
+
+namespace orime {
+namespace detail {
+namespace {
+
+device_rows rows_of(const mpi::partition& rows) {
+    if (rows.ranks().size() == 1) return {rows.ranks().device(), rows.size()}; // Its graphs then need no host.
+    return {rows.ranks().device(), own_run(rows).size(), rows.size(), std::make_shared<rank_share>(rows)};
+}
+
+template <real T>
+cg_parts<T> parts_of(const mpi::partition& rows, shared_matrix<T> matrix, preconditioner kind) {
+    const device_rows own = rows_of(rows);
+    return {own, std::move(matrix.multiply), condition_by_diagonal(matrix.diagonal, own, kind)};
+}
+
+} // namespace
+
+template <real T>
+cg_solver<T> solver_from(const mpi::partition& rows, own_pattern pattern, std::vector<T> values, preconditioner kind) {
+    // Apart, so that the CSR arrays are gone before the vectors come.
+    shared_matrix<T> matrix = share_matrix(rows, std::move(pattern), std::move(values));
+    const cg_parts<T> parts = parts_of(rows, std::move(matrix), kind);
+    return cg_solver<T>(parts);
+}
+
+} // namespace detail
+
+template <detail::real T>
+cg_solver<T> mpi::make_cg_solver(const partition& rows, const csr_view<T>& own_rows, preconditioner kind) {
+    detail::own_pattern pattern;
+    std::vector<T> values;
+    rows.ranks().agree([&] {
+        const auto [starts, columns, given] = detail::csr_access::arrays(own_rows);
+        pattern = detail::checked_pattern(rows, starts, columns, given.size());
+        detail::require_finite(pattern.start, pattern.column, given, rows.first());
+        values.assign(given.begin(), given.end());
+    });
+    return detail::solver_from(rows, std::move(pattern), std::move(values), kind);
+}
+
+template <detail::real T>
+cg_solver<T> mpi::make_cg_solver(const partition& rows, const linear_operator<T>& own_rows, preconditioner kind) {
+    rows.ranks().agree([&] {
+        static_cast<void>(rows.ranks().device());
+        if (own_rows.rows != detail::own_run(rows).size())
+            throw input_error(fmt::format("rank {}: the operator has {} rows, but the partition gives it {}",
+                                          rows.ranks().rank(), own_rows.rows, detail::own_run(rows).size()));
+    });
+    int has_diagonal = own_rows.diagonal.empty() ? 0 : 1;
+    MPI_Allreduce(MPI_IN_PLACE, &has_diagonal, 1, MPI_INT, MPI_MAX, rows.ranks().native());
+    return cg_solver<T>(detail::parts_of(own_rows, detail::rows_of(rows), has_diagonal != 0, kind));
+}
+
+// NOLINTBEGIN(bugprone-macro-parentheses): T is a type.
+#define ORIME_INSTANTIATE(T)                                                                                           \
+    template cg_solver<T> detail::solver_from(const mpi::partition&, detail::own_pattern, std::vector<T>,              \
+                                              preconditioner);                                                         \
+    template cg_solver<T> mpi::make_cg_solver(const mpi::partition&, const csr_view<T>&, preconditioner);              \
+    template cg_solver<T> mpi::make_cg_solver(const mpi::partition&, const linear_operator<T>&, preconditioner);
+// NOLINTEND(bugprone-macro-parentheses)
+ORIME_INSTANTIATE(float)
+ORIME_INSTANTIATE(double)
+ORIME_INSTANTIATE(double_float)
+#undef ORIME_INSTANTIATE
+
+} // namespace orime

@@ -1,0 +1,58 @@
+#include <orime/detail/halo.hpp>
+
+#if __has_include(<mpi-ext.h>)
+#include <mpi-ext.h>
+#endif
+
+#include <algorithm>
+
+namespace orime::detail {
+namespace {
+
+device agreed_device(const mpi::communicator& ranks) {
+    ranks.agree([&] { static_cast<void>(ranks.device()); });
+    return ranks.device();
+}
+
+} // namespace
+
+halo_plan::halo_plan(const mpi::communicator& ranks, const cut_list& cuts, std::span<const std::int64_t> ghosts)
+    : ranks(ranks), target(agreed_device(ranks)), received(std::ssize(ghosts)) {
+    const std::int64_t first = cuts[static_cast<std::size_t>(ranks.rank())];
+    below = std::ranges::lower_bound(ghosts, first) - ghosts.begin();
+    std::vector<std::vector<std::int64_t>> wanted(cuts.size() - 1);
+    for (const std::int64_t ghost : ghosts) wanted[owner_of(cuts, ghost)].push_back(ghost);
+    const std::vector<std::vector<std::int64_t>> asked = trade(ranks, wanted);
+
+    std::vector<std::int64_t> places;
+    std::int64_t arrived = 0;
+    for (std::size_t rank = 0; rank < asked.size(); ++rank) {
+        if (asked[rank].empty() && wanted[rank].empty()) continue;
+        neighbours.push_back({static_cast<int>(rank),
+                              {std::ssize(places), std::ssize(places) + std::ssize(asked[rank])},
+                              {arrived, arrived + std::ssize(wanted[rank])}});
+        for (const std::int64_t index : asked[rank]) places.push_back(index - first);
+        arrived = neighbours.back().received.last;
+    }
+    sent = array(places);
+}
+
+bool mpi_reaches(const device& target) {
+#if (defined(MPIX_CUDA_AWARE_SUPPORT) && MPIX_CUDA_AWARE_SUPPORT) || defined(MPIX_GPU_SUPPORT_CUDA)
+    if (target.name().starts_with("cuda")) return MPIX_Query_cuda_support() == 1;
+#endif
+    return target.name().starts_with("openmp");
+}
+
+void post_halos(const halo_plan& plan, std::size_t element_bytes, const void* sent, void* received, messages& posted) {
+    const auto part = [element_bytes](auto* buffer, index_run places) {
+        return std::span(buffer + static_cast<std::size_t>(places.first) * element_bytes,
+                         static_cast<std::size_t>(places.size()) * element_bytes);
+    };
+    for (const halo_plan::neighbour& other : plan.neighbours)
+        posted.receive(part(static_cast<std::byte*>(received), other.received), other.rank);
+    for (const halo_plan::neighbour& other : plan.neighbours)
+        posted.send(part(static_cast<const std::byte*>(sent), other.sent), other.rank);
+}
+
+} // namespace orime::detail

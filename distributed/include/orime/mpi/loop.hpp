@@ -1,0 +1,50 @@
+// A loop whose iterations are spread over the ranks.
+#pragma once
+
+#include <orime/detail/rank_share.hpp>
+#include <orime/mpi/array.hpp>
+
+namespace orime {
+namespace detail {
+
+template <class... Arrays>
+class exchanging_share : public rank_share {
+public:
+    explicit exchanging_share(const distribution& where, Arrays&... arrays)
+        : rank_share(where.items), arrays_(arrays...) {
+        if (sizeof...(Arrays) > 0) interior = where.interior;
+    }
+
+    void begin_exchange() const override { std::apply(begin_all, arrays_); }
+    void end_exchange() const override { std::apply(end_all, arrays_); }
+
+private:
+    static void begin_all(Arrays&... arrays) { (send_halo(arrays), ...); }
+    static void end_all(Arrays&... arrays) { (receive_halo(arrays), ...); }
+
+    std::tuple<Arrays&...> arrays_;
+};
+
+template <class T>
+concept halo_array = requires(T& data) {
+    send_halo(data);
+};
+
+[[nodiscard]] step step_over(const distribution& where, std::shared_ptr<const loop_share> share);
+
+} // namespace detail
+
+namespace mpi {
+
+/// Like orime::loop, and collective. Each rank runs its own iterations, with the indices of the whole, and a reduction
+/// gives all ranks the result. The halos of `refreshed` are exchanged while the iterations that read none run.
+template <int Rank, detail::halo_array... Arrays>
+auto loop(const detail::domain<Rank>& where, Arrays&... refreshed) {
+    const detail::distribution& known = *distribution_of(where);
+    (detail::require_same_domain(known, *distribution_of(refreshed), "mpi::loop"), ...);
+    return detail::loop_builder<detail::index_space<Rank, false>, detail::gang_shape<>>(
+        detail::step_over(known, std::make_shared<detail::exchanging_share<Arrays...>>(known, refreshed...)));
+}
+
+} // namespace mpi
+} // namespace orime

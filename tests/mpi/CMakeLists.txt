@@ -1,0 +1,42 @@
+# The tests that run under mpiexec. Ranks take the test devices in turn, so one launch mixes the backends.
+add_executable(orime_mpi_tests main.cpp cg_test.cpp loop_test.cpp)
+set_target_properties(orime_mpi_tests PROPERTIES RUNTIME_OUTPUT_DIRECTORY "${PROJECT_BINARY_DIR}/bin")
+target_include_directories(orime_mpi_tests PRIVATE "${PROJECT_SOURCE_DIR}")
+target_link_libraries(orime_mpi_tests PRIVATE orime::mpi doctest::doctest)
+target_compile_definitions(orime_mpi_tests PRIVATE DOCTEST_CONFIG_SUPER_FAST_ASSERTS)
+orime_warnings(orime_mpi_tests)
+orime_unite_folders(orime_mpi_tests)
+
+# Open MPI 4 and 5 refuse root, and more ranks than cores, unless told.
+set(mpi_settings ${test_settings} OMPI_ALLOW_RUN_AS_ROOT=1 OMPI_ALLOW_RUN_AS_ROOT_CONFIRM=1
+                 OMPI_MCA_rmaps_base_oversubscribe=1 PRTE_MCA_rmaps_default_mapping_policy=:oversubscribe
+                 OMPI_MCA_pml=ob1 OMPI_MCA_odls_base_sigkill_timeout=0)
+
+# The arguments after `ranks` are the devices.
+function(add_mpi_test name program ranks)
+  set(launch "")
+  list(LENGTH ARGN count)
+  foreach(rank RANGE 1 ${ranks})
+    math(EXPR turn "(${rank} - 1) % ${count}")
+    list(GET ARGN ${turn} device)
+    list(APPEND launch : ${MPIEXEC_NUMPROC_FLAG} 1 env ORIME_DEVICE=${device} $<TARGET_FILE:${program}>)
+  endforeach()
+  list(POP_FRONT launch)
+  add_test(NAME ${name} COMMAND "${MPIEXEC_EXECUTABLE}" ${MPIEXEC_PREFLAGS} ${launch})
+  set_tests_properties(${name} PROPERTIES ENVIRONMENT "${mpi_settings}" PROCESSORS 2 TIMEOUT 900)
+endfunction()
+
+if(fast_devices)
+  add_mpi_test(mpi_suite orime_mpi_tests 5 ${fast_devices})
+  if(TARGET example_himeno_mpi)
+    add_mpi_test(example_himeno_mpi example_himeno_mpi 3 ${fast_devices})
+  endif()
+endif()
+if("check" IN_LIST devices)
+  add_mpi_test(mpi_suite_check orime_mpi_tests 2 check)
+endif()
+if(TARGET orime_command AND fast_devices)
+  add_python_tests(mpi_command ${mpi_settings} "PYTHONPATH=${PROJECT_SOURCE_DIR}/tests/command" "MPIEXEC=${MPIEXEC_EXECUTABLE}"
+                   "ORIME_COMMAND=$<TARGET_FILE:orime_command>" "ORIME_TEST_DEVICES=${device_words}")
+  set_tests_properties(mpi_command PROPERTIES PROCESSORS 2)
+endif()

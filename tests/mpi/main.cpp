@@ -1,0 +1,42 @@
+// The program initialises MPI itself, as the examples and the command do not.
+#define DOCTEST_CONFIG_IMPLEMENT
+#include "support.hpp"
+
+namespace {
+
+mpi_test::reduction_traffic counted;
+
+} // namespace
+
+// MPI's profiling interface lets a program stand between the library and MPI.
+// NOLINTNEXTLINE(readability-identifier-naming,readability-inconsistent-declaration-parameter-name)
+extern "C" int MPI_Allreduce(const void* sent, void* received, int count, MPI_Datatype type, MPI_Op operation,
+                             MPI_Comm ranks) {
+    int bytes = 0;
+    MPI_Type_size(type, &bytes);
+    ++counted.calls;
+    counted.bytes += std::int64_t{count} * bytes;
+    return PMPI_Allreduce(sent, received, count, type, operation, ranks);
+}
+
+mpi_test::reduction_traffic mpi_test::take_traffic() { return std::exchange(counted, {}); }
+
+void mpi_test::for_each_team(const std::function<void(const mpi::communicator&)>& test) {
+    const mpi::communicator world;
+    for (const int size : {1, 2, 3, world.size()}) {
+        CAPTURE(size);
+        MPI_Comm team = MPI_COMM_NULL;
+        MPI_Comm_split(MPI_COMM_WORLD, world.rank() < size ? 0 : MPI_UNDEFINED, -world.rank(), &team);
+        if (team == MPI_COMM_NULL) continue;
+        const mpi::communicator ranks(team);
+        MPI_Comm_free(&team);
+        test(ranks);
+    }
+}
+
+int main(int argc, char** argv) {
+    MPI_Init(&argc, &argv);
+    const int status = doctest::Context(argc, argv).run();
+    MPI_Finalize();
+    return status;
+}

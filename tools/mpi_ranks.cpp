@@ -1,0 +1,138 @@
+// The processes of mpirun.
+#include "distributed/communicator_state.hpp"
+#include "distributed/shared_product.hpp"
+#include "output.hpp"
+#include "ranks.hpp"
+
+#include <orime/mpi/solvers.hpp>
+
+#include <chrono>
+#include <thread>
+
+namespace orime::command {
+namespace {
+
+class mpi_ranks : public ranks {
+public:
+    mpi_ranks() {
+        count_ = world_.size();
+        count_on_machine_ = detail::communicator_state::of(world_).node.ranks;
+        is_first_ = world_.rank() == 0;
+    }
+
+    csr_matrix read_matrix(const std::string& path) override {
+        mpi::matrix_share share = mpi::read_matrix_market(world_, path);
+        adopt(share.rows);
+        return std::move(share.own_rows);
+    }
+    void share_evenly(std::int64_t rows) override { adopt({world_, rows}); }
+    void share_by_nonzeros(std::span<const std::int64_t> row_start) override { adopt(partition_.balanced(row_start)); }
+
+    void agree(const std::function<void()>& work) override { world_.agree(work); }
+
+    device choose_device(const std::optional<std::string>& name) override {
+        world_ = mpi::communicator(MPI_COMM_WORLD, name.value_or(""));
+        agree([&] { static_cast<void>(name ? device(*name) : device()); });
+        return world_.device();
+    }
+
+    std::vector<double> scatter(std::vector<double> whole) override {
+        std::vector<double> own(static_cast<std::size_t>(rows_.size()));
+        detail::move_runs(world_, detail::all_on_first(world_, all_rows_), partition_.cuts(), whole.data(), own.data());
+        return own;
+    }
+
+    std::vector<double> gather(std::vector<double> own) override {
+        std::vector<double> whole(static_cast<std::size_t>(is_first_ ? all_rows_ : 0));
+        detail::move_runs(world_, partition_.cuts(), detail::all_on_first(world_, all_rows_), own.data(), whole.data());
+        return whole;
+    }
+
+    std::vector<double> ask(std::span<const position> places, const std::function<double(position)>& answer) override {
+        std::vector<std::vector<position>> questions(static_cast<std::size_t>(count_));
+        for (const position place : places) questions[detail::owner_of(partition_.cuts(), place.row)].push_back(place);
+        std::vector<std::vector<double>> replies;
+        for (const std::vector<position>& asked : detail::trade(world_, questions))
+            replies.push_back(ranks::ask(asked, answer));
+        std::vector<double> answers;
+        for (const std::vector<double>& reply : detail::trade(world_, replies))
+            answers.insert(answers.end(), reply.begin(), reply.end());
+        return answers;
+    }
+
+    cg_solver<double> solver_for(csr_matrix matrix, const cg_setup& setup) override {
+        return detail::solver_from(partition_, {std::move(matrix.row_start), std::move(matrix.column)},
+                                   std::move(matrix.value), setup.preconditioner);
+    }
+    cg_solver<float> solver_for(const csr_matrix& matrix, std::vector<float> values, const cg_setup& setup) override {
+        return detail::solver_from(partition_, {matrix.row_start, matrix.column}, std::move(values),
+                                   setup.preconditioner);
+    }
+    cg_solver<double_float> solver_for(const csr_matrix& matrix, std::vector<double_float> values,
+                                       const cg_setup& setup) override {
+        return detail::solver_from(partition_, {matrix.row_start, matrix.column}, std::move(values),
+                                   setup.preconditioner);
+    }
+
+    void finish() override {
+        MPI_Barrier(world_.native()); // The launcher may end all as soon as one exits with a code.
+        MPI_Finalize();
+    }
+
+    // Each rank that fails tells all the others. The lowest speaks, and aborts the job if some have not failed.
+    void fail(std::string_view message, int code) override {
+        using namespace std::chrono_literals;
+        std::vector<MPI_Request> sent(static_cast<std::size_t>(count_));
+        for (int rank = 0; MPI_Request & request : sent)
+            MPI_Isend(nullptr, 0, MPI_BYTE, rank++, 0, notices_.native(), &request);
+        int failed = 0;
+        int lowest = world_.rank();
+        const auto start = std::chrono::steady_clock::now();
+        while (failed < count_ && std::chrono::steady_clock::now() - start < (lowest == world_.rank() ? 1s : 5s)) {
+            int has_come = 0;
+            MPI_Status notice;
+            MPI_Iprobe(MPI_ANY_SOURCE, 0, notices_.native(), &has_come, &notice);
+            if (has_come == 0) {
+                std::this_thread::yield();
+                continue;
+            }
+            MPI_Recv(nullptr, 0, MPI_BYTE, notice.MPI_SOURCE, 0, notices_.native(), MPI_STATUS_IGNORE);
+            lowest = std::min(lowest, notice.MPI_SOURCE);
+            ++failed;
+        }
+        if (lowest == world_.rank())
+            print_message(failed == count_ ? std::string(message)
+                                           : "rank " + std::to_string(lowest) + ": " + std::string(message));
+        if (failed < count_) MPI_Abort(MPI_COMM_WORLD, code);
+        MPI_Waitall(count_, sent.data(), MPI_STATUSES_IGNORE);
+        MPI_Barrier(notices_.native());
+        MPI_Finalize();
+    }
+
+private:
+    void pass_on(std::span<std::byte> value, const std::function<void()>& update) override {
+        detail::messages chain(world_);
+        if (!is_first_) chain.receive(value, world_.rank() - 1);
+        chain.wait();
+        update();
+        if (world_.rank() + 1 < count_) chain.send(value, world_.rank() + 1);
+        chain.wait();
+        MPI_Bcast(value.data(), static_cast<int>(value.size()), MPI_BYTE, count_ - 1, world_.native());
+    }
+
+    void adopt(const mpi::partition& rows) {
+        partition_ = rows;
+        rows_ = detail::own_run(rows);
+        all_rows_ = rows.size();
+    }
+
+    mpi::communicator notices_; ///< Of failures. They may come in the middle of anything else.
+    mpi::communicator world_;
+    mpi::partition partition_{world_, 0};
+};
+
+} // namespace
+
+std::unique_ptr<ranks> join_mpi_ranks() { return std::make_unique<mpi_ranks>(); }
+
+} // namespace orime::command
