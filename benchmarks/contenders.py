@@ -5,6 +5,7 @@ import os
 import shutil
 import subprocess
 from dataclasses import dataclass
+from itertools import cycle
 
 
 END_TO_END = "end to end"
@@ -53,6 +54,21 @@ def capture(command, variables):
     return subprocess.run(
         command, env={**os.environ, **variables}, stdin=subprocess.DEVNULL, capture_output=True, text=True
     )
+
+
+def capture_ranks(commands, cpus):
+    """Rank k has one thread, on the CPU that thread k has in the other contenders."""
+    ranks = [word for command, cpu in zip(commands, cycle(cpus)) for word in [":", "-n", "1", *pinned([cpu], command)]]
+    variables = {
+        **free_threads(1),
+        "OPENBLAS_NUM_THREADS": "1",
+        # Open MPI 4 and 5 count cores, not hardware threads, and containers often have no user but root.
+        "OMPI_MCA_rmaps_base_oversubscribe": "1",
+        "PRTE_MCA_rmaps_default_mapping_policy": ":oversubscribe",
+        "OMPI_ALLOW_RUN_AS_ROOT": "1",
+        "OMPI_ALLOW_RUN_AS_ROOT_CONFIRM": "1",
+    }
+    return capture(["mpiexec", "--bind-to", "none", *ranks[1:]], variables)
 
 
 def failure_of(run):
@@ -121,15 +137,4 @@ class Petsc(Contender):
         return super().why_missing() or (None if shutil.which("mpiexec") else "mpiexec is not on the PATH")
 
     def run(self, words, cpus):
-        # Rank k gets the CPU that thread k has in the other contenders.
-        ranks = [word for cpu in cpus for word in [":", "-n", "1", *pinned([cpu], [self.program, *words])]]
-        variables = {
-            **free_threads(1),
-            "OPENBLAS_NUM_THREADS": "1",
-            # Open MPI 4 and 5 count cores, not hardware threads, and containers often have no user but root.
-            "OMPI_MCA_rmaps_base_oversubscribe": "1",
-            "PRTE_MCA_rmaps_default_mapping_policy": ":oversubscribe",
-            "OMPI_ALLOW_RUN_AS_ROOT": "1",
-            "OMPI_ALLOW_RUN_AS_ROOT_CONFIRM": "1",
-        }
-        return capture(["mpiexec", "--bind-to", "none", *ranks[1:]], variables)
+        return capture_ranks([[self.program, *words]] * len(cpus), cpus)

@@ -38,7 +38,7 @@ halo_plan::halo_plan(const mpi::communicator& ranks, const cut_list& cuts, std::
 }
 
 bool mpi_reaches(const device& target) {
-#if (defined(MPIX_CUDA_AWARE_SUPPORT) && MPIX_CUDA_AWARE_SUPPORT) || defined(MPIX_GPU_SUPPORT_CUDA)
+#if defined(MPIX_CUDA_AWARE_SUPPORT) || defined(MPIX_GPU_SUPPORT_CUDA)
     if (target.name().starts_with("cuda")) return MPIX_Query_cuda_support() == 1;
 #endif
     return target.name().starts_with("openmp");

@@ -1,0 +1,126 @@
+#!/usr/bin/env python3
+"""CG over MPI ranks: against PETSc and threads, its memory, its scaling on this machine, and a model of many GPUs."""
+
+import argparse
+import json
+import sys
+from pathlib import Path
+from statistics import geometric_mean
+
+import machine
+from contenders import Petsc, bound_threads, capture, capture_ranks, failure_of, pinned
+from ranks_model import model_table
+from table import markdown_table
+
+LARGE = ["stencil7:100", "stencil27:100", "mesh1:100", "mesh3:50"]
+# Runs a command, and adds its peak of resident memory, in KiB, to standard error.
+MEASURED = [
+    sys.executable,
+    "-c",
+    "import os, sys; _, status, usage = os.wait4(os.spawnv(os.P_NOWAIT, sys.argv[1], sys.argv[1:]), 0);"
+    "os.write(2, b'peak %d\\n' % usage.ru_maxrss); sys.exit(status != 0)",
+]
+
+
+def checked(run):
+    if failure := failure_of(run):
+        sys.exit(failure)
+    return run
+
+
+class Solves:
+    """Times solves, and stops if two of one problem differ in their bits."""
+
+    def __init__(self, build):
+        self.build = build
+        self.hashes = {}
+
+    def command(self, problem, device="openmp", repeat=3):
+        return [self.build / "bin" / "orime", "cg", problem, "--device", device, "--json", "--repeat", str(repeat)]
+
+    def microseconds(self, problem, run):
+        report = json.loads(checked(run).stdout)
+        if self.hashes.setdefault(problem, report["solution_hash"]) != report["solution_hash"]:
+            sys.exit(f"{problem}: the bits differ on {report['ranks']} ranks")
+        return 1e6 * report["solve_seconds"] / report["iterations"]
+
+    def on_threads(self, problem, cpus, device="openmp", repeat=3):
+        return self.microseconds(problem, capture(pinned(cpus, self.command(problem, device, repeat)), bound_threads(cpus)))
+
+    def on_ranks(self, problem, cpus, devices=None, repeat=3):
+        commands = [self.command(problem, device, repeat) for device in devices or ["openmp"] * len(cpus)]
+        return self.microseconds(problem, capture_ranks(commands, cpus))
+
+
+def peers(solves, arguments):
+    cpus, petsc = machine.choose_cpus(2), Petsc(solves.build)
+
+    def on_petsc(problem):
+        if petsc.why_missing():
+            return float("nan")
+        found, failure = petsc.measure(problem, cpus, False)
+        return sys.exit(failure) if failure else min(each.us_per_iteration for each in found)
+
+    rows = []
+    for problem in LARGE:
+        rounds = [(on_petsc(problem), solves.on_threads(problem, cpus), solves.on_ranks(problem, cpus)) for _ in range(arguments.rounds)]
+        theirs, threads, ranks = map(min, zip(*rounds))
+        rows.append([problem, theirs, threads, ranks, theirs / ranks, ranks / threads])
+    cells = [[row[0], *(f"{time:,.0f}" for time in row[1:4]), *(f"{ratio:.2f}" for ratio in row[4:])] for row in rows]
+    cells.append(["**Geometric mean**", "", "", "", *(f"**{geometric_mean(row[k] for row in rows):.2f}**" for k in (4, 5))])
+    return markdown_table(["Problem", "PETSc, 2 ranks", "Orime, 2 threads", "Orime, 2 ranks", "PETSc / ranks", "Ranks / threads"], cells)
+
+
+def memory(solves, arguments):
+    def peak(run):
+        return max(int(line.split()[1]) for line in checked(run).stderr.splitlines() if line.startswith("peak ")) * 1024 / 1e6
+
+    rows = []
+    for problem in LARGE + arguments.files:
+        command = [*MEASURED, *solves.command(problem, repeat=1), "--rtol", "0.1"]
+        alone, shared = peak(capture(command, {})), peak(capture_ranks([command] * 4, machine.choose_cpus(4)))
+        rows.append([Path(problem).name, f"{alone:,.0f}", f"{shared:,.0f}", f"{shared / alone:.0%}"])
+    return markdown_table(["Problem", "One process, MB", "The largest of 4 ranks, MB", "Share"], rows)
+
+
+def scaling(solves, _):
+    strong, rows, first = "stencil27:128", [], None
+    for count in (count for count in (1, 2, 4, 8, 16) if count <= len(machine.choose_cpus(16))):
+        cpus, side = machine.choose_cpus(count), round(80 * count ** (1 / 3))
+        fixed, threads = solves.on_ranks(strong, cpus, repeat=2), solves.on_threads(strong, cpus, repeat=2)
+        grown = solves.on_ranks(f"stencil27:{side}", cpus, repeat=2)
+        first = first or (fixed, grown / side**3)
+        efficiency = first[1] * side**3 / count / grown
+        rows.append([str(count), f"{fixed:,.0f}", f"{first[0] / fixed:.1f}×", f"{threads:,.0f}", f"stencil27:{side}", f"{grown:,.0f}", f"{efficiency:.0%}"])
+    return markdown_table(["Ranks", f"{strong}, µs", "Speed-up", "As many threads, µs", "Grown problem", "µs", "Efficiency"], rows)
+
+
+def model(solves, arguments):
+    cpus, device = machine.choose_cpus(2), arguments.device
+    lines = checked(capture_ranks([[solves.build / "bin" / "links_benchmark", device]] * 2, cpus)).stdout.splitlines()
+    measured = {name: float(value) for name, value in map(str.split, lines)}
+    measured["us_per_row"] = solves.on_threads("stencil7:256", machine.choose_cpus(), device) / 256**3
+    # Two leaves, so the work is next to nothing.
+    measured["fixed_us"] = solves.on_ranks("stencil7:8", cpus, [device, "openmp"], repeat=20)
+    return model_table(**measured)
+
+
+PARTS = {part.__name__: part for part in (peers, memory, scaling, model)}
+
+
+def main():
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("parts", nargs="+", choices=PARTS)
+    parser.add_argument("--build", type=Path, default=Path("build"))
+    parser.add_argument("--rounds", type=int, default=3, help="of the comparison with peers")
+    parser.add_argument("--files", nargs="*", default=[], help="more matrices, for the table of memory")
+    parser.add_argument("--device", default="cuda", help="the GPU of the model")
+    arguments = parser.parse_args()
+    solves = Solves(arguments.build.resolve())
+    for part in arguments.parts:
+        print(PARTS[part](solves, arguments), flush=True)
+    print(machine.describe(arguments.build, machine.choose_cpus()))
+
+
+if __name__ == "__main__":
+    main()

@@ -1,0 +1,45 @@
+// mpiexec -n 2 links_benchmark DEVICE: what the model of many GPUs needs to know of messages and of staging them.
+#include <orime/mpi.hpp>
+
+#include <chrono>
+#include <cstdio>
+
+namespace {
+
+template <class Work>
+double best_microseconds(int repeats, const Work& work) {
+    std::chrono::duration<double, std::micro> best = std::chrono::hours(1);
+    for (int round = 0; round < 5; ++round) {
+        const auto start = std::chrono::steady_clock::now();
+        for (int k = 0; k < repeats; ++k) work();
+        best = std::min<decltype(best)>(best, std::chrono::steady_clock::now() - start);
+    }
+    return best.count() / repeats;
+}
+
+/// The two ranks send to each other at once, as neighbours do.
+double exchange_microseconds(const orime::mpi::communicator& world, int bytes, int repeats) {
+    std::vector<char> sent(static_cast<std::size_t>(bytes), 1), received(sent.size());
+    const int other = 1 - world.rank();
+    return best_microseconds(repeats, [&] {
+        MPI_Sendrecv(sent.data(), bytes, MPI_BYTE, other, 0, received.data(), bytes, MPI_BYTE, other, 0, world.native(),
+                     MPI_STATUS_IGNORE);
+    });
+}
+
+} // namespace
+
+int main(int argc, char** argv) {
+    const orime::mpi::communicator world(MPI_COMM_WORLD, argc > 1 ? argv[1] : "");
+    if (world.size() != 2) return std::fputs("it needs two ranks\n", stderr), 2;
+    constexpr int reduction_bytes = 1048, large = 16 << 20;
+    const double latency = exchange_microseconds(world, reduction_bytes, 2000);
+    const double transfer = exchange_microseconds(world, large, 10);
+    if (world.rank() > 0) return 0;
+
+    std::vector<char, orime::pinned_allocator<char>> halo(large, orime::pinned_allocator<char>(world.device()));
+    const orime::data_region region(world.device(), orime::create(halo));
+    const double staging = best_microseconds(10, [&] { orime::update_host(halo), orime::update_device(halo); });
+    std::printf("latency_us\t%g\nbytes_per_us\t%g\nstaged_bytes_per_us\t%g\n", latency, large / transfer,
+                large / staging);
+}
