@@ -31,12 +31,14 @@ def checked(run):
 class Solves:
     """Times solves, and stops if two of one problem differ in their bits."""
 
-    def __init__(self, build):
+    def __init__(self, build, rtol="1e-8"):
         self.build = build
+        self.rtol = rtol
         self.hashes = {}
 
     def command(self, problem, device="openmp", repeat=3):
-        return [self.build / "bin" / "orime", "cg", problem, "--device", device, "--json", "--repeat", str(repeat)]
+        options = ["--device", device, "--json", "--repeat", str(repeat), "--rtol", self.rtol]
+        return [self.build / "bin" / "orime", "cg", problem, *options]
 
     def microseconds(self, problem, run):
         report = json.loads(checked(run).stdout)
@@ -77,13 +79,14 @@ def memory(solves, arguments):
 
     rows = []
     for problem in LARGE + arguments.files:
-        command = [*MEASURED, *solves.command(problem, repeat=1), "--rtol", "0.1"]
+        command = [*MEASURED, *Solves(solves.build, rtol="0.1").command(problem, repeat=1)]
         alone, shared = peak(capture(command, {})), peak(capture_ranks([command] * 4, machine.choose_cpus(4)))
         rows.append([Path(problem).name, f"{alone:,.0f}", f"{shared:,.0f}", f"{shared / alone:.0%}"])
     return markdown_table(["Problem", "One process, MB", "The largest of 4 ranks, MB", "Share"], rows)
 
 
 def scaling(solves, _):
+    solves = Solves(solves.build, rtol="1e-2")
     strong, rows, first = "stencil27:128", [], None
     for count in (count for count in (1, 2, 4, 8, 16) if count <= len(machine.choose_cpus(16))):
         cpus, side = machine.choose_cpus(count), round(80 * count ** (1 / 3))

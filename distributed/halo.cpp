@@ -14,6 +14,21 @@ device agreed_device(const mpi::communicator& ranks) {
     return ranks.device();
 }
 
+/// Open MPI 4 tells only how it was built, and conda's build has CUDA turned off by a setting.
+[[maybe_unused]] bool is_cuda_turned_off() {
+    int level = 0, index = 0, count = 0;
+    if (MPI_T_init_thread(MPI_THREAD_SINGLE, &level) != MPI_SUCCESS) return true;
+    std::uint64_t setting = 1;
+    MPI_T_cvar_handle handle = MPI_T_CVAR_HANDLE_NULL;
+    if (MPI_T_cvar_get_index("opal_cuda_support", &index) == MPI_SUCCESS &&
+        MPI_T_cvar_handle_alloc(index, nullptr, &handle, &count) == MPI_SUCCESS) {
+        MPI_T_cvar_read(handle, &setting);
+        MPI_T_cvar_handle_free(&handle);
+    }
+    MPI_T_finalize();
+    return setting == 0;
+}
+
 } // namespace
 
 halo_plan::halo_plan(const mpi::communicator& ranks, const cut_list& cuts, std::span<const std::int64_t> ghosts)
@@ -39,7 +54,10 @@ halo_plan::halo_plan(const mpi::communicator& ranks, const cut_list& cuts, std::
 
 bool mpi_reaches(const device& target) {
 #if defined(MPIX_CUDA_AWARE_SUPPORT) || defined(MPIX_GPU_SUPPORT_CUDA)
-    if (target.name().starts_with("cuda")) return MPIX_Query_cuda_support() == 1;
+    if (target.name().starts_with("cuda")) {
+        static const bool takes_cuda = MPIX_Query_cuda_support() == 1 && !is_cuda_turned_off();
+        return takes_cuda;
+    }
 #endif
     return target.name().starts_with("openmp");
 }

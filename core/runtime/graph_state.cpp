@@ -62,6 +62,12 @@ site find_only_site(const std::vector<action>& actions) {
     return only;
 }
 
+/// Arithmetic on what a host step has just given needs neither an upload nor a launch.
+bool suits_host(const step& work) {
+    const auto is_on_host = [](const operand& given) { return !given.owner || given.owner->is_current_on_host(); };
+    return work.code->rank == 0 && std::ranges::all_of(work.operands, is_on_host);
+}
+
 } // namespace
 
 graph_state::graph_state(std::vector<action> actions)
@@ -90,7 +96,7 @@ void graph_state::run_one_at_a_time() const {
         const auto lock = lock_runtime();
         if (const auto* work = std::get_if<step>(&next)) {
             if (work->device != nullptr) require_present(*work, *work->device);
-            execute(*work, device_of(*work));
+            execute(*work, suits_host(*work) ? nullptr : device_of(*work));
         } else {
             std::get<exchange>(next).apply();
         }

@@ -28,6 +28,8 @@ public:
     /// The contents are zeros that nobody has needed yet.
     [[nodiscard]] bool is_blank() const { return on_host_.none() && on_device_.none(); }
 
+    [[nodiscard]] bool is_current_on_host() const { return on_host_ == all_ || is_blank(); }
+
     void* on_host(bool will_write);
     /// Makes `device` its home, in the layout that suits what is coming. Only this changes the layout.
     void settle(device_state& device, const workload& coming);

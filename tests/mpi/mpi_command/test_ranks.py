@@ -74,7 +74,8 @@ class Ranks(HostTest):
         self.assert_same_as_alone([matrix, "--max-iterations", 2], 2, code=1)
 
     def test_standard_input(self):
-        text = "\n".join(chain("symmetric"))
+        # MPICH's launcher gives up on more than a pipe holds.
+        text = "%%MatrixMarket matrix coordinate real general\n600 600 600\n" + "".join(f"{i} {i} {i}.5\n" for i in range(1, 601))
         run = self.launch(*[[COMMAND, "cg", "-", "--json"]] * 3, input=text)
         self.assertEqual(parse_json(run.stdout)["solution_hash"], self.solve("-", input=text)["solution_hash"])
 
