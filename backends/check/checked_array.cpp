@@ -187,9 +187,9 @@ void watch_for_races(std::vector<checked_array*> arguments) {
     const auto begin_of = [](const checked_array* array) { return array->memory().data(); };
     std::ranges::sort(arguments, {}, begin_of);
     for (auto first = arguments.begin(), last = first; first != arguments.end(); first = last) {
-        const std::byte* end = begin_of(*first) + 1;
+        const std::byte* end = begin_of(*first);
         std::size_t granule = sizeof(double);
-        for (; last != arguments.end() && begin_of(*last) < end; ++last) {
+        for (; last != arguments.end() && (last == first || begin_of(*last) < end); ++last) {
             end = std::max<const std::byte*>(end, begin_of(*last) + (*last)->memory().size());
             granule = std::min(granule, (*last)->smallest_field());
         }

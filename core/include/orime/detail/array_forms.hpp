@@ -101,17 +101,18 @@ template <addressing Kind, class Form>
 struct addressed {
     using type = Form;
 };
-template <class T, int Rank>
+// Dimensions is deduced, because clang 14 and 15 do not match its default.
+template <class T, int Rank, class Dimensions>
 requires any_record<std::remove_const_t<T>>
-struct addressed<addressing::split, structured_form<T, Rank, void>> {
+struct addressed<addressing::split, structured_form<T, Rank, void, Dimensions>> {
     using type = structured_form<T, Rank, known_offsets<soa, Rank>>;
 };
-template <class T, int Rank>
-struct addressed<addressing::strided, structured_form<T, Rank, void>> {
+template <class T, int Rank, class Dimensions>
+struct addressed<addressing::strided, structured_form<T, Rank, void, Dimensions>> {
     using type = structured_form<T, Rank, strided_offsets<Rank>>;
 };
-template <class T, int Rank>
-struct addressed<addressing::indirect, structured_form<T, Rank, void>> {
+template <class T, int Rank, class Dimensions>
+struct addressed<addressing::indirect, structured_form<T, Rank, void, Dimensions>> {
     using type = structured_form<T, Rank, indirect_offsets<Rank>>;
 };
 

@@ -12,6 +12,11 @@ ORIME_INLINE inline std::int64_t header_value(const slot* slots, int field) {
     return static_cast<std::int64_t>(slots[field].bits);
 }
 
+/// The result fits, but the product need not.
+ORIME_INLINE inline std::int64_t after_steps(std::int64_t first, std::int64_t count, std::int64_t step) {
+    return static_cast<std::int64_t>(to_bits(first) + to_bits(count) * to_bits(step));
+}
+
 template <class Value>
 ORIME_INLINE inline Value counted_from(const Value& value, std::int64_t origin) {
     if constexpr (strip_of < Value >> 1)
@@ -79,7 +84,7 @@ struct index_space<Rank, Stepped, std::index_sequence<Outer...>> {
             at[0] /= header_value(slots, header::count(d));
         }
         const auto index = [&](int d) ORIME_INLINE {
-            return header_value(slots, header::first(d)) + at[d] * header_value(slots, header::step(d));
+            return after_steps(header_value(slots, header::first(d)), at[d], header_value(slots, header::step(d)));
         };
         const std::int64_t step = Stepped ? header_value(slots, header::step(last)) : 1;
         for (std::int64_t position = begin; position < end;) {
@@ -87,7 +92,7 @@ struct index_space<Rank, Stepped, std::index_sequence<Outer...>> {
             const std::int64_t count = row_rest < end - position ? row_rest : end - position;
             const std::int64_t indices[] = {index(Outer)..., index(last)};
             independent_loop<Vectorise>(count, [&](std::int64_t k) ORIME_INLINE {
-                const std::int64_t inner = indices[last] + k * step;
+                const std::int64_t inner = Stepped ? after_steps(indices[last], k, step) : indices[last] + k;
                 function(position - begin + k, Rank == 1 ? inner : position + k, indices[Outer]..., inner, values...);
             });
             if constexpr (Rank == 1) return;

@@ -34,11 +34,11 @@ ORIME_INLINE inline void independent_loop(std::int64_t count, const Body& body) 
 // is compiled for the baseline, so the linker has no wider copy of a shared template to choose.
 template <class Chunk>
 struct compiled {
-    [[gnu::flatten]] static void baseline(const slot* slots, std::int64_t begin, std::int64_t end) noexcept {
+    ORIME_FLATTEN static void baseline(const slot* slots, std::int64_t begin, std::int64_t end) noexcept {
         Chunk::template run<true>(slots, begin, end);
     }
 
-#if defined(ORIME_CPU_DISPATCH) && defined(__x86_64__) && !defined(__AVX512F__)
+#if defined(ORIME_CPU_DISPATCH) && defined(__OPTIMIZE__) && defined(__x86_64__) && !defined(__AVX512F__)
     [[gnu::flatten, gnu::target("avx2,fma,bmi,bmi2")]] static void avx2(const slot* slots, std::int64_t begin,
                                                                         std::int64_t end) noexcept {
         Chunk::template run<true>(slots, begin, end);

@@ -15,7 +15,14 @@
 /// Marks a declaration whose use is a compile error with this text.
 #define ORIME_REFUSE(remedy) __attribute__((unavailable(remedy)))
 /// For the layers between a native loop and its kernel, which must vanish for the loop to vectorise.
+/// Without optimisation, that would only multiply the time to compile, and hide frames from a debugger.
+#if defined(__OPTIMIZE__)
 #define ORIME_INLINE __attribute__((always_inline))
+#define ORIME_FLATTEN __attribute__((flatten))
+#else
+#define ORIME_INLINE
+#define ORIME_FLATTEN
+#endif
 
 namespace orime::detail {
 
