@@ -1,16 +1,21 @@
 // The kernel cache's files. An entry is its format version, the whole key, the binary, and a checksum of all three.
 #include "backends/common/kernel_cache.hpp"
 
+#include <orime/error.hpp>
+
 #include <fcntl.h>
 #include <sys/stat.h>
 #include <unistd.h>
 
+#include <algorithm>
+#include <charconv>
 #include <cstdio>
 #include <cstdlib>
 #include <memory>
 #include <new>
 #include <system_error>
 #include <utility>
+#include <vector>
 
 #include <fmt/format.h>
 #include <zlib.h>
@@ -75,6 +80,7 @@ std::optional<std::string> read_trusted(const fs::path& path) {
     struct stat status {};
     if (!file || ::fstat(::fileno(file.get()), &status) != 0) return std::nullopt;
     if (!is_trusted(status) || status.st_size > largest_entry) return std::nullopt;
+    ::futimens(::fileno(file.get()), nullptr); // Its time is that of its last use.
     std::string bytes(static_cast<std::size_t>(status.st_size), '\0');
     bytes.resize(std::fread(bytes.data(), 1, bytes.size(), file.get()));
     return bytes;
@@ -100,6 +106,42 @@ void write_atomically(const fs::path& path, std::string_view bytes) {
     if (!written || std::rename(temporary.c_str(), path.c_str()) != 0) ::unlink(temporary.c_str());
 }
 
+// The folder may be one that the user keeps other files in. A temporary is left by a process that was killed.
+bool is_entry_or_temporary(const std::string& name) {
+    int length = 0;
+    std::sscanf(name.c_str(), "%*8[0-9a-f]-%*[0-9].kernel%n", &length); // NOLINT(cert-err34-c): it converts nothing.
+    const auto rest = name.size() - static_cast<std::size_t>(length);
+    return length > 0 && (rest == 0 || (rest == 7 && name[name.size() - rest] == '.'));
+}
+
+void evict(const fs::path& folder, std::uintmax_t most_bytes) {
+    std::vector<std::tuple<fs::file_time_type, std::uintmax_t, fs::path>> entries;
+    std::error_code failed;
+    for (fs::directory_iterator next(folder, failed); !failed && next != fs::directory_iterator();
+         next.increment(failed)) {
+        if (!is_entry_or_temporary(next->path().filename())) continue;
+        std::error_code gone;
+        if (const std::uintmax_t bytes = next->file_size(gone); !gone)
+            entries.emplace_back(next->last_write_time(gone), bytes, next->path());
+    }
+    std::ranges::sort(entries, std::greater());
+    std::uintmax_t kept = 0;
+    for (const auto& [used, bytes, path] : entries)
+        if (kept += bytes; kept > most_bytes) fs::remove(path, failed);
+}
+
+std::uintmax_t cap_from_environment() {
+    const char* setting = std::getenv("ORIME_CACHE_MIB");
+    const std::string_view text = setting != nullptr ? setting : "";
+    if (text.empty()) return kernel_cache::default_mebibytes << 20;
+    std::uint32_t mebibytes = 0;
+    const auto [end, error] = std::from_chars(text.data(), text.data() + text.size(), mebibytes);
+    if (error != std::errc{} || end != text.data() + text.size())
+        throw input_error(
+            fmt::format("ORIME_CACHE_MIB is \"{}\", and must be a whole number of mebibytes, such as 512", text));
+    return std::uintmax_t{mebibytes} << 20;
+}
+
 fs::path path_from(const char* variable) {
     const char* value = std::getenv(variable);
     return value != nullptr ? value : "";
@@ -107,17 +149,20 @@ fs::path path_from(const char* variable) {
 
 } // namespace
 
-kernel_cache::kernel_cache(fs::path folder) : folder_(std::move(folder)) {
+kernel_cache::kernel_cache(fs::path folder, std::uintmax_t most_bytes)
+    : folder_(std::move(folder)), most_bytes_(most_bytes) {
     // The cache stays where it is when the program changes its working directory.
     std::error_code leaves_it_empty;
     if (!folder_.empty()) folder_ = fs::absolute(folder_, leaves_it_empty);
 }
 
 kernel_cache kernel_cache::from_environment() {
-    if (const fs::path chosen = path_from("ORIME_CACHE_DIR"); !chosen.empty()) return kernel_cache(chosen);
+    const std::uintmax_t cap = cap_from_environment();
+    if (const fs::path chosen = path_from("ORIME_CACHE_DIR"); !chosen.empty()) return kernel_cache(chosen, cap);
     if (const fs::path caches = path_from("XDG_CACHE_HOME"); caches.is_absolute())
-        return kernel_cache(caches / "orime");
-    if (const fs::path home = path_from("HOME"); home.is_absolute()) return kernel_cache(home / ".cache" / "orime");
+        return kernel_cache(caches / "orime", cap);
+    if (const fs::path home = path_from("HOME"); home.is_absolute())
+        return kernel_cache(home / ".cache" / "orime", cap);
     return kernel_cache(fs::path());
 }
 
@@ -136,6 +181,7 @@ void kernel_cache::store(std::string_view key, std::string_view binary) const {
     try {
         create_private_folders(folder_);
         write_atomically(folder_ / file_name(key), pack(key, binary));
+        evict(folder_, most_bytes_);
     } catch (const std::bad_alloc&) {
         return; // The caller still has its binary.
     }

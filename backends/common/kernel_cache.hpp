@@ -1,6 +1,7 @@
 // Compiled kernels kept on disk, so that later processes need not compile them again.
 #pragma once
 
+#include <cstdint>
 #include <filesystem>
 #include <optional>
 #include <string>
@@ -12,10 +13,14 @@ namespace orime::detail {
 /// what cannot be read or trusted is a miss, and what cannot be written is dropped.
 class kernel_cache {
 public:
+    static constexpr std::uintmax_t default_mebibytes = 256;
+
     /// The first store creates the folder. An empty path gives a cache that keeps nothing.
-    explicit kernel_cache(std::filesystem::path folder);
+    /// A store removes the entries that have gone unused longest, until all fit in `most_bytes`.
+    explicit kernel_cache(std::filesystem::path folder, std::uintmax_t most_bytes = default_mebibytes << 20);
 
     /// Uses ORIME_CACHE_DIR, else $XDG_CACHE_HOME/orime, else $HOME/.cache/orime, else keeps nothing.
+    /// Throws input_error if ORIME_CACHE_MIB is no size.
     static kernel_cache from_environment();
 
     /// The key must hold all that the binary depends on: source, options, device and driver.
@@ -26,6 +31,7 @@ public:
 
 private:
     std::filesystem::path folder_;
+    std::uintmax_t most_bytes_;
 };
 
 } // namespace orime::detail

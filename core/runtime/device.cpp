@@ -4,6 +4,7 @@
 #include "core/runtime/lock.hpp"
 #include "core/runtime/watch/events.hpp"
 
+#include <orime/detail/spelling.hpp>
 #include <orime/error.hpp>
 
 #include <fmt/format.h>
@@ -40,6 +41,9 @@ found_devices& discover(const backend_entry& entry) {
             found.devices.emplace_back(fmt::format("{}:{}", entry.name, found.devices.size()), std::move(driver));
     } catch (const device_error& reason) {
         found.why_none = reason.what();
+    } catch (...) {
+        discovered().erase(position); // A setting that is wrong must be refused each time.
+        throw;
     }
     return found;
 }
@@ -64,8 +68,9 @@ device_state& named_device(std::string_view name) {
             fmt::format("the device {} is absent: {}", name,
                         found.devices.empty() ? found.why_none : "the last one is " + found.devices.back().name()));
     }
-    throw input_error(fmt::format("\"{}\" is not a device; the names are {}, with an optional number, as in {}:0", name,
-                                  fmt::join(families, ", "), families.front()));
+    throw input_error(fmt::format("\"{}\" is not a device; {}the names are {}, with an optional number, as in {}:0",
+                                  name, well_formed ? suggestion(family, families) : "", fmt::join(families, ", "),
+                                  families.front()));
 }
 
 device_state& best_device() {

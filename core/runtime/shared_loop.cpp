@@ -6,12 +6,9 @@
 #include <orime/graph.hpp>
 
 #include <array>
-#include <atomic>
 
 namespace orime::detail {
 namespace {
-
-constinit std::atomic<int> most_threads = INT32_MAX;
 
 using piece_list = std::array<std::shared_ptr<const loop_piece>, 3>;
 
@@ -74,8 +71,5 @@ void submit_shared(const step& work) {
     pieces[2] = submit_piece(work, {share.interior.last, share.own.last});
     if (work.code->traced->is_reduction()) host_step_now([work, pieces] { finish_reduction(work, pieces); });
 }
-
-int thread_limit() { return most_threads; }
-void limit_threads(int threads) { most_threads = threads; }
 
 } // namespace orime::detail

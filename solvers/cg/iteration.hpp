@@ -97,13 +97,16 @@ public:
         return {values[0], values[1], values[2], iterated ? values[3] : 1};
     }
 
-    /// Iterates until the recurrence's squared residual is at most `target`, or CG breaks down. Gives the count.
-    /// The next restart adds `share` times the result to x.
-    std::int64_t iterate(double target, std::int64_t limit, T share) {
+    /// Iterates until the recurrence's squared residual is at most `target`, or CG breaks down. A second call goes
+    /// on from there. The next restart adds `share` times the result to x.
+    run_result iterate(double target, std::int64_t limit, T share) {
         target_ = static_cast<T>(target);
         correction_share_ = share;
-        return pass_.run_until(done_, limit).iterations;
+        return pass_.run_until(done_, limit);
     }
+
+    /// The recurrence's.
+    double squared_residual() { return cast<double>(rr_.get()); }
 
 private:
     static auto square(const auto& value) { return value * value; }
@@ -137,6 +140,7 @@ private:
                                       return residual_terms(r[i], unit, weight);
                                   });
         beta_ = rz / rz_;
+        rr_ = rr;
         rz_ = rz;
         done_ = !(sound & (rr > target_));
     }

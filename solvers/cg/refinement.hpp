@@ -15,6 +15,36 @@ namespace orime::detail {
 struct cg_limits {
     double rtol;
     std::int64_t iterations;
+    decltype(cg_options::monitor) monitor;
+};
+
+/// Counts a solve's iterations, and pauses its runs for the monitor.
+class cg_pacer {
+public:
+    explicit cg_pacer(const cg_limits& limits) : limits_(limits) {}
+
+    [[nodiscard]] std::int64_t iterations() const { return iterations_; }
+    [[nodiscard]] bool is_interrupted() const { return until_call_ <= 0; }
+
+    void call_monitor(double residual) {
+        if (limits_.monitor) until_call_ = limits_.monitor({iterations_, residual});
+    }
+
+    template <real T>
+    void run(cg_iteration<T>& cg, double target, T share, double squared_right_side) {
+        for (bool done = false; !done && !is_interrupted() && iterations_ < limits_.iterations;) {
+            const run_result part = cg.iterate(target, std::min(until_call_, limits_.iterations - iterations_), share);
+            done = part.done;
+            iterations_ += part.iterations;
+            until_call_ -= part.iterations;
+            if (until_call_ == 0) call_monitor(std::sqrt(cg.squared_residual() / squared_right_side));
+        }
+    }
+
+private:
+    const cg_limits& limits_;
+    std::int64_t iterations_ = 0;
+    std::int64_t until_call_ = INT64_MAX;
 };
 
 template <class Given>
@@ -68,15 +98,18 @@ cg_result refine(cg_iteration<T>& cg, const Given& b, Vector& x, const cg_limits
         report = cg.restart(b, x, true);
     }
 
-    std::int64_t iterations = 0;
+    cg_pacer pacer(limits);
     double best = std::numeric_limits<double>::infinity();
     for (int idle_runs = 0;;) {
         const double residual = relative_residual(report);
+        const std::int64_t iterations = pacer.iterations();
         if (!may_be_definite || report.curvature <= 0) return {cg_status::not_positive_definite, iterations, residual};
         if (std::isinf(residual) || !std::isfinite(report.curvature))
             return {cg_status::not_finite, iterations, std::numeric_limits<double>::infinity()};
         if (residual <= limits.rtol) return {cg_status::converged, iterations, residual};
         if (iterations == limits.iterations) return {cg_status::iteration_limit, iterations, residual};
+        if (iterations == 0) pacer.call_monitor(residual);
+        if (pacer.is_interrupted()) return {cg_status::interrupted, iterations, residual};
         // At the floor that rounding sets, each run lands somewhere else. Near the tolerance, more tries may pay.
         if (residual < best / 2)
             best = residual, idle_runs = 0;
@@ -88,7 +121,7 @@ cg_result refine(cg_iteration<T>& cg, const Given& b, Vector& x, const cg_limits
         // One run cannot gain more digits than T has.
         const double target = std::max({limits.rtol * limits.rtol * report.squared_right_side,
                                         epsilon * epsilon * report.squared_residual, least_target});
-        iterations += cg.iterate(target, limits.iterations - iterations, share);
+        pacer.run(cg, target, share, report.squared_right_side);
         report = cg.restart(b, x, false);
     }
 }

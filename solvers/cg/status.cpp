@@ -9,6 +9,7 @@ std::string_view to_string(cg_status status) {
     case cg_status::not_positive_definite: return "not_positive_definite";
     case cg_status::stagnated: return "stagnated";
     case cg_status::not_finite: return "not_finite";
+    case cg_status::interrupted: return "interrupted";
     }
     return "unknown";
 }

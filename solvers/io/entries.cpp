@@ -6,6 +6,7 @@
 #include "solvers/io/block_parser.hpp"
 #include "solvers/io/large_memory.hpp"
 #include "solvers/io/memory_limit.hpp"
+#include "solvers/io/read_progress.hpp"
 #include "solvers/io/tasks.hpp"
 #include "solvers/io/text_blocks.hpp"
 
@@ -52,6 +53,13 @@ struct job {
     std::span<matrix_entry> room; ///< Its place in the list.
     array_cursor cursor;
 };
+
+void pass_block(file_position& position, const job& parsed, const matrix_header& header, std::size_t entries_so_far) {
+    position.advance(parsed.parser.lines());
+    position.count_text(parsed.block.lines.size(), parsed.parser.entries().size());
+    if (header.entries > 0)
+        share_of_entries_read = static_cast<double>(entries_so_far) / static_cast<double>(header.entries);
+}
 
 class body_reader {
 public:
@@ -129,7 +137,7 @@ private:
 
         for (const line_mark& mark : next.parser.marks())
             list_.marks.push_back({list_.size + mark.entry, position_.line_number() + mark.line_number});
-        position_.advance(next.parser.lines());
+        pass_block(position_, next, header_, list_.size + count);
         next.cursor = cursor_;
         if (header_.is_array) cursor_.skip(static_cast<std::int64_t>(count));
         next.room = {list_.storage.get() + list_.size, count};
@@ -189,7 +197,7 @@ void stream_entries(line_reader& reader, const matrix_header& header,
     for (; blocks.take(next.block); found += std::ssize(entries)) {
         next.parser.parse(next.block.lines, position, header.entries - found);
         if (!next.block.read_failure.empty()) position.fail_at(position.line_number() + 1, next.block.read_failure);
-        position.advance(next.parser.lines());
+        pass_block(position, next, header, static_cast<std::size_t>(found) + next.parser.entries().size());
         entries.assign(next.parser.entries().begin(), next.parser.entries().end());
         if (header.is_array) next.cursor.place(entries);
         take(entries);

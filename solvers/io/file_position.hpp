@@ -10,6 +10,10 @@ namespace orime::detail {
 
 inline constexpr std::size_t max_line_bytes = std::size_t{1} << 20;
 
+/// A file may have so much text, and more for each entry so far. Gzip could otherwise hide hours of comments in it.
+inline constexpr std::int64_t free_text_bytes = std::int64_t{16} << 20;
+inline constexpr std::int64_t text_bytes_per_entry = 1024;
+
 class file_position {
 public:
     /// Before the first line. The path must outlive it.
@@ -27,11 +31,18 @@ public:
         if (bytes > max_line_bytes) refuse_long_line();
     }
 
+    void count_text(std::size_t bytes, std::size_t entries) {
+        spare_bytes_ += static_cast<std::int64_t>(entries) * text_bytes_per_entry - static_cast<std::int64_t>(bytes);
+        if (spare_bytes_ < 0) refuse_idle_text();
+    }
+
 private:
+    [[noreturn]] void refuse_idle_text() const;
     [[noreturn]] void refuse_long_line() const;
 
     const std::filesystem::path* path_;
     std::int64_t line_number_ = 0;
+    std::int64_t spare_bytes_ = free_text_bytes;
 };
 
 } // namespace orime::detail

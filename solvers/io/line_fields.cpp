@@ -119,7 +119,9 @@ void line_fields::require_end(std::string_view last_role, std::string_view advic
 std::optional<line_fields> next_data_line(line_reader& reader) {
     while (const std::optional<std::string_view> line = reader.next()) {
         const line_fields fields(reader, *line);
-        if (!fields.at_end()) return fields;
+        if (fields.at_end()) continue;
+        reader.count_text(0, 1);
+        return fields;
     }
     return std::nullopt;
 }

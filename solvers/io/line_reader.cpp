@@ -62,6 +62,7 @@ std::optional<std::string_view> line_reader::next() {
     const std::string_view line = peek().substr(0, length);
     advance(1);
     require_line_within_limit(line.size());
+    count_text(line.size() + 1, 0);
     begin_ = std::min(begin_ + line.size() + 1, end_);
     return line;
 }

@@ -1,6 +1,7 @@
 // Several host threads, and processes made by fork.
 #include "support.hpp"
 
+#include <malloc.h>
 #include <sys/wait.h>
 #include <unistd.h>
 
@@ -36,6 +37,11 @@ int in_child(const Work& work) {
     }
     int status = 0;
     return child > 0 && ::waitpid(child, &status, 0) == child && WIFEXITED(status) ? WEXITSTATUS(status) : -1;
+}
+
+int64_t heap_bytes() {
+    const struct mallinfo2 heap = ::mallinfo2();
+    return static_cast<int64_t>(heap.uordblks + heap.hblkhd);
 }
 
 enum verdict { right, wrong, clear_error };
@@ -75,6 +81,31 @@ TEST_CASE("each thread has its own recording, and threads may hold one region's 
     });
     CHECK_SAME(results, {2, 5, 8, 11});
     CHECK_ERROR(input_error, "in no data region", orime::update_host(shared));
+}
+
+TEST_SUITE("huge") {
+    TEST_CASE("a million launches from eight threads, on arrays that come and go, need no more memory than the first") {
+        const auto launch = [](int rounds) {
+            const reals mistakes = on_threads(8, [&](int k) {
+                double wrong_sums = 0;
+                for (int round = 0; round < rounds; ++round) {
+                    const int size = 1 + (round + k) % 16;
+                    orime::array<double> x(size);
+                    for (int step = 0; step < 49; ++step) add(x, k);
+                    wrong_sums += total(x).get() != 49 * k * size;
+                }
+                return wrong_sums;
+            });
+            CHECK_SAME(mistakes, reals(8));
+        };
+        launch(100);
+        const orime::device_counters before = orime::device().counters();
+        const int64_t heap_before = heap_bytes();
+        launch(2500);
+        CHECK(orime::device().counters().launches - before.launches >= 1'000'000);
+        CHECK(orime::device().counters().bytes_in_use == before.bytes_in_use);
+        CHECK(heap_bytes() - heap_before < 500'000); // Less than the smallest block for each array.
+    }
 }
 
 TEST_SUITE("fork") {

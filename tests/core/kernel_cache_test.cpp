@@ -277,6 +277,32 @@ TEST_SUITE("files") {
         CHECK(files_in(root).size() == 1);
     }
 
+    TEST_CASE_FIXTURE(empty_cache,
+                      "a full kernel cache drops what has gone unused longest, and no file of the user's") {
+        const kernel_cache small(folder, 3500);
+        const std::string kilobyte(1000, 'k');
+        for (const char* name : {"a", "b", "c"}) {
+            small.store(name, kilobyte);
+            overwrite(folder / "notes.kernel", std::string(5000, 'n'));
+            for (const fs::path& file : files_in(folder))
+                fs::last_write_time(file, fs::last_write_time(file) - std::chrono::hours(1));
+        }
+        CHECK(small.find("a") == kilobyte);
+        small.store("d", kilobyte);
+        CHECK_FALSE(small.find("b").has_value());
+        for (const char* name : {"a", "c", "d"}) CHECK(small.find(name) == kilobyte);
+        CHECK(fs::file_size(folder / "notes.kernel") == 5000);
+    }
+
+    TEST_CASE_FIXTURE(empty_cache, "the environment caps the kernel cache") {
+        CHECK(stores_with({{"ORIME_CACHE_DIR", folder}, {"ORIME_CACHE_MIB", "1"}}));
+        CHECK_FALSE(stores_with({{"ORIME_CACHE_DIR", folder}, {"ORIME_CACHE_MIB", "0"}}));
+        CHECK(fs::is_empty(folder));
+        ::setenv("ORIME_CACHE_MIB", "1 GB", 1);
+        CHECK_THROWS_WITH(kernel_cache::from_environment(), doctest::Contains("ORIME_CACHE_MIB is \"1 GB\""));
+        ::unsetenv("ORIME_CACHE_MIB");
+    }
+
     TEST_CASE_FIXTURE(empty_cache, "without a home there is no kernel cache") {
         CHECK_FALSE(stores_with({{"TMPDIR", root}}));
         CHECK(fs::is_empty(root));

@@ -39,6 +39,21 @@ TEST_SUITE("files") {
             check_refusal([&] { read_bytes(packed.substr(0, size)); }, "a.mtx:1: the gzip data ends early");
     }
 
+    TEST_CASE("text that holds no entries is refused at its limit, wherever it stands") {
+        const std::string mebibyte = gzipped(replace_all(std::string(1024, '\n'), "\n", std::string(1023, '%') + '\n'));
+        const auto comments = [&](std::size_t mebibytes) {
+            return replace_all(std::string(mebibytes, '.'), ".", mebibyte);
+        };
+        const std::string start = gzipped(banner), size = gzipped("1 1\n"), value = gzipped("6\n");
+        CHECK(read_bytes(start + comments(7) + size + comments(7) + value).value == std::vector<double>{6});
+        const std::string many = comments(1000);
+        const std::string_view refusal = "the text is above the limit of 16 MiB";
+        check_refusal([&] { read_bytes(start + many + size + value); }, refusal);
+        check_refusal([&] { read_bytes(start + size + many + value); }, refusal);
+        check_refusal([&] { read_bytes(start + size + value + many); }, refusal);
+        check_refusal([&] { return orime::read_matrix_market_vector(scratch_folder().write(value + many)); }, refusal);
+    }
+
     TEST_CASE("a wrong checksum is found, even far beyond the last entry") {
         std::string packed = gzipped(banner + "1 1\n6\n" + std::string(1'000'000, '\n'));
         ++packed[packed.size() - 8];

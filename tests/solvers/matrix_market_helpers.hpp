@@ -48,10 +48,11 @@ inline std::string contents(const fs::path& path) {
     return {std::istreambuf_iterator<char>(file), {}};
 }
 
-inline std::string replace_all(std::string text, std::string_view old_part, std::string_view new_part) {
-    for (std::size_t at = 0; (at = text.find(old_part, at)) != std::string::npos; at += new_part.size())
-        text.replace(at, old_part.size(), new_part);
-    return text;
+inline std::string replace_all(std::string_view text, std::string_view old_part, std::string_view new_part) {
+    std::string result;
+    for (std::size_t at = 0; (at = text.find(old_part)) != std::string::npos; text.remove_prefix(at + old_part.size()))
+        result.append(text.substr(0, at)).append(new_part);
+    return result.append(text);
 }
 
 /// Expands "MM" to the start of a banner, and " / " to a line break.

@@ -28,3 +28,4 @@
 #include <orime/section.hpp>
 #include <orime/shape.hpp>
 #include <orime/vec.hpp>
+#include <orime/version.hpp>

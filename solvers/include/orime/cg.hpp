@@ -26,19 +26,29 @@ struct cg_setup {
     orime::device device = {};
 };
 
+struct cg_progress {
+    std::int64_t iterations = 0;
+    /// By CG's recurrence, which drifts from the true |b - A x| / |b|.
+    double relative_residual = 0;
+};
+
 struct cg_options {
     /// Converged means |b - A x| <= rtol |b|. The default is 1e-4 in float, and else 1e-8.
     std::optional<double> rtol = {};
     /// The default is 20 times the number of rows.
     std::optional<std::int64_t> max_iterations = {};
+    /// Called before the first iteration. It returns how many to run before its next call, or 0 to end the solve.
+    /// Each call waits for the device, and changes no bit.
+    std::function<std::int64_t(const cg_progress&)> monitor = {};
 };
 
 enum class cg_status {
     converged,
     iteration_limit,
     not_positive_definite,
-    stagnated, ///< Rounding keeps the true residual above the tolerance.
-    not_finite ///< x is too large for its type, or the operator gave NaN or infinity.
+    stagnated,  ///< Rounding keeps the true residual above the tolerance.
+    not_finite, ///< x is too large for its type, or the operator gave NaN or infinity.
+    interrupted ///< The monitor returned 0.
 };
 
 /// The enumerator's name, such as "iteration_limit".

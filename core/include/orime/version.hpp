@@ -1,0 +1,6 @@
+// The version of these headers. The build reads it from here.
+#pragma once
+
+#define ORIME_VERSION_MAJOR 0
+#define ORIME_VERSION_MINOR 1
+#define ORIME_VERSION_PATCH 0
