@@ -1,24 +1,9 @@
 # The orime command, which uses the public API, and the threads and large vectors of solvers/io/.
 find_package(CLI11 REQUIRED)
-find_package(fmt REQUIRED)
-find_package(nlohmann_json REQUIRED)
 
-add_executable(orime_command
-  cg_command.cpp
-  command_line.cpp
-  devices_command.cpp
-  diffusion.cpp
-  generated_matrix.cpp
-  linear_system.cpp
-  main.cpp
-  output.cpp
-  ranks.cpp
-  rounded_system.cpp
-  selftest_cases.cpp
-  selftest_command.cpp
-  solve_memory.cpp
-  symmetry.cpp
-  timed_solve.cpp)
+file(GLOB sources CONFIGURE_DEPENDS *.cpp)
+list(FILTER sources EXCLUDE REGEX "/mpi_ranks.cpp$")
+add_executable(orime_command ${sources})
 set_target_properties(orime_command PROPERTIES
   OUTPUT_NAME orime
   RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/bin)
@@ -32,5 +17,3 @@ if(TARGET orime_mpi)
 endif()
 orime_warnings(orime_command)
 orime_unite_folders(orime_command)
-
-install(TARGETS orime_command RUNTIME DESTINATION bin)

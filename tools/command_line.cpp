@@ -1,11 +1,15 @@
 // Declares the options. CLI11 compiles slowly, so no other file includes it.
 #include "command_line.hpp"
 
+#include <orime/detail/spelling.hpp>
 #include <orime/error.hpp>
+#include <orime/version.hpp>
 
 #include <CLI/CLI.hpp>
 #include <fmt/format.h>
 
+#include <algorithm>
+#include <array>
 #include <charconv>
 #include <cmath>
 #include <string_view>
@@ -19,9 +23,12 @@ constexpr const char* examples = R"(Examples:
   orime selftest
   orime cg stencil27:64
   orime cg bcsstk14.mtx.gz --rhs b.mtx --out x.mtx --device opencl --rtol 1e-10
+  orime cg mesh3:40 --device all
+  orime cg a.mtx --history residuals.csv --plot residuals.svg
+  orime cg a.mtx --x0 x.mtx --out x.mtx    (goes on after Ctrl-C)
 
 Exit codes: 0 success; 1 not converged, not positive definite, or other bits in selftest;
-2 bad input or usage; 3 a device failure.)";
+2 bad input or usage; 3 a device failure; 130 interrupted.)";
 
 // CLI11's own conversions would take "" for 0, "010" for 8, and "nan" for a number.
 template <class Number>
@@ -65,7 +72,9 @@ void add_cg_options(CLI::App& app, cg_request& cg) {
     add_file(app, "--rhs", cg.rhs, "/dev/stdin", "The right-hand side b (default: A times a vector of ones)");
     add_file(app, "--x0", cg.x0, "/dev/stdin", "The first guess (default: zeros)");
     add_file(app, "--out", cg.out, "/dev/stdout", "Write x as a Matrix Market array");
-    add_device(app, cg.device, "A name from \"orime devices\"");
+    add_file(app, "--history", cg.history, "/dev/stdout", "Write each iteration's residual as CSV");
+    add_file(app, "--plot", cg.plot, "/dev/stdout", "Draw those residuals as SVG");
+    add_device(app, cg.device, R"(A name from "orime devices", or "all" to compare them)");
     add_number(app, "--rtol", cg.rtol, 0.0, "Converged means |b - A x| <= RTOL |b| (default: 1e-8, or 1e-4 in float)")
         ->type_name("RTOL");
     add_number(app, "--max-iterations", cg.max_iterations, std::int64_t{0},
@@ -82,11 +91,32 @@ void add_cg_options(CLI::App& app, cg_request& cg) {
     app.add_flag("--json", cg.json, "Print one JSON object");
 }
 
+/// For the first word that `app` did not know.
+std::string guess_meaning(const CLI::App& app) {
+    std::vector<std::string> names;
+    for (const CLI::App* command : app.get_subcommands({})) names.push_back(command->get_name());
+    for (const CLI::Option* option : app.get_options())
+        for (const std::string& name : option->get_lnames()) names.push_back("--" + name);
+    const std::vector<std::string> unknown = app.remaining();
+    if (unknown.empty()) return "";
+    return detail::suggestion(unknown.front().substr(0, unknown.front().find('=')),
+                              std::vector<std::string_view>(names.begin(), names.end()));
+}
+
+void require_one_reader_of_input(const cg_request& cg) {
+    const std::array<std::optional<std::filesystem::path>, 3> inputs{cg.matrix, cg.rhs, cg.x0};
+    if (std::ranges::count(inputs, std::filesystem::path("/dev/stdin")) > 1)
+        throw input_error("only one of MATRIX, --rhs and --x0 can be standard input");
+}
+
 } // namespace
 
 request parse_command_line(int argc, const char* const* argv) {
     CLI::App app("Solves sparse symmetric positive definite systems on GPUs and CPUs.", "orime");
     app.footer(examples);
+    app.set_version_flag("--version",
+                         fmt::format("orime {}.{}.{}\n", ORIME_VERSION_MAJOR, ORIME_VERSION_MINOR, ORIME_VERSION_PATCH),
+                         "Print the version");
     app.require_subcommand(0, 1); // With a least of 1, CLI11 would not name a mistyped command.
 
     devices_request devices;
@@ -104,9 +134,14 @@ request parse_command_line(int argc, const char* const* argv) {
         app.parse(argc, argv);
     } catch (const CLI::CallForHelp&) {
         return help_request{app.help()};
+    } catch (const CLI::CallForVersion& version) {
+        return help_request{version.what()};
     } catch (const CLI::ParseError& error) {
-        throw input_error(fmt::format("{}; see \"orime {}--help\"", error.what(), cg_app->parsed() ? "cg " : ""));
+        const CLI::App& meant = app.get_subcommands().empty() ? app : *app.get_subcommands().front();
+        throw input_error(fmt::format("{}; {}see \"orime {}--help\"", error.what(), guess_meaning(meant),
+                                      &meant == &app ? "" : meant.get_name() + " "));
     }
+    require_one_reader_of_input(cg);
     if (devices_app->parsed()) return devices;
     if (cg_app->parsed()) return cg;
     if (selftest_app->parsed()) return selftest;

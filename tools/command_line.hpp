@@ -22,7 +22,9 @@ struct cg_request {
     std::optional<std::filesystem::path> rhs;
     std::optional<std::filesystem::path> x0;
     std::optional<std::filesystem::path> out;
-    std::optional<std::string> device;
+    std::optional<std::filesystem::path> history;
+    std::optional<std::filesystem::path> plot;
+    std::optional<std::string> device; ///< Or "all".
     std::optional<double> rtol;
     std::optional<std::int64_t> max_iterations;
     std::string precision = "double"; ///< Or "float" or "double-float".

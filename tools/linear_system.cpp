@@ -2,9 +2,12 @@
 #include "linear_system.hpp"
 
 #include "generated_matrix.hpp"
+#include "progress_line.hpp"
 #include "solve_memory.hpp"
 #include "solvers/io/large_memory.hpp"
+#include "solvers/io/read_progress.hpp"
 #include "solvers/io/tasks.hpp"
+#include "stopwatch.hpp"
 #include "symmetry.hpp"
 
 #include <orime/error.hpp>
@@ -58,9 +61,16 @@ std::vector<double> times_ones(const std::string& name, const csr_matrix& matrix
     return b;
 }
 
+std::string describe_reading(double seconds) {
+    const double share = detail::share_of_entries_read;
+    if (share > 0 && share < 1) return fmt::format("reading: {:.0f}%{}", 100 * share, time_left(seconds, share));
+    return fmt::format("preparing the system: {:.0f} s so far", seconds);
+}
+
 } // namespace
 
 linear_system load_system(const cg_request& arguments, ranks& team) {
+    const progress_line line(team.is_first(), [clock = stopwatch()] { return describe_reading(clock.seconds()); });
     linear_system system;
     system.matrix = load_matrix(arguments.matrix, team);
     if (arguments.rhs)

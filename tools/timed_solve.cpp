@@ -1,6 +1,8 @@
 #include "timed_solve.hpp"
 
 #include "rounded_system.hpp"
+#include "solve_watch.hpp"
+#include "stopwatch.hpp"
 
 #include <orime/error.hpp>
 
@@ -40,28 +42,41 @@ private:
     double seconds_ = 0;
 };
 
-solution solve_in_double(linear_system& system, const device& where, const cg_request& arguments, ranks& team) {
+/// `solve(options, found)` is one solve from the first guess.
+template <class T, class Solve>
+solution repeat(timed_solver<T>& solver, const cg_request& arguments, std::int64_t nonzeros, ranks& team,
+                const stopwatch& setting_up, const Solve& solve) {
     solution found;
-    const stopwatch setting_up;
-    timed_solver<double> solver(where, arguments, team, std::move(system.matrix));
     found.setup_seconds = setting_up.seconds();
-
+    const double rtol = arguments.rtol.value_or(cg_solver<T>::default_rtol);
+    solve_watch watch(arguments, rtol, nonzeros, team);
     for (std::int64_t round = 0; round < arguments.repeat; ++round) {
+        watch.begin();
+        solve(cg_options{rtol, arguments.max_iterations, std::ref(watch)}, found);
+        found.solve_seconds = std::min(found.solve_seconds, solver.take_seconds());
+        if (found.result.status == cg_status::interrupted) break;
+    }
+    found.history = watch.take_history(found.result);
+    return found;
+}
+
+solution solve_in_double(linear_system& system, const device& where, const cg_request& arguments, ranks& team) {
+    const stopwatch setting_up;
+    const std::int64_t nonzeros = std::ssize(system.matrix.value);
+    timed_solver<double> solver(where, arguments, team, std::move(system.matrix));
+    return repeat(solver, arguments, nonzeros, team, setting_up, [&](const cg_options& options, solution& found) {
         found.x = system.x0;
         found.x.resize(system.b.size());
-        found.result = solver.solve(system.b, found.x, {arguments.rtol, arguments.max_iterations});
-        found.solve_seconds = std::min(found.solve_seconds, solver.take_seconds());
-    }
-    return found;
+        found.result = solver.solve(system.b, found.x, options);
+    });
 }
 
 /// The solver judges x by the rounded system. Where the original disagrees, it goes on to a smaller tolerance.
 template <class T>
 void solve_until_true(timed_solver<T>& solver, const rounded_system<T>& rounded, const linear_system& original,
-                      const cg_request& arguments, ranks& team, solution& found) {
+                      cg_options options, ranks& team, solution& found) {
     constexpr int most_tries = 5;
-    const double rtol = arguments.rtol.value_or(cg_solver<T>::default_rtol);
-    cg_options options{rtol, arguments.max_iterations};
+    const double rtol = *options.rtol;
     std::vector<T> x = rounded.x0;
     x.resize(rounded.b.size());
     cg_result& result = found.result = {};
@@ -81,17 +96,13 @@ void solve_until_true(timed_solver<T>& solver, const rounded_system<T>& rounded,
 
 template <class T>
 solution solve_rounded(const linear_system& system, const device& where, const cg_request& arguments, ranks& team) {
-    solution found;
     const stopwatch setting_up;
     rounded_system<T> rounded(system, arguments.matrix, team);
     timed_solver<T> solver(where, arguments, team, system.matrix, std::move(rounded.value));
-    found.setup_seconds = setting_up.seconds();
-
-    for (std::int64_t round = 0; round < arguments.repeat; ++round) {
-        solve_until_true(solver, rounded, system, arguments, team, found);
-        found.solve_seconds = std::min(found.solve_seconds, solver.take_seconds());
-    }
-    return found;
+    return repeat(solver, arguments, std::ssize(system.matrix.value), team, setting_up,
+                  [&](const cg_options& options, solution& found) {
+                      solve_until_true(solver, rounded, system, options, team, found);
+                  });
 }
 
 } // namespace

@@ -5,23 +5,14 @@
 
 #include <orime/cg.hpp>
 
-#include <chrono>
 #include <limits>
 
 namespace orime::command {
 
-class stopwatch {
-public:
-    [[nodiscard]] double seconds() const { return std::chrono::duration<double>(clock::now() - start_).count(); }
-
-private:
-    using clock = std::chrono::steady_clock;
-    clock::time_point start_ = clock::now();
-};
-
 struct solution {
     cg_result result; ///< Its status and residual hold for the system as it was read, in every precision.
     std::vector<double> x;
+    std::vector<double> history; ///< The residual after 0, 1, 2, ... iterations, if the request wants it.
     double setup_seconds = 0;
     double solve_seconds = std::numeric_limits<double>::infinity(); ///< The best of the repeats.
 };

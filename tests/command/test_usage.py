@@ -1,7 +1,9 @@
 """Options, reports and the list of devices."""
 
 import os
+import re
 import struct
+from pathlib import Path
 
 from support import DEVICES, SMALL, CommandTest, parse_json
 
@@ -21,6 +23,23 @@ class Usage(CommandTest):
         self.assert_refused(["cg", "stencil7:2", "b.mtx"], "b.mtx")
         self.assert_refused(["cg", "stencil7:2", "--tolerance", "1"], "--tolerance")
         self.assert_refused(["cg", "stencil7:2", "--rtol"], "--rtol")
+
+    def test_a_slip_gets_a_suggestion(self):
+        self.assert_refused(["device"], 'did you mean "devices"?')
+        self.assert_refused(["--verison"], 'did you mean "--version"?')
+        self.assert_refused(["cg", "--devcie", "cuda", "a.mtx"], 'did you mean "--device"?')
+        self.assert_refused(["cg", "a.mtx", "--max-iter=5"], 'did you mean "--max-iterations"?')
+        self.assert_refused(["selftest", "--jsno"], 'did you mean "--json"?', "orime selftest --help")
+        self.assert_refused(["cg", "stencil7:2", "--device", "CUDA"], 'did you mean "cuda"?')
+        self.assert_refused(["cg", "stencil7:2"], 'did you mean "openmp"?', env={"ORIME_DEVICE": "opnemp:0"})
+        self.assertNotIn("did you mean", self.orime("cg", "a.mtx", "--colour").stderr)
+
+    def test_the_version_is_that_of_the_header(self):
+        header = (Path(__file__).parents[2] / "core/include/orime/version.hpp").read_text()
+        self.assertEqual(self.orime("--version").stdout, "orime {}.{}.{}\n".format(*re.findall(r"\d+", header)))
+
+    def test_standard_input_has_one_reader(self):
+        self.assert_refused(["cg", "-", "--rhs", "-"], "only one", input="")
 
     def test_wrong_option_values(self):
         for option, values in {
@@ -51,7 +70,7 @@ class Report(CommandTest):
         report = self.solve(self.write_matrix(SMALL), "--out", "x.mtx")
         self.assertEqual(
             " ".join(report),
-            "status iterations relative_residual rows nonzeros device "
+            "status iterations relative_residual rows nonzeros device ranks "
             "precision read_seconds setup_seconds solve_seconds solution_hash",
         )
         self.assertEqual((report["iterations"], report["rows"], report["nonzeros"]), (2, 2, 4))
@@ -72,6 +91,19 @@ class Report(CommandTest):
         once, thrice = self.solve("mesh1:6"), self.solve("mesh1:6", "--repeat", 3)
         for key in "iterations", "solution_hash":
             self.assertEqual(once[key], thrice[key])
+
+    def test_all_devices_side_by_side(self):
+        names = [device["name"] for device in parse_json(self.orime("devices", "--json").stdout)["devices"]]
+        names.remove("check:0")
+        alone = self.solve("mesh1:6", "--out", "alone.mtx")
+        run = self.orime("cg", "mesh1:6", "--device", "all", "--json", "--out", "x.mtx")
+        report = parse_json(run.stdout)
+        self.assertEqual((run.returncode, report["bits_agree"], report["omitted"]), (0, True, []))
+        self.assertEqual([(each["device"], each["solution_hash"]) for each in report["runs"]], [(name, alone["solution_hash"]) for name in names])
+        self.assertEqual((self.folder / "x.mtx").read_text(), (self.folder / "alone.mtx").read_text())
+        run = self.orime("cg", "mesh1:6", "--device", "all", "--max-iterations", 2)
+        self.assertEqual((run.returncode, run.stdout.count("iteration_limit")), (1, len(names)))
+        self.assertIn("The bits agree" if len(names) > 1 else "no two solutions", run.stdout)
 
     def test_a_report_that_cannot_be_written_is_an_error(self):
         with open("/dev/full", "w") as full:
