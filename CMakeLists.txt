@@ -1,5 +1,11 @@
 cmake_minimum_required(VERSION 3.22...3.31)
-project(orime VERSION 0.1.0 DESCRIPTION "Loops that run on GPUs and CPUs with the same bits" LANGUAGES CXX)
+project(orime LANGUAGES CXX) # A version or a description here would become that of a parent which has none.
+
+set(orime_description "Loops that run on GPUs and CPUs with the same bits")
+file(STRINGS core/include/orime/version.hpp orime_version REGEX "^#define ORIME_VERSION_")
+list(TRANSFORM orime_version REPLACE ".* " "")
+list(JOIN orime_version . orime_version)
+set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS core/include/orime/version.hpp)
 
 set(ORIME_BACKENDS "" CACHE STRING "Any of cuda;opencl;openmp. Empty means all that are found")
 set(ORIME_MPI AUTO CACHE STRING "Build orime::mpi: ON, OFF, or AUTO for where MPI is found")
@@ -7,6 +13,7 @@ option(ORIME_BUILD_TOOLS "Build the orime command" ${PROJECT_IS_TOP_LEVEL})
 option(ORIME_BUILD_EXAMPLES "Build the examples" ${PROJECT_IS_TOP_LEVEL})
 option(ORIME_BUILD_TESTS "Build the tests" ${PROJECT_IS_TOP_LEVEL})
 option(ORIME_BUILD_BENCHMARKS "Build the benchmarks and their peers" OFF)
+option(ORIME_INSTALL "Have rules to install and package Orime" ${PROJECT_IS_TOP_LEVEL})
 option(ORIME_WERROR "Treat warnings in Orime's own code as errors" OFF)
 
 if(PROJECT_IS_TOP_LEVEL)
@@ -20,7 +27,6 @@ endif()
 set(CMAKE_CXX_EXTENSIONS OFF)
 set(CMAKE_CXX_SCAN_FOR_MODULES OFF)
 
-include(GNUInstallDirs)
 include(cmake/compiler.cmake)
 find_package(Boost 1.74 CONFIG REQUIRED)
 find_package(fmt 8 REQUIRED)
@@ -38,14 +44,13 @@ endforeach()
 target_include_directories(orime PRIVATE "${PROJECT_SOURCE_DIR}")
 target_link_libraries(orime PUBLIC Boost::headers PRIVATE fmt::fmt Threads::Threads ZLIB::ZLIB ${CMAKE_DL_LIBS})
 target_link_libraries(orime PRIVATE $<BUILD_INTERFACE:nlohmann_json::nlohmann_json>) # Headers only.
-target_compile_definitions(orime PRIVATE ORIME_CPU_DISPATCH)
-set_target_properties(orime PROPERTIES POSITION_INDEPENDENT_CODE ON VERSION ${PROJECT_VERSION} SOVERSION 0.1)
+orime_library_settings(orime)
 orime_export_kernel_flags(orime)
-orime_warnings(orime)
+# The runtime's threads and its records of kernels outlive a dlclose, so a plug-in must stay in memory.
+target_link_options(orime PUBLIC "LINKER:-z,nodelete")
 
 include(cmake/backends.cmake)
 orime_unite_folders(orime)
-include(cmake/install.cmake)
 
 if(ORIME_MPI STREQUAL "AUTO")
   find_package(MPI 3 QUIET COMPONENTS CXX)
@@ -58,6 +63,9 @@ endif()
 
 if(ORIME_BUILD_TOOLS)
   add_subdirectory(tools)
+endif()
+if(ORIME_INSTALL)
+  include(cmake/install.cmake)
 endif()
 if(ORIME_BUILD_EXAMPLES)
   add_subdirectory(examples)

@@ -33,11 +33,23 @@ function(orime_export_kernel_flags target)
     message(STATUS "Orime: this compiler fuses against -ffp-contract=off; the kernels at risk will not use wide vectors")
     target_compile_definitions(${target} PUBLIC
       "$<$<CXX_COMPILER_VERSION:${CMAKE_CXX_COMPILER_VERSION}>:ORIME_COMPILER_FUSES>")
+    set(orime_fusion_flag -DORIME_COMPILER_FUSES PARENT_SCOPE)
   endif()
 endfunction()
 
 function(orime_warnings target)
   target_compile_options(${target} PRIVATE -Wall -Wextra -Wpedantic -Wconversion $<$<BOOL:${ORIME_WERROR}>:-Werror>)
+endfunction()
+
+function(orime_library_settings target)
+  string(REGEX MATCH "^[0-9]+\\.[0-9]+" binary_interface ${orime_version})
+  set_target_properties(${target} PROPERTIES POSITION_INDEPENDENT_CODE ON VERSION ${orime_version} SOVERSION ${binary_interface})
+  target_compile_definitions(${target} PRIVATE ORIME_CPU_DISPATCH)
+  # A parent with no build type has not asked for a slow solver.
+  if(NOT CMAKE_CXX_FLAGS MATCHES "(^| )-O")
+    target_compile_options(${target} PRIVATE $<$<CONFIG:>:-O3>)
+  endif()
+  orime_warnings(${target})
 endfunction()
 
 # Under CMAKE_UNITY_BUILD, each folder of a target is one unit, so that a new file can clash only with its neighbours.

@@ -5,12 +5,9 @@ add_library(orime::mpi ALIAS orime_mpi)
 target_include_directories(orime_mpi PUBLIC "$<BUILD_INTERFACE:${CMAKE_CURRENT_SOURCE_DIR}/include>"
                                      PRIVATE "${PROJECT_SOURCE_DIR}")
 target_link_libraries(orime_mpi PUBLIC orime MPI::MPI_CXX PRIVATE fmt::fmt)
-target_compile_definitions(orime_mpi PRIVATE ORIME_CPU_DISPATCH)
-set_target_properties(orime_mpi PROPERTIES EXPORT_NAME mpi POSITION_INDEPENDENT_CODE ON
-                                           VERSION ${PROJECT_VERSION} SOVERSION 0.1)
-orime_warnings(orime_mpi)
+set_target_properties(orime_mpi PROPERTIES EXPORT_NAME mpi)
+if(NOT PROJECT_IS_TOP_LEVEL AND NOT ORIME_INSTALL)
+  set_target_properties(orime_mpi PROPERTIES EXCLUDE_FROM_ALL ON)
+endif()
+orime_library_settings(orime_mpi)
 orime_unite_folders(orime_mpi)
-
-install(TARGETS orime_mpi EXPORT orime-mpi-targets)
-install(DIRECTORY include/ TYPE INCLUDE)
-install(EXPORT orime-mpi-targets NAMESPACE orime:: DESTINATION "${orime_package_folder}")

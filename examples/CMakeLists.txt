@@ -10,7 +10,7 @@ function(orime_add_example name property)
   set_property(GLOBAL APPEND PROPERTY ${property} example_${name})
 endfunction()
 
-foreach(name cg himeno histogram matrix_product nbody particles pipeline scale)
+foreach(name cg himeno histogram matrix_product nbody particles pipeline scale tutorial)
   orime_add_example(${name} orime_examples)
 endforeach()
 
@@ -19,6 +19,13 @@ target_compile_definitions(example_black_scholes PRIVATE ORIME_CPU_DISPATCH) # T
 
 if(TARGET orime_mpi)
   orime_add_example(himeno_mpi orime_mpi_examples orime::mpi)
+endif()
+
+find_package(Eigen3 3.3 QUIET NO_MODULE)
+if(TARGET Eigen3::Eigen)
+  orime_add_example(eigen orime_examples Eigen3::Eigen)
+else()
+  message(STATUS "No eigen example: it needs Eigen (libeigen3-dev)")
 endif()
 
 # The static library is preferred, so that the program also runs on a machine without stb.

@@ -1,13 +1,15 @@
-"""Code that must not compile, with its messages. CXX names the compiler."""
+"""Code that must not compile, with its messages. CXX names the compiler, and MPI_FLAGS finds mpi.h."""
 
 import os
 import re
+import shlex
 import subprocess
 import unittest
 from pathlib import Path
 
 HERE = Path(__file__).resolve().parent
-INCLUDES = [HERE.parents[1] / folder / "include" for folder in ("layouts", "core", "solvers")]
+INCLUDES = [HERE.parents[1] / folder / "include" for folder in ("layouts", "core", "solvers", "distributed")]
+MPI_FLAGS = shlex.split(os.environ.get("MPI_FLAGS", ""))
 COMPILER = os.environ.get("CXX", "c++")
 IS_CLANG = "clang" in subprocess.run([COMPILER, "--version"], capture_output=True, text=True, check=True).stdout
 
@@ -69,9 +71,10 @@ class CompileErrors(unittest.TestCase):
                 self.assertIn("remove the flag", run.stderr)
 
     def test_each_public_header_compiles_alone(self):
-        headers = [header for folder in INCLUDES for header in sorted(folder.glob("orime/*.hpp"))]
+        folders = INCLUDES if MPI_FLAGS else INCLUDES[:-1]
+        headers = [header for folder in folders for header in folder.rglob("*.hpp") if "detail" not in header.relative_to(folder).parts]
         self.assertTrue(headers)
         for header in headers:
             with self.subTest(header.name):
-                run = compile_file(header)
+                run = compile_file(header, *MPI_FLAGS)
                 self.assertEqual(run.returncode, 0, run.stderr)

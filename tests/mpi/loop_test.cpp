@@ -65,7 +65,8 @@ TEST_CASE("a stencil reads its neighbours through the halo, also in a graph") {
     constexpr int halo = 2, passes = 3;
     for_each_team([](const mpi::communicator& ranks) {
         // Many rows to a rank, less than a row to one, and no inner point at all.
-        for (const auto& [rows, columns] : {std::pair(90, 41), std::pair(6, 700), std::pair(4, 9)}) {
+        for (const auto& size : {std::pair(90, 41), std::pair(6, 700), std::pair(4, 9)}) {
+            const int rows = size.first, columns = size.second;
             CAPTURE(rows);
             const mpi::grid plane(ranks, orime::shape(rows, columns), {.halo = halo, .border = halo});
             field now(plane, 2), next(plane, 2);

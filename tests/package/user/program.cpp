@@ -1,4 +1,5 @@
-// A first program, and the products that a compiler is most tempted to fuse once it may use every instruction.
+// A first program, CG, and the products that a compiler is most tempted to fuse once it may use every instruction.
+#include <orime/cg.hpp>
 #include <orime/orime.hpp>
 
 #include <cstdio>
@@ -37,9 +38,16 @@ int count_inexact_products() {
 
 } // namespace
 
-int main() {
+extern "C" int run_program() {
     std::vector<double> x(1000, 1.0), y(1000, 2.0);
     orime::loop(x.size()).with(0.5, x, y).run([](auto i, auto a, auto x, auto y) { y[i] += a * x[i]; });
     const double dot = orime::loop(x.size()).with(x, y).sum([](auto i, auto x, auto y) { return x[i] * y[i]; }).get();
     std::printf("dot %g, %d inexact\n", dot, count_inexact_products<double>() + count_inexact_products<float>());
+
+    const std::vector<int> row_start{0, 2, 4}, column{0, 1, 0, 1};
+    const std::vector<double> value{4, 1, 1, 3}, b{6, 7};
+    std::vector<double> solution(2);
+    const orime::cg_result result = orime::cg_solver(orime::csr_view(row_start, column, value)).solve(b, solution);
+    std::printf("x %g %g\n", solution[0], solution[1]);
+    return result.converged() ? 0 : 1;
 }

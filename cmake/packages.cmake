@@ -1,0 +1,15 @@
+# `cpack` in the build folder makes a .deb and a .tar.gz of the installed tree.
+set(CPACK_GENERATOR DEB TGZ)
+set(CPACK_PACKAGE_VERSION ${orime_version})
+set(CPACK_PACKAGE_DESCRIPTION_SUMMARY "${orime_description}")
+set(CPACK_PACKAGE_DESCRIPTION "A C++20 library for CUDA, OpenCL and OpenMP, with a conjugate gradient solver.")
+set(CPACK_PACKAGE_FILE_NAME "orime-${orime_version}-linux-${CMAKE_SYSTEM_PROCESSOR}")
+set(CPACK_PACKAGE_CONTACT "The Orime project" CACHE STRING "The maintainer that the .deb names")
+set(CPACK_RESOURCE_FILE_LICENSE "${PROJECT_SOURCE_DIR}/LICENSE")
+
+set(CPACK_DEBIAN_FILE_NAME DEB-DEFAULT)
+set(CPACK_DEBIAN_PACKAGE_SECTION libdevel)
+set(CPACK_DEBIAN_PACKAGE_SHLIBDEPS ON)
+set(CPACK_DEBIAN_PACKAGE_DEPENDS "libboost-dev, libfmt-dev, zlib1g-dev")
+set(CPACK_DEBIAN_PACKAGE_RECOMMENDS ocl-icd-libopencl1)
+include(CPack)

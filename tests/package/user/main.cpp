@@ -1,0 +1,3 @@
+extern "C" int run_program();
+
+int main() { return run_program(); }
