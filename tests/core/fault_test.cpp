@@ -14,7 +14,8 @@ namespace {
 /// A second instance of the default device's backend.
 orime::detail::backend& spare_backend() {
     static auto& found = *new std::vector<std::unique_ptr<orime::detail::backend>>;
-    const std::string& name = orime::device().name();
+    const orime::device chosen;
+    const std::string& name = chosen.name();
     for (const orime::detail::backend_entry& entry : orime::detail::backend_list())
         if (found.empty() && name.starts_with(entry.name)) found = entry.discover();
     return *found.at(std::stoul(name.substr(name.find(':') + 1)));
