@@ -106,6 +106,9 @@ foreach(example IN LISTS examples cuda_examples)
     endif()
     add_test(NAME ${name} COMMAND ${example} ${size})
     set_property(TEST ${name} PROPERTY ENVIRONMENT ORIME_DEVICE=${device} ${private_caches})
+    if(example MATCHES "eigen|tutorial") # The suite has the solver's kernels too.
+      set_property(TEST ${name} PROPERTY ENVIRONMENT ORIME_DEVICE=${device} ${test_settings})
+    endif()
   endforeach()
 endforeach()
 
@@ -119,8 +122,11 @@ endfunction()
 
 list(JOIN fast_devices " " device_words)
 if(TARGET orime_command AND fast_devices)
-  # Other tests run meanwhile, so threads that spin would only take their time.
-  add_python_tests(command OMP_WAIT_POLICY=passive "ORIME_COMMAND=$<TARGET_FILE:orime_command>" "ORIME_TEST_DEVICES=${device_words}")
+  set(command_settings "ORIME_COMMAND=$<TARGET_FILE:orime_command>" "ORIME_TEST_DEVICES=${device_words}")
+  add_python_tests(command OMP_WAIT_POLICY=passive ${command_settings})
+  # Its threads meet in each of thousands of iterations, which is very slow on cores that other tests are using.
+  add_python_tests(collection "PYTHONPATH=${CMAKE_CURRENT_SOURCE_DIR}/command" ${command_settings})
+  set_tests_properties(collection PROPERTIES PROCESSORS 2)
 endif()
 if(fast_devices)
   add_executable(orime_watched watch/program.cpp)

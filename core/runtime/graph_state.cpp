@@ -88,6 +88,8 @@ graph_state::~graph_state() {
 }
 
 void graph_state::run_one_at_a_time() const {
+    const bool has_host_step =
+        std::ranges::any_of(actions_, [](const action& next) { return std::holds_alternative<host_call>(next); });
     for (const action& next : actions_) {
         if (const auto* call = std::get_if<host_call>(&next)) {
             submit(*call);
@@ -96,7 +98,7 @@ void graph_state::run_one_at_a_time() const {
         const auto lock = lock_runtime();
         if (const auto* work = std::get_if<step>(&next)) {
             if (work->device != nullptr) require_present(*work, *work->device);
-            execute(*work, suits_host(*work) ? nullptr : device_of(*work));
+            execute(*work, has_host_step && suits_host(*work) ? nullptr : device_of(*work));
         } else {
             std::get<exchange>(next).apply();
         }

@@ -27,7 +27,7 @@ int main(int argc, char** argv) {
     std::cout << "after " << checked_sweeps << " sweeps, the residual is " << residual.get() << ", and the pressure "
               << (agrees ? "has the bits of" : "DIFFERS from") << " the serial code's\n";
 
-    constexpr int timed_sweeps = 100;
+    const int timed_sweeps = device.name().starts_with("check") ? 5 : 100; // That one interprets.
     const auto start = std::chrono::steady_clock::now();
     for (int k = 0; k < timed_sweeps; ++k) residual = problem.sweep(device);
     const float last = residual.get();

@@ -46,7 +46,7 @@ std::int64_t with_loops(const matrix& a, const vector& b, vector& x) {
 
 std::int64_t with_region(const matrix& a, const vector& b, vector& x) {
     vector r = b, p(b.size()), q(b.size());
-    const orime::data_region region(orime::copyin(a), orime::copy(x), orime::copyin(r), orime::copyin(p),
+    const orime::data_region region(orime::copyin(a), orime::copy(x), orime::copy(r), orime::copyin(p),
                                     orime::create(q));
     return iterate(a, x, r, p, q);
 }

@@ -21,7 +21,7 @@ get_directory_property(writers TESTS)
 list(REMOVE_ITEM writers oclgrind) # It repeats a part of the suite.
 foreach(writer IN LISTS writers)
   get_test_property(${writer} ENVIRONMENT settings)
-  if("ORIME_DEVICE=${device}" IN_LIST settings OR writer MATCHES "^(command|watch|compilers)$")
+  if("ORIME_DEVICE=${device}" IN_LIST settings OR writer MATCHES "^(command|collection|watch|compilers)$")
     set_property(TEST ${writer} APPEND PROPERTY ENVIRONMENT "ORIME_DUMP=${amd_sources}")
     set_property(TEST ${writer} APPEND PROPERTY FIXTURES_REQUIRED amd_folder)
     set_property(TEST ${writer} APPEND PROPERTY FIXTURES_SETUP amd_sources)

@@ -33,8 +33,8 @@ class PackageTest(unittest.TestCase):
         self.assertEqual(run.returncode == 0, succeeds, run.stdout)
         return " ".join(run.stdout.split())
 
-    def build_user(self, *options, flags=""):
-        self.run_command(CMAKE, "-S", self.user, "-B", self.build, *options, CXXFLAGS=f"{os.environ.get('CXXFLAGS', '')} {flags}")
+    def build_user(self, *options, flags="", **settings):
+        self.run_command(CMAKE, "-S", self.user, "-B", self.build, *options, CXXFLAGS=f"{os.environ.get('CXXFLAGS', '')} {flags}", **settings)
         self.run_command(CMAKE, "--build", self.build, "--parallel", os.environ.get("CMAKE_BUILD_PARALLEL_LEVEL", "2"))
 
     def check_user(self):

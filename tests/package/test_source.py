@@ -1,8 +1,16 @@
 """Orime's source, configured alone or inside another project."""
 
 import shutil
+import subprocess
 
 from support import CMAKE, ROOT, PackageTest
+
+
+def quickest_compiler():
+    """As a setting. clang++ is twice as quick without optimisation, and the other tests have the default."""
+    probe = "clang++", "-fopenmp", "-fsyntax-only", "-x", "c++", "-"
+    works = shutil.which("clang++") and subprocess.run(probe, input=b"#include <omp.h>", capture_output=True).returncode == 0
+    return {"CXX": "clang++"} if works else {}
 
 
 class Source(PackageTest):
@@ -24,7 +32,7 @@ class Source(PackageTest):
     def test_fetch_content_then_add_subdirectory_then_a_shared_install(self):
         """One unoptimised build of the library serves all three."""
         quick = "-DBUILD_SHARED_LIBS=ON", "-DCMAKE_UNITY_BUILD=ON", "-DORIME_MPI=OFF"
-        self.build_user(f"-DGIT_URL={self.make_repository()}", *quick, flags="-O0")
+        self.build_user(f"-DGIT_URL={self.make_repository()}", *quick, flags="-O0", **quickest_compiler())
         self.check_user()
         self.check_parent_is_untouched(self.build)
 
