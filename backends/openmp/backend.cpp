@@ -3,6 +3,7 @@
 #include "backends/openmp/timed_sequence.hpp"
 #include "core/runtime/float_mode.hpp"
 #include "core/runtime/host_backend.hpp"
+#include "core/runtime/lock.hpp"
 
 #include <fmt/format.h>
 #include <omp.h>
@@ -46,6 +47,7 @@ public:
 std::vector<std::unique_ptr<backend>> discover() {
     std::vector<std::unique_ptr<backend>> found;
     found.push_back(std::make_unique<openmp_backend>(available_threads()));
+    lock_first_at_fork();
     return found;
 }
 

@@ -23,6 +23,10 @@ constinit int generation = 0;
 
 std::unique_lock<std::recursive_mutex> lock_runtime() { return std::unique_lock(runtime_mutex); }
 
+void lock_first_at_fork() {
+    pthread_atfork([] { runtime_mutex.lock(); }, [] { runtime_mutex.unlock(); }, nullptr);
+}
+
 int fork_generation() { return generation; }
 
 } // namespace orime::detail
