@@ -1,4 +1,5 @@
 # The yardsticks that cg.py times beside Orime. Each is built if its library is found.
+set(CMAKE_UNITY_BUILD OFF) # A peer must be compiled apart from what it is compared with.
 
 # A peer is built at its best in any build type, and without the flags that make Orime exact.
 function(orime_add_yardstick name source)
