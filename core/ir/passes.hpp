@@ -47,5 +47,7 @@ bool negates_fma(const function& code);
 /// Whether `omp simd` could change the order of two accesses to one element within an iteration. A vectoriser joins
 /// a[2*i] and a[2*i + 1] into one access, and under that pragma ignores an a[k] between them. It errs towards yes.
 bool invites_reordering(const function& body, bool aliased);
+/// Under `omp simd`, clang joins neighbouring accesses even across a store to the very same number.
+bool returns_to_store_among_neighbours(const function& body);
 
 } // namespace orime::detail::ir

@@ -2,6 +2,7 @@
 #include "core/ir/passes.hpp"
 
 #include <map>
+#include <set>
 
 namespace orime::detail::ir {
 namespace {
@@ -43,6 +44,26 @@ bool invites_reordering(const function& body, bool aliased) {
         if (!exposed) continue;
         for (auto& [key, earlier] : seen)
             earlier.interrupted |= key.first != own && (aliased || key.first.first == array) && (stores || key.second);
+    }
+    return false;
+}
+
+bool returns_to_store_among_neighbours(const function& body) {
+    const per_value<std::uint64_t> index = sample_values(body, 1);
+    const per_value<std::uint64_t> other_index = sample_values(body, 2);
+    struct visits {
+        std::set<std::uint64_t> reached, stored;
+        bool returns = false;
+    };
+    std::map<family, visits> seen;
+    for (value_id id = 0; id < body.size(); ++id) {
+        if (spreads_lanes(body[id].op)) seen.clear();
+        if (!accesses_array(body[id].op)) continue;
+        visits& own = seen[family(body[id].immediate, index[id] - other_index[id])];
+        own.returns |= own.stored.contains(index[id]);
+        own.reached.insert(index[id]);
+        if (body[id].op != opcode::load) own.stored.insert(index[id]);
+        if (own.returns && own.reached.size() > 1) return true;
     }
     return false;
 }

@@ -107,8 +107,10 @@ void traced_kernel::choose_native_forms() {
         std::ranges::find(body_.statements, opcode::atomic, &ir::statement::op) != body_.statements.end();
     const bool loses_rounding = code_.native[0].cautious != nullptr && ir::invites_lost_rounding(body_);
     const bool loses_sign = ir::negates_fma(body_) || ir::negates_fma(combine_);
+    const bool loses_store = code_.native[0].by_clang && ir::returns_to_store_among_neighbours(body_);
     for (const bool aliased : {false, true}) {
-        const bool reorders = must_take_turns || loses_rounding || loses_sign || ir::invites_reordering(body_, aliased);
+        const bool reorders =
+            must_take_turns || loses_store || loses_rounding || loses_sign || ir::invites_reordering(body_, aliased);
         for (std::size_t kind = 0; kind < native_.size(); ++kind) {
             const native_forms& forms = code_.native[kind];
             const native_function fastest = fuses && forms.cautious != nullptr ? forms.cautious : widest_form(forms);

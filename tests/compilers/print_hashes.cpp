@@ -88,6 +88,21 @@ void hash_rounding_errors(const char* name) {
     print_hash(name, errors.read());
 }
 
+/// clang 14 loads both numbers of a pair at once, before the store to the first.
+void hash_reloads(const char* name) {
+    std::vector<double> pairs = random_values<double>(6);
+    const std::size_t count = pairs.size() / 2;
+    std::vector<double> before(count), after(count);
+    orime::loop(count).with(pairs, before, after).run([](auto i, auto pairs, auto before, auto after) {
+        const auto second = pairs[2 * i + 1];
+        pairs[2 * i] = -1;
+        before[i] = second;
+        after[i] = pairs[2 * i];
+        pairs[2 * i + 1] = 0;
+    });
+    print_hash(name, std::span<const double>(after));
+}
+
 constexpr auto in_double_float = [](auto x, auto y) {
     const auto pair = orime::cast<orime::double_float>(x);
     return orime::sqrt(pair * y + 0.1) / (pair - 3);
@@ -100,6 +115,7 @@ int main() {
     hash_complex_product<float>("complex product in float");
     hash_function<float>("arithmetic", [](auto x, auto y) { return x * y + orime::sqrt(x) / orime::fma(x, y, 1.0F); });
     hash_rounding_errors("rounding errors");
+    hash_reloads("reloads");
     hash_function<double>("exp, erfc and pow",
                           [](auto x, auto y) { return orime::exp(x) + orime::pow(orime::erfc(x), y); });
     hash_function<float>("sin and log1p", [](auto x, auto y) { return orime::sin(100.0F * x) * orime::log1p(y); });

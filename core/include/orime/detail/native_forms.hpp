@@ -20,6 +20,12 @@
 
 namespace orime::detail {
 
+#if defined(__clang__)
+constexpr bool compiled_by_clang = true;
+#else
+constexpr bool compiled_by_clang = false;
+#endif
+
 template <bool Vectorise, class Body>
 ORIME_INLINE inline void independent_loop(std::int64_t count, const Body& body) {
     if constexpr (Vectorise) {
@@ -64,7 +70,7 @@ struct compiled {
     static constexpr native_function cautious = ordered;
 #endif
 
-    static constexpr native_forms forms{baseline, avx2, avx512, cautious, ordered};
+    static constexpr native_forms forms{baseline, avx2, avx512, cautious, ordered, compiled_by_clang};
 };
 
 /// Chunk<kind> is the same type as Chunk<addressing::declared> where that kind changes no argument.

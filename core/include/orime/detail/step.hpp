@@ -88,6 +88,7 @@ struct native_forms {
     native_function avx512 = nullptr;
     native_function cautious = nullptr; ///< Set where the compiler may fuse a product into an alternating sum.
     native_function ordered = nullptr;  ///< Without `omp simd`. Every loop has it.
+    bool by_clang = false;
 };
 
 /// What the native code must assume of the arrays whose layout is chosen at run time.
