@@ -30,4 +30,4 @@ endforeach()
 
 add_test(NAME amd_compiles COMMAND Python3::Interpreter "${CMAKE_CURRENT_LIST_DIR}/compile_kernels.py" "${ORIME_AMD_CLANG}"
                                    "${ORIME_AMD_LIBRARIES}" "${amd_sources}")
-set_tests_properties(amd_compiles PROPERTIES FIXTURES_REQUIRED amd_sources)
+set_tests_properties(amd_compiles PROPERTIES FIXTURES_REQUIRED amd_sources PROCESSORS 2)

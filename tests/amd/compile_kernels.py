@@ -8,6 +8,7 @@ import resource
 import subprocess
 import sys
 import tempfile
+from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
 TARGETS = "gfx90a", "gfx1030"  # 64 lanes and 32.
@@ -40,6 +41,13 @@ def compile_unit(compiler, target, kernels):
     return usage
 
 
+def compile_all(compiler, target, kernels):
+    usage = {}
+    for first in range(0, len(kernels), KERNELS_IN_A_UNIT):
+        usage |= compile_unit(compiler, target, kernels[first : first + KERNELS_IN_A_UNIT])
+    return usage
+
+
 def main(clang, libraries, folder):
     compiler = [clang, "-cl-std=CL1.2", "-cl-fp32-correctly-rounded-divide-sqrt", "-w", "-O2"]
     compiler += ["-target", "amdgcn-amd-amdhsa", f"--rocm-device-lib-path={libraries}", "-Wl,--no-undefined"]
@@ -47,11 +55,10 @@ def main(clang, libraries, folder):
     kernels = distinct_kernels(Path(folder))
     if not kernels:
         sys.exit(f"{folder} has no OpenCL source")
+    with ThreadPoolExecutor() as threads:
+        usages = list(threads.map(lambda target: compile_all(compiler, target, kernels), TARGETS))
     details = []  # After the totals, because CTest keeps only the start of an output.
-    for target in TARGETS:
-        usage = {}
-        for first in range(0, len(kernels), KERNELS_IN_A_UNIT):
-            usage |= compile_unit(compiler, target, kernels[first : first + KERNELS_IN_A_UNIT])
+    for target, usage in zip(TARGETS, usages):
         spills = {file: counts for file, counts in usage.items() if any(counts)}
         in_memory = sum(vector > 0 for _, vector in spills.values())
         print(f"{target}: {len(usage)} kernels linked; {len(spills)} spill registers, {in_memory} of them to memory")
