@@ -50,8 +50,7 @@ public:
         device_rows{target_, x_.size()}
             .with("boundary_gather", source_, x, ghosts, x_)
             .run([](auto i, auto source, auto x, auto ghosts, auto gathered) {
-                when(
-                    source[i] >= 0, [&] { gathered[i] = x[source[i]]; }, [&] { gathered[i] = ghosts[~source[i]]; });
+                when(source[i] >= 0, [&] { gathered[i] = x[source[i]]; }, [&] { gathered[i] = ghosts[~source[i]]; });
             });
         multiply_(x_, y_, unused);
         device_rows{target_, row_.size()}

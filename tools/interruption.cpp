@@ -22,11 +22,11 @@ void note_signal(int signal) {
 } // namespace
 
 void defer_interruption() {
-    struct sigaction note {};
+    struct sigaction note{};
     note.sa_handler = note_signal;
     note.sa_flags = SA_RESTART;
     for (const int signal : {SIGINT, SIGTERM}) {
-        struct sigaction earlier {};
+        struct sigaction earlier{};
         sigaction(signal, nullptr, &earlier);
         if (earlier.sa_handler != SIG_IGN) sigaction(signal, &note, nullptr); // As a script's background jobs have it.
     }

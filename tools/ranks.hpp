@@ -51,7 +51,8 @@ public:
 
     /// Each process in turn applies `update` to the value, and all get the last one's result.
     template <class Value, class Update>
-    requires std::is_trivially_copyable_v<Value> Value in_turn(Value value, const Update& update) {
+        requires std::is_trivially_copyable_v<Value>
+    Value in_turn(Value value, const Update& update) {
         pass_on(std::as_writable_bytes(std::span(&value, 1)), [&] { update(value); });
         return value;
     }

@@ -77,7 +77,7 @@ bool is_trusted(const struct stat& status) {
 std::optional<std::string> read_trusted(const fs::path& path) {
     // Without O_NONBLOCK, opening a FIFO would wait for a writer.
     const open_file file = adopt(::open(path.c_str(), O_RDONLY | O_NOFOLLOW | O_NONBLOCK | O_CLOEXEC), "rb");
-    struct stat status {};
+    struct stat status{};
     if (!file || ::fstat(::fileno(file.get()), &status) != 0) return std::nullopt;
     if (!is_trusted(status) || status.st_size > largest_entry) return std::nullopt;
     ::futimens(::fileno(file.get()), nullptr); // Its time is that of its last use.

@@ -103,7 +103,7 @@ contender nbody(long count, long slice, bool in_parallel) {
 
 void count_bytes(const std::uint32_t* words, long count, std::uint32_t* totals) {
     std::fill_n(totals, bins, 0);
-#pragma omp parallel for reduction(+ : totals[:bins])
+#pragma omp parallel for reduction(+ : totals[ : bins])
     for (long i = 0; i < count; ++i) {
         const std::uint32_t word = words[i];
         for (int shift = 0; shift < 32; shift += 8) ++totals[(word >> shift) & 255];

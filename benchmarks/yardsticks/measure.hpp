@@ -24,8 +24,7 @@ struct timing {
 
 /// Times `solve`, which returns its iterations. `prepare` runs before each solve, off the clock.
 template <class Solve, class Prepare = void (*)()>
-timing best_of_three(
-    const std::string& variant, Solve solve, Prepare prepare = [] {}) {
+timing best_of_three(const std::string& variant, Solve solve, Prepare prepare = [] {}) {
     timing best{variant};
     for (int repeat = 0; repeat < 3; ++repeat) {
         prepare();

@@ -28,8 +28,7 @@ public:
 
     void time_solve(const std::string& variant) {
         set_up();
-        report(best_of_three(
-            variant, [&] { return solve(b_, x_); }, [&] { clear(); }));
+        report(best_of_three(variant, [&] { return solve(b_, x_); }, [&] { clear(); }));
     }
 
     /// With b and x on the device, as the vendor's are. It follows time_solve.
@@ -40,16 +39,14 @@ public:
             orime::loop(x.size()).on(device_).with(b, x).run([](auto i, auto in, auto out) { out[i] = 0 * in[i]; });
             orime::wait();
         };
-        const timing best = best_of_three(
-            variant, [&] { return solve(b, x); }, clear_x);
+        const timing best = best_of_three(variant, [&] { return solve(b, x); }, clear_x);
         x_ = x.to_vector();
         report(best);
     }
 
     /// From CSR in the host's memory to x there. After time_solve, the context is warm and the kernels are built.
     void time_end_to_end(const std::string& variant) {
-        report(best_of_three(
-            variant, [&] { return set_up(), solve(b_, x_); }, [&] { solver_.reset(), clear(); }));
+        report(best_of_three(variant, [&] { return set_up(), solve(b_, x_); }, [&] { solver_.reset(), clear(); }));
     }
 
 private:

@@ -57,8 +57,8 @@ private:
     void time_iterations(const char* variant, const device_csr& a, const product_maker& make_product, cg_form form) {
         const timing best = attempt(variant, [&] {
             vendor_solver solver(handles_, a, b_, make_product, form);
-            const timing found = best_of_three(
-                variant, [&] { return solver.iterate(limit_); }, [&] { solver.start(); });
+            const timing found =
+                best_of_three(variant, [&] { return solver.iterate(limit_); }, [&] { solver.start(); });
             solver.fetch(x_);
             return found;
         });

@@ -24,7 +24,8 @@ ORIME_INLINE inline void transpose(std::array<four_floats, 4>& rows) {
 
 /// Replaces the first Count values of four runs, which start Stride apart, by the sums before them. Gives the totals.
 template <std::size_t Count, std::size_t Stride>
-requires(Count % 4 == 0) ORIME_INLINE inline std::array<float, 4> scan_four_runs(float* values) {
+    requires(Count % 4 == 0)
+ORIME_INLINE inline std::array<float, 4> scan_four_runs(float* values) {
     four_floats sums = {};
 #pragma GCC unroll 8
     for (std::size_t first = 0; first < Count; first += 4) {

@@ -36,8 +36,7 @@ inline constexpr auto inside = [](auto m, auto i, auto j) {
 };
 inline constexpr auto element = [](auto m, auto i, auto j) { return m(i, j); };
 inline constexpr auto element_or_zero = [](auto m, auto i, auto j) {
-    return orime::select(
-        inside(m, i, j), [&] { return m(i, j); }, 0.0F);
+    return orime::select(inside(m, i, j), [&] { return m(i, j); }, 0.0F);
 };
 
 inline constexpr auto load_tile = [](auto gang, auto& part, auto m, auto top, auto left) {
@@ -50,8 +49,7 @@ inline constexpr auto load_tile = [](auto gang, auto& part, auto m, auto top, au
         });
     };
     // Most tiles are whole, and need no test for each element.
-    orime::when(
-        inside(m, top + tile - 1, left + tile - 1), [&] { load(element); }, [&] { load(element_or_zero); });
+    orime::when(inside(m, top + tile - 1, left + tile - 1), [&] { load(element); }, [&] { load(element_or_zero); });
 };
 
 /// A gang makes one tile of c. Each lane has a few rows of one column, so a value of b is read once for all of them.

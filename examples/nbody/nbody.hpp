@@ -16,8 +16,7 @@ inline constexpr float softening = 0.01F;
 inline constexpr auto attract = [](auto gang, auto first_own, auto bodies, auto accelerations) {
     // Beyond the last body come ones without mass.
     const auto body_at = [&](auto i) {
-        return orime::select(
-            i < bodies.size(), [&] { return orime::load(bodies[i]); }, vector{});
+        return orime::select(i < bodies.size(), [&] { return orime::load(bodies[i]); }, vector{});
     };
     const auto zeros = [&] { return orime::per_lane(gang, 0.0F); };
     auto others = orime::shared<vector, tile>(gang);

@@ -51,7 +51,7 @@ void copy_owner_and_mode(const struct stat& earlier, int descriptor) {
 } // namespace
 
 output_file::output_file(const fs::path& path) : path_(path), target_(follow_links(path)) {
-    struct stat earlier {};
+    struct stat earlier{};
     if (const std::optional<int> descriptor = own_descriptor(target_)) {
         // Opening it afresh would not share its offset, and later output would overwrite ours.
         descriptor_ = fcntl(*descriptor, F_DUPFD_CLOEXEC, 0);

@@ -32,8 +32,9 @@ constexpr auto fill_block_row = [](auto i, auto size, auto start, auto column, a
 /// A copy of the elements from `first` on.
 template <std::size_t Size>
 auto load_run(auto values, auto first, auto step) {
-    return [&]<std::size_t... K>(std::index_sequence<K...>) { return std::array{values[first + step * int{K}]...}; }
-    (std::make_index_sequence<Size>{});
+    return [&]<std::size_t... K>(std::index_sequence<K...>) {
+        return std::array{values[first + step * int{K}]...};
+    }(std::make_index_sequence<Size>{});
 }
 
 template <std::size_t Size>

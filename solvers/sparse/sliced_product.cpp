@@ -30,8 +30,7 @@ auto row_sum(auto i, auto packets_and_rank, auto slice_start, auto word, auto va
     const auto rank = cast<int>(packets_and_rank[i]) & (slice_height - 1);
     const auto slice = slice_start[i >> 5];
     const auto word_of = [&](auto k) {
-        return select(
-            k < packets, [&] { return word[slice + rank + k * slice_height]; }, 0);
+        return select(k < packets, [&] { return word[slice + rank + k * slice_height]; }, 0);
     };
     const auto value_of = [&](auto k, int entry) {
         return select(

@@ -31,24 +31,18 @@ TEST_CASE("when and select choose as if and ?: do") {
         column put(i, cells);
         auto branch = orime::local(i, 0);
         orime::when(
-            i % 2 == 0,
-            [&] {
-                orime::when(
-                    i % 3 == 0, [&] { branch = 1; }, [&] { branch = 2; });
-            },
+            i % 2 == 0, [&] { orime::when(i % 3 == 0, [&] { branch = 1; }, [&] { branch = 2; }); },
             [&] { orime::when(i > 50, [&] { branch = 3; }); });
         put(branch);
 
         // Changing the condition in the first arm must not run the second.
         auto small = i < 10;
-        orime::when(
-            small, [&] { small = false, branch = 1; }, [&] { branch = 2; });
+        orime::when(small, [&] { small = false, branch = 1; }, [&] { branch = 2; });
         put(branch);
 
         put(orime::select(i % 4, 1, 0.5));
         auto evaluated = orime::local(i, 0);
-        put(orime::select(
-            i % 5 != 0, [&] { return ++evaluated, 100 / (i % 5); }, -1));
+        put(orime::select(i % 5 != 0, [&] { return ++evaluated, 100 / (i % 5); }, -1));
         put(evaluated);
 
         constexpr bool plain = true;

@@ -30,7 +30,7 @@ std::string refusal(const capabilities& offered, opcode op, number_type type, ir
 
 TEST_CASE("a device refuses the kernels that need what it lacks, and no others" * doctest::test_suite("files")) {
     struct lack {
-        bool float_capabilities::*feature;
+        bool float_capabilities::* feature;
         opcode op;
         std::string words;
     };

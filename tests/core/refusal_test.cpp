@@ -26,8 +26,7 @@ TEST_CASE("a plain variable that changes under a condition is refused") {
     });
     check_refused("orime::local", [](auto i, auto out) {
         int flag = 0;
-        orime::when(
-            i > 1, [&] { flag = 1; }, [&] { flag = 2; });
+        orime::when(i > 1, [&] { flag = 1; }, [&] { flag = 2; });
         out[i] = flag;
     });
     // Skipping either body alone changes nothing.
@@ -47,13 +46,11 @@ TEST_CASE("a plain variable that changes under a condition is refused") {
     // Only the other arm sees it.
     check_refused("orime::local", [](auto i, auto out) {
         int flag = 0;
-        orime::when(
-            i > 1, [&] { flag = 1; }, [&] { out[i] = flag; });
+        orime::when(i > 1, [&] { flag = 1; }, [&] { out[i] = flag; });
     });
     check_refused("orime::local", [](auto i, auto out) {
         int calls = 0;
-        out[i] = orime::select(
-            i > 1, [&] { return ++calls; }, 0);
+        out[i] = orime::select(i > 1, [&] { return ++calls; }, 0);
         out[i] += calls;
     });
 }

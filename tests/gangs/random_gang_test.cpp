@@ -103,6 +103,7 @@ void check_program() {
 } // namespace
 
 TEST_CASE("random programs of a gang give what plain loops give") {
-    []<uint64_t... Seed>(std::integer_sequence<uint64_t, Seed...>) { (check_program<Seed>(), ...); }
-    (std::make_integer_sequence<uint64_t, 24>{});
+    []<uint64_t... Seed>(std::integer_sequence<uint64_t, Seed...>) {
+        (check_program<Seed>(), ...);
+    }(std::make_integer_sequence<uint64_t, 24>{});
 }

@@ -102,11 +102,7 @@ TEST_CASE("records are locals and arms of select, and load copies them") {
             }
             orime::when(i % 5 == 0, [&] { sum = p[i]; });
             const auto eager = orime::select(i % 2 == 0, sum, p[i]);
-            const auto lazy = orime::select(
-                i % 3 == 0, [&] { return old; },
-                [] {
-                    return padded{9, 8, 7};
-                });
+            const auto lazy = orime::select(i % 3 == 0, [&] { return old; }, [] { return padded{9, 8, 7}; });
             p[i] = orime::select(old.c > 25, eager, lazy);
             p[i].d += given.d * sum.d + eager.d;
         },

@@ -76,8 +76,7 @@ void misuse(std::vector<double>& data, const std::vector<double>& constant, orim
     // error: captures nothing
     each.sum([&](auto i, auto x) { return x[i] * factor; });
     // error: captures nothing
-    each.reduce(
-        0.0, [factor](auto a, auto b) { return a + b * factor; }, [](auto i, auto x) { return x[i]; });
+    each.reduce(0.0, [factor](auto a, auto b) { return a + b * factor; }, [](auto i, auto x) { return x[i]; });
     // error: one index for each dimension
     each.run([](auto i, auto x) { x(i, i); });
     // error: returns a number

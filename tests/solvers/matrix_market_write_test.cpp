@@ -97,11 +97,8 @@ TEST_SUITE("files") {
         const fs::path earlier = folder.write("earlier");
         fs::create_symlink("loop", folder.path() / "loop");
 
-        check_refusal(
-            [&] {
-                orime::write_matrix_market_vector(earlier, std::vector<double>{1, std::nan("")});
-            },
-            "a.mtx: cannot write: row 2 is nan");
+        check_refusal([&] { orime::write_matrix_market_vector(earlier, std::vector<double>{1, std::nan("")}); },
+                      "a.mtx: cannot write: row 2 is nan");
         check_refusal([&] { write_sample(folder.path() / "absent/x.mtx"); }, "x.mtx: cannot write: No such file");
         check_refusal([&] { write_sample(folder.path()); }, "cannot write: Is a directory");
         check_refusal([&] { write_sample(folder.path() / "loop"); }, "loop: cannot write: Too many levels");

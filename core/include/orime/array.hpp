@@ -27,8 +27,7 @@ struct copy_element {
         constexpr std::size_t count = sizeof...(arguments) - 2;
         [&]<std::size_t... K>(const auto& all, std::index_sequence<K...>) ORIME_INLINE {
             copy(std::get<count>(all), std::get<count + 1>(all), std::get<K>(all)...);
-        }
-        (std::tie(arguments...), std::make_index_sequence<count>{});
+        }(std::tie(arguments...), std::make_index_sequence<count>{});
     }
 };
 
@@ -66,16 +65,16 @@ public:
         : shape_(shape),
           storage_(detail::make_array_storage(detail::structure_of<T, Layout>(shape.extents), {.source = source})) {}
     template <std::integral Size>
-    requires(Rank == 1) explicit array(Size size, detail::source_line source = detail::source_line())
-        : array(orime::shape(size), source) {}
+        requires(Rank == 1)
+    explicit array(Size size, detail::source_line source = detail::source_line()) : array(orime::shape(size), source) {}
 
     /// A copy of the user's memory.
     template <detail::host_range Range>
-    requires(Rank == 1 && std::same_as<const detail::element_of<const Range>, const T>) explicit array(
-        const Range& values, detail::source_line source = detail::source_line())
+        requires(Rank == 1 && std::same_as<const detail::element_of<const Range>, const T>)
+    explicit array(const Range& values, detail::source_line source = detail::source_line())
         : array(shaped(values, std::span(values).size()), source) {}
     template <class Element>
-    requires std::same_as<const Element, const T>
+        requires std::same_as<const Element, const T>
     explicit array(const detail::shaped_range<Element, Rank>& values,
                    detail::source_line source = detail::source_line())
         : array(values.shape, source) {

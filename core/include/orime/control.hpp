@@ -79,8 +79,7 @@ struct select_function {
         using type = std::common_type_t<plain<first>, plain<second>>;
         if constexpr (!kernel_number<A> || !kernel_number<B>) {
             like<type, Condition, first, second> result{};
-            when(
-                condition, [&] { result = convert<type>(evaluate(a)); }, [&] { result = convert<type>(evaluate(b)); });
+            when(condition, [&] { result = convert<type>(evaluate(a)); }, [&] { result = convert<type>(evaluate(b)); });
             return result;
         } else if constexpr (traced_operands<Condition, A, B>) {
             const value_id ids[] = {id_as<bool>(condition), id_as<type>(a), id_as<type>(b)};

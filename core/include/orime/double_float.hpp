@@ -11,7 +11,7 @@ namespace orime {
 namespace detail {
 
 template <class... Ts>
-concept pair_operands = ((kernel_number<Ts> || kernel_pair<Ts>)&&...) && (kernel_pair<Ts> || ...);
+concept pair_operands = ((kernel_number<Ts> || kernel_pair<Ts>) && ...) && (kernel_pair<Ts> || ...);
 
 /// A double_float in the form that the operands are in.
 template <class... Operands>
@@ -67,7 +67,8 @@ ORIME_INLINE inline pair_like<A> operator-(const A& a) {
 // Operands are taken by value: a reference would make a kernel capture a local constexpr variable.
 #define ORIME_PAIR_OPERATOR(symbol, expression)                                                                        \
     template <class A, class B>                                                                                        \
-    requires pair_operands<A, B> ORIME_INLINE inline auto operator symbol(A left, B right) {                           \
+        requires pair_operands<A, B>                                                                                   \
+    ORIME_INLINE inline auto operator symbol(A left, B right) {                                                        \
         const auto a = as_pair<pair_like<A, B>>(left);                                                                 \
         const auto b = as_pair<pair_like<A, B>>(right);                                                                \
         return expression;                                                                                             \
@@ -75,8 +76,8 @@ ORIME_INLINE inline pair_like<A> operator-(const A& a) {
 #define ORIME_PAIR_ARITHMETIC(symbol, expression)                                                                      \
     ORIME_PAIR_OPERATOR(symbol, expression)                                                                            \
     template <class Float, class B>                                                                                    \
-    requires pair_operands<float_pair<Float>, B> ORIME_INLINE inline float_pair<Float>& operator symbol##=(            \
-        float_pair<Float>& a, B b) {                                                                                   \
+        requires pair_operands<float_pair<Float>, B>                                                                   \
+    ORIME_INLINE inline float_pair<Float>& operator symbol##=(float_pair<Float>& a, B b) {                             \
         static_assert(std::same_as<decltype(a symbol b), float_pair<Float>>,                                           \
                       "a plain variable cannot take a kernel value: declare it with orime::local");                    \
         return a = a symbol b;                                                                                         \
@@ -108,32 +109,34 @@ ORIME_INLINE inline pair_like<X> apply_to_pairs(abs_function, const X& x) {
 }
 
 template <class Test, kernel_pair X>
-requires std::same_as<Test, isnan_function> || std::same_as<Test, isinf_function> ||
-    std::same_as<Test, isfinite_function>
-        ORIME_INLINE inline auto apply_to_pairs(Test test, const X& x) {
+    requires std::same_as<Test, isnan_function> || std::same_as<Test, isinf_function> ||
+             std::same_as<Test, isfinite_function>
+ORIME_INLINE inline auto apply_to_pairs(Test test, const X& x) {
     return test(x.hi);
 }
 
 /// For one arm that is a plain number. With two double_floats, select treats them as any record.
 template <kernel_number Condition, class A, class B>
-requires pair_operands<A, B> ORIME_INLINE inline auto apply_to_pairs(select_function choose, const Condition& condition,
-                                                                     const A& a, const B& b) {
+    requires pair_operands<A, B>
+ORIME_INLINE inline auto apply_to_pairs(select_function choose, const Condition& condition, const A& a, const B& b) {
     return choose(condition, as_pair<pair_like<A>>(a), as_pair<pair_like<B>>(b));
 }
 
 template <class A, class B>
-requires pair_operands<A, B> ORIME_INLINE inline auto apply_to_pairs(min_function, const A& a, const B& b) {
+    requires pair_operands<A, B>
+ORIME_INLINE inline auto apply_to_pairs(min_function, const A& a, const B& b) {
     return select(b < a, b, a);
 }
 
 template <class A, class B>
-requires pair_operands<A, B> ORIME_INLINE inline auto apply_to_pairs(max_function, const A& a, const B& b) {
+    requires pair_operands<A, B>
+ORIME_INLINE inline auto apply_to_pairs(max_function, const A& a, const B& b) {
     return select(a < b, b, a);
 }
 
 template <class X, class Low, class High>
-requires pair_operands<X, Low, High> ORIME_INLINE inline auto apply_to_pairs(clamp_function, const X& x, const Low& low,
-                                                                             const High& high) {
+    requires pair_operands<X, Low, High>
+ORIME_INLINE inline auto apply_to_pairs(clamp_function, const X& x, const Low& low, const High& high) {
     return min(max(x, low), high);
 }
 
@@ -161,8 +164,10 @@ ORIME_INLINE inline auto apply_to_pairs(cast_function<To> cast_number, const X& 
 template <>
 struct cast_function<double_float> {
     template <class From>
-    requires kernel_number<From> || kernel_pair<From> ORIME_INLINE pair_like<From>
-    operator()(const From& x) const { return as_pair<pair_like<From>>(x); }
+        requires kernel_number<From> || kernel_pair<From>
+    ORIME_INLINE pair_like<From> operator()(const From& x) const {
+        return as_pair<pair_like<From>>(x);
+    }
 };
 
 } // namespace detail

@@ -9,8 +9,8 @@ namespace detail {
 template <device_function Which>
 struct fast_function {
     template <kernel_number... Operands>
-    requires(sizeof...(Operands) == operand_count(Which)) ORIME_INLINE like<real_type<Operands...>, Operands...>
-    operator()(const Operands&... operands) const {
+        requires(sizeof...(Operands) == operand_count(Which))
+    ORIME_INLINE like<real_type<Operands...>, Operands...> operator()(const Operands&... operands) const {
         using type = real_type<Operands...>;
         if constexpr (traced_operands<Operands...>) {
             const value_id ids[] = {id_as<type>(operands)..., no_value};

@@ -174,7 +174,8 @@ struct lane_order {
     }
 };
 template <gang_or_worker Team>
-requires(Team::rank == 1 || Team::shape::is_known) struct lane_order<Team> {
+    requires(Team::rank == 1 || Team::shape::is_known)
+struct lane_order<Team> {
     ORIME_INLINE explicit lane_order(const Team& /*lanes*/) {}
 
     [[nodiscard]] ORIME_INLINE auto position_of(const typename Team::indices& lane) const {
@@ -233,9 +234,9 @@ private:
 
 /// Zeros that all lanes of the gang can reach.
 template <detail::element T, std::int64_t... Extents, class Shape, detail::lane_form Form>
-requires(sizeof...(Extents) > 0 && ((Extents > 0) && ...)) ORIME_INLINE
-    inline detail::own_array<T, Form == detail::lane_form::traced, Extents...> shared(
-        const detail::team<Shape, Form>& gang) {
+    requires(sizeof...(Extents) > 0 && ((Extents > 0) && ...))
+ORIME_INLINE inline detail::own_array<T, Form == detail::lane_form::traced, Extents...>
+shared(const detail::team<Shape, Form>& gang) {
     if constexpr (Form == detail::lane_form::traced) {
         return {detail::parameter_kind::shared, [&](std::int64_t length, const auto& f) {
                     gang.each([&](auto... lane) {
@@ -249,8 +250,8 @@ requires(sizeof...(Extents) > 0 && ((Extents > 0) && ...)) ORIME_INLINE
 
 /// A variable for each lane that lasts from one `each` to the next. A lane reaches only its own, as in sum[lane].
 template <detail::gang_or_worker Team, class Initial>
-requires(detail::kernel_number<Initial> || detail::kernel_record<Initial>) ORIME_INLINE
-    inline detail::lane_values<value_t<Initial>, Team> per_lane(const Team& lanes, Initial initial) {
+    requires(detail::kernel_number<Initial> || detail::kernel_record<Initial>)
+ORIME_INLINE inline detail::lane_values<value_t<Initial>, Team> per_lane(const Team& lanes, Initial initial) {
     return {lanes, initial};
 }
 

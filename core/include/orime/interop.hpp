@@ -50,7 +50,7 @@ private:
 
 /// Device memory that another library owns, as a loop's argument. Loops on it do not wait.
 template <class T>
-requires detail::element<std::remove_const_t<T>>
+    requires detail::element<std::remove_const_t<T>>
 class device_span {
 public:
     device_span(T* pointer, std::size_t size, const device& owner)

@@ -44,8 +44,8 @@ private:
 
 /// Zeros that one iteration may change, and index with kernel values. `index` is any kernel value.
 template <detail::element T, std::int64_t... Extents, detail::kernel_number Index>
-requires(sizeof...(Extents) > 0 && ((Extents > 0) && ...)) ORIME_INLINE
-    inline detail::own_array<T, detail::traced<Index>, Extents...> local_array(const Index& /*index*/) {
+    requires(sizeof...(Extents) > 0 && ((Extents > 0) && ...))
+ORIME_INLINE inline detail::own_array<T, detail::traced<Index>, Extents...> local_array(const Index& /*index*/) {
     static_assert(sizeof(T) * std::size_t{(Extents * ...)} <= detail::max_local_bytes,
                   "a local_array holds at most 8 KiB: pass an array with a row for each iteration");
     if constexpr (detail::traced<Index>) {
@@ -59,8 +59,8 @@ requires(sizeof...(Extents) > 0 && ((Extents > 0) && ...)) ORIME_INLINE
 
 /// Lets kernel values index a constant std::array or C array of numbers. On a GPU it lies in constant memory.
 template <detail::kernel_number Index, detail::fixed_array Values>
-requires detail::number<detail::item_of<Values>> ORIME_INLINE inline auto table(const Index& /*index*/,
-                                                                                const Values& values) {
+    requires detail::number<detail::item_of<Values>>
+ORIME_INLINE inline auto table(const Index& /*index*/, const Values& values) {
     return detail::constant_table<detail::item_of<Values>, detail::traced<Index>, detail::array_traits<Values>::length>(
         values);
 }

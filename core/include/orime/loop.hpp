@@ -99,12 +99,14 @@ public:
 
     /// Each iteration is a gang of this many lanes, which the kernel takes before its indices.
     template <std::integral... Lanes>
-    requires(Gang::rank == 0 && sizeof...(Lanes) >= 1 && sizeof...(Lanes) <= 3) auto gangs(Lanes... lanes) const {
+        requires(Gang::rank == 0 && sizeof...(Lanes) >= 1 && sizeof...(Lanes) <= 3)
+    auto gangs(Lanes... lanes) const {
         return with_gangs<gang_shape<std::int64_t{Lanes{0}}...>>(to_extent(lanes).last...);
     }
     /// The same, with sizes that a CPU's compiler can unroll and vectorise for.
     template <std::int64_t... Lanes>
-    requires(Gang::rank == 0 && sizeof...(Lanes) >= 1 && sizeof...(Lanes) <= 3) auto gangs() const {
+        requires(Gang::rank == 0 && sizeof...(Lanes) >= 1 && sizeof...(Lanes) <= 3)
+    auto gangs() const {
         return with_gangs<gang_shape<Lanes...>>(Lanes...);
     }
 
@@ -179,15 +181,16 @@ public:
 
     /// `combine` is a generic lambda that captures nothing, and must be associative and commutative.
     template <class Identity, kernel Combine, kernel Kernel>
-    requires(element<Identity> || (is_tuple<Identity> && !reduction_operation<Identity>)) auto reduce(
-        const Identity& identity, Combine /*combine*/, Kernel kernel, source_line source = source_line()) const {
+        requires(element<Identity> || (is_tuple<Identity> && !reduction_operation<Identity>))
+    auto reduce(const Identity& identity, Combine /*combine*/, Kernel kernel,
+                source_line source = source_line()) const {
         if constexpr (captures_nothing<Combine>())
             return reduce(custom_operation<Identity, Combine>{{}, identity}, kernel, source);
     }
 
 private:
     template <class T>
-    loop_builder spread(T schedule::*clause, T value) const {
+    loop_builder spread(T schedule::* clause, T value) const {
         loop_builder next = *this;
         next.work_.spread.*clause = value;
         return next;
@@ -235,15 +238,14 @@ private:
 
 /// A count or an orime::range.
 template <class T>
-concept loop_extent = requires(const T& given) {
-    to_extent(given);
-};
+concept loop_extent = requires(const T& given) { to_extent(given); };
 
 } // namespace detail
 
 /// The last extent varies fastest. Iterations must not depend on each other.
 template <detail::loop_extent... Extents>
-requires(sizeof...(Extents) >= 1 && sizeof...(Extents) <= detail::max_loop_rank) auto loop(const Extents&... extents) {
+    requires(sizeof...(Extents) >= 1 && sizeof...(Extents) <= detail::max_loop_rank)
+auto loop(const Extents&... extents) {
     using last = std::tuple_element_t<sizeof...(Extents) - 1, std::tuple<Extents...>>;
     using space = detail::index_space<sizeof...(Extents), std::same_as<last, detail::plain_range<true>>>;
     return detail::loop_builder<space, detail::gang_shape<>>(detail::step{.extents = {detail::to_extent(extents)...}});
@@ -251,7 +253,8 @@ requires(sizeof...(Extents) >= 1 && sizeof...(Extents) <= detail::max_loop_rank)
 
 /// A loop whose count is on the device. `run` reads it there; a reduction or a scan waits for it.
 template <std::integral Count>
-requires(sizeof(Count) >= 4) auto loop(const scalar<Count>& count) {
+    requires(sizeof(Count) >= 4)
+auto loop(const scalar<Count>& count) {
     return detail::loop_builder<detail::index_space<1, false>, detail::gang_shape<>>(
         detail::step{.count = detail::access::storage_of(count), .count_type = detail::type_of<Count>});
 }

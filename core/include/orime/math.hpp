@@ -29,7 +29,8 @@ ORIME_INLINE inline double guarded_fma(double a, double b, double c) { return gu
 #define ORIME_EXACT_FUNCTION(name, code, builtin, arity)                                                               \
     struct name##_function {                                                                                           \
         template <kernel_number... Operands>                                                                           \
-        requires(sizeof...(Operands) == (arity)) ORIME_INLINE auto operator()(const Operands&... operands) const {     \
+            requires(sizeof...(Operands) == (arity))                                                                   \
+        ORIME_INLINE auto operator()(const Operands&... operands) const {                                              \
             using type = real_type<Operands...>;                                                                       \
             if constexpr (traced_operands<Operands...>)                                                                \
                 return traced_call<type>(opcode::code, operands...);                                                   \
@@ -126,8 +127,8 @@ struct cast_function {
 template <number To>
 struct bit_cast_function {
     template <kernel_number From>
-    requires(sizeof(plain<From>) == sizeof(To) && !std::same_as<To, bool>) ORIME_INLINE like<To, From>
-    operator()(const From& x) const {
+        requires(sizeof(plain<From>) == sizeof(To) && !std::same_as<To, bool>)
+    ORIME_INLINE like<To, From> operator()(const From& x) const {
         if constexpr (!traced<From>)
             return std::bit_cast<To>(x);
         else if constexpr (std::floating_point<To> == std::floating_point<plain<From>>)

@@ -10,8 +10,8 @@ namespace orime {
 namespace detail {
 
 template <numeric T>
-inline constexpr T highest = std::numeric_limits<T>::has_infinity ? std::numeric_limits<T>::infinity()
-                                                                  : std::numeric_limits<T>::max();
+inline constexpr T highest =
+    std::numeric_limits<T>::has_infinity ? std::numeric_limits<T>::infinity() : std::numeric_limits<T>::max();
 template <numeric T>
 inline constexpr T lowest = std::floating_point<T> ? static_cast<T>(-highest<T>) : std::numeric_limits<T>::lowest();
 template <>
@@ -97,15 +97,13 @@ ORIME_INLINE inline void for_each_field(const Function& f, Values&... values) {
         [&]<std::size_t... K>(std::index_sequence<K...>) ORIME_INLINE {
             const auto item = [&](std::size_t k) ORIME_INLINE { for_each_field<item_of<T>>(f, values[k]...); };
             (item(K), ...);
-        }
-        (std::make_index_sequence<array_traits<T>::length>{});
+        }(std::make_index_sequence<array_traits<T>::length>{});
     } else {
         [&]<std::size_t... K>(std::index_sequence<K...>) ORIME_INLINE {
             const auto field = [&]<std::size_t N>(std::index_sequence<N>)
                                    ORIME_INLINE { for_each_field<member_type<T, N>>(f, member<T, N>(values)...); };
             (field(std::index_sequence<K>{}), ...);
-        }
-        (members<T>{});
+        }(members<T>{});
     }
 }
 
@@ -170,8 +168,7 @@ auto operation_for(const Given& given) {
             const std::tuple each{operation_for<std::tuple_element_t<K, V>>(std::get<K>(given))...};
             return each_operation<decltype(positions), std::tuple_element_t<K, std::remove_const_t<decltype(each)>>...>{
                 each};
-        }
-        (std::make_index_sequence<std::tuple_size_v<Given>>{});
+        }(std::make_index_sequence<std::tuple_size_v<Given>>{});
     } else if constexpr (plain_record<V> && !requires { given.start; }) {
         static_assert(!std::derived_from<Given, locate_operation<true>> &&
                           !std::derived_from<Given, locate_operation<false>>,

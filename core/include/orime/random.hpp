@@ -39,8 +39,8 @@ ORIME_INLINE inline detail::like<std::uint64_t, Seed, Item, Draw> random_bits(Se
 
 /// A multiple of 2^-53, or for float of 2^-24, that is at least 0 and less than 1.
 template <std::floating_point T, detail::kernel_integer Seed, detail::kernel_integer Item, detail::kernel_integer Draw>
-requires detail::number<T> ORIME_INLINE inline detail::like<T, Seed, Item, Draw> uniform(Seed seed, Item item,
-                                                                                         Draw draw) {
+    requires detail::number<T>
+ORIME_INLINE inline detail::like<T, Seed, Item, Draw> uniform(Seed seed, Item item, Draw draw) {
     constexpr int digits = std::numeric_limits<T>::digits;
     using whole = std::conditional_t<std::same_as<T, float>, std::int32_t, std::int64_t>;
     return cast<T>(cast<whole>(random_bits(seed, item, draw) >> (64 - digits))) * (1 / T{std::int64_t{1} << digits});

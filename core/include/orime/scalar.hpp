@@ -81,7 +81,10 @@ public:
     // NOLINTNEXTLINE(bugprone-unhandled-self-assignment): it copies the value, which is harmless.
     scalar& operator=(const scalar& other) { return assign(other); }
     template <detail::numeric U>
-    requires detail::numeric<T> scalar& operator=(const scalar<U>& other) { return assign(other); }
+        requires detail::numeric<T>
+    scalar& operator=(const scalar<U>& other) {
+        return assign(other);
+    }
 
     /// Waits for the loops that it depends on.
     [[nodiscard]] T get() const { return *static_cast<const T*>(detail::read_on_host(*storage_)); }
@@ -130,13 +133,15 @@ ORIME_UNARY(!, logical_not)
     };                                                                                                                 \
     }                                                                                                                  \
     template <class A, class B>                                                                                        \
-    requires detail::scalar_operands<A, B>                                                                             \
-    auto operator symbol(const A& a, const B& b) { return detail::call_on_device<detail::name##_operator>(a, b); }
+        requires detail::scalar_operands<A, B>                                                                         \
+    auto operator symbol(const A& a, const B& b) {                                                                     \
+        return detail::call_on_device<detail::name##_operator>(a, b);                                                  \
+    }
 #define ORIME_COMPOUND(symbol, name, expression)                                                                       \
     ORIME_BINARY(symbol, name, expression)                                                                             \
     template <detail::numeric T, class B>                                                                              \
-    requires detail::scalar_operands<scalar<T>, B> scalar<T>                                                           \
-    &operator symbol##=(scalar<T>& a, const B& b) {                                                                    \
+        requires detail::scalar_operands<scalar<T>, B>                                                                 \
+    scalar<T>& operator symbol##=(scalar<T>& a, const B & b) {                                                         \
         submit(detail::scalar_step<detail::name##_operator, T>(detail::access::storage_of(a), a, b));                  \
         return a;                                                                                                      \
     }

@@ -18,8 +18,8 @@ struct section_of {
 
 /// One orime::range for each dimension. Only these elements are copied, and kernels keep the indices of the whole.
 template <class T, int Rank, std::same_as<detail::plain_range<false>>... Ranges>
-requires(sizeof...(Ranges) == Rank) detail::section_of<T, Rank> section(const detail::shaped_range<T, Rank>& whole,
-                                                                        const Ranges&... ranges) {
+    requires(sizeof...(Ranges) == Rank)
+detail::section_of<T, Rank> section(const detail::shaped_range<T, Rank>& whole, const Ranges&... ranges) {
     detail::box part;
     std::size_t d = 0;
     for (const detail::plain_range<false>& along : {ranges...}) {

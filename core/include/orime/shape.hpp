@@ -12,9 +12,7 @@ namespace orime {
 namespace detail {
 
 template <class Range>
-concept host_range = requires(Range& range) {
-    std::span(range);
-};
+concept host_range = requires(Range& range) { std::span(range); };
 
 /// Host memory that is still there after the expression that names it.
 template <class Range>
@@ -40,7 +38,8 @@ struct shaped_range {
 
 /// The extents of an array, slowest first.
 template <std::integral... Extents>
-requires(sizeof...(Extents) > 0) detail::shape_of<sizeof...(Extents)> shape(Extents... extents) {
+    requires(sizeof...(Extents) > 0)
+detail::shape_of<sizeof...(Extents)> shape(Extents... extents) {
     return {{static_cast<std::int64_t>(extents)...}};
 }
 

@@ -55,12 +55,13 @@ ORIME_INLINE inline auto componentwise(const A& a, const B& b, const Operation& 
 
 #define ORIME_VECTOR_OPERATOR(symbol)                                                                                  \
     template <class A, class B>                                                                                        \
-    requires vector_operands<A, B> ORIME_INLINE inline auto operator symbol(const A& a, const B& b) {                  \
+        requires vector_operands<A, B>                                                                                 \
+    ORIME_INLINE inline auto operator symbol(const A& a, const B& b) {                                                 \
         return componentwise(a, b, [](const auto& x, const auto& y) ORIME_INLINE { return x symbol y; });              \
     }                                                                                                                  \
     template <template <class> class Vector, class T, class B>                                                         \
-    requires(short_vector<Vector<T>> && vector_operands<Vector<T>, B>) ORIME_INLINE inline Vector<T>&                  \
-    operator symbol##=(Vector<T>& a, const B& b) {                                                                     \
+        requires(short_vector<Vector<T>> && vector_operands<Vector<T>, B>)                                             \
+    ORIME_INLINE inline Vector<T>& operator symbol##=(Vector<T>& a, const B & b) {                                     \
         return a = a symbol b;                                                                                         \
     }
 ORIME_VECTOR_OPERATOR(+)

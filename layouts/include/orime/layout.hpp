@@ -96,7 +96,8 @@ struct soa {
 
 /// Blocks of N elements, each a structure of arrays.
 template <int N>
-requires(N > 0) struct aosoa {
+    requires(N > 0)
+struct aosoa {
     template <std::size_t Rank>
     static std::int64_t bytes(const std::array<std::int64_t, Rank>& extents, element_size element) {
         return (detail::count_of(extents) + N - 1) / N * block_bytes(element);

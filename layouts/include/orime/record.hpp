@@ -87,7 +87,7 @@ constexpr bool can_travel() {
         return true;
     else if constexpr (requires { typename T::traits_type; })
         return false; // Text.
-    else if constexpr (requires(T & range) { std::span(range); })
+    else if constexpr (requires(T& range) { std::span(range); })
         return element<typename decltype(std::span(std::declval<T&>()))::value_type>;
     else
         return false;
@@ -96,14 +96,13 @@ constexpr bool can_travel() {
 template <class Derived>
 struct any_base {
     template <class Base>
-    requires(std::is_base_of_v<Base, Derived> && !std::same_as<Base, Derived>) operator Base() const;
+        requires(std::is_base_of_v<Base, Derived> && !std::same_as<Base, Derived>)
+    operator Base() const;
 };
 
 /// Whether T takes one initialiser for each field.
 template <class T>
-concept counts_members = std::is_aggregate_v<T> && !requires {
-    T{any_base<T>{}};
-};
+concept counts_members = std::is_aggregate_v<T> && !requires { T{any_base<T>{}}; };
 
 template <class T>
 concept has_offsets = std::is_standard_layout_v<T> && std::is_trivially_copyable_v<T>;

@@ -31,8 +31,8 @@ template <class Range>
 using range_element = std::remove_cvref_t<decltype(*std::data(std::declval<const Range&>()))>;
 
 template <class Range>
-concept index_range = std::integral<range_element<Range>> &&
-    (sizeof(range_element<Range>) == 4 || sizeof(range_element<Range>) == 8);
+concept index_range =
+    std::integral<range_element<Range>> && (sizeof(range_element<Range>) == 4 || sizeof(range_element<Range>) == 8);
 
 struct csr_access;
 
@@ -54,8 +54,8 @@ template <detail::real T>
 class csr_view {
 public:
     template <detail::index_range Starts, detail::index_range Columns, class Values>
-    requires std::same_as<detail::range_element<Values>, T> csr_view(const Starts& row_start, const Columns& column,
-                                                                     const Values& value)
+        requires std::same_as<detail::range_element<Values>, T>
+    csr_view(const Starts& row_start, const Columns& column, const Values& value)
         : row_start_(row_start), column_(column), value_(std::data(value), std::size(value)) {}
 
 private:

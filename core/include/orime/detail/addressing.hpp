@@ -92,7 +92,8 @@ private:
 template <class Offsets>
 inline constexpr std::int64_t block_in = 1;
 template <int N>
-requires(std::has_single_bit(unsigned{N})) inline constexpr std::int64_t block_in<known_offsets<aosoa<N>, 1>> = N;
+    requires(std::has_single_bit(unsigned{N}))
+inline constexpr std::int64_t block_in<known_offsets<aosoa<N>, 1>> = N;
 
 template <class T, int Rank, class Offsets>
 struct native_structure {

@@ -88,16 +88,14 @@ array_form<T, Rank> form_for(const shaped_range<T, Rank>&);
 template <class T>
 array_form<T, 1> form_for(const device_span<T>&);
 template <lasting_host_range Range>
-requires(!any_record<std::remove_cvref_t<Range>>) array_form < element_of<Range>,
-1 > form_for(Range&&);
+    requires(!any_record<std::remove_cvref_t<Range>>)
+array_form<element_of<Range>, 1> form_for(Range&&);
 template <bundle Given>
 typename form_of_bundle<Given>::type form_for(Given&&);
 
 /// A number, a record, a scalar, an array, or contiguous memory that is not a temporary container.
 template <class T>
-concept loop_argument = requires {
-    form_for(std::declval<T>());
-};
+concept loop_argument = requires { form_for(std::declval<T>()); };
 
 template <loop_argument T>
 using form_of = decltype(form_for(std::declval<T>()));

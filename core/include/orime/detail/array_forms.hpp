@@ -11,7 +11,7 @@ template <detail::array_element T, class Layout = automatic, int Rank = 1>
 class array;
 
 template <class T>
-requires detail::element<std::remove_const_t<T>>
+    requires detail::element<std::remove_const_t<T>>
 class device_span;
 
 namespace detail {
@@ -103,7 +103,7 @@ struct addressed {
 };
 // Dimensions is deduced, because clang 14 and 15 do not match its default.
 template <class T, int Rank, class Dimensions>
-requires any_record<std::remove_const_t<T>>
+    requires any_record<std::remove_const_t<T>>
 struct addressed<addressing::split, structured_form<T, Rank, void, Dimensions>> {
     using type = structured_form<T, Rank, known_offsets<soa, Rank>>;
 };

@@ -43,14 +43,12 @@ template <class T, int Rank>
 inline constexpr bool is_writable<const section_of<T, Rank>> = !std::is_const_v<T>;
 
 template <class T>
-concept host_memory = requires {
-    bytes_of(std::declval<T>());
-};
+concept host_memory = requires { bytes_of(std::declval<T>()); };
 /// What a clause or an update takes: memory, or a record of ranges.
 template <class T>
 concept host_data = host_memory<T> || bundle<T>;
 template <class T>
-concept writable_host_data = bundle<T> ||(host_memory<T>&& is_writable<std::remove_reference_t<T>>);
+concept writable_host_data = bundle<T> || (host_memory<T> && is_writable<std::remove_reference_t<T>>);
 
 enum class clause_kind { copyin, copy, copyout, create, present, release, update_host, update_device };
 
@@ -96,10 +94,10 @@ std::remove_const_t<T> element_in(const shaped_range<T, Rank>&);
 template <class Data, class Function>
 void for_each_range(Data&& data, const Function& f) {
     using type = std::remove_cvref_t<Data>;
-    if constexpr (bundle<Data>) [&]<std::size_t... K>(std::index_sequence<K...>) {
+    if constexpr (bundle<Data>)
+        [&]<std::size_t... K>(std::index_sequence<K...>) {
             (for_each_range(member<type, K>(std::forward<Data>(data)), f), ...);
-        }
-    (members<type>{});
+        }(members<type>{});
     else if constexpr (!any_record<type> && host_memory<Data&>) {
         static_assert(host_memory<Data>,
                       "a temporary record may not own its ranges: give it a name, or make its fields std::span");

@@ -21,12 +21,17 @@ struct float_pair {
     ORIME_INLINE constexpr float_pair(const Float& high, const Float& low) : hi(high), lo(low) {}
 
     template <kernel_number Number>
-    requires(traced<Float> || !traced<Number>) ORIME_INLINE float_pair(Number value) : float_pair(pair_of(value)) {}
+        requires(traced<Float> || !traced<Number>)
+    ORIME_INLINE float_pair(Number value) : float_pair(pair_of(value)) {}
     template <class Other>
-    requires(traced<Float> && !traced<Other>) float_pair(const float_pair<Other>& other) : hi(other.hi), lo(other.lo) {}
+        requires(traced<Float> && !traced<Other>)
+    float_pair(const float_pair<Other>& other) : hi(other.hi), lo(other.lo) {}
 
     template <number To>
-    requires(!traced<Float>) explicit operator To() const { return cast<To>(*this); }
+        requires(!traced<Float>)
+    explicit operator To() const {
+        return cast<To>(*this);
+    }
 
 private:
     template <class Number>

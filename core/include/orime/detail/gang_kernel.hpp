@@ -42,8 +42,7 @@ private:
     ORIME_INLINE static team<Gang, Form> make_gang(const Extent& extent) {
         return [&]<std::size_t... D>(std::index_sequence<D...>) ORIME_INLINE {
             return team<Gang, Form>({extent(std::integral_constant<std::size_t, D>{})...}, 0);
-        }
-        (std::make_index_sequence<Gang::known.size()>{});
+        }(std::make_index_sequence<Gang::known.size()>{});
     }
 
     ORIME_INLINE static void call(const auto& position, const auto&... all) {
@@ -51,8 +50,7 @@ private:
             [&]<std::size_t... K>(const auto& tied, std::index_sequence<K...>) ORIME_INLINE {
                 const auto result = call_kernel<Kernel>(std::get<K>(tied)...);
                 std::get<sizeof...(K)>(tied)[position] = result;
-            }
-            (std::tie(all...), std::make_index_sequence<sizeof...(all) - 1>{});
+            }(std::tie(all...), std::make_index_sequence<sizeof...(all) - 1>{});
         } else {
             call_kernel<Kernel>(all...);
         }

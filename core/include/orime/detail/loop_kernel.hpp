@@ -19,7 +19,7 @@ ORIME_INLINE inline std::int64_t after_steps(std::int64_t first, std::int64_t co
 
 template <class Value>
 ORIME_INLINE inline Value counted_from(const Value& value, std::int64_t origin) {
-    if constexpr (strip_of < Value >> 1)
+    if constexpr (strip_of<Value> != 1)
         return value.counted_from(origin);
     else
         return value;

@@ -104,9 +104,7 @@ inline constexpr bool is_tuple<std::tuple<Ts...>> = true;
 
 /// What a scalar can hold, and a loop can take by value.
 template <class T>
-concept device_value = !is_tuple<T> && requires {
-    parts<T>::count;
-};
+concept device_value = !is_tuple<T> && requires { parts<T>::count; };
 
 } // namespace detail
 } // namespace orime

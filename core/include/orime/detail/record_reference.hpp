@@ -80,17 +80,24 @@ struct record_reference : mirror_of<T, Members...> {
     // NOLINTNEXTLINE(bugprone-unhandled-self-assignment): it copies values, which is harmless.
     ORIME_INLINE void operator=(const record_reference& source) const { assign_through<T>(*this, source); }
     template <kernel_record Source = T>
-    requires std::same_as<plain<Source>, T> ORIME_INLINE void operator=(const Source& source) const {
+        requires std::same_as<plain<Source>, T>
+    ORIME_INLINE void operator=(const Source& source) const {
         assign_through<T>(*this, source);
     }
     template <kernel_number Number>
-    requires numeric<T> ORIME_INLINE void operator=(Number number) const { *this = orime_value(number); }
+        requires numeric<T>
+    ORIME_INLINE void operator=(Number number) const {
+        *this = orime_value(number);
+    }
 
-    ORIME_INLINE operator orime_value() const requires(!std::same_as<orime_value, traced_record<T>>) {
+    ORIME_INLINE operator orime_value() const
+        requires(!std::same_as<orime_value, traced_record<T>>)
+    {
         return load(*this);
     }
     template <std::same_as<T> Plain>
-    requires Traced ORIME_REFUSE("a record in a kernel is no plain struct: write auto copy = orime::load(p[i])")
+        requires Traced
+    ORIME_REFUSE("a record in a kernel is no plain struct: write auto copy = orime::load(p[i])")
     operator Plain() const;
 
 // Through the user's own += or, without one, through +.

@@ -10,16 +10,14 @@ template <class T>
 inline constexpr bool is_device_object<kernel_value<T>> = true;
 
 template <template <class...> class Template, class... Ts>
-requires(
-    any_record<Template<Ts...>>&& description_of<Template<Ts...>>::is_template) struct plain_type<Template<Ts...>> {
+    requires(any_record<Template<Ts...>> && description_of<Template<Ts...>>::is_template)
+struct plain_type<Template<Ts...>> {
     using type = Template<plain<Ts>...>;
 };
 
 /// A value of a record, or a reference to one, in either form of a kernel. Views name their element's type too.
 template <class V>
-concept kernel_record = plain_record<plain<V>> && !requires {
-    typename std::remove_cvref_t<V>::is_view;
-};
+concept kernel_record = plain_record<plain<V>> && !requires { typename std::remove_cvref_t<V>::is_view; };
 
 template <class T>
 constexpr std::size_t count_numbers() {
@@ -72,9 +70,9 @@ constexpr std::size_t count_traced() {
     else if constexpr (any_record<T>)
         return []<std::size_t... K>(std::index_sequence<K...>) {
             return (count_traced<member_type<T, K>, decltype(member<T, K>(std::declval<V&>()))>() + ...);
-        }
-    (members<T>{});
-    else return traced<V> ? 1 : 0;
+        }(members<T>{});
+    else
+        return traced<V> ? 1 : 0;
 }
 
 template <class T>
@@ -146,7 +144,10 @@ struct traced_record<T, std::index_sequence<K...>> : mirror_of<T, traced_t<membe
 
     traced_record() : traced_record(T{}) {}
     template <kernel_record Source>
-    requires std::same_as<plain<Source>, T> traced_record(const Source& source) { assign_numbers<T>(*this, source); }
+        requires std::same_as<plain<Source>, T>
+    traced_record(const Source& source) {
+        assign_numbers<T>(*this, source);
+    }
 
     ORIME_REFUSE("a record in a kernel is no plain struct: declare it with auto")
     operator T() const;
@@ -167,9 +168,9 @@ struct traced_type<T> {
 };
 /// The user's own template, unless it has a field whose type is not one of its parameters.
 template <template <class...> class Template, class... Ts>
-requires(any_record<Template<Ts...>>&& description_of<Template<Ts...>>::is_template && (element<Ts> && ...) &&
-         count_traced<Template<Ts...>, Template<traced_t<Ts>...>>() ==
-             count_columns<Template<Ts...>>()) struct traced_type<Template<Ts...>> {
+    requires(any_record<Template<Ts...>> && description_of<Template<Ts...>>::is_template && (element<Ts> && ...) &&
+             count_traced<Template<Ts...>, Template<traced_t<Ts>...>>() == count_columns<Template<Ts...>>())
+struct traced_type<Template<Ts...>> {
     using type = Template<traced_t<Ts>...>;
 };
 

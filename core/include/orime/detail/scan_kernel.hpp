@@ -7,7 +7,7 @@
 namespace orime::detail {
 
 template <class T>
-concept scan_number = number<T> &&(sizeof(T) == 4 || sizeof(T) == 8);
+concept scan_number = number<T> && (sizeof(T) == 4 || sizeof(T) == 8);
 
 template <class Form>
 struct scanned {};
@@ -18,9 +18,7 @@ struct scanned<row_form<T>> {
 
 /// A row of 32- or 64-bit numbers that may be written.
 template <class Given>
-concept scan_output = requires {
-    typename scanned<form_of<Given>>::type;
-};
+concept scan_output = requires { typename scanned<form_of<Given>>::type; };
 
 template <class Kernel, scan_number T, class Space, class... Forms>
 struct scan_kernel {

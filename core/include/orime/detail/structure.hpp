@@ -43,8 +43,7 @@ void list_fields(std::vector<field_type>& fields, std::int64_t ordinal, std::siz
             (list_fields<Root, member_type<T, K>, Column + columns_before<T, K>>(fields, ordinal,
                                                                                  offset + member_offsets<T>[K]),
              ...);
-        }
-        (members<T>{});
+        }(members<T>{});
     } else {
         constexpr column own = columns_of<Root>[Column];
         fields[static_cast<std::size_t>(own.first_field + ordinal)] = {
@@ -164,8 +163,7 @@ constexpr arrangement arrangement_of() {
 
 /// Whether a layout matters. A row of numbers is always stored as it is.
 template <class T, int Rank>
-concept has_structure = Rank >
-1 || any_record<std::remove_const_t<T>>;
+concept has_structure = Rank > 1 || any_record<std::remove_const_t<T>>;
 
 /// So is a row of double_float. Its kernels are long, and are then compiled for one layout and not for four.
 template <class T, int Rank, class Policy>

@@ -21,7 +21,7 @@ struct plain_type<kernel_value<T>> {
     using type = T;
 };
 template <class T>
-requires requires { typename T::kernel_element; }
+    requires requires { typename T::kernel_element; }
 struct plain_type<T> {
     using type = typename T::kernel_element;
 };
@@ -183,11 +183,13 @@ ORIME_COMPARISON(!=, not_equal)
 #undef ORIME_OVERLOAD
 
 template <class A, class B>
-requires traced_operands<A, B> ORIME_REFUSE("&& cannot skip a kernel value: write (a) & (b), or nest orime::when")
+    requires traced_operands<A, B>
+ORIME_REFUSE("&& cannot skip a kernel value: write (a) & (b), or nest orime::when")
 kernel_value<bool> operator&&(const A&, const B&);
 
 template <class A, class B>
-requires traced_operands<A, B> ORIME_REFUSE("|| cannot skip a kernel value: write (a) | (b), or nest orime::when")
+    requires traced_operands<A, B>
+ORIME_REFUSE("|| cannot skip a kernel value: write (a) | (b), or nest orime::when")
 kernel_value<bool> operator||(const A&, const B&);
 
 /// T in the form that the Sources are in.

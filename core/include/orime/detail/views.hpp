@@ -40,7 +40,8 @@ struct traced_row {
 template <class T>
 inline constexpr std::int64_t strip_of = 1;
 template <class T>
-requires(T::orime_strip > 1) inline constexpr std::int64_t strip_of<T> = T::orime_strip;
+    requires(T::orime_strip > 1)
+inline constexpr std::int64_t strip_of<T> = T::orime_strip;
 
 /// Elements is one of the two above for a row of numbers, and else one of those in addressing.hpp.
 template <class T, int Rank, class Elements>

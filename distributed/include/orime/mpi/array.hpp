@@ -115,11 +115,13 @@ namespace mpi {
 
 /// The first Split dimensions are whole on every rank, as the 4 in a(4, ni, nj, nk). The others are the domain's.
 template <detail::array_element T, class Layout = automatic, int Rank = 1, int Split = 0>
-requires(Split >= 0 && Split < Rank) class array : public detail::distributed_array<T, Layout, Rank, Split> {
+    requires(Split >= 0 && Split < Rank)
+class array : public detail::distributed_array<T, Layout, Rank, Split> {
 public:
     /// Zeroed.
     template <std::integral... Extents>
-    requires(sizeof...(Extents) == Split) explicit array(const detail::domain<Rank - Split>& where, Extents... leading)
+        requires(sizeof...(Extents) == Split)
+    explicit array(const detail::domain<Rank - Split>& where, Extents... leading)
         : array::distributed_array(distribution_of(where), {{static_cast<std::int64_t>(leading)...}}) {}
 
     array(array&&) noexcept = default;

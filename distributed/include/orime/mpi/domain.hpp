@@ -56,7 +56,8 @@ namespace mpi {
 
 /// Each rank has a slab of the points.
 template <int Rank>
-requires(Rank >= 1 && Rank <= detail::max_loop_rank) class grid : public detail::domain<Rank> {
+    requires(Rank >= 1 && Rank <= detail::max_loop_rank)
+class grid : public detail::domain<Rank> {
 public:
     /// Collective.
     grid(const communicator& ranks, const detail::shape_of<Rank>& shape, const grid_options& options = {})

@@ -26,9 +26,7 @@ private:
 };
 
 template <class T>
-concept halo_array = requires(T& data) {
-    send_halo(data);
-};
+concept halo_array = requires(T& data) { send_halo(data); };
 
 [[nodiscard]] step step_over(const distribution& where, std::shared_ptr<const loop_share> share);
 

@@ -30,7 +30,7 @@ static_assert(std::endian::native == std::endian::little, "devices and the host 
 
 template <class T>
 concept number = std::same_as<T, std::remove_cv_t<T>> &&
-    ((std::integral<T> && sizeof(T) <= 8) || std::same_as<T, float> || std::same_as<T, double>);
+                 ((std::integral<T> && sizeof(T) <= 8) || std::same_as<T, float> || std::same_as<T, double>);
 
 enum class number_type : std::uint8_t { boolean, i8, u8, i16, u16, i32, u32, i64, u64, f32, f64 };
 

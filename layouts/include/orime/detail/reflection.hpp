@@ -35,9 +35,7 @@ template <class T>
 using description_of = decltype(orime_describe(std::type_identity<T>{}, orime_global_scope{}));
 
 template <class T>
-concept any_record = std::is_class_v<T> && requires {
-    typename description_of<T>;
-};
+concept any_record = std::is_class_v<T> && requires { typename description_of<T>; };
 
 } // namespace orime::detail
 
@@ -83,13 +81,11 @@ struct array_traits<T[N]> {
     static constexpr std::size_t length = N;
 };
 template <class T, std::size_t N>
-requires(N > 0) struct array_traits<std::array<T, N>> : array_traits<T[N]> {
-};
+    requires(N > 0)
+struct array_traits<std::array<T, N>> : array_traits<T[N]> {};
 
 template <class T>
-concept fixed_array = requires {
-    array_traits<T>::length;
-};
+concept fixed_array = requires { array_traits<T>::length; };
 template <fixed_array T>
 using item_of = typename array_traits<T>::item;
 
@@ -100,9 +96,10 @@ constexpr bool holds_only_numbers() {
     else if constexpr (any_record<T>)
         return []<std::size_t... K>(std::index_sequence<K...>) {
             return (holds_only_numbers<member_type<T, K>>() && ...);
-        }
-    (members<T>{}) && std::is_copy_assignable_v<T>;
-    else return number<T>;
+        }(members<T>{}) &&
+               std::is_copy_assignable_v<T>;
+    else
+        return number<T>;
 }
 
 /// A record that can be a value, and an array's element.
@@ -130,16 +127,17 @@ constexpr std::size_t count_columns() {
     if constexpr (fixed_array<T>)
         return count_columns<item_of<T>>();
     else if constexpr (any_record<T>)
-        return []<std::size_t... K>(std::index_sequence<K...>) { return (count_columns<member_type<T, K>>() + ...); }
-    (members<T>{});
-    else return 1;
+        return []<std::size_t... K>(std::index_sequence<K...>) {
+            return (count_columns<member_type<T, K>>() + ...);
+        }(members<T>{});
+    else
+        return 1;
 }
 
 template <any_record T, std::size_t Member>
 inline constexpr std::size_t columns_before = []<std::size_t... K>(std::index_sequence<K...>) {
     return (count_columns<member_type<T, K>>() + ... + 0);
-}
-(std::make_index_sequence<Member>{});
+}(std::make_index_sequence<Member>{});
 
 template <class T>
 constexpr void list_columns(column* next, std::int64_t count) {
@@ -148,9 +146,9 @@ constexpr void list_columns(column* next, std::int64_t count) {
     else if constexpr (any_record<T>)
         [&]<std::size_t... K>(std::index_sequence<K...>) {
             (list_columns<member_type<T, K>>(next + columns_before<T, K>, count), ...);
-        }
-    (members<T>{});
-    else* next = {type_of<T>, sizeof(T), count};
+        }(members<T>{});
+    else
+        *next = {type_of<T>, sizeof(T), count};
 }
 
 template <element T>
@@ -169,8 +167,8 @@ inline constexpr auto columns_of = [] {
 inline constexpr std::size_t max_fields = 512;
 
 template <element T>
-inline constexpr auto field_count = static_cast<std::size_t>(columns_of<T>.back().first_field +
-                                                             columns_of<T>.back().count);
+inline constexpr auto field_count =
+    static_cast<std::size_t>(columns_of<T>.back().first_field + columns_of<T>.back().count);
 
 template <element T>
 inline constexpr element_size size_of_element = [] {

@@ -112,8 +112,8 @@ ORIME_INLINE inline split_number<V> split(const V& x) {
 template <class Algorithm, std::size_t Arity>
 struct real_function {
     template <kernel_number... Operands>
-    requires(sizeof...(Operands) == Arity) ORIME_INLINE like<real_type<Operands...>, Operands...>
-    operator()(const Operands&... operands) const {
+        requires(sizeof...(Operands) == Arity)
+    ORIME_INLINE like<real_type<Operands...>, Operands...> operator()(const Operands&... operands) const {
         return Algorithm::of(static_cast<like<real_type<Operands...>, Operands...>>(operands)...);
     }
 };
