@@ -4,6 +4,7 @@
 #include "commands.hpp"
 #include "linear_system.hpp"
 #include "output.hpp"
+#include "solution_hash.hpp"
 #include "stopwatch.hpp"
 #include "timed_solve.hpp"
 

@@ -1,7 +1,6 @@
 #include "cg_files.hpp"
 
 #include "convergence_curve.hpp"
-#include "output.hpp"
 #include "solvers/io/output_file.hpp"
 
 #include <orime/error.hpp>
@@ -38,7 +37,7 @@ void check_destinations(const cg_request& arguments) {
                                                                            {"the right-hand side", arguments.rhs}};
     const auto check = [&](std::string_view option, const std::optional<fs::path>& path, std::string_view role) {
         if (!path) return;
-        require_writable(*path);
+        detail::require_writable(*path);
         for (const auto& [other_role, other] : kept)
             if (other && would_replace(*path, *other))
                 throw input_error(fmt::format("{}: {} would replace {}", path->string(), option, other_role));

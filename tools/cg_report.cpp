@@ -14,13 +14,6 @@ bool device_comparison::bits_agree() const {
     });
 }
 
-// 64-bit FNV-1a.
-std::string hash_bits(std::span<const double> values) {
-    std::uint64_t hash = 0xCBF29CE484222325;
-    for (const std::byte byte : std::as_bytes(values)) hash = (hash ^ std::to_integer<unsigned>(byte)) * 0x100000001B3;
-    return fmt::format("{:016x}", hash);
-}
-
 std::string_view explain(cg_status status) {
     switch (status) {
     case cg_status::converged: break;

@@ -39,7 +39,6 @@ struct device_comparison {
     [[nodiscard]] bool bits_agree() const;
 };
 
-[[nodiscard]] std::string hash_bits(std::span<const double> values);
 [[nodiscard]] std::string_view explain(cg_status status);
 
 [[nodiscard]] nlohmann::ordered_json as_json(const cg_report& report);

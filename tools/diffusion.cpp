@@ -139,7 +139,10 @@ public:
         detail::run_tasks((count + run - 1) / run, detail::threads_for(count), [&](std::size_t task, std::size_t) {
             const auto first = static_cast<std::int32_t>(first_ + static_cast<std::int64_t>(task) * run);
             std::vector<std::pair<double, std::int32_t>> keyed(static_cast<std::size_t>(std::min(run, last - first)));
-            for (std::int32_t point = first; auto& key : keyed) key = {weight(point, point), point}, ++point;
+            for (std::int32_t point = first; auto& key : keyed) {
+                key = {weight(point, point), point};
+                ++point;
+            }
             std::sort(keyed.begin(), keyed.end());
             for (std::int32_t node = first; const auto& [key, point] : keyed) {
                 node_at_point_[place_of(point)] = node;

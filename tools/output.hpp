@@ -3,7 +3,6 @@
 
 #include <nlohmann/json_fwd.hpp>
 
-#include <filesystem>
 #include <string_view>
 
 namespace orime::command {
@@ -14,8 +13,5 @@ void print_json(const nlohmann::ordered_json& object);
 
 /// One line on standard error, after the program's name.
 void print_message(std::string_view message);
-
-/// Throws input_error if writing the file is sure to fail. Changes nothing.
-void require_writable(const std::filesystem::path& path);
 
 } // namespace orime::command

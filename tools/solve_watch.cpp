@@ -21,7 +21,8 @@ std::int64_t first_interval(std::int64_t nonzeros) {
 } // namespace
 
 solve_watch::solve_watch(const cg_request& arguments, double rtol, std::int64_t own_nonzeros, ranks& team)
-    : team_(team), rtol_(rtol), most_iterations_(arguments.max_iterations.value_or(20 * team.all_rows())),
+    : team_(team), rtol_(rtol),
+      most_iterations_(arguments.max_iterations.value_or(detail::default_max_iterations(team.all_rows()))),
       keeps_history_(arguments.history || arguments.plot), interval_(keeps_history_ ? 1 : first_interval(own_nonzeros)),
       line_(team.is_first(), [this] { return describe(); }) {
     defer_interruption();

@@ -176,7 +176,8 @@ operation operation_for(const ir::function& code, const ir::statement& next) {
     operation found = next.op == opcode::convert ? conversion(given, next.type) : on_any_type(next.op);
     if (found == nullptr)
         found = with_type(given, [&]<class T>(T) { return comparison_or_arithmetic<decltype(+T{})>(next.op); });
-    if (found == nullptr) throw error(fmt::format("the check device lacks operation {}", static_cast<int>(next.op)));
+    if (found == nullptr)
+        throw internal_error(fmt::format("the check device lacks operation {}", static_cast<int>(next.op)));
     return found;
 }
 

@@ -50,10 +50,10 @@ shadow::shadow(const std::byte* first, std::size_t bytes, std::size_t granule)
 }
 
 checked_array::checked_array(const checked_launch& work, std::size_t k, const actors& clock)
-    : clock_(&clock), work_(&work), operand_(k), is_written_(parameter_of(*work.step.work, k).written) {
-    const step& loop = *work.step.work;
+    : clock_(&clock), work_(&work), operand_(k), is_written_(parameter_of(*work.step.original, k).written) {
+    const step& loop = *work.step.original;
     const ir::parameter& use = parameter_of(loop, k);
-    const slot* slots = &work.step.slots[static_cast<std::size_t>(header::size(work.step.kernel->rank())) + k];
+    const std::span<const slot> slots = work.step.from_operand(k);
     whole_ = shape_ = use.element == nullptr ? row_of(use.type, elements_seen(loop, k)) : structure_seen(loop, k);
     if (use.element != nullptr) {
         layout_ = to_arrangement(slots[structured_operands::layout]);
@@ -95,7 +95,7 @@ std::string checked_array::describe(const cell& place) const {
         return text + fmt::format("{} {}", kind, operand_);
     }
     text += fmt::format("array {}", array_ordinal(*work_->step.kernel, operand_));
-    const std::shared_ptr<storage>& owner = work_->step.work->operands[operand_].owner;
+    const std::shared_ptr<storage>& owner = work_->step.original->operands[operand_].owner;
     const mirror* region = work_->regions[operand_];
     if (!owner && region == nullptr) return text;
     return text + fmt::format(" ({})", detail::describe(owner ? owner->label() : region->label()));
@@ -146,8 +146,8 @@ void checked_array::audit(const cell& place, access_kind kind) {
     if (kind == access_kind::read) return;
     audit_->store(offset, size);
     if (audit_->needs_writer())
-        audit_->set_writer(fmt::format("{} {} in {}", detail::describe(*work_->step.work), describe_access(place, kind),
-                                       clock_->describe(clock_->now())));
+        audit_->set_writer(fmt::format("{} {} in {}", detail::describe(*work_->step.original),
+                                       describe_access(place, kind), clock_->describe(clock_->now())));
 }
 
 std::uint64_t checked_array::load(const cell& place) {
@@ -175,7 +175,7 @@ void checked_array::require_same(std::span<const std::byte> traced) const {
             if (same_number(field.type, native, expected)) continue;
             const history& past = shadow_->of(found, ir::size_of(field.type)).front();
             const moment when = std::max(past.written, past.updated);
-            report_difference(*work_->step.work,
+            report_difference(*work_->step.original,
                               describe(place) +
                                   (when == 0 ? ", which no traced iteration writes," : " in " + clock_->describe(when)),
                               field.type, native, expected);

@@ -23,7 +23,7 @@ const decoded_function& decoded(const ir::function& code) {
 class checked_step {
 public:
     explicit checked_step(const checked_launch& work)
-        : work_(work), loop_(*work.step.work), kernel_(*work.step.kernel), clock_(work.step),
+        : work_(work), loop_(*work.step.original), kernel_(*work.step.kernel), clock_(work.step),
           body_(decoded(kernel_.body()), clock_,
                 std::span(loop_.spread.gang).first(static_cast<std::size_t>(kernel_.code().gang_rank))) {
         for (std::size_t k = 0; k < static_cast<std::size_t>(kernel_.argument_count()); ++k) {
@@ -61,7 +61,7 @@ public:
 private:
     /// The present value of an operand that is a number or a scalar.
     [[nodiscard]] std::uint64_t number_in(std::size_t k) const {
-        const slot& place = work_.step.slots[static_cast<std::size_t>(header::size(kernel_.rank())) + k];
+        const slot& place = work_.step.from_operand(k).front();
         const ir::parameter& use = kernel_.operands()[k];
         std::uint64_t bits = 0;
         std::memcpy(&bits, use.kind == parameter_kind::scalar ? address<const void>(place) : &place.bits,
@@ -133,7 +133,7 @@ private:
     void store_leaves(std::span<const result_bits> leaves) const {
         auto* column = static_cast<std::byte*>(write_on_host(*loop_.piece->results));
         for (std::size_t k = 0; k < leaves[0].size(); ++k, column += leaves.size() * tree::partial_bytes) {
-            const std::size_t bytes = ir::size_of(std::span(kernel_.operands()).last(leaves[0].size())[k].type);
+            const std::size_t bytes = ir::size_of(kernel_.results()[k].type);
             for (std::size_t leaf = 0; leaf < leaves.size(); ++leaf)
                 std::memcpy(column + leaf * bytes, &leaves[leaf][k], bytes);
         }
@@ -141,7 +141,7 @@ private:
 
     result_bits scan() {
         checked_array& out = *body_.arrays[static_cast<std::size_t>(kernel_.first_argument()) + kernel_.scan_output()];
-        scan_order sums(kernel_.operands().back().type);
+        scan_order sums(kernel_.scanned_type());
         for_each_item(
             [&](std::int64_t position, const result_bits& item) { out.store({{position}}, sums.add(item[0])); });
         return {sums.finish()};

@@ -1,7 +1,7 @@
 #include "backends/check/interpreter.hpp"
 
+#include "core/ir/analysis.hpp"
 #include "core/ir/fields.hpp"
-#include "core/ir/passes.hpp"
 #include "core/ir/print_log.hpp"
 
 #include <algorithm>

@@ -1,6 +1,6 @@
 #include "backends/common/expressions.hpp"
 
-#include "core/ir/passes.hpp"
+#include "core/ir/analysis.hpp"
 
 #include <fmt/format.h>
 
@@ -114,6 +114,8 @@ std::string expression_printer::definition(const ir::statement& next) const {
         return fmt::format("{}{}({})", name_of(static_cast<device_function>(next.immediate)), suffix,
                            next.operands[1] == no_value ? a : a + ", " + operand(next.operands[1]));
     default:
+        if (!patterns().contains(next.op))
+            throw internal_error(fmt::format("the printer lacks operation {}", static_cast<int>(next.op)));
         return fmt::format(fmt::runtime(patterns().at(next.op)), a, operand(next.operands[1]),
                            operand(next.operands[2]), suffix);
     }

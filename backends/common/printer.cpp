@@ -1,7 +1,7 @@
 #include "backends/common/printer.hpp"
 
 #include "backends/common/expressions.hpp"
-#include "core/ir/passes.hpp"
+#include "core/ir/analysis.hpp"
 
 #include <fmt/format.h>
 
@@ -98,7 +98,10 @@ private:
         case opcode::if_true: line("if ({}) {{", values_.whole(a)); break;
         case opcode::otherwise: line("else {{"); break;
         case opcode::forever: line("for (;;) {{"); break;
-        case opcode::end: --depth_, line("}}"); break;
+        case opcode::end:
+            --depth_;
+            line("}}");
+            break;
         case opcode::break_unless: line("if (!{}) break;", values_.operand(a)); break;
         case opcode::assign: line("{} = {};", values_.whole(a), values_.whole(b)); break;
         case opcode::store: line("{} = {};", values_.place(next), values_.whole(b)); break;

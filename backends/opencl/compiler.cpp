@@ -117,8 +117,7 @@ bool compiler::has_device_fence() const { return is_recent_nvidia(device_); }
 
 // PoCL 3.1 gives wrong results for some nests of barriers that its first round of optimisation has rearranged.
 std::string compiler::options_for(const ir::kernel& kernel) const {
-    const std::vector<ir::statement>& code = kernel.code.statements;
-    const bool has_barrier = std::ranges::find(code, opcode::barrier, &ir::statement::op) != code.end();
+    const bool has_barrier = kernel.code.contains(opcode::barrier);
     return has_barrier && boost::icontains(signature_, "pocl") ? options_ + " -cl-opt-disable" : options_;
 }
 

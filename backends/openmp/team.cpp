@@ -59,7 +59,10 @@ public:
     const launch* advance(bool alone) {
         while (repeats_ > 0 && (guard_ == nullptr || *guard_ > 0)) {
             const launch& work = launches_[next_++];
-            if (next_ == launches_.size()) next_ = 0, --repeats_;
+            if (next_ == launches_.size()) {
+                next_ = 0;
+                --repeats_;
+            }
             if (!alone && work.size > 1) return &work;
             if (work.size > 0) work.native(work.slots.data(), 0, work.size);
         }

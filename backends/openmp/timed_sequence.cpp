@@ -36,7 +36,10 @@ void timed_sequence::judge_trial() {
     const double seconds = samples_[samples_.size() / 2];
     samples_.clear();
     const bool improved = seconds < tie * best_seconds_;
-    if (improved) best_seconds_ = std::min(seconds, best_seconds_), best_threads_ = threads_;
+    if (improved) {
+        best_seconds_ = std::min(seconds, best_seconds_);
+        best_threads_ = threads_;
+    }
     if (improved && threads_ > 1 && seconds < long_seconds_per_thread * threads_) {
         threads_ /= 2;
     } else {

@@ -1,7 +1,7 @@
 #include "core/ir/access_pattern.hpp"
 
+#include "core/ir/analysis.hpp"
 #include "core/ir/fields.hpp"
-#include "core/ir/passes.hpp"
 
 #include <algorithm>
 

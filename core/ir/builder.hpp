@@ -4,6 +4,7 @@
 #include "core/ir/function.hpp"
 
 #include <deque>
+#include <limits>
 #include <optional>
 
 namespace orime::detail::ir {
@@ -20,7 +21,8 @@ struct probe {
 
 class builder {
 public:
-    explicit builder(std::size_t statement_limit, std::optional<probe> variation = {});
+    explicit builder(std::size_t statement_limit = std::numeric_limits<value_id>::max(),
+                     std::optional<probe> variation = {});
     builder(const builder&) = delete;
     builder& operator=(const builder&) = delete;
     ~builder();

@@ -1,5 +1,7 @@
-// Finds the patterns in a kernel that g++ is known to compile wrongly.
-#include "core/ir/passes.hpp"
+// The risks in arithmetic. Those in the order of accesses are in reordering_risk.cpp.
+#include "core/ir/compiler_risks.hpp"
+
+#include "core/ir/analysis.hpp"
 
 #include <algorithm>
 #include <map>

@@ -1,6 +1,6 @@
 #include "core/ir/fields.hpp"
 
-#include "core/ir/passes.hpp"
+#include "core/ir/analysis.hpp"
 
 #include <orime/error.hpp>
 

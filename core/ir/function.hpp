@@ -4,13 +4,22 @@
 
 #include <orime/detail/structure.hpp>
 #include <orime/detail/trace.hpp>
+#include <orime/error.hpp>
 
+#include <algorithm>
 #include <array>
 #include <bitset>
 #include <string>
 #include <vector>
 
 namespace orime::detail {
+
+/// A fault of Orime's own, which no input should be able to cause.
+class internal_error : public error {
+public:
+    explicit internal_error(const std::string& cause)
+        : error("a fault in Orime, which we ask you to report: " + cause) {}
+};
 
 using field_set = std::bitset<max_fields>;
 
@@ -62,6 +71,12 @@ struct function {
 
     [[nodiscard]] const statement& operator[](value_id id) const { return statements[static_cast<std::size_t>(id)]; }
     [[nodiscard]] value_id size() const { return static_cast<value_id>(statements.size()); }
+    [[nodiscard]] bool contains(opcode op) const {
+        return std::ranges::find(statements, op, &statement::op) != statements.end();
+    }
+    [[nodiscard]] bool contains(parameter_kind kind) const {
+        return std::ranges::find(parameters, kind, &parameter::kind) != parameters.end();
+    }
 };
 
 /// What a device runs: every lane of every group executes the function.
@@ -87,6 +102,11 @@ public:
 private:
     std::vector<T> entries_;
 };
+
+inline void rename_operands(statement& user, const per_value<value_id>& names) {
+    for (value_id& operand : user.operands)
+        if (operand != no_value) operand = names[operand];
+}
 
 constexpr bool is_pure(opcode op) { return op < opcode::atomic; }
 constexpr bool opens_body(opcode op) { return op >= opcode::for_each && op <= opcode::forever; }

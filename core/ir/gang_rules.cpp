@@ -1,4 +1,6 @@
-#include "core/ir/passes.hpp"
+#include "core/ir/gang_rules.hpp"
+
+#include "core/ir/analysis.hpp"
 
 #include <orime/error.hpp>
 

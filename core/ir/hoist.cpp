@@ -1,4 +1,5 @@
 // A device's compiler leaves a load in its loop if it stands under a condition, even one that never changes.
+#include "core/ir/analysis.hpp"
 #include "core/ir/passes.hpp"
 
 #include <algorithm>

@@ -1,6 +1,7 @@
 #include "core/ir/print_log.hpp"
 
 #include "core/ir/builder.hpp"
+#include "core/ir/traced_bits.hpp"
 
 #include <orime/control.hpp>
 #include <orime/error.hpp>
@@ -72,14 +73,6 @@ std::uint32_t number_of_site(std::string_view format, std::span<const printed_va
     return static_cast<std::uint32_t>(position);
 }
 
-kernel_value<std::uint64_t> traced_bits(const printed_value& value) {
-    if (value.id == no_value) return value.bits;
-    const number_type same_size = ir::unsigned_type(ir::size_of(value.type));
-    const value_id bits = trace::emit(ir::is_floating(value.type) ? opcode::bit_cast : opcode::convert, same_size,
-                                      trace::read(value.id, value.type));
-    return kernel_value<std::uint64_t>(defined_by{trace::read(bits, number_type::u64)});
-}
-
 void trace_print(std::uint32_t site, std::span<const printed_value> values) {
     using word = kernel_value<std::uint32_t>;
     const int log = trace::own_array(parameter_kind::log, number_type::u32, 0);
@@ -93,7 +86,8 @@ void trace_print(std::uint32_t site, std::span<const printed_value> values) {
         };
         append(site);
         for (const printed_value& value : values) {
-            const kernel_value<std::uint64_t> bits = traced_bits(value);
+            using long_word = kernel_value<std::uint64_t>;
+            const long_word bits = value.id == no_value ? long_word(value.bits) : traced_bits(value.id, value.type);
             append(bits);
             append(bits >> 32);
         }

@@ -1,4 +1,4 @@
-#include "core/ir/passes.hpp"
+#include "core/ir/analysis.hpp"
 
 namespace orime::detail::ir {
 namespace {

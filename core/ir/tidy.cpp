@@ -1,4 +1,5 @@
 // A device's compiler would do all this too. It is for the people who read the source.
+#include "core/ir/analysis.hpp"
 #include "core/ir/passes.hpp"
 
 namespace orime::detail::ir {

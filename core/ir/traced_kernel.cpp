@@ -1,8 +1,9 @@
 #include "core/ir/traced_kernel.hpp"
 
+#include "core/ir/analysis.hpp"
 #include "core/ir/checked_trace.hpp"
 #include "core/ir/fields.hpp"
-#include "core/ir/instruction_set.hpp"
+#include "core/ir/gang_rules.hpp"
 #include "core/ir/passes.hpp"
 
 #include <orime/error.hpp>
@@ -15,10 +16,6 @@
 
 namespace orime::detail {
 namespace {
-
-bool has_own_array(const ir::function& body, parameter_kind kind) {
-    return std::ranges::find(body.parameters, kind, &ir::parameter::kind) != body.parameters.end();
-}
 
 bool is_at_own_indices(const ir::function& body, const ir::per_value<bool>& is_variable, const ir::statement& access,
                        int rank) {
@@ -57,7 +54,7 @@ traced_kernel::traced_kernel(const kernel_code& code)
     check_tables(body_);
     if (std::ranges::any_of(combine_.parameters, ir::is_own_array, &ir::parameter::kind))
         throw kernel_error("the function that combines two results cannot print, or have a table or a local array");
-    prints_ = has_own_array(body_, parameter_kind::log);
+    prints_ = body_.contains(parameter_kind::log);
     operands_.assign(body_.parameters.begin() + first_argument(),
                      std::ranges::find_if(body_.parameters, ir::is_own_array, &ir::parameter::kind));
     argument_count_ = static_cast<int>(operands_.size());
@@ -74,7 +71,8 @@ traced_kernel::traced_kernel(const kernel_code& code)
 
     has_inner_loops_ = std::ranges::any_of(body_.statements, ir::is_loop, &ir::statement::op);
     find_uses();
-    choose_native_forms();
+    native_ = choose_native_forms(code_, body_, combine_, false);
+    aliased_native_ = choose_native_forms(code_, body_, combine_, true);
 }
 
 void traced_kernel::find_uses() {
@@ -99,26 +97,6 @@ void traced_kernel::find_uses() {
     }
 }
 
-void traced_kernel::choose_native_forms() {
-    const bool fuses = code_.native[0].cautious != nullptr && ir::invites_fusion(body_, combine_);
-    // Under `omp simd`, the iterations of a vector would share a local array, and lose each other's updates.
-    const bool must_take_turns =
-        has_own_array(body_, parameter_kind::local) ||
-        std::ranges::find(body_.statements, opcode::atomic, &ir::statement::op) != body_.statements.end();
-    const bool loses_rounding = code_.native[0].cautious != nullptr && ir::invites_lost_rounding(body_);
-    const bool loses_sign = ir::negates_fma(body_) || ir::negates_fma(combine_);
-    const bool loses_store = code_.native[0].by_clang && ir::returns_to_store_among_neighbours(body_);
-    for (const bool aliased : {false, true}) {
-        const bool reorders =
-            must_take_turns || loses_store || loses_rounding || loses_sign || ir::invites_reordering(body_, aliased);
-        for (std::size_t kind = 0; kind < native_.size(); ++kind) {
-            const native_forms& forms = code_.native[kind];
-            const native_function fastest = fuses && forms.cautious != nullptr ? forms.cautious : widest_form(forms);
-            native_[kind][aliased ? 1 : 0] = reorders ? forms.ordered : fastest;
-        }
-    }
-}
-
 std::int64_t traced_kernel::shared_bytes(std::int64_t lanes, std::int64_t workers) const {
     constexpr std::int64_t alignment = widest_access;
     std::set<number_type> lane_types;
@@ -129,8 +107,7 @@ std::int64_t traced_kernel::shared_bytes(std::int64_t lanes, std::int64_t worker
         bytes += (size + alignment - 1) / alignment * alignment;
     }
     // Lowering adds a cell in which workers vote, and for each type of atomic one that tells the lanes its answer.
-    const bool has_workers =
-        std::ranges::find(body_.statements, opcode::each_worker, &ir::statement::op) != body_.statements.end();
+    const bool has_workers = body_.contains(opcode::each_worker);
     const ir::per_value<int> uses = ir::count_uses(body_);
     std::set<number_type> answer_types;
     for (value_id id = 0; id < body_.size(); ++id)

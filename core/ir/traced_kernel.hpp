@@ -2,6 +2,7 @@
 #pragma once
 
 #include "core/ir/access_pattern.hpp"
+#include "core/ir/native_choice.hpp"
 
 #include <orime/detail/step.hpp>
 
@@ -50,17 +51,17 @@ public:
 
     /// The widest form that this CPU runs and that keeps the bits. `aliased`: a written array overlaps another.
     [[nodiscard]] native_function native(addressing kind = addressing::declared, bool aliased = false) const {
-        return native_[static_cast<std::size_t>(kind)][aliased ? 1 : 0];
+        return (aliased ? aliased_native_ : native_)[static_cast<std::size_t>(kind)];
     }
     /// The operand that is a scan's output.
     [[nodiscard]] std::size_t scan_output() const { return static_cast<std::size_t>(argument_count_) - 2; }
+    [[nodiscard]] number_type scanned_type() const { return operands_.back().type; }
     /// The most that a gang of this shape needs.
     [[nodiscard]] std::int64_t shared_bytes(std::int64_t lanes, std::int64_t workers) const;
     [[nodiscard]] bool has_inner_loops() const { return has_inner_loops_; }
 
 private:
     void find_uses();
-    void choose_native_forms();
 
     const kernel_code& code_;
     ir::function first_body_;
@@ -71,7 +72,8 @@ private:
     int argument_count_ = 0;
     int result_count_ = 0;
     std::vector<array_use> uses_;
-    std::array<std::array<native_function, 2>, 4> native_ = {};
+    native_choice native_ = {};
+    native_choice aliased_native_ = {};
     bool has_inner_loops_ = false;
     bool prints_ = false;
     std::uint64_t launches_ = 0;

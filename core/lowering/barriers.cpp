@@ -1,6 +1,6 @@
 #include "core/lowering/barriers.hpp"
 
-#include "core/ir/passes.hpp"
+#include "core/ir/analysis.hpp"
 
 #include <algorithm>
 #include <set>

@@ -1,6 +1,6 @@
 #include "core/lowering/gang.hpp"
 
-#include "core/ir/passes.hpp"
+#include "core/ir/analysis.hpp"
 #include "core/lowering/barriers.hpp"
 #include "core/lowering/writer.hpp"
 
@@ -21,8 +21,7 @@ class gang_pass {
 public:
     gang_pass(const ir::function& body, const recipe& order)
         : body_(body), order_(order), end_of_(ir::find_ends(body)), uses_(ir::count_uses(body)),
-          barrier_before_(place_barriers(body, order.aliased)), new_id_(body),
-          builder_(std::numeric_limits<value_id>::max()) {
+          barrier_before_(place_barriers(body, order.aliased)), new_id_(body) {
         for (const ir::parameter& given : body.parameters) builder_.declare(given);
     }
 

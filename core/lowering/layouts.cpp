@@ -1,7 +1,6 @@
 #include "core/lowering/layouts.hpp"
 
 #include "core/ir/fields.hpp"
-#include "core/ir/passes.hpp"
 #include "core/layout/geometry.hpp"
 
 #include <algorithm>
@@ -19,7 +18,7 @@ value_list ids_of(const std::vector<index_value>& values) {
 class layout_pass {
 public:
     layout_pass(const ir::function& body, std::span<const arrangement> layouts, bool aliased)
-        : body_(body), delays_stores_(!aliased), new_id_(body_), builder_(std::numeric_limits<value_id>::max()) {
+        : body_(body), delays_stores_(!aliased), new_id_(body_) {
         auto layout = layouts.begin();
         for (const ir::parameter& given : body_.parameters) {
             builder_.declare(given);
@@ -47,7 +46,7 @@ private:
         field_set fields;
     };
 
-    value_id snapshot(value_id value) { return trace::emit(opcode::copy, builder_.definition(value).type, value); }
+    static value_id snapshot(value_id value) { return trace::emit(opcode::copy, type_of_value(value), value); }
     index_value value_of(value_id old) { return index_value(defined_by{new_id_[old]}); }
 
     index_value locate(const ir::statement& field) {

@@ -1,5 +1,7 @@
 #include "core/lowering/mailbox.hpp"
 
+#include "core/ir/traced_bits.hpp"
+
 #include <orime/math.hpp>
 
 #include <algorithm>
@@ -20,18 +22,6 @@ int count_words(const recipe& order) {
         if (kernel->is_reduction()) most = std::max(most, words);
     }
     return most;
-}
-
-word bits_of(value_id value) {
-    const number_type type = type_of_value(value);
-    const number_type same_size = ir::unsigned_type(ir::size_of(type));
-    const value_id bits = ir::is_floating(type) ? trace::emit(opcode::bit_cast, same_size, value) : value;
-    return word(defined_by{trace::read(bits, number_type::u64)});
-}
-
-value_id value_of(const word& bits, number_type type) {
-    if (!ir::is_floating(type)) return trace::read(bits.id(), type);
-    return trace::emit(opcode::bit_cast, type, trace::read(bits.id(), ir::unsigned_type(ir::size_of(type))));
 }
 
 } // namespace
@@ -65,8 +55,10 @@ void mailbox::post(const index_value& sender, const value_list& values) const {
     const auto send = [&](const word& bits) {
         store(cells_, place(sender, next++), (number_ << 32 | (bits & UINT32_MAX)).id());
     };
-    for (const value_id value : values)
-        for (int half = 0; half < words_for(type_of_value(value)); ++half) send(bits_of(value) >> 32 * half);
+    for (const value_id value : values) {
+        const number_type type = type_of_value(value);
+        for (int half = 0; half < words_for(type); ++half) send(traced_bits(value, type) >> 32 * half);
+    }
     if (values.empty()) send(0);
 }
 
@@ -86,7 +78,7 @@ void mailbox::collect(const index_value& senders, const value_list& variables) c
             for (const value_id variable : variables) {
                 word bits = receive();
                 if (words_for(type_of_value(variable)) == 2) bits |= receive() << 32;
-                trace::write(variable, value_of(bits, type_of_value(variable)));
+                trace::write(variable, from_traced_bits(bits, type_of_value(variable)));
             }
             if (variables.empty()) receive();
         };

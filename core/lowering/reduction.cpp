@@ -48,7 +48,10 @@ public:
         const std::int64_t row = known(header::count(inner));
         std::int64_t lead = known(header::first(inner)) & (alignment - 1);
         std::int64_t padded_row = (lead + row + alignment - 1) / alignment * alignment;
-        if (padded_row > row + row / 16) lead = 0, padded_row = row;
+        if (padded_row > row + row / 16) {
+            lead = 0;
+            padded_row = row;
+        }
         const auto padded = [&](const auto& position) {
             return position / unsigned(row) * unsigned(padded_row) + position % unsigned(row) + unsigned(lead);
         };

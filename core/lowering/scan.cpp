@@ -200,7 +200,7 @@ private:
 };
 
 void write_clear(kernel_writer& writer, const traced_kernel& kernel) {
-    const std::size_t bytes = ir::size_of(kernel.operands().back().type);
+    const std::size_t bytes = ir::size_of(kernel.scanned_type());
     const int sums = writer.array(scratch_slot(kernel),
                                   {.kind = parameter_kind::array, .type = number_type::u64, .name = "tile_sums"});
     const index_value word = builtin(opcode::group) * group_lanes + builtin(opcode::lane);
@@ -215,7 +215,7 @@ void write_scan(kernel_writer& writer, const recipe& order) {
     const traced_kernel& kernel = *order.kernels.front();
     writer.guarded([&] {
         if (order.what == recipe::phase::scan_clear) return write_clear(writer, kernel);
-        switch (kernel.operands().back().type) {
+        switch (kernel.scanned_type()) {
         case number_type::i32: return scan_writer<std::int32_t>(writer, order).write(order.what);
         case number_type::u32: return scan_writer<std::uint32_t>(writer, order).write(order.what);
         case number_type::i64: return scan_writer<std::int64_t>(writer, order).write(order.what);

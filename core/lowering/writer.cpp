@@ -29,7 +29,7 @@ void synchronise(opcode which) { trace::emit(which, number_type::boolean); }
 
 value_id load(int array, const index_value& index) {
     const value_id place = trace::element(array, index.id());
-    return trace::read(place, ir::builder::active().definition(place).type);
+    return trace::read(place, type_of_value(place));
 }
 
 void store(int array, const index_value& index, value_id value) {
@@ -37,7 +37,7 @@ void store(int array, const index_value& index, value_id value) {
 }
 
 value_id atomic(atomic_kind kind, int array, const index_value& index, value_id value) {
-    return trace::atomic(kind, ir::builder::active().definition(value).type, trace::element(array, index.id()), value);
+    return trace::atomic(kind, type_of_value(value), trace::element(array, index.id()), value);
 }
 
 number_type type_of_value(value_id value) { return ir::builder::active().definition(value).type; }
@@ -70,10 +70,7 @@ value_list call(const ir::function& code, const std::vector<int>& bindings) {
     return results;
 }
 
-kernel_writer::kernel_writer(const recipe& order)
-    : order_(order), bodies_(bodies_of(order)), builder_(std::numeric_limits<value_id>::max()) {
-    turn_to(order.fused);
-}
+kernel_writer::kernel_writer(const recipe& order) : order_(order), bodies_(bodies_of(order)) { turn_to(order.fused); }
 
 int kernel_writer::first_use(int slot) const {
     return slot < std::ssize(order_.first_use) ? order_.first_use[static_cast<std::size_t>(slot)] : slot;

@@ -46,7 +46,10 @@ public:
     explicit kernel_writer(const recipe& order);
 
     /// After the last kernel come the slots of the guard and the mailbox.
-    void turn_to(std::size_t kernel) { current_ = kernel, first_slot_ = order_.first_slot(kernel); }
+    void turn_to(std::size_t kernel) {
+        current_ = kernel;
+        first_slot_ = order_.first_slot(kernel);
+    }
     [[nodiscard]] const traced_kernel& kernel() const { return *order_.kernels[current_]; }
 
     value_id number(int slot, number_type type);

@@ -9,13 +9,17 @@ namespace orime::detail {
 /// A step as slots.
 struct bound_step {
     const traced_kernel* kernel;
-    const step* work;
+    const step* original;
     std::vector<slot> slots; ///< The header and the operands.
     bool aliased;
     slot count = {}; ///< Of a loop over a scalar.
 
     [[nodiscard]] std::int64_t field(int which) const {
         return static_cast<std::int64_t>(slots[static_cast<std::size_t>(which)].bits);
+    }
+    /// The slots from operand k on.
+    [[nodiscard]] std::span<const slot> from_operand(std::size_t k) const {
+        return std::span(slots).subspan(static_cast<std::size_t>(header::size(kernel->rank())) + k);
     }
 };
 

@@ -15,12 +15,12 @@ struct array_view {
 
 std::vector<array_view> arrays_of(const bound_step& work) {
     std::vector<array_view> arrays;
-    const auto operands = std::span(work.slots).subspan(static_cast<std::size_t>(header::size(work.kernel->rank())));
-    for (std::size_t k = 0; k < work.work->operands.size(); ++k) {
+    const auto operands = work.from_operand(0);
+    for (std::size_t k = 0; k < work.original->operands.size(); ++k) {
         const ir::parameter& declared = work.kernel->operands()[k];
         if (!is_used_array(declared) || operands[k].buffer == nullptr) continue;
         const int width = declared.element == nullptr ? 1 : structured_operands::extents + declared.rank;
-        arrays.push_back({work.work->operands[k], declared, work.kernel->use_of(k),
+        arrays.push_back({work.original->operands[k], declared, work.kernel->use_of(k),
                           operands.subspan(k, static_cast<std::size_t>(width))});
     }
     return arrays;
@@ -56,12 +56,12 @@ bool have_same_items(const bound_step& a, const bound_step& b) {
 
 bool can_share_launch(const bound_step& work) {
     const traced_kernel& kernel = *work.kernel;
-    const schedule& spread = work.work->spread;
+    const schedule& spread = work.original->spread;
     const auto is_foreign = [](const operand& given) { return given.foreign != nullptr; };
     return kernel.rank() > 0 && !kernel.is_scan() && kernel.code().gang_rank == 0 && !work.aliased &&
-           !work.work->count && !spread.sequential && spread.vector_length == 0 && spread.num_gangs == 0 &&
+           !work.original->count && !spread.sequential && spread.vector_length == 0 && spread.num_gangs == 0 &&
            std::ranges::none_of(kernel.body().parameters, ir::is_own_array, &ir::parameter::kind) &&
-           std::ranges::none_of(work.work->operands, is_foreign);
+           std::ranges::none_of(work.original->operands, is_foreign);
 }
 
 meeting meeting_between(const bound_step& earlier, const bound_step& later) {

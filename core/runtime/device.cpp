@@ -1,4 +1,5 @@
 // Finds devices, each backend only when it is asked about: loading a driver takes time.
+#include "core/environment.hpp"
 #include "core/runtime/device_state.hpp"
 #include "core/runtime/host_backend.hpp"
 #include "core/runtime/lock.hpp"
@@ -10,7 +11,6 @@
 #include <fmt/format.h>
 
 #include <charconv>
-#include <cstdlib>
 #include <deque>
 
 namespace orime {
@@ -90,8 +90,8 @@ device_state& best_device() {
 }
 
 device_state& choose_default() {
-    const char* setting = std::getenv("ORIME_DEVICE");
-    if (setting == nullptr || *setting == '\0') return best_device();
+    const std::string_view setting = environment("ORIME_DEVICE");
+    if (setting.empty()) return best_device();
     try {
         return named_device(setting);
     } catch (const input_error& mistake) {
@@ -135,8 +135,7 @@ device_counters device::counters() const {
 
 std::vector<device> devices() {
     const auto lock = detail::lock_runtime();
-    const char* setting = std::getenv("ORIME_DEVICE");
-    const std::string_view chosen = setting == nullptr ? "" : setting;
+    const std::string_view chosen = detail::environment("ORIME_DEVICE");
     std::vector<device> all;
     for (const detail::backend_entry& entry : detail::backend_list())
         for (detail::device_state& state : detail::discover(entry).devices)

@@ -46,11 +46,13 @@ int find_period(const std::vector<action>& actions) {
     return 0;
 }
 
+bool is_host_call(const action& next) { return std::holds_alternative<host_call>(next); }
+
 /// Nowhere if the loops differ in it, or if the host must take part between them.
 site find_only_site(const std::vector<action>& actions) {
     site only;
     for (const action& next : actions) {
-        if (std::holds_alternative<host_call>(next)) return {};
+        if (is_host_call(next)) return {};
         const auto* work = std::get_if<step>(&next);
         if (work == nullptr || work->device == nullptr) continue;
         if (work->code->traced->prints() || needs_count_on_host(*work) || (work->spread.on_host && work->queue))
@@ -71,8 +73,8 @@ bool suits_host(const step& work) {
 } // namespace
 
 graph_state::graph_state(std::vector<action> actions)
-    : actions_(std::move(actions)), period_(find_period(actions_)),
-      remaining_(result_cell{make_scalar_storage(sizeof(std::int64_t))}) {
+    : actions_(std::move(actions)), has_host_step_(std::ranges::any_of(actions_, is_host_call)),
+      period_(find_period(actions_)), remaining_(result_cell{make_scalar_storage(sizeof(std::int64_t))}) {
     if (period_ == 0 || watch::settings().profile) return; // A profile needs the time of each loop.
     site only = find_only_site(actions_);
     if (only.device != nullptr && only.device->traits().checks) return;
@@ -88,8 +90,7 @@ graph_state::~graph_state() {
 }
 
 void graph_state::run_one_at_a_time() const {
-    const bool has_host_step =
-        std::ranges::any_of(actions_, [](const action& next) { return std::holds_alternative<host_call>(next); });
+
     for (const action& next : actions_) {
         if (const auto* call = std::get_if<host_call>(&next)) {
             submit(*call);
@@ -98,7 +99,7 @@ void graph_state::run_one_at_a_time() const {
         const auto lock = lock_runtime();
         if (const auto* work = std::get_if<step>(&next)) {
             if (work->device != nullptr) require_present(*work, *work->device);
-            execute(*work, has_host_step && suits_host(*work) ? nullptr : device_of(*work));
+            execute(*work, has_host_step_ && suits_host(*work) ? nullptr : device_of(*work));
         } else {
             std::get<exchange>(next).apply();
         }

@@ -36,6 +36,7 @@ private:
     sequence& sequence_for(int passes, const step* ending);
 
     std::vector<action> actions_;
+    bool has_host_step_;
     device_state* device_ = nullptr; ///< Null if the host must take part.
     std::shared_ptr<queue_state> queue_;
     int period_ = 1; ///< After this many passes, swapped arrays are back where they began.

@@ -15,29 +15,22 @@ bool has_simple_operands(const step& work) {
     return !work.count && !work.piece && std::ranges::equal(work.code->traced->operands(), work.operands, is_simple);
 }
 
-bool is_same(const extent& a, const extent& b) { return a.first == b.first && a.last == b.last && a.step == b.step; }
-
-bool is_same(const schedule& a, const schedule& b) {
-    return a.gang == b.gang && a.vector_length == b.vector_length && a.num_gangs == b.num_gangs &&
-           a.sequential == b.sequential;
-}
-
 } // namespace
 
 void last_launch::remember(const bound_step& work, std::span<const launch> launches) {
     if (launches.size() != 1 || launches[0].code == nullptr || !work.kernel->is_plain_loop() || work.kernel->prints() ||
-        work.aliased || !has_simple_operands(*work.work))
+        work.aliased || !has_simple_operands(*work.original))
         return;
-    std::ranges::copy(work.work->extents, extents_.begin());
-    spread_ = work.work->spread;
+    std::ranges::copy(work.original->extents, extents_.begin());
+    spread_ = work.original->spread;
     slots_ = work.slots;
     launch_ = launches[0];
 }
 
 const launch* last_launch::renew(const step& work, device_state& device) {
-    const auto is_same_extent = [](const extent& a, const extent& b) { return is_same(a, b); };
-    if (launch_.code == nullptr || !std::ranges::equal(extents_, work.extents, is_same_extent) ||
-        !is_same(spread_, work.spread) || !has_simple_operands(work) || is_aliased(work))
+
+    if (launch_.code == nullptr || !std::ranges::equal(extents_, work.extents) || spread_ != work.spread ||
+        !has_simple_operands(work) || is_aliased(work))
         return nullptr;
 
     const traced_kernel& kernel = *work.code->traced;

@@ -53,7 +53,10 @@ arrangement layout_advisor::first_choice(const workload& coming) {
 
 arrangement layout_advisor::next_choice(const arrangement& current, const workload& coming, double return_share) {
     if (coming.needs_declared) {
-        if (current != as_declared) note_conversion(), reason_ = seen_otherwise;
+        if (current != as_declared) {
+            note_conversion();
+            reason_ = seen_otherwise;
+        }
         return as_declared;
     }
     if (candidates_.empty()) {

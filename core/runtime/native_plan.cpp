@@ -27,16 +27,16 @@ void plan_native(device_state& device, bound_step& work, plan& result) {
         size <= 1 || (!kernel.has_inner_loops() && items < light_statements / (kernel.body().size() + 1));
     if (kernel.is_scan()) return plan_native_scan(device, work, light, result);
 
-    const bool sequential = work.work->spread.sequential;
-    if (sequential || work.work->count) {
+    const bool sequential = work.original->spread.sequential;
+    if (sequential || work.original->count) {
         const std::int64_t shares = sequential ? 1 : device.properties().compute_units;
         work.slots.insert(work.slots.begin(), {to_slot(native_for(work), to_bits(shares)),
                                                work.count,
-                                               {nullptr, static_cast<std::uint64_t>(work.work->count_type)}});
+                                               {nullptr, static_cast<std::uint64_t>(work.original->count_type)}});
         return result.launches.push_back({nullptr, run_shares, shares, std::move(work.slots), sequential});
     }
     result.launches.push_back({nullptr, native_for(work), size, std::move(work.slots), light});
-    if (kernel.is_reduction() && (!work.work->piece || device.traits().checks))
+    if (kernel.is_reduction() && (!work.original->piece || device.traits().checks))
         result.launches.push_back({nullptr, kernel.code().fold, 1, result.launches.back().slots, true});
 }
 

@@ -1,6 +1,6 @@
 // A scan on the host, in one pass over memory: threads take batches of tiles in order, and hand the sum so far along.
 // core/lowering/scan.cpp adds in the same order on a device.
-#include "core/ir/instruction_set.hpp"
+#include "core/ir/native_choice.hpp"
 #include "core/lowering/scan_shape.hpp"
 #include "core/runtime/four_runs.hpp"
 #include "core/runtime/native_plan.hpp"
@@ -31,7 +31,10 @@ struct chain {
     void await(std::int64_t batch) const {
         constexpr int spins = 20'000;
         for (int tries = 0; batches_summed.load(std::memory_order_acquire) != batch; ++tries)
-            if (tries > spins) std::this_thread::yield(), tries = 0;
+            if (tries > spins) {
+                std::this_thread::yield();
+                tries = 0;
+            }
     }
 };
 
@@ -200,9 +203,9 @@ const native_forms& scan_for(number_type type) {
 slot likely_input(const bound_step& work) {
     for (std::size_t k = 0; k < work.kernel->scan_output(); ++k) {
         const ir::parameter& use = work.kernel->operands()[k];
-        if (is_used_array(use) && use.element == nullptr && elements_seen(*work.work, k) >= work.field(header::items))
-            return {address<void>(work.slots[static_cast<std::size_t>(header::size(work.kernel->rank())) + k]),
-                    ir::size_of(use.type)};
+        if (is_used_array(use) && use.element == nullptr &&
+            elements_seen(*work.original, k) >= work.field(header::items))
+            return {address<void>(work.from_operand(k).front()), ir::size_of(use.type)};
     }
     return {};
 }
@@ -211,10 +214,10 @@ slot likely_input(const bound_step& work) {
 
 void plan_native_scan(device_state& device, bound_step& work, bool light, plan& result) {
     const traced_kernel& kernel = *work.kernel;
-    const number_type type = kernel.operands().back().type;
+    const number_type type = kernel.scanned_type();
     const std::int64_t batches = count_batches(work.field(header::items), ir::size_of(type));
     const std::int64_t shares = light ? 1 : std::min<std::int64_t>(batches, device.properties().compute_units);
-    const slot out = work.slots[static_cast<std::size_t>(header::size(kernel.rank())) + kernel.scan_output()];
+    const slot out = work.from_operand(kernel.scan_output()).front();
     const slot room =
         result.scratch.emplace_back(device, sizeof(chain) + static_cast<std::size_t>(shares) * batch_bytes).at(0);
     work.slots.insert(work.slots.begin(),

@@ -12,10 +12,7 @@
 namespace orime::detail {
 
 std::string describe(const step& work) {
-    std::string text = work.code->rank == 0 ? "scalar arithmetic" : "the loop";
-    if (!work.label.empty()) text += fmt::format(" \"{}\"", work.label);
-    if (work.source.file != nullptr) text += fmt::format(" at {}:{}", work.source.file, work.source.line);
-    return text;
+    return describe(data_label{work.code->rank == 0 ? "scalar arithmetic" : "the loop", work.source, work.label});
 }
 
 std::string describe(const step& work, std::size_t k) {

@@ -1,10 +1,10 @@
 #include "core/runtime/region_audit.hpp"
 
+#include "core/environment.hpp"
 #include "core/runtime/lock.hpp"
 
 #include <orime/error.hpp>
 
-#include <boost/tokenizer.hpp>
 #include <fmt/format.h>
 
 #include <algorithm>
@@ -25,9 +25,7 @@ void fail_if_deferred() {
 
 region_audit::region_audit(const host_bytes& memory, clause_kind opened_by)
     : host_(memory.data), seen_(memory.size), origins_(memory.size), is_scratch_(opened_by == clause_kind::create) {
-    const char* setting = std::getenv("ORIME_CHECK_ALLOW");
-    const std::string list = setting == nullptr ? "" : setting;
-    for (const std::string& word : boost::tokenizer(list, boost::char_separator<char>(", "))) {
+    for (const std::string& word : environment_words("ORIME_CHECK_ALLOW")) {
         if (word != "unwritten" && word != "stale" && word != "lost")
             throw input_error(fmt::format("ORIME_CHECK_ALLOW has \"{}\"; it takes any of unwritten,stale,lost", word));
         (word == "unwritten" ? allows_unwritten_ : word == "stale" ? allows_stale_ : allows_lost_) = true;

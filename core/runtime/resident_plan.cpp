@@ -101,9 +101,9 @@ std::unique_ptr<sequence> plan_resident(device_state& device, std::vector<bound_
         for (const bound_step& other : steps) joint.order.aliased |= overlap_unevenly(one, other);
 
     auto ready = std::make_unique<resident_sequence>(device, std::move(joint), groups,
-                                                     std::ranges::find_if(steps, is_loop)->work);
+                                                     std::ranges::find_if(steps, is_loop)->original);
     if (watch::settings().explain)
-        for (const bound_step& work : steps) watch::explain(*work.work, device, {&ready->only_launch(), 1});
+        for (const bound_step& work : steps) watch::explain(*work.original, device, {&ready->only_launch(), 1});
     return ready;
 }
 

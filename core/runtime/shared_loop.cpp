@@ -15,7 +15,8 @@ using piece_list = std::array<std::shared_ptr<const loop_piece>, 3>;
 std::shared_ptr<const loop_piece> submit_piece(step work, index_run items) {
     loop_piece piece{items, leaf_length(count_items(work))};
     const auto parts = static_cast<std::size_t>(work.code->traced->result_count());
-    if (parts > 0) piece.results = make_row_storage(piece.leaves(), parts * tree::partial_bytes);
+    if (parts > 0)
+        piece.results = make_row_storage(piece.leaves(), parts * tree::partial_bytes, "the leaves of reductions");
     // The device must not take the real results for its own, or the host would have to fetch them to set them.
     for (operand& result : std::span(work.operands).last(parts))
         result = {0, nullptr, make_scalar_storage(tree::partial_bytes)};
@@ -41,7 +42,7 @@ void add_leaves(const loop_piece& piece, std::span<const ir::parameter> parts, t
 
 void finish_reduction(const step& work, const piece_list& pieces) {
     const auto count = static_cast<std::size_t>(work.code->traced->result_count());
-    const std::span parts = std::span(work.code->traced->operands()).last(count);
+    const std::span parts = work.code->traced->results();
     const std::int64_t length = pieces[0]->leaf_length;
     tree_nodes nodes(work.code->join, count, (work.share->own.first + length - 1) / length);
     for (const auto& piece : pieces) add_leaves(*piece, parts, nodes);

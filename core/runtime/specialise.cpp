@@ -3,14 +3,12 @@
 namespace orime::detail {
 namespace {
 
-/// Calls f(parameter, layout) for each of the step's arrays with structure.
+/// Calls f(k, layout) for each operand k that is an array with structure.
 template <class Function>
 void for_each_layout(const bound_step& work, const Function& f) {
-    auto position = static_cast<std::size_t>(header::size(work.kernel->rank()));
-    for (const ir::parameter& use : work.kernel->operands()) {
-        if (use.element != nullptr) f(use, to_arrangement(work.slots[position + structured_operands::layout]));
-        ++position;
-    }
+    for (std::size_t k = 0; k < work.kernel->operands().size(); ++k)
+        if (work.kernel->operands()[k].element != nullptr)
+            f(k, to_arrangement(work.from_operand(k)[structured_operands::layout]));
 }
 
 /// The fastest native code that serves all of the step's layouts.
@@ -18,7 +16,8 @@ addressing addressing_for(const bound_step& work) {
     bool all_declared = true;
     bool all_split = true;
     bool any_code = false;
-    for_each_layout(work, [&](const ir::parameter& use, const arrangement& layout) {
+    for_each_layout(work, [&](std::size_t k, const arrangement& layout) {
+        const ir::parameter& use = work.kernel->operands()[k];
         if (!use.flexible || !is_used_array(use)) return;
         all_declared &= layout == as_declared;
         all_split &= layout == arrangement{.split = use.element->is_record};
@@ -31,10 +30,9 @@ addressing addressing_for(const bound_step& work) {
 /// Where the fields of a gathered record lie apart, a CPU's vector gathers are slower than single loads.
 bool gathers_scattered_fields(const bound_step& work) {
     bool found = false;
-    for_each_layout(work, [&](const ir::parameter& use, const arrangement& layout) {
+    for_each_layout(work, [&](std::size_t k, const arrangement& layout) {
         if (!layout.split) return;
-        for (const ir::access_site& site :
-             work.kernel->use_of(static_cast<std::size_t>(&use - work.kernel->operands().data())).on_cpu)
+        for (const ir::access_site& site : work.kernel->use_of(k).on_cpu)
             for (const ir::index_motion& index : site.indices) found |= index.how == ir::index_motion::kind::scattered;
     });
     return found;
@@ -43,12 +41,12 @@ bool gathers_scattered_fields(const bound_step& work) {
 } // namespace
 
 void append_layouts(const bound_step& work, std::vector<arrangement>& layouts) {
-    for_each_layout(work, [&](const ir::parameter&, const arrangement& layout) { layouts.push_back(layout); });
+    for_each_layout(work, [&](std::size_t, const arrangement& layout) { layouts.push_back(layout); });
 }
 
 native_function native_for(const bound_step& work) {
     const addressing kind = addressing_for(work);
-    if (work.work->spread.sequential || gathers_scattered_fields(work))
+    if (work.original->spread.sequential || gathers_scattered_fields(work))
         return work.kernel->code().native[static_cast<std::size_t>(kind)].ordered;
     return work.kernel->native(kind, work.aliased);
 }

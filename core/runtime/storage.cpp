@@ -66,7 +66,10 @@ void storage::move_to(device_state& device, const arrangement& wanted) {
         on_device_.reset();
         copy_.reset();
         // If the device has no room, the contents are whole on the host, and belong nowhere.
-        if (home_ != &device) home_ = nullptr, advisor_.reset();
+        if (home_ != &device) {
+            home_ = nullptr;
+            advisor_.reset();
+        }
         if (!in_place) copy_.emplace(device, shape_, wanted);
     }
 }

@@ -44,9 +44,8 @@ std::shared_ptr<storage> make_scalar_storage(std::size_t bytes) {
     return std::make_shared<storage>(bytes_structure(bytes), data_label{"scalars"});
 }
 
-std::shared_ptr<storage> make_row_storage(std::int64_t count, std::size_t bytes_each) {
-    return std::make_shared<storage>(bytes_structure(checked_product({&count, 1}, bytes_each)),
-                                     data_label{"the values of gangs"});
+std::shared_ptr<storage> make_row_storage(std::int64_t count, std::size_t bytes_each, const char* what) {
+    return std::make_shared<storage>(bytes_structure(checked_product({&count, 1}, bytes_each)), data_label{what});
 }
 
 std::shared_ptr<storage> make_array_storage(const structure& shape, const data_label& label) {

@@ -55,8 +55,7 @@ void tree_nodes::merge(const std::uint64_t* left, std::uint64_t* right) const {
 std::vector<std::uint64_t> tree_nodes::root(std::span<const std::uint64_t> identity) const {
     const std::uint64_t leaves = words_[end_word];
     if (leaves == 0) return {identity.begin(), identity.end()};
-    std::uint64_t width = tree::top;
-    while (width < leaves) width *= tree::radix;
+    const std::uint64_t width = to_bits(tree::padded(from_bits<std::int64_t>(leaves)));
 
     const std::uint64_t* node = &words_[node_words + (words_[count_word] - 1) * parts_];
     std::vector<std::uint64_t> value(node, node + parts_);

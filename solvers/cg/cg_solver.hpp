@@ -12,8 +12,8 @@ namespace detail {
 
 template <real T>
 cg_limits limits_for(const cg_options& options, std::int64_t rows) {
-    cg_limits limits{options.rtol.value_or(cg_solver<T>::default_rtol), options.max_iterations.value_or(20 * rows),
-                     options.monitor};
+    cg_limits limits{options.rtol.value_or(cg_solver<T>::default_rtol),
+                     options.max_iterations.value_or(default_max_iterations(rows)), options.monitor};
     if (!std::isfinite(limits.rtol) || limits.rtol < 0)
         throw input_error(fmt::format("rtol is {}, and must be finite and not negative", limits.rtol));
     if (limits.iterations < 0)

@@ -111,10 +111,12 @@ cg_result refine(cg_iteration<T>& cg, const Given& b, Vector& x, const cg_limits
         if (iterations == 0) pacer.call_monitor(residual);
         if (pacer.is_interrupted()) return {cg_status::interrupted, iterations, residual};
         // At the floor that rounding sets, each run lands somewhere else. Near the tolerance, more tries may pay.
-        if (residual < best / 2)
-            best = residual, idle_runs = 0;
-        else if (++idle_runs > (residual < 4 * limits.rtol ? 16 : 1))
+        if (residual < best / 2) {
+            best = residual;
+            idle_runs = 0;
+        } else if (++idle_runs > (residual < 4 * limits.rtol ? 16 : 1)) {
             return {cg_status::stagnated, iterations, residual};
+        }
         // Whole corrections of an ulp or so can swing x between two values for ever.
         const T share = idle_runs % 2 == 0 ? T{1} : T{0.75};
 

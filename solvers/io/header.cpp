@@ -3,6 +3,7 @@
 
 #include "solvers/io/line_fields.hpp"
 
+#include <boost/algorithm/string/case_conv.hpp>
 #include <fmt/format.h>
 
 #include <algorithm>
@@ -39,10 +40,7 @@ constexpr std::array foreign_formats{
 };
 
 std::string lower_case(std::string_view word) {
-    std::string text(word);
-    for (char& c : text)
-        if (c >= 'A' && c <= 'Z') c = static_cast<char>(c - 'A' + 'a');
-    return text;
+    return boost::to_lower_copy(std::string(word), std::locale::classic());
 }
 
 std::string keyword(const line_reader& reader, std::string_view word, std::string_view role,

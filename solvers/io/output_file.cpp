@@ -59,7 +59,7 @@ output_file::output_file(const fs::path& path) : path_(path), target_(follow_lin
         check(errno == ENOENT);
         open_temporary(DEFFILEMODE);
     } else if (S_ISREG(earlier.st_mode)) {
-        check(access(target_.c_str(), W_OK) == 0); // A rename would ignore write protection.
+        check(::access(target_.c_str(), W_OK) == 0); // A rename would ignore write protection.
         open_temporary(S_IRUSR | S_IWUSR);
         copy_owner_and_mode(earlier, descriptor_);
     } else {
@@ -96,9 +96,25 @@ void output_file::commit() {
 }
 
 void output_file::check(bool succeeded) const {
-    if (succeeded) return;
-    const std::string reason = std::generic_category().message(errno);
-    throw input_error(fmt::format("{}: cannot write: {}", path_.string(), reason));
+    if (!succeeded) refuse_write(path_.native(), errno);
+}
+
+void require_writable(const fs::path& path) {
+    const auto require = [&](bool succeeded) {
+        if (!succeeded) refuse_write(path.native(), errno);
+    };
+    std::error_code error;
+    const fs::file_status status = fs::status(path, error);
+    if (error && error != std::errc::no_such_file_or_directory) refuse_write(path.native(), error.value());
+    if (fs::is_directory(status)) refuse_write(path.native(), EISDIR);
+    const fs::path target = follow_links(fs::absolute(path, error));
+    if (!fs::is_other(status) && !own_descriptor(target))
+        require(::access(target.parent_path().c_str(), W_OK | X_OK) == 0);
+    if (fs::is_regular_file(status)) require(::access(path.c_str(), W_OK) == 0);
+}
+
+void refuse_write(std::string_view name, int error_number) {
+    throw input_error(fmt::format("{}: cannot write: {}", name, std::generic_category().message(error_number)));
 }
 
 } // namespace orime::detail

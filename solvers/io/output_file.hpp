@@ -28,4 +28,9 @@ private:
     int descriptor_ = -1;
 };
 
+/// Throws input_error if an output_file is sure to fail. It changes nothing.
+void require_writable(const std::filesystem::path& path);
+
+[[noreturn]] void refuse_write(std::string_view name, int error_number);
+
 } // namespace orime::detail

@@ -26,9 +26,10 @@ auto row_sum(auto i, auto packets_and_rank, auto slice_start, auto word, auto va
              std::index_sequence<Packet...>) {
     using type = value_t<decltype(x)>;
     constexpr int batch = sizeof...(Packet);
-    const auto packets = cast<int>(packets_and_rank[i]) >> 5;
+    constexpr int shift = std::countr_zero(unsigned{slice_height});
+    const auto packets = cast<int>(packets_and_rank[i]) >> shift;
     const auto rank = cast<int>(packets_and_rank[i]) & (slice_height - 1);
-    const auto slice = slice_start[i >> 5];
+    const auto slice = slice_start[i >> shift];
     const auto word_of = [&](auto k) {
         return select(k < packets, [&] { return word[slice + rank + k * slice_height]; }, 0);
     };

@@ -3,6 +3,7 @@
 #include "functions.hpp"
 
 #include "core/ir/checked_trace.hpp"
+#include "core/ir/compiler_risks.hpp"
 #include "core/ir/passes.hpp"
 
 #include <fmt/format.h>

@@ -25,26 +25,18 @@ ORIME_INLINE inline Pair as_pair(const Operand& operand) {
         return Pair(operand.hi, operand.lo);
 }
 
-/// a * b, exactly. The first fma is a plain product, in a form that no compiler could fuse with a later sum; with
-/// g++ 12.2, a kernel whose products could be fused must do without wide vectors.
-template <class Float>
-ORIME_INLINE inline float_pair<Float> two_product(const Float& a, const Float& b) {
-    const Float product = fma(a, b, -0.0F);
-    return {product, fma(a, b, -product)};
-}
-
 template <class Float>
 ORIME_INLINE inline float_pair<Float> add_pairs(const float_pair<Float>& a, const float_pair<Float>& b) {
-    const float_pair<Float> high = two_sum(a.hi, b.hi);
-    const float_pair<Float> low = two_sum(a.lo, b.lo);
-    const float_pair<Float> sum = fast_two_sum<Float>(high.hi, high.lo + low.hi);
-    return finish_pair<Float>(high.hi, sum.hi, low.lo + sum.lo);
+    const maths::wide<Float> heads = maths::exact_sum(a.hi, b.hi);
+    const maths::wide<Float> tails = maths::exact_sum(a.lo, b.lo);
+    const maths::wide<Float> sum = maths::ordered_sum<Float>(heads.high, heads.low + tails.high);
+    return finish_pair<Float>(heads.high, sum.high, tails.low + sum.low);
 }
 
 template <class Float>
 ORIME_INLINE inline float_pair<Float> multiply_pairs(const float_pair<Float>& a, const float_pair<Float>& b) {
-    const float_pair<Float> high = two_product(a.hi, b.hi);
-    return finish_pair<Float>(high.hi, high.hi, high.lo + fma(a.lo, b.hi, fma(a.hi, b.lo, a.lo * b.lo)));
+    const maths::wide<Float> heads = maths::exact_product(a.hi, b.hi);
+    return finish_pair<Float>(heads.high, heads.high, heads.low + fma(a.lo, b.hi, fma(a.hi, b.lo, a.lo * b.lo)));
 }
 
 template <class Float>

@@ -213,7 +213,8 @@ private:
 
         step gangs = finish(collect::code, source);
         const std::int64_t count = items_of(gangs);
-        const std::vector<operand> values{{0, nullptr, make_row_storage(count, sizeof(value))}, {to_bits(count)}};
+        const std::shared_ptr<storage> row = make_row_storage(count, sizeof(value), "the values of gangs");
+        const std::vector<operand> values{{0, nullptr, row}, {to_bits(count)}};
         gangs.operands.insert(gangs.operands.end(), values.begin(), values.end());
         submit(gangs);
         return loop_builder<index_space<1, false>, gang_shape<>, row_form<const value>>(

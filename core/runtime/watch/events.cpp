@@ -33,7 +33,7 @@ double estimate_bytes(const step& work) {
     }
 
     const auto items = static_cast<double>(count_items(work));
-    double bytes = kernel.is_scan() ? items * static_cast<double>(ir::size_of(kernel.operands().back().type)) : 0;
+    double bytes = kernel.is_scan() ? items * static_cast<double>(ir::size_of(kernel.scanned_type())) : 0;
     for (std::size_t k = 0; k < work.operands.size(); ++k) {
         const ir::parameter& use = parameter_of(work, k);
         if (!is_used_array(use)) continue;

@@ -1,12 +1,13 @@
 #include "core/runtime/watch/settings.hpp"
 
+#include "core/environment.hpp"
+
 #include <orime/error.hpp>
 
-#include <boost/algorithm/string/case_conv.hpp>
+#include <boost/algorithm/string/predicate.hpp>
 #include <fmt/format.h>
 
 #include <cerrno>
-#include <cstdlib>
 #include <cstring>
 #include <fstream>
 #include <map>
@@ -14,15 +15,8 @@
 namespace orime::detail::watch {
 namespace {
 
-std::string variable(const char* name) {
-    const char* value = std::getenv(name);
-    return value == nullptr ? "" : value;
-}
-
-std::string lower_case(const std::string& text) { return boost::to_lower_copy(text, std::locale::classic()); }
-
 bool is_on(const char* name, std::string_view choices) {
-    const std::string value = variable(name);
+    const std::string_view value = environment(name);
     if (value.empty() || value == "0" || value == "1") return value == "1";
     throw input_error(fmt::format("{} is \"{}\"; it can be {}", name, value, choices));
 }
@@ -32,11 +26,8 @@ void read_notify(requests& wanted) {
                                                   {"copy", &wanted.notify_copy},
                                                   {"region", &wanted.notify_region},
                                                   {"wait", &wanted.notify_wait}};
-    const std::string list = lower_case(variable("ORIME_NOTIFY"));
-    for (std::size_t start = 0; start < list.size();) {
-        const std::string word = list.substr(start, list.find_first_of(", ", start) - start);
-        start += word.size() + 1;
-        if (!word.empty() && word != "0" && word != "1" && !kinds.contains(word))
+    for (const std::string& word : environment_words("ORIME_NOTIFY")) {
+        if (word != "0" && word != "1" && !kinds.contains(word))
             throw input_error(fmt::format("ORIME_NOTIFY has \"{}\"; it takes any of launch, copy, region and wait, "
                                           "with commas between, or 1 for all",
                                           word));
@@ -52,8 +43,8 @@ requests read_environment() {
     wanted.explain = is_on("ORIME_EXPLAIN", "0 or 1");
     read_notify(wanted);
 
-    const std::string profile = variable("ORIME_PROFILE");
-    if (lower_case(profile).ends_with(".json")) {
+    const std::string_view profile = environment("ORIME_PROFILE");
+    if (boost::iends_with(profile, ".json", std::locale::classic())) {
         wanted.timeline = std::filesystem::absolute(profile);
         // Now, and not after a long run. Appending leaves an earlier timeline whole until then.
         if (!std::ofstream(wanted.timeline, std::ios::app))
@@ -61,7 +52,7 @@ requests read_environment() {
     }
     wanted.profile = !wanted.timeline.empty() || is_on("ORIME_PROFILE", "0, 1, or a file whose name ends in .json");
 
-    if (const std::string folder = variable("ORIME_DUMP"); !folder.empty()) {
+    if (const std::string_view folder = environment("ORIME_DUMP"); !folder.empty()) {
         wanted.dump_folder = std::filesystem::absolute(folder);
         std::error_code failure;
         std::filesystem::create_directories(wanted.dump_folder, failure);

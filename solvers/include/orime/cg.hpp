@@ -17,6 +17,9 @@ namespace orime {
 namespace detail {
 template <real T>
 struct cg_parts;
+
+constexpr std::int64_t default_max_iterations(std::int64_t rows) { return 20 * rows; }
+
 } // namespace detail
 
 enum class preconditioner { jacobi, none };

@@ -14,41 +14,39 @@ struct host_bytes {
     bool is_const;
 };
 
+/// Each kind of the user's memory, in the one form that has all that is known about it.
 template <lasting_host_range Range>
-host_bytes bytes_of(Range&& range) {
-    static_assert(require_element<std::remove_const_t<element_of<Range>>>());
-    const auto bytes = std::as_bytes(std::span(range));
-    return {const_cast<std::byte*>(bytes.data()), bytes.size(), std::is_const_v<element_of<Range>>};
+shaped_range<element_of<Range>, 1> whole_of(Range&& range) {
+    return {std::span(range), shape(std::span(range).size())};
 }
 template <class T, int Rank>
-host_bytes bytes_of(const shaped_range<T, Rank>& range) {
-    return bytes_of(range.elements);
+shaped_range<T, Rank> whole_of(const shaped_range<T, Rank>& range) {
+    return range;
 }
 template <class T, int Rank>
-host_bytes bytes_of(const section_of<T, Rank>& range) {
-    return bytes_of(range.whole);
+shaped_range<T, Rank> whole_of(const section_of<T, Rank>& range) {
+    return range.whole;
 }
-
-template <class Range>
-inline constexpr bool is_writable = false;
-template <host_range Range>
-inline constexpr bool is_writable<Range> = !std::is_const_v<element_of<Range>>;
-template <class T, int Rank>
-inline constexpr bool is_writable<shaped_range<T, Rank>> = !std::is_const_v<T>;
-template <class T, int Rank>
-inline constexpr bool is_writable<const shaped_range<T, Rank>> = !std::is_const_v<T>;
-template <class T, int Rank>
-inline constexpr bool is_writable<section_of<T, Rank>> = !std::is_const_v<T>;
-template <class T, int Rank>
-inline constexpr bool is_writable<const section_of<T, Rank>> = !std::is_const_v<T>;
 
 template <class T>
-concept host_memory = requires { bytes_of(std::declval<T>()); };
+concept host_memory = requires { whole_of(std::declval<T>()); };
+
+/// It is const if the memory is.
+template <host_memory Memory>
+using element_in = typename decltype(whole_of(std::declval<Memory>()).elements)::element_type;
+
+template <host_memory Memory>
+host_bytes bytes_of(Memory&& memory) {
+    static_assert(require_element<std::remove_const_t<element_in<Memory>>>());
+    const auto bytes = std::as_bytes(whole_of(memory).elements);
+    return {const_cast<std::byte*>(bytes.data()), bytes.size(), std::is_const_v<element_in<Memory>>};
+}
+
 /// What a clause or an update takes: memory, or a record of ranges.
 template <class T>
 concept host_data = host_memory<T> || bundle<T>;
 template <class T>
-concept writable_host_data = bundle<T> || (host_memory<T> && is_writable<std::remove_reference_t<T>>);
+concept writable_host_data = bundle<T> || (host_memory<T> && !std::is_const_v<element_in<T>>);
 
 enum class clause_kind { copyin, copy, copyout, create, present, release, update_host, update_device };
 
@@ -70,25 +68,6 @@ struct data_clause {
         return next;
     }
 };
-
-template <host_range Range>
-auto extents_of(Range& range) {
-    return shape(std::span(range).size()).extents;
-}
-template <class T, int Rank>
-auto extents_of(const shaped_range<T, Rank>& range) {
-    return range.shape.extents;
-}
-template <class T, int Rank>
-auto extents_of(const section_of<T, Rank>& range) {
-    return range.whole.shape.extents;
-}
-template <host_range Range>
-std::remove_const_t<element_of<Range>> element_in(Range&);
-template <class T, int Rank>
-std::remove_const_t<T> element_in(const section_of<T, Rank>&);
-template <class T, int Rank>
-std::remove_const_t<T> element_in(const shaped_range<T, Rank>&);
 
 /// Calls f for the memory, or for each range in a record. Its numbers, arrays and scalars need no clause.
 template <class Data, class Function>
@@ -116,16 +95,14 @@ template <class Policy = automatic, class Data>
 data_clause make_clause(clause_kind kind, Data&& data, source_line source) {
     data_clause clause;
     for_each_range(std::forward<Data>(data), [&]<class Range>(Range& range) {
-        const auto extents = extents_of(range);
+        const auto extents = whole_of(range).shape.extents;
+        using element = std::remove_const_t<element_in<Range&>>;
         constexpr bool fits = layout_policy<Policy, int{std::tuple_size_v<decltype(extents)>}>;
         static_assert(fits || bundle<Data>,
                       "this is no layout for memory of this rank: see orime::layout and orime::shaped");
         using layout = std::conditional_t<fits, Policy, automatic>;
-        clause.items.push_back({kind,
-                                bytes_of(range),
-                                structure_of<decltype(element_in(range)), layout>(extents),
-                                {},
-                                {name_of(kind), source}});
+        clause.items.push_back(
+            {kind, bytes_of(range), structure_of<element, layout>(extents), {}, {name_of(kind), source}});
         if constexpr (requires { range.whole.shape; }) clause.items.back().section = range.part;
     });
     return clause;

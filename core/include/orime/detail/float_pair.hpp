@@ -1,7 +1,7 @@
 // The representation of double_float, and its conversions from the other numbers.
 #pragma once
 
-#include <orime/math.hpp>
+#include <orime/detail/maths/wide.hpp>
 
 namespace orime::detail {
 
@@ -39,28 +39,13 @@ private:
 };
 ORIME_RECORD_TEMPLATE(float_pair, hi, lo);
 
-/// a + b, exactly (Knuth).
-template <class Float>
-ORIME_INLINE inline float_pair<Float> two_sum(const Float& a, const Float& b) {
-    const Float sum = a + b;
-    const Float of_b = sum - a;
-    return {sum, (a - (sum - of_b)) + (b - of_b)};
-}
-
-/// The same, if a is zero or its exponent is at least that of b (Dekker).
-template <class Float>
-ORIME_INLINE inline float_pair<Float> fast_two_sum(const Float& a, const Float& b) {
-    const Float sum = a + b;
-    return {sum, b - (sum - a)};
-}
-
 /// high + low as a result. Error terms turn an infinity into NaN and lose the sign of a zero, so those come from
 /// `rough`, the same operation on plain floats. It is doubled in case only the refinement overflowed.
 template <class Float>
 ORIME_INLINE inline float_pair<Float> finish_pair(const Float& rough, const Float& high, const Float& low) {
-    const float_pair<Float> sum = fast_two_sum(high, low);
-    const auto regular = isfinite(sum.hi) & (sum.hi != 0.0F);
-    return {select(regular, sum.hi, rough + rough), select(regular, sum.lo, 0.0F)};
+    const maths::wide<Float> sum = maths::ordered_sum(high, low);
+    const auto regular = isfinite(sum.high) & (sum.high != 0.0F);
+    return {select(regular, sum.high, rough + rough), select(regular, sum.low, 0.0F)};
 }
 
 /// In the form of Number, so that a literal double is converted while tracing, and never reaches the device.
@@ -78,7 +63,8 @@ ORIME_INLINE inline auto float_pair<Float>::pair_of(const Number& value) {
     } else if constexpr (std::integral<type> && sizeof(type) >= 4) {
         using wide = std::conditional_t<std::is_signed_v<type>, std::int64_t, std::uint64_t>;
         const auto rest = convert<std::int64_t>(convert<wide>(value) - cast<wide>(rough));
-        return fast_two_sum<part>(rough, convert<float>(rest));
+        const maths::wide<part> sum = maths::ordered_sum<part>(rough, convert<float>(rest));
+        return float_pair<part>(sum.high, sum.low);
     } else {
         return float_pair<part>(rough, 0.0F);
     }

@@ -79,9 +79,7 @@ struct reduction_kernel {
         const Result identity = value_form<Result>::native(slots + identity_slot);
         const columns<Result> nodes = partials(slots);
         std::int64_t count = header_value(slots, header::leaves);
-        std::int64_t width = tree::top;
-        while (width < count) width *= tree::radix;
-        for (; width > 1; width /= 2, count = (count + 1) / 2)
+        for (std::int64_t width = tree::padded(count); width > 1; width /= 2, count = (count + 1) / 2)
             for (std::int64_t k = 0; k < count; k += 2)
                 nodes.store(k / 2, join(nodes.load(k), k + 1 < count ? nodes.load(k + 1) : identity));
         store_results(slots + result_slot, nodes.load(0));

@@ -6,6 +6,8 @@
 #include <span>
 #include <vector>
 
+#include <orime/detail/step.hpp>
+
 namespace orime::detail {
 
 /// The numbers from `first` up to, but short of, `last`.
@@ -19,9 +21,6 @@ struct index_run {
 
 /// The items in each leaf of a reduction over so many. Shares begin and end where leaves do.
 [[nodiscard]] std::int64_t leaf_length(std::int64_t items);
-
-/// Combines two results of a reduction into the left one. Each part of a result has a word.
-using join_function = void (*)(std::uint64_t* left, const std::uint64_t* right) noexcept;
 
 /// A run of leaves, as the roots of the whole subtrees that cover it. Its size depends on the result's type alone.
 class tree_nodes {

@@ -76,10 +76,19 @@ struct tree {
     static constexpr int radix = 16; ///< Leaves are joined four levels at a time,
     static constexpr int top = 4096; ///< and padded with the identity to this many times a power of the radix.
     static constexpr int partial_bytes = 8;
+
+    static constexpr std::int64_t padded(std::int64_t leaves) {
+        std::int64_t width = top;
+        while (width < leaves) width *= radix;
+        return width;
+    }
 };
 
 /// Runs items [begin, end) of a loop, or leaves [begin, end) of a reduction.
 using native_function = void (*)(const slot* slots, std::int64_t begin, std::int64_t end) noexcept;
+
+/// Combines two results of a reduction into the left one. Each part of a result has a word.
+using join_function = void (*)(std::uint64_t* left, const std::uint64_t* right) noexcept;
 
 /// The compilations of one native function. All but the first may be null.
 struct native_forms {
@@ -106,7 +115,7 @@ struct kernel_code {
     std::array<native_forms, 4> native; ///< For each kind of addressing that can occur.
     void (*trace_combine)() = nullptr;
     native_function fold = nullptr; ///< Joins the leaves and stores the results.
-    void (*join)(std::uint64_t* left, const std::uint64_t* right) noexcept = nullptr; ///< See share.hpp.
+    join_function join = nullptr;   ///< For a loop that processes share.
     int gang_rank = 0;
     bool is_scan = false; ///< Its native function stores the items' values where the slot after the total says.
     traced_kernel* traced = nullptr;
@@ -119,6 +128,8 @@ struct extent {
     std::int64_t first = 0;
     std::int64_t last = 0;
     std::int64_t step = 1;
+
+    friend bool operator==(const extent&, const extent&) = default;
 };
 
 /// The clauses that say how to spread a loop over a device. 0 leaves the choice to the runtime.
@@ -128,6 +139,8 @@ struct schedule {
     std::int64_t num_gangs = 0;
     bool sequential = false;
     bool on_host = false;
+
+    friend bool operator==(const schedule&, const schedule&) = default;
 };
 
 struct step {

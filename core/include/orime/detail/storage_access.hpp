@@ -15,7 +15,7 @@ struct structure;
 
 /// Zeroed, and placed on first use.
 std::shared_ptr<storage> make_scalar_storage(std::size_t bytes);
-std::shared_ptr<storage> make_row_storage(std::int64_t count, std::size_t bytes_each);
+std::shared_ptr<storage> make_row_storage(std::int64_t count, std::size_t bytes_each, const char* what);
 std::shared_ptr<storage> make_array_storage(const structure& shape, const data_label& label);
 void set_name(storage& contents, std::string_view name);
 

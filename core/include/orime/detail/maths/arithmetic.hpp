@@ -21,7 +21,7 @@ using constants = coefficients<plain<V>>;
 template <class V>
 using limits = std::numeric_limits<plain<V>>;
 template <class V>
-using word = std::conditional_t<std::same_as<plain<V>, float>, std::uint32_t, std::uint64_t>;
+using word = unsigned_like<plain<V>>;
 
 template <class V>
 inline constexpr int fraction_bits = limits<V>::digits - 1;

@@ -22,13 +22,14 @@ ORIME_INLINE inline wide<V> select_wide(const Condition& condition, const wide<V
     return {select(condition, a.high, b.high), select(condition, a.low, b.low)};
 }
 
-/// Exact if a is the larger, or a multiple of b's last place.
+/// Exact if a is the larger, or a multiple of b's last place (Dekker).
 template <class V>
 ORIME_INLINE inline wide<V> ordered_sum(const V& a, const V& b) {
     const V sum = a + b;
     return {sum, (a - sum) + b};
 }
 
+/// Exact for any two (Knuth).
 template <class V>
 ORIME_INLINE inline wide<V> exact_sum(const V& a, const V& b) {
     const V sum = a + b;

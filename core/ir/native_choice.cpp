@@ -1,11 +1,13 @@
-#include "core/ir/instruction_set.hpp"
+#include "core/ir/native_choice.hpp"
+
+#include "core/environment.hpp"
+#include "core/ir/compiler_risks.hpp"
 
 #include <orime/error.hpp>
 
 #include <fmt/format.h>
 
 #include <algorithm>
-#include <cstdlib>
 
 namespace orime::detail {
 namespace {
@@ -26,8 +28,7 @@ instruction_set supported() {
 }
 
 instruction_set allowed() {
-    const char* setting = std::getenv("ORIME_CPU_ISA");
-    const std::string_view name = setting == nullptr ? "" : setting;
+    const std::string_view name = environment("ORIME_CPU_ISA");
     if (name.empty() || name == "avx512") return instruction_set::avx512;
     if (name == "avx2") return instruction_set::avx2;
     if (name == "baseline") return instruction_set::baseline;
@@ -41,6 +42,26 @@ native_function widest_form(const native_forms& forms) {
     if (widest >= instruction_set::avx512 && forms.avx512 != nullptr) return forms.avx512;
     if (widest >= instruction_set::avx2 && forms.avx2 != nullptr) return forms.avx2;
     return forms.baseline;
+}
+
+native_choice choose_native_forms(const kernel_code& code, const ir::function& body, const ir::function& combine,
+                                  bool aliased) {
+    const bool may_fuse = code.native[0].cautious != nullptr;
+    const bool fuses = may_fuse && ir::invites_fusion(body, combine);
+    // Under `omp simd`, the iterations of a vector would share a local array, and lose each other's updates.
+    const bool must_take_turns = body.contains(parameter_kind::local) || body.contains(opcode::atomic);
+    const bool loses_rounding = may_fuse && ir::invites_lost_rounding(body);
+    const bool loses_sign = ir::negates_fma(body) || ir::negates_fma(combine);
+    const bool loses_store = code.native[0].by_clang && ir::returns_to_store_among_neighbours(body);
+    const bool needs_order =
+        must_take_turns || loses_rounding || loses_sign || loses_store || ir::invites_reordering(body, aliased);
+
+    native_choice chosen{};
+    std::ranges::transform(code.native, chosen.begin(), [&](const native_forms& forms) {
+        const native_function fastest = fuses && forms.cautious != nullptr ? forms.cautious : widest_form(forms);
+        return needs_order ? forms.ordered : fastest;
+    });
+    return chosen;
 }
 
 } // namespace orime::detail
