@@ -1,6 +1,8 @@
 // The kernel cache's files. An entry is its format version, the whole key, the binary, and a checksum of all three.
 #include "backends/common/kernel_cache.hpp"
 
+#include "core/environment.hpp"
+
 #include <orime/error.hpp>
 
 #include <fcntl.h>
@@ -131,8 +133,7 @@ void evict(const fs::path& folder, std::uintmax_t most_bytes) {
 }
 
 std::uintmax_t cap_from_environment() {
-    const char* setting = std::getenv("ORIME_CACHE_MIB");
-    const std::string_view text = setting != nullptr ? setting : "";
+    const std::string_view text = environment("ORIME_CACHE_MIB");
     if (text.empty()) return kernel_cache::default_mebibytes << 20;
     std::uint32_t mebibytes = 0;
     const auto [end, error] = std::from_chars(text.data(), text.data() + text.size(), mebibytes);
@@ -140,11 +141,6 @@ std::uintmax_t cap_from_environment() {
         throw input_error(
             fmt::format("ORIME_CACHE_MIB is \"{}\", and must be a whole number of mebibytes, such as 512", text));
     return std::uintmax_t{mebibytes} << 20;
-}
-
-fs::path path_from(const char* variable) {
-    const char* value = std::getenv(variable);
-    return value != nullptr ? value : "";
 }
 
 } // namespace
@@ -158,10 +154,10 @@ kernel_cache::kernel_cache(fs::path folder, std::uintmax_t most_bytes)
 
 kernel_cache kernel_cache::from_environment() {
     const std::uintmax_t cap = cap_from_environment();
-    if (const fs::path chosen = path_from("ORIME_CACHE_DIR"); !chosen.empty()) return kernel_cache(chosen, cap);
-    if (const fs::path caches = path_from("XDG_CACHE_HOME"); caches.is_absolute())
+    if (const fs::path chosen = environment("ORIME_CACHE_DIR"); !chosen.empty()) return kernel_cache(chosen, cap);
+    if (const fs::path caches = environment("XDG_CACHE_HOME"); caches.is_absolute())
         return kernel_cache(caches / "orime", cap);
-    if (const fs::path home = path_from("HOME"); home.is_absolute())
+    if (const fs::path home = environment("HOME"); home.is_absolute())
         return kernel_cache(home / ".cache" / "orime", cap);
     return kernel_cache(fs::path());
 }
@@ -180,8 +176,13 @@ void kernel_cache::store(std::string_view key, std::string_view binary) const {
     if (folder_.empty()) return;
     try {
         create_private_folders(folder_);
-        write_atomically(folder_ / file_name(key), pack(key, binary));
-        evict(folder_, most_bytes_);
+        const std::string entry = pack(key, binary);
+        write_atomically(folder_ / file_name(key), entry);
+        // A full folder takes as long to list as a kernel to compile, so each listing leaves room for many stores.
+        const std::uintmax_t spare = most_bytes_ / 64;
+        if (room_.fetch_sub(std::ssize(entry)) >= std::ssize(entry)) return;
+        evict(folder_, most_bytes_ - spare);
+        room_ = static_cast<std::int64_t>(spare);
     } catch (const std::bad_alloc&) {
         return; // The caller still has its binary.
     }

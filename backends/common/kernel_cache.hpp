@@ -1,6 +1,7 @@
 // Compiled kernels kept on disk, so that later processes need not compile them again.
 #pragma once
 
+#include <atomic>
 #include <cstdint>
 #include <filesystem>
 #include <optional>
@@ -16,7 +17,7 @@ public:
     static constexpr std::uintmax_t default_mebibytes = 256;
 
     /// The first store creates the folder. An empty path gives a cache that keeps nothing.
-    /// A store removes the entries that have gone unused longest, until all fit in `most_bytes`.
+    /// Stores remove the entries that have gone unused longest, so that all fit in `most_bytes`.
     explicit kernel_cache(std::filesystem::path folder, std::uintmax_t most_bytes = default_mebibytes << 20);
 
     /// Uses ORIME_CACHE_DIR, else $XDG_CACHE_HOME/orime, else $HOME/.cache/orime, else keeps nothing.
@@ -32,6 +33,7 @@ public:
 private:
     std::filesystem::path folder_;
     std::uintmax_t most_bytes_;
+    mutable std::atomic<std::int64_t> room_ = 0; ///< The bytes that may be stored before the folder is listed again.
 };
 
 } // namespace orime::detail

@@ -1,16 +1,13 @@
 """The kernel cache as the `orime` command uses it: shared by processes, damaged, and unusable."""
 
-import json
 import os
-import subprocess
-import tempfile
 import unittest
 from concurrent.futures import ThreadPoolExecutor
-from pathlib import Path
 
-COMMAND = os.environ["ORIME_COMMAND"]
+from support import DEVICES, CommandTest
+
 # OpenMP's kernels are compiled with the program, so it has nothing to cache.
-DEVICES = [name for name in os.environ.get("ORIME_TEST_DEVICES", "").split() if not name.startswith("openmp")]
+COMPILING = [name for name in DEVICES if not name.startswith("openmp")]
 PROCESSES = 8
 
 
@@ -19,30 +16,16 @@ def inodes(folder):
     return {entry.name: entry.stat().st_ino for entry in folder.iterdir()}
 
 
-@unittest.skipUnless(DEVICES, "ORIME_TEST_DEVICES names no device that compiles kernels at run time")
-class KernelCacheTest(unittest.TestCase):
-    def new_folder(self):
-        folder = tempfile.TemporaryDirectory(prefix="orime-test-")
-        self.addCleanup(folder.cleanup)
-        return Path(folder.name)
-
-    def solution_hash(self, device, cache):
-        run = subprocess.run(
-            [COMMAND, "cg", "stencil7:4", "--device", device, "--json"],
-            env={**os.environ, "ORIME_CACHE_DIR": str(cache)},
-            capture_output=True,
-            text=True,
-            timeout=600,
-        )
-        self.assertEqual(run.returncode, 0, run.stderr)
-        report = json.loads(run.stdout)
-        self.assertEqual(report["status"], "converged")
-        return report["solution_hash"]
+@unittest.skipUnless(COMPILING, "ORIME_TEST_DEVICES names no device that compiles kernels at run time")
+class KernelCacheTest(CommandTest):
+    def solution_hash(self, device, cache=None):
+        settings = {"ORIME_CACHE_DIR": str(cache)} if cache else {}
+        return self.solve("stencil7:4", "--device", device, env=settings)["solution_hash"]
 
     def test_processes_fill_an_empty_cache_and_a_damaged_entry_is_rebuilt(self):
-        for device in DEVICES:
+        for device in COMPILING:
             with self.subTest(device=device):
-                cache = self.new_folder() / "cache"
+                cache = self.folder / device
                 with ThreadPoolExecutor(PROCESSES) as pool:
                     hashes = list(pool.map(self.solution_hash, [device] * PROCESSES, [cache] * PROCESSES))
                 self.assertEqual(hashes, [hashes[0]] * PROCESSES)
@@ -61,11 +44,11 @@ class KernelCacheTest(unittest.TestCase):
 
     def test_an_unusable_cache_folder_still_solves(self):
         # Unlike a folder's mode, a file in the way also stops root.
-        obstacle = self.new_folder() / "file"
+        obstacle = self.folder / "file"
         obstacle.write_text("not a folder")
-        for device in DEVICES:
+        for device in COMPILING:
             with self.subTest(device=device):
-                expected = self.solution_hash(device, self.new_folder())
+                expected = self.solution_hash(device)
                 self.assertEqual(self.solution_hash(device, obstacle / "cache"), expected)
                 self.assertEqual(obstacle.read_text(), "not a folder")
 

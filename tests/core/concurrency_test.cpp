@@ -1,14 +1,14 @@
 // Several host threads, and processes made by fork.
 #include "support.hpp"
+#include "tests/child_process.hpp"
 
 #include <malloc.h>
-#include <sys/wait.h>
-#include <unistd.h>
 
 #include <future>
 #include <latch>
 
 using namespace core_test;
+using process_test::in_child;
 
 namespace {
 
@@ -20,23 +20,14 @@ reals on_threads(int count, const Work& work) {
     std::latch start(count);
     std::vector<std::future<double>> running(static_cast<size_t>(count));
     for (int k = 0; auto& thread : running)
-        thread = std::async(std::launch::async, [&, own = k++] { return start.arrive_and_wait(), work(own); });
+        thread = std::async(std::launch::async, [&, own = k++] {
+            start.arrive_and_wait();
+            return work(own);
+        });
     reals results;
     results.reserve(running.size());
     for (auto& thread : running) results.push_back(thread.get());
     return results;
-}
-
-/// What the child's `work` returned, or -1 if it crashed or hung.
-template <class Work>
-int in_child(const Work& work) {
-    const pid_t child = ::fork();
-    if (child == 0) {
-        ::alarm(120);
-        [&]() noexcept { ::_exit(work()); }();
-    }
-    int status = 0;
-    return child > 0 && ::waitpid(child, &status, 0) == child && WIFEXITED(status) ? WEXITSTATUS(status) : -1;
 }
 
 int64_t heap_bytes() {
@@ -125,7 +116,12 @@ TEST_SUITE("fork") {
         auto x = std::make_unique<orime::array<double>>(length);
         orime::graph graph = orime::record([&] { add(*x, 1.0); });
         graph.run();
-        CHECK(in_child([&] { return graph = {}, x.reset(), orime::wait(), right; }) == right);
+        CHECK(in_child([&] {
+                  graph = {};
+                  x.reset();
+                  orime::wait();
+                  return right;
+              }) == right);
         CHECK(total(*x).get() == length);
     }
 

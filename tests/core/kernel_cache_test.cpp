@@ -1,11 +1,12 @@
 // The kernel cache on disk: what it keeps, what it distrusts, and how it bears a folder that it cannot use.
 #include "backends/common/kernel_cache.hpp"
+#include "tests/child_process.hpp"
+#include "tests/scratch_folder.hpp"
 
 #include <linux/capability.h>
 #include <sys/resource.h>
 #include <sys/stat.h>
 #include <sys/syscall.h>
-#include <sys/wait.h>
 #include <unistd.h>
 
 #include <array>
@@ -14,7 +15,6 @@
 #include <cstdlib>
 #include <fstream>
 #include <functional>
-#include <sstream>
 #include <thread>
 #include <vector>
 
@@ -24,7 +24,7 @@
 
 namespace {
 
-namespace fs = std::filesystem;
+using namespace file_test;
 using namespace std::string_view_literals;
 using orime::detail::kernel_cache;
 
@@ -35,27 +35,12 @@ std::vector<fs::path> files_in(const fs::path& folder) {
     return {fs::directory_iterator(folder), fs::directory_iterator()};
 }
 
-std::string contents_of(const fs::path& file) {
-    std::ostringstream bytes;
-    bytes << std::ifstream(file, std::ios::binary).rdbuf();
-    return bytes.str();
-}
-
 void overwrite(const fs::path& file, std::string_view bytes) { std::ofstream(file, std::ios::binary) << bytes; }
 
 fs::perms mode_of(const fs::path& path) { return fs::symlink_status(path).permissions(); }
 
-/// For checks that change the process: its limits, rights or environment. Returns the child's id.
-pid_t start_child(const std::function<bool()>& check) {
-    const pid_t child = ::fork();
-    if (child == 0) [&]() noexcept { ::_exit(check() ? 0 : 1); }();
-    return child;
-}
-
-bool succeeds(pid_t child) {
-    int status = 0;
-    return child > 0 && ::waitpid(child, &status, 0) == child && status == 0;
-}
+/// For checks that change the process: its limits, rights or environment.
+bool holds_in_child(const std::function<bool()>& check) { return process_test::in_child(check) == 1; }
 
 /// Makes root obey a file's mode like any other owner.
 bool drop_capabilities() {
@@ -64,21 +49,11 @@ bool drop_capabilities() {
     return ::syscall(SYS_capset, &header, none.data()) == 0;
 }
 
-fs::path new_temporary_folder() {
-    std::string name = fs::absolute(fs::temp_directory_path() / "orime-test-XXXXXX");
-    REQUIRE(::mkdtemp(name.data()) != nullptr);
-    return name;
-}
-
 struct empty_cache {
-    fs::path root = new_temporary_folder();
+    scratch_folder scratch;
+    fs::path root = scratch.path();
     fs::path folder = root / "caches" / "orime";
     kernel_cache cache{folder};
-
-    ~empty_cache() {
-        std::error_code ignored;
-        fs::remove_all(root, ignored);
-    }
 
     /// Stores the usual entry and returns its file.
     fs::path stored_entry() const {
@@ -96,7 +71,7 @@ struct empty_cache {
 
     /// Stores through from_environment, in `root`, with only the given variables set.
     bool stores_with(const std::vector<std::pair<std::string, std::string>>& variables) const {
-        return succeeds(start_child([&] {
+        return holds_in_child([&] {
             for (const char* name : {"ORIME_CACHE_DIR", "XDG_CACHE_HOME", "HOME"}) ::unsetenv(name);
             for (const auto& [name, value] : variables) ::setenv(name.c_str(), value.c_str(), 1);
             fs::current_path(root);
@@ -104,7 +79,7 @@ struct empty_cache {
             fs::current_path("/");
             chosen.store(key, binary);
             return chosen.find(key) == binary;
-        }));
+        });
     }
 
     /// Each writer's binary is a long run of its own letter, so a mixture or a part is seen.
@@ -147,7 +122,7 @@ TEST_SUITE("files") {
 
     TEST_CASE_FIXTURE(empty_cache, "a cache entry that is cut or changed at any byte is a miss and is replaced") {
         const fs::path entry = stored_entry();
-        const std::string whole = contents_of(entry);
+        const std::string whole = contents(entry);
         for (std::size_t at = 0; at < whole.size(); ++at) {
             CAPTURE(at);
             overwrite(entry, whole.substr(0, at));
@@ -161,7 +136,7 @@ TEST_SUITE("files") {
 
     TEST_CASE_FIXTURE(empty_cache, "a foreign or untrusted cache entry is a miss and is replaced") {
         const fs::path entry = stored_entry();
-        SUBCASE("trailing bytes") { overwrite(entry, contents_of(entry) + "more"); }
+        SUBCASE("trailing bytes") { overwrite(entry, contents(entry) + "more"); }
         SUBCASE("a huge file") { fs::resize_file(entry, std::uintmax_t{1} << 31); }
         SUBCASE("the entry of a key that begins with this one") {
             kernel_cache(root / "other").store(std::string(key) + "1", binary);
@@ -174,7 +149,7 @@ TEST_SUITE("files") {
                 return fmt::format("{}{:08x}", body,
                                    crc32_z(0, reinterpret_cast<const Bytef*>(body.data()), body.size()));
             };
-            REQUIRE(contents_of(entry) == entry_of_version(1));
+            REQUIRE(contents(entry) == entry_of_version(1));
             overwrite(entry, entry_of_version(2));
         }
         SUBCASE("writable by the group") { fs::permissions(entry, fs::perms{0620}); }
@@ -207,18 +182,18 @@ TEST_SUITE("files") {
     TEST_CASE_FIXTURE(empty_cache, "a read-only cache folder is read and not written") {
         const fs::path entry = stored_entry();
         fs::permissions(folder, fs::perms{0500});
-        CHECK(succeeds(start_child([&] {
+        CHECK(holds_in_child([&] {
             if (!drop_capabilities()) return false;
             cache.store("another key", binary);
             return cache.find(key) == binary && !cache.find("another key");
-        })));
+        }));
         CHECK(files_in(folder) == std::vector{entry});
         fs::permissions(folder, fs::perms{0700});
     }
 
     TEST_CASE_FIXTURE(empty_cache, "a store that runs out of space keeps the earlier entry and leaves no file") {
         const fs::path entry = stored_entry();
-        CHECK(succeeds(start_child([&] {
+        CHECK(holds_in_child([&] {
             // A limit on file size fails a write half-way, as a full disk does.
             const rlimit space{100, 100};
             std::signal(SIGXFSZ, SIG_IGN);
@@ -226,7 +201,7 @@ TEST_SUITE("files") {
             cache.store(key, std::string(200, 'a'));     // fails when the buffer is flushed
             cache.store(key, std::string(200'000, 'b')); // fails while writing
             return true;
-        })));
+        }));
         CHECK(cache.find(key) == binary);
         CHECK(files_in(folder) == std::vector{entry});
     }
@@ -253,8 +228,8 @@ TEST_SUITE("files") {
     TEST_CASE_FIXTURE(empty_cache, "processes that share a kernel cache see only whole entries") {
         std::vector<pid_t> children;
         for (const char letter : "abcdefgh"sv)
-            children.push_back(start_child([&] { return reads_whole_entries_while_writing(letter); }));
-        for (const pid_t child : children) CHECK(succeeds(child));
+            children.push_back(process_test::start_child([&] { return reads_whole_entries_while_writing(letter); }));
+        for (const pid_t child : children) CHECK(process_test::result_of(child) == 1);
         CHECK(files_in(folder).size() == 1);
     }
 
@@ -292,6 +267,20 @@ TEST_SUITE("files") {
         CHECK_FALSE(small.find("b").has_value());
         for (const char* name : {"a", "c", "d"}) CHECK(small.find(name) == kilobyte);
         CHECK(fs::file_size(folder / "notes.kernel") == 5000);
+    }
+
+    TEST_CASE_FIXTURE(empty_cache, "many small stores never take the kernel cache past its cap") {
+        constexpr std::uintmax_t cap = 20'000;
+        const kernel_cache small(folder, cap);
+        std::uintmax_t most = 0;
+        for (int k = 0; k < 400; ++k) {
+            small.store(std::to_string(k), std::string(50, 'k'));
+            std::uintmax_t bytes = 0;
+            for (const fs::path& file : files_in(folder)) bytes += fs::file_size(file);
+            most = std::max(most, bytes);
+        }
+        CHECK(most <= cap);
+        CHECK(most > cap * 9 / 10);
     }
 
     TEST_CASE_FIXTURE(empty_cache, "the environment caps the kernel cache") {

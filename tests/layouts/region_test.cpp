@@ -7,10 +7,6 @@ namespace {
 
 constexpr int64_t quad_count = 101;
 
-std::vector<orime::detail::data_clause> copies_of(std::vector<quad>& data) {
-    return {orime::copy(data, orime::aos{}), orime::copy(data, orime::soa{}), orime::copy(data, orime::aosoa<3>{})};
-}
-
 std::span<double> as_doubles(std::vector<quad>& data) { return {&data[0].a, 4 * data.size()}; }
 
 constexpr auto add_row = [](auto i, auto j, auto m) { m(i, j) += orime::cast<double>(1000 * i); };
@@ -19,7 +15,7 @@ constexpr auto add_row = [](auto i, auto j, auto m) { m(i, j) += orime::cast<dou
 
 TEST_CASE("a region brings back only the fields that kernels wrote, and an update moves them all") {
     std::vector<quad> data = random_records<quad>(quad_count, 1);
-    for (const auto& clause : copies_of(data)) {
+    for (const auto& clause : each_addressing(data)) {
         std::vector<quad> expected = after_adding(data);
         traffic bytes;
         orime::data_region region(clause);
@@ -64,7 +60,7 @@ TEST_CASE("copyout and create start as zeros, and copyin brings nothing back") {
 TEST_CASE("a part of the memory is a loop's argument, and is updated, in any layout") {
     const on_purpose mistakes("stale");
     std::vector<quad> data = random_records<quad>(quad_count, 3);
-    for (const auto& clause : copies_of(data)) {
+    for (const auto& clause : each_addressing(data)) {
         std::vector<quad> expected = data;
         orime::data_region region(clause);
         const std::string name = orime::layout_of(data).name;
@@ -92,7 +88,7 @@ TEST_CASE("a part of the memory is a loop's argument, and is updated, in any lay
 
 TEST_CASE("memory that is seen with another type falls back to the declared layout, and returns") {
     std::vector<quad> data = random_records<quad>(quad_count, 4);
-    for (const auto& clause : copies_of(data)) {
+    for (const auto& clause : each_addressing(data)) {
         std::vector<quad> expected = after_adding(data);
         orime::data_region region(clause);
         const std::string name = orime::layout_of(data).name;
@@ -160,7 +156,7 @@ TEST_CASE("a graph follows memory whose layout changes between its runs") {
     std::vector<quad> data = random_records<quad>(quad_count, 6);
     std::vector<quad> expected = data;
     orime::graph graph;
-    for (const auto& clause : copies_of(data)) {
+    for (const auto& clause : each_addressing(data)) {
         orime::data_region region(clause);
         if (orime::layout_of(data).name == "aos") graph = orime::record([&] { add_b_to_a(data); });
         graph.run();

@@ -50,11 +50,6 @@ constexpr auto complex_product = [](auto i, auto z, auto w) {
     z[i].y = a.x * w[i].y + a.y * w[i].x;
 };
 
-template <class T>
-std::vector<orime::detail::data_clause> each_addressing(std::vector<T>& data) {
-    return {orime::copy(data, orime::aos{}), orime::copy(data, orime::soa{}), orime::copy(data, orime::aosoa<3>{})};
-}
-
 } // namespace
 
 TEST_CASE("a kernel on every kind of field gives the same bits under every layout") {

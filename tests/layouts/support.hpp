@@ -110,6 +110,11 @@ std::vector<T> random_records(size_t count, uint64_t seed) {
     return records;
 }
 
+template <class T>
+std::vector<orime::detail::data_clause> each_addressing(std::vector<T>& data) {
+    return {orime::copy(data, orime::aos{}), orime::copy(data, orime::soa{}), orime::copy(data, orime::aosoa<3>{})};
+}
+
 /// Enough to pass 64 KiB, below which the library leaves layouts alone.
 inline constexpr size_t many_quads = 4099;
 

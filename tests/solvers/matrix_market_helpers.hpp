@@ -1,52 +1,22 @@
-// Scratch files, and short ways to state what a file should give.
+// Short ways to state what a file should give.
 #pragma once
+
+#include "tests/scratch_folder.hpp"
 
 #include <orime/matrix_market.hpp>
 
 #include <doctest/doctest.h>
 
 #include <algorithm>
-#include <cstdlib>
-#include <filesystem>
-#include <fstream>
 #include <functional>
-#include <iterator>
 #include <string>
 #include <string_view>
 #include <vector>
 
 namespace matrix_market_test {
 
-namespace fs = std::filesystem;
+using namespace file_test;
 using dense_matrix = std::vector<std::vector<double>>;
-
-class scratch_folder {
-public:
-    scratch_folder() {
-        std::string name = fs::temp_directory_path() / "orime-test-XXXXXX";
-        REQUIRE(mkdtemp(name.data()) != nullptr);
-        path_ = name;
-    }
-    scratch_folder(const scratch_folder&) = delete;
-    scratch_folder& operator=(const scratch_folder&) = delete;
-    ~scratch_folder() { fs::remove_all(path_); }
-
-    [[nodiscard]] const fs::path& path() const { return path_; }
-    [[nodiscard]] std::ptrdiff_t file_count() const { return std::distance(fs::directory_iterator(path_), {}); }
-
-    fs::path write(std::string_view bytes, const std::string& name = "a.mtx") {
-        std::ofstream(path_ / name, std::ios::binary) << bytes;
-        return path_ / name;
-    }
-
-private:
-    fs::path path_;
-};
-
-inline std::string contents(const fs::path& path) {
-    std::ifstream file(path, std::ios::binary);
-    return {std::istreambuf_iterator<char>(file), {}};
-}
 
 inline std::string replace_all(std::string_view text, std::string_view old_part, std::string_view new_part) {
     std::string result;
