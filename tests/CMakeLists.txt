@@ -92,6 +92,10 @@ else()
   set_tests_properties(oclgrind PROPERTIES SKIP_REGULAR_EXPRESSION "^skipped: ")
 endif()
 
+# Smaller problems for the device that interprets every iteration.
+set(interpreted_example_particles 5000)
+set(interpreted_example_himeno XS 5)
+
 get_property(cuda_examples GLOBAL PROPERTY orime_cuda_examples)
 get_property(examples GLOBAL PROPERTY orime_examples)
 foreach(example IN LISTS examples cuda_examples)
@@ -101,8 +105,8 @@ foreach(example IN LISTS examples cuda_examples)
     endif()
     string(REPLACE ":" "_" name "${example}_${device}")
     set(size "")
-    if(example STREQUAL "example_particles" AND device MATCHES "^check")
-      set(size 5000) # It interprets every iteration.
+    if(device MATCHES "^check")
+      set(size ${interpreted_${example}})
     endif()
     add_test(NAME ${name} COMMAND ${example} ${size})
     set_property(TEST ${name} PROPERTY ENVIRONMENT ORIME_DEVICE=${device} ${private_caches})

@@ -1,8 +1,9 @@
-// example_himeno [XS|S|M|L|XL]: checks three sweeps against serial code, and then times a hundred.
+// example_himeno [XS|S|M|L|XL [SWEEPS]]: checks three sweeps against serial code, and then times a hundred.
 #include "serial.hpp"
 
 #include <chrono>
 #include <cmath>
+#include <cstdlib>
 #include <iostream>
 
 // The one line to change. Try orime::order<1, 2, 3, 0>, which keeps the coefficients of a point together.
@@ -11,8 +12,9 @@ using layout = orime::automatic;
 int main(int argc, char** argv) {
     const char* name = argc > 1 ? argv[1] : "XS";
     const std::optional<himeno::grid> size = himeno::grid_called(name);
-    if (argc > 2 || !size) {
-        std::cerr << "usage: example_himeno [XS|S|M|L|XL]\n";
+    const int timed_sweeps = argc > 2 ? std::atoi(argv[2]) : 100;
+    if (argc > 3 || !size || timed_sweeps < 1) {
+        std::cerr << "usage: example_himeno [XS|S|M|L|XL [SWEEPS]]\n";
         return 2;
     }
     const orime::device device;
@@ -27,7 +29,6 @@ int main(int argc, char** argv) {
     std::cout << "after " << checked_sweeps << " sweeps, the residual is " << residual.get() << ", and the pressure "
               << (agrees ? "has the bits of" : "DIFFERS from") << " the serial code's\n";
 
-    const int timed_sweeps = device.name().starts_with("check") ? 5 : 100; // That one interprets.
     const auto start = std::chrono::steady_clock::now();
     for (int k = 0; k < timed_sweeps; ++k) residual = problem.sweep(device);
     const float last = residual.get();
