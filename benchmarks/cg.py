@@ -12,6 +12,7 @@ from pathlib import Path
 import machine
 from contenders import Eigen, Orime, Petsc, Vendor
 from notes import Notes, progress
+from programs import add_build_option
 from table import cg_tables
 
 Suite = namedtuple("Suite", "peers device rounds small large times_end_to_end")
@@ -44,10 +45,9 @@ def positive(text):
 
 def parse_arguments(parser):
     """Adds the options that choose what CG is timed on, and how."""
-    build = os.environ.get("ORIME_BUILD_DIR") or Path(__file__).resolve().parent.parent / "build"
+    add_build_option(parser)
     matrices = os.environ.get("ORIME_MATRIX_DIR") or None
     add = parser.add_argument
-    add("--build", type=Path, default=build, metavar="DIR", help="configured with -DORIME_BUILD_BENCHMARKS=ON")
     add("--matrices", type=Path, default=matrices, metavar="DIR", help="holds NAME.mtx (default: ORIME_MATRIX_DIR)")
     add("--threads", type=positive, metavar="N", help="threads or ranks of every contender (default: one a core)")
     add("--rounds", type=positive, metavar="N", help="runs of every contender (default: 1 for gpu, 3 for cpu)")
@@ -131,8 +131,8 @@ def main():
     facts = [f"Each time is the best of {3 * (arguments.rounds or suite.rounds)} solves"]
     if not notes.failed:
         facts.append("Every solve converged, and all of Orime's runs of a problem gave one solution_hash")
-    print("".join(f"- {line}\n" for line in facts + notes.lines), flush=True)
-    return 1 if notes.failed else 0
+    notes.lines[:0] = facts
+    return notes.finish()
 
 
 if __name__ == "__main__":

@@ -1,14 +1,12 @@
 #!/usr/bin/env python3
 """Times workload x layout x device on 1 GiB of records, and prints Markdown tables. Progress goes to standard error."""
 
-import argparse
-import os
-import subprocess
 import sys
-from pathlib import Path
 
 import machine
-from contenders import bound_threads, pinned
+import programs
+from notes import Notes
+from table import markdown_table
 
 FIXED = ["aos", "soa", "aosoa"]
 WORKLOADS = {
@@ -20,27 +18,9 @@ WORKLOADS = {
 }
 
 
-def run_benchmark(program, device, cpus, only=None):
-    """Gives its tab-separated lines without the device, which also go to standard error, and whether all went well."""
-    variables = bound_threads(cpus) if device.startswith("openmp") else {}
-    command = pinned(cpus, [program, *(["--only", only] if only else []), device])
-    lines = []
-    with subprocess.Popen(command, env={**os.environ, **variables}, stdout=subprocess.PIPE, text=True) as run:
-        for line in run.stdout:
-            print(line, end="", file=sys.stderr, flush=True)
-            lines.append(line.split("\t")[1:])
-    return lines, run.returncode == 0
-
-
-def measure(program, device, cpus, only):
-    """Maps (workload, layout, who) to a figure, and gives whether all went well."""
-    lines, succeeded = run_benchmark(program, device, cpus, only)
-    return {tuple(key): float(value) for *key, value in lines}, succeeded
-
-
-def markdown(header, rows):
-    lines = [header, ["---", "---"] + ["---:"] * (len(header) - 2), *rows]
-    return "".join(f"| {' | '.join(line)} |\n" for line in lines)
+def by_cell(rows):
+    """Maps (workload, layout, who) to a figure."""
+    return {(*row.split("/"), who): figure for row, figures in rows.items() for who, figure in figures.items()}
 
 
 def time_rows(results):
@@ -67,26 +47,18 @@ def upload_rows(results):
 
 
 def main():
-    build = os.environ.get("ORIME_BUILD_DIR") or Path(__file__).resolve().parent.parent / "build"
-    parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("devices", nargs="+", metavar="DEVICE", help="an OpenCL GPU is compared with cuda's plain kernels")
-    parser.add_argument("--build", type=Path, default=build, metavar="DIR", help="built with ORIME_BUILD_BENCHMARKS")
-    parser.add_argument("--only", metavar="WORKLOAD[/LAYOUT]", help=f"one of {', '.join(WORKLOADS)} and upload")
-    arguments = parser.parse_args()
-    cpus = machine.choose_cpus()
-    program = arguments.build / "bin" / "layouts_benchmark"
-    runs = {device: measure(program, device, cpus, arguments.only) for device in arguments.devices}
-    results = {device: figures for device, (figures, _) in runs.items()}
-
-    against_plain = [f"{layout} / plain" for layout in FIXED]
+    arguments = programs.parse_arguments(__doc__, rows=f"WORKLOAD[/LAYOUT], of {', '.join(WORKLOADS)}; or upload")
+    cpus, notes = machine.choose_cpus(), Notes()
+    measured = programs.measure(arguments.build, "layouts", arguments.devices, cpus, notes, arguments.only)
+    results = {device: by_cell(rows) for device, rows in measured.items()}
+    times = ["Device", "Workload", *FIXED, "automatic", *(f"{layout} / plain" for layout in FIXED), "automatic / best"]
+    uploads = ["Device", "Upload as", "Milliseconds", "Time / aos", "Memory / aos"]
     print("Milliseconds per launch, and then speeds as ratios.\n")
-    print(markdown(["Device", "Workload", *FIXED, "automatic", *against_plain, "automatic / best"], time_rows(results)))
-    print(markdown(["Device", "Upload as", "Milliseconds", "Time / aos", "Memory / aos"], upload_rows(results)))
+    print(markdown_table(times, time_rows(results), text_columns=2))
+    print(markdown_table(uploads, upload_rows(results), text_columns=2))
     print(machine.describe(arguments.build, cpus))
-    failed = [device for device, (_, succeeded) in runs.items() if not succeeded]
-    if failed:
-        sys.exit(f"the benchmark failed on {', '.join(failed)}")
+    return notes.finish()
 
 
 if __name__ == "__main__":
-    main()
+    sys.exit(main())

@@ -3,22 +3,12 @@
 
 import sys
 
-import gangs
 import machine
+import programs
 from notes import Notes
 from table import cell, markdown_table
 
 STREAMS = ["copy", "scale", "add", "triad", "dot"]
-
-
-def measure(build, devices, cpus, notes):
-    """Maps each device to its rows, and each row to its figures. Times are in milliseconds."""
-    results = {}
-    for device in devices:
-        results[device], succeeded = gangs.measure(build / "bin" / "loops_benchmark", device, cpus)
-        if not succeeded:
-            notes.fail(f"loops_benchmark on {device}")
-    return results
 
 
 def gigabytes_per_second(row, who):
@@ -54,12 +44,11 @@ def loops_table(results):
 
 
 def main():
-    arguments = gangs.parse_arguments(__doc__)
-    cpus = machine.choose_cpus()
-    notes = Notes()
-    print(loops_table(measure(arguments.build, arguments.devices, cpus, notes)))
+    arguments = programs.parse_arguments(__doc__, rows=f"one of {', '.join(STREAMS)}, launch and jacobi")
+    cpus, notes = machine.choose_cpus(), Notes()
+    print(loops_table(programs.measure(arguments.build, "loops", arguments.devices, cpus, notes, arguments.only)))
     print(machine.describe(arguments.build, cpus))
-    return 1 if notes.failed else 0
+    return notes.finish()
 
 
 if __name__ == "__main__":

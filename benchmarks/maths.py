@@ -4,8 +4,9 @@
 import sys
 
 import machine
-from gangs import measure, parse_arguments
-from layouts import markdown
+import programs
+from notes import Notes
+from table import markdown_table
 
 COLUMNS = ["float", "fast float", "double", "fast double"]
 
@@ -27,20 +28,15 @@ TABLES = {
 
 
 def main():
-    arguments = parse_arguments(__doc__)
-    cpus = machine.choose_cpus()
-    failed = []
+    arguments = programs.parse_arguments(__doc__)
+    cpus, notes = machine.choose_cpus(), Notes()
     for name, (header, make_row) in TABLES.items():
-        lines = []
-        for device in arguments.devices:
-            rows, succeeded = measure(arguments.build / "bin" / f"{name}_benchmark", device, cpus)
-            lines += [make_row(device, *row) for row in rows.items()]
-            failed += [] if succeeded else [f"{name} on {device}"]
-        print(markdown(["Device", *header], lines))
+        results = programs.measure(arguments.build, name, arguments.devices, cpus, notes)
+        lines = [make_row(device, *row) for device, rows in results.items() for row in rows.items()]
+        print(markdown_table(["Device", *header], lines, text_columns=2))
     print(machine.describe(arguments.build, cpus))
-    if failed:
-        sys.exit(f"these benchmarks failed: {', '.join(failed)}")
+    return notes.finish()
 
 
 if __name__ == "__main__":
-    main()
+    sys.exit(main())

@@ -19,3 +19,8 @@ class Notes:
     def fail(self, line):
         self.failed = True
         self.add(f"**Failed:** {line}")
+
+    def finish(self):
+        """Prints the notes as the end of a Markdown list, and gives the exit code."""
+        print("".join(f"- {line}\n" for line in self.lines), flush=True)
+        return 1 if self.failed else 0

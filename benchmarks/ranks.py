@@ -9,6 +9,7 @@ from statistics import geometric_mean
 
 import machine
 from contenders import Petsc, bound_threads, capture, capture_ranks, failure_of, pinned
+from programs import add_build_option
 from ranks_model import model_table
 from table import markdown_table
 
@@ -114,7 +115,7 @@ PARTS = {part.__name__: part for part in (peers, memory, scaling, model)}
 def main():
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("parts", nargs="+", choices=PARTS)
-    parser.add_argument("--build", type=Path, default=Path("build"))
+    add_build_option(parser)
     parser.add_argument("--rounds", type=int, default=3, help="of the comparison with peers")
     parser.add_argument("--files", nargs="*", default=[], help="more matrices, for the table of memory")
     parser.add_argument("--device", default="cuda", help="the GPU of the model")

@@ -13,8 +13,8 @@ from pathlib import Path
 
 import cg
 import cg_command
-import loops
 import machine
+import programs
 import report
 from contenders import capture, failure_of
 from notes import Notes, progress
@@ -28,7 +28,7 @@ def time_cg(kind, devices, arguments, notes):
 
 
 def time_loops(kind, devices, arguments, notes):
-    return loops.measure(arguments.build, devices, arguments.cpus, notes)
+    return programs.measure(arguments.build, "loops", devices, arguments.cpus, notes)
 
 
 def profile_kernels(kind, devices, arguments, notes):

@@ -22,12 +22,11 @@ unsigned blocks_for(std::int64_t count, int per_block) {
 }
 
 template <class Launch>
-std::function<void(int)> repeated(Launch launch) {
-    return [launch](int launches) {
-        for (; launches > 0; --launches) launch();
+std::function<void(int)> synchronised(Launch launch) {
+    return repeated(launch, [] {
         CHECKED(cudaGetLastError());
         CHECKED(cudaDeviceSynchronize());
-    };
+    });
 }
 
 template <class T>
@@ -66,7 +65,8 @@ contender matrix_product(std::int64_t side) {
     const auto b = std::make_shared<buffer<float>>(right_matrix(side));
     const auto c = std::make_shared<buffer<float>>(side * side);
     const dim3 grid(blocks_for(side, tile), blocks_for(side, tile)), block(tile, tile / rows_per_thread);
-    return {repeated([=] { multiply<<<grid, block>>>(*a, *b, *c, static_cast<int>(side)); }), fetched(c, side * side)};
+    return {synchronised([=] { multiply<<<grid, block>>>(*a, *b, *c, static_cast<int>(side)); }),
+            fetched(c, side * side)};
 }
 
 __global__ void __launch_bounds__(threads)
@@ -101,7 +101,7 @@ contender nbody(std::int64_t count) {
         attract<<<blocks_for(count, threads), threads>>>(in_fours(*bodies), in_fours(*accelerations),
                                                          static_cast<int>(count));
     };
-    return {repeated(launch), fetched(accelerations, 4 * count)};
+    return {synchronised(launch), fetched(accelerations, 4 * count)};
 }
 
 __global__ void make_words(unsigned* words, unsigned count) {
@@ -133,7 +133,7 @@ contender histogram(std::int64_t count) {
         CHECKED(cudaMemsetAsync(*totals, 0, bins * sizeof(unsigned)));
         count_bytes<<<blocks_for(count, words_per_block), bins>>>(*words, *totals, static_cast<int>(count));
     };
-    return {repeated(launch), fetched(totals, bins)};
+    return {synchronised(launch), fetched(totals, bins)};
 }
 
 } // namespace

@@ -1,6 +1,7 @@
 // gangs_benchmark [--only ROW] DEVICE...: times Orime and its peers, and prints tab-separated lines for gangs.py.
+#include "../harness/program.hpp"
+#include "../harness/timing.hpp"
 #include "overlap.hpp"
-#include "timing.hpp"
 #include "with_orime.hpp"
 
 #include <array>
@@ -24,8 +25,6 @@ constexpr std::array rows{row{"matrix_product", workload::matrix_product, 4096, 
                           row{"scan_double", workload::scan_double, 1 << 28, 1 << 25},
                           row{"launch", workload::launch, 1, 1}};
 
-bool is_gpu(const orime::device& device) { return device.kind() == orime::device_kind::gpu; }
-
 /// A CPU's times vary more.
 int rounds_on(const orime::device& device) { return is_gpu(device) ? 4 : 20; }
 
@@ -34,9 +33,7 @@ std::vector<contender> peers_of(const orime::device& device, workload work, std:
     std::vector<contender> peers;
     if (!is_gpu(device)) peers = {plain_openmp(work, size)};
 #ifdef HAS_PLAIN_CUDA
-    if (device.name() == "cuda:0" ||
-        (device.name() == "opencl:0" && device.description().find("NVIDIA") != std::string::npos))
-        peers = {plain_cuda(work, size), fast_math_cuda(work, size)};
+    if (is_first_nvidia_gpu(device)) peers = {plain_cuda(work, size), fast_math_cuda(work, size)};
 #endif
     std::erase_if(peers, [](const contender& peer) { return !peer.run; });
     return peers;
@@ -70,55 +67,15 @@ void time_one_thread(const orime::device& device) {
         throw std::runtime_error("Orime and the one thread disagree");
 }
 
-/// Gives whether every row succeeded. One that fails does not stop the rest.
-bool time_device(const orime::device& device, std::string_view only) {
-    bool succeeded = true;
-    const auto attempt = [&](std::string_view name, const auto& measure) {
-        if (!only.empty() && name != only) return;
-        try {
-            measure();
-        } catch (const std::exception& failure) {
-            fmt::print(stderr, "{} on {} failed: {}\n", name, device.name(), failure.what());
-            print(device, name, "failed", 1);
-            succeeded = false;
-        }
-    };
-    for (const row& which : rows) attempt(which.name, [&] { time_row(device, which); });
-    if (is_gpu(device) || !only.empty()) {
-        attempt("one_thread", [&] { time_one_thread(device); });
-        attempt("pipeline", [&] { time_pipeline(device, is_gpu(device) ? 1 << 25 : 1 << 22, rounds_on(device)); });
-    }
-    return succeeded;
-}
-
-bool is_row(std::string_view name) {
-    return name == "one_thread" || name == "pipeline" || std::ranges::find(rows, name, &row::name) != rows.end();
+void time_device(row_runner& runner) {
+    const orime::device& device = runner.device();
+    for (const row& which : rows) runner.attempt(which.name, [&] { time_row(device, which); });
+    if (!is_gpu(device) && runner.only().empty()) return;
+    runner.attempt("one_thread", [&] { time_one_thread(device); });
+    runner.attempt("pipeline", [&] { time_pipeline(device, is_gpu(device) ? 1 << 25 : 1 << 22, rounds_on(device)); });
 }
 
 } // namespace
 } // namespace gangs
 
-int main(int argc, char** argv) {
-    std::vector<std::string_view> names(argv + 1, argv + argc);
-    std::string_view only;
-    if (names.size() >= 2 && names[0] == "--only") {
-        only = names[1];
-        names.erase(names.begin(), names.begin() + 2);
-    }
-    if (names.empty() || !(only.empty() || gangs::is_row(only))) {
-        fmt::print(stderr, "usage: gangs_benchmark [--only ROW] DEVICE...\nrows:");
-        for (const gangs::row& which : gangs::rows) fmt::print(stderr, " {}", which.name);
-        fmt::print(stderr, " one_thread pipeline\n");
-        return 2;
-    }
-    int status = 0;
-    for (const std::string_view name : names) {
-        try {
-            if (!gangs::time_device(orime::device(name), only)) status = 1;
-        } catch (const std::exception& failure) {
-            fmt::print(stderr, "{}\n", failure.what());
-            status = 1;
-        }
-    }
-    return status;
-}
+int main(int argc, char** argv) { return harness::on_each_device(argc, argv, gangs::time_device); }

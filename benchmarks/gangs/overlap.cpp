@@ -1,7 +1,9 @@
 #include "overlap.hpp"
 
 #include "../../examples/pipeline/pipeline.hpp"
-#include "timing.hpp"
+#include "../harness/program.hpp"
+#include "../harness/timing.hpp"
+#include "workloads.hpp"
 
 #include <stdexcept>
 
@@ -24,7 +26,7 @@ void time_pipeline(const orime::device& device, std::size_t count, int rounds) {
     };
 
     // As many steps as make the kernel last as long as the copy in one direction.
-    const int trial_steps = device.kind() == orime::device_kind::gpu ? 2048 : 16;
+    const int trial_steps = is_gpu(device) ? 2048 : 16;
     const std::vector<double> trial = best_times({form(false, 0), form(false, trial_steps)}, 1);
     const double balance = trial[0] / 2 / std::max(trial[1] - trial[0], trial[0] / 16);
     const int steps = std::max(1, static_cast<int>(trial_steps * balance));

@@ -44,14 +44,14 @@ contender scan(std::int64_t size) {
         CHECKED(cudaMemcpy(&found.hash, hash, sizeof found.hash, cudaMemcpyDeviceToHost));
         return found;
     };
-    return {repeated(launch), result};
+    return {synchronised(launch), result};
 }
 
 __global__ void set_flag(int* flag) { *flag = 1; }
 
 contender launch_alone() {
     const auto flag = std::make_shared<buffer<int>>(std::vector<int>(1));
-    return {repeated([=] { set_flag<<<1, 1>>>(*flag); }), fetched(flag, 1)};
+    return {synchronised([=] { set_flag<<<1, 1>>>(*flag); }), fetched(flag, 1)};
 }
 
 } // namespace

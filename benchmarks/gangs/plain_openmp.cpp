@@ -1,5 +1,5 @@
 // The peers on a CPU: each workload as one would write it in plain OpenMP, with Orime's order of operations.
-#include "placed_memory.hpp"
+#include "../harness/placed_memory.hpp"
 #include "workloads.hpp"
 
 #include <omp.h>
@@ -9,13 +9,6 @@
 
 namespace gangs {
 namespace {
-
-template <class Launch>
-std::function<void(int)> repeated(Launch launch) {
-    return [launch](int launches) {
-        for (; launches > 0; --launches) launch();
-    };
-}
 
 constexpr long tile = 32;
 constexpr long rows_at_once = 8;

@@ -10,11 +10,8 @@ namespace {
 static_assert(softening == nbody::softening && bins == histogram::bins);
 
 template <class Launch>
-std::function<void(int)> repeated(Launch launch) {
-    return [launch](int launches) {
-        for (; launches > 0; --launches) launch();
-        orime::wait();
-    };
+std::function<void(int)> waited_for(Launch launch) {
+    return repeated(launch, orime::wait);
 }
 
 template <class Array>
@@ -29,14 +26,14 @@ contender multiply(std::int64_t side, const orime::device& device) {
     };
     const auto a = square(left_matrix(side)), b = square(right_matrix(side));
     const auto c = std::make_shared<matrix>(orime::shape(side, side));
-    return {repeated([=] { matrix_product::tiled(*a, *b, *c, device); }), fetched(c)};
+    return {waited_for([=] { matrix_product::tiled(*a, *b, *c, device); }), fetched(c)};
 }
 
 contender attract(std::int64_t count, std::int64_t slice, const orime::device& device) {
     const auto bodies = std::make_shared<nbody::vectors>(count);
     const auto accelerations = std::make_shared<nbody::vectors>(count);
     std::memcpy(bodies->write().data(), body_numbers(count).data(), count * sizeof(nbody::vector));
-    return {repeated([=] { nbody::find_accelerations(*bodies, *accelerations, device); }),
+    return {waited_for([=] { nbody::find_accelerations(*bodies, *accelerations, device); }),
             [=] { return fingerprint_of(reinterpret_cast<const float*>(accelerations->read().data()), 4 * slice); }};
 }
 
@@ -45,7 +42,7 @@ contender count_bytes(std::int64_t count, const orime::device& device) {
     const auto totals = std::make_shared<orime::array<std::uint32_t>>(bins);
     orime::loop(count).on(device).with(*words).run(
         [](auto i, auto words) { words[i] = scrambled(orime::cast<std::uint32_t>(i)); });
-    return {repeated([=] { histogram::count_bytes(*words, *totals, device); }), fetched(totals)};
+    return {waited_for([=] { histogram::count_bytes(*words, *totals, device); }), fetched(totals)};
 }
 
 template <class T>
@@ -63,12 +60,12 @@ contender scan(std::int64_t count, const orime::device& device) {
         });
         return fingerprint{hash.get()};
     };
-    return {repeated(launch), result};
+    return {waited_for(launch), result};
 }
 
 contender launch_alone(const orime::device& device) {
     const auto flag = std::make_shared<orime::array<int>>(1);
-    return {repeated([=] { orime::loop(1).on(device).with(*flag).run([](auto i, auto flag) { flag[i] = 1; }); }),
+    return {waited_for([=] { orime::loop(1).on(device).with(*flag).run([](auto i, auto flag) { flag[i] = 1; }); }),
             fetched(flag)};
 }
 

@@ -1,32 +1,19 @@
 // The workloads of the gangs benchmark, their inputs, and what Orime and each peer provide for them.
 #pragma once
 
-#include <cmath>
-#include <cstdint>
-#include <cstring>
-#include <functional>
+#include "../harness/contender.hpp"
+#include "../harness/inputs.hpp"
+
 #include <vector>
 
-#ifdef __CUDACC__
-#define ON_ANY_DEVICE __host__ __device__
-#else
-#define ON_ANY_DEVICE
-#endif
-
 namespace gangs {
+
+using namespace harness;
 
 enum class workload { matrix_product, nbody, histogram, scan_int, scan_float, scan_double, launch };
 
 constexpr float softening = 0.01F;
 constexpr int bins = 256;
-
-/// Random bits from a 32-bit index. Large inputs are made from these where they are used, which saves copying them.
-template <class Word>
-ON_ANY_DEVICE Word scrambled(Word index) {
-    const Word once = (index ^ (index >> 15)) * 0x9E3779B1U;
-    const Word twice = (once ^ (once >> 13)) * 0x85EBCA77U;
-    return twice ^ (twice >> 16);
-}
 
 /// 0, 1 or 2. A scan adds up one less than these, so its sums stay small, and are exact in any order even in float.
 template <class Word>
@@ -44,32 +31,6 @@ inline std::vector<float> left_matrix(std::int64_t side) { return random_floats(
 inline std::vector<float> right_matrix(std::int64_t side) { return random_floats(side * side, 1U << 31); }
 /// x, y, z and the mass of each.
 inline std::vector<float> body_numbers(std::int64_t count) { return random_floats(4 * count); }
-
-/// Stands for a result. Exact peers must have Orime's hash; fast maths need only come near its magnitude.
-struct fingerprint {
-    std::uint64_t hash = 0; ///< The sum of (2 k + 1) times the k-th value's bits, or a scan's k-th value as an integer.
-    double magnitude = 0;   ///< The sum of the absolute values. Scans leave it 0.
-};
-
-template <class T>
-fingerprint fingerprint_of(const T* values, std::int64_t count) {
-    static_assert(sizeof(T) == sizeof(std::uint32_t));
-    fingerprint result;
-    for (std::int64_t k = 0; k < count; ++k) {
-        std::uint32_t bits = 0;
-        std::memcpy(&bits, values + k, sizeof bits);
-        result.hash += static_cast<std::uint64_t>(2 * k + 1) * bits;
-        result.magnitude += std::abs(static_cast<double>(values[k]));
-    }
-    return result;
-}
-
-/// Empty where a peer lacks the workload.
-struct contender {
-    /// Does the work this many times, and waits.
-    std::function<void(int launches)> run;
-    std::function<fingerprint()> result;
-};
 
 // The size is a matrix's side, or the number of bodies, of a histogram's 32-bit words, or of a scan's items.
 contender plain_openmp(workload work, std::int64_t size);

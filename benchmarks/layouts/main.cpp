@@ -1,10 +1,10 @@
 // layouts_benchmark [--only WORKLOAD[/LAYOUT]] DEVICE...: times every workload under every layout, and prints
 // tab-separated lines for layouts.py.
+#include "../harness/program.hpp"
 #include "timing.hpp"
 #include "with_orime.hpp"
 
 #include <fmt/format.h>
-#include <fmt/ranges.h>
 
 #include <numeric>
 #include <random>
@@ -78,8 +78,7 @@ void require_agreement(const orime::device& device, bool himeno) {
 }
 
 void print(const orime::device& device, std::string_view work, layout arrangement, std::string_view who, double value) {
-    fmt::print("{}\t{}\t{}\t{}\t{:.4f}\n", device.name(), work, name_of(arrangement), who, value);
-    std::fflush(stdout);
+    harness::print(device, fmt::format("{}/{}", work, name_of(arrangement)), who, value);
 }
 
 void time_fixed(const orime::device& device, workload work, layout arrangement, const contender& ours,
@@ -141,33 +140,18 @@ void time_uploads(const orime::device& device, inputs& given) {
     }
 }
 
+void time_device(harness::row_runner& runner) {
+    const std::string_view only = runner.only();
+    const bool on_records = only == "upload" || chooses_any(only, false);
+    static inputs given = make_inputs(on_records ? (std::size_t{1} << 30) / sizeof(wide) : 0, 256);
+    // The workloads of one kind share their arrays, so they are measured together.
+    for (const bool himeno : {false, true})
+        if (chooses_any(only, himeno))
+            runner.run(himeno ? "himeno" : "records", [&] { time_loops(runner.device(), given, himeno, only); });
+    runner.attempt("upload", [&] { time_uploads(runner.device(), given); });
+}
+
 } // namespace
 } // namespace layouts
 
-int main(int argc, char** argv) try {
-    using namespace layouts;
-    std::vector<std::string_view> names(argv + 1, argv + argc);
-    std::string_view only;
-    if (names.size() >= 2 && names[0] == "--only") {
-        only = names[1];
-        names.erase(names.begin(), names.begin() + 2);
-    }
-    const bool uploads = only.empty() || only == "upload";
-    const bool on_records = uploads || chooses_any(only, false);
-    if (names.empty() || !(on_records || chooses_any(only, true))) {
-        fmt::print(stderr,
-                   "usage: layouts_benchmark [--only WORKLOAD[/LAYOUT]] DEVICE...\nworkloads: {} upload\nlayouts: {}\n",
-                   fmt::join(workload_names, " "), fmt::join(layout_names, " "));
-        return 2;
-    }
-    inputs given = make_inputs(on_records ? (std::size_t{1} << 30) / sizeof(wide) : 0, 256);
-    for (const std::string_view name : names) {
-        const orime::device device(name);
-        for (const bool himeno : {false, true})
-            if (chooses_any(only, himeno)) time_loops(device, given, himeno, only);
-        if (uploads) time_uploads(device, given);
-    }
-} catch (const std::exception& failure) {
-    fmt::print(stderr, "{}\n", failure.what());
-    return 1;
-}
+int main(int argc, char** argv) { return harness::on_each_device(argc, argv, layouts::time_device); }

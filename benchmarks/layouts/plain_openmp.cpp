@@ -1,26 +1,13 @@
 // Each workload as a plain OpenMP loop for each layout.
+#include "../harness/placed_memory.hpp"
 #include "plain_kernels.hpp"
 
-#include <sys/mman.h>
-
-#include <cstdlib>
-#include <memory>
 #include <numeric>
 
 namespace layouts {
 namespace {
 
-/// On huge pages, and first touched in parallel, as Orime's arrays are.
-template <class T>
-std::shared_ptr<T> placed(const std::vector<T>& values) {
-    constexpr std::size_t huge_page = std::size_t{2} << 20;
-    const std::size_t bytes = (values.size() * sizeof(T) / huge_page + 1) * huge_page;
-    const std::shared_ptr<T> memory(static_cast<T*>(std::aligned_alloc(huge_page, bytes)), std::free);
-    madvise(memory.get(), bytes, MADV_HUGEPAGE);
-#pragma omp parallel for
-    for (std::size_t k = 0; k < values.size(); ++k) memory.get()[k] = values[k];
-    return memory;
-}
+using harness::placed;
 
 template <int Block, class Update>
 void stream(plain_records<Block> p, long count, Update update) {

@@ -1,11 +1,11 @@
-// Times contenders in turn, so that a busy moment of the machine weighs on all of them alike.
+// Times a workload under several layouts in turn, in batches that are long enough for `automatic` to act.
 #pragma once
 
+#include "../harness/timing.hpp"
 #include "workloads.hpp"
 
 #include <algorithm>
 #include <array>
-#include <chrono>
 #include <cmath>
 
 namespace layouts {
@@ -13,12 +13,7 @@ namespace layouts {
 constexpr int rounds = 6;
 constexpr int full_launches = 100;
 
-template <class Work>
-double milliseconds(const Work& work) {
-    const auto start = std::chrono::steady_clock::now();
-    work();
-    return std::chrono::duration<double, std::milli>(std::chrono::steady_clock::now() - start).count();
-}
+using harness::milliseconds;
 
 /// Enough for a wait to weigh nothing. It is even, because one workload alternates.
 inline int batch_length(double launch_milliseconds) {

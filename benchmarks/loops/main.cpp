@@ -1,5 +1,6 @@
-// loops_benchmark DEVICE...: times Orime and its peers, and prints tab-separated lines for loops.py.
-#include "../maths/each_device.hpp"
+// loops_benchmark [--only ROW] DEVICE...: times Orime and its peers, and prints tab-separated lines for loops.py.
+#include "../harness/program.hpp"
+#include "../harness/timing.hpp"
 #include "with_orime.hpp"
 
 #include <array>
@@ -29,14 +30,11 @@ struct peers {
     contender (*without_context)(contender) = nullptr;
 };
 
-bool is_gpu(const orime::device& device) { return device.kind() == orime::device_kind::gpu; }
-
 peers peers_of(const orime::device& device) {
     if (!is_gpu(device)) return {openmp_stream, openmp_jacobi};
 #ifdef HAS_PLAIN_CUDA
     if (device.name() == "cuda:0") return {cuda_stream, cuda_jacobi, cuda_launch, without_cuda_context};
-    if (device.name() == "opencl:0" && device.description().find("NVIDIA") != std::string::npos)
-        return {cuda_stream, cuda_jacobi, cuda_launch};
+    if (is_first_nvidia_gpu(device)) return {cuda_stream, cuda_jacobi, cuda_launch};
 #endif
     return {};
 }
@@ -44,14 +42,14 @@ peers peers_of(const orime::device& device) {
 /// Orime comes first, then the peer, if there is one. Times are printed only if all agree. Gives the result.
 fingerprint compete(const orime::device& device, std::string_view row, const std::vector<contender>& all, int rounds) {
     constexpr std::array names{"orime", "plain", "orime_without_context"};
-    const std::vector<double> best = gangs::best_times(all, rounds);
+    const std::vector<double> best = best_times(all, rounds);
     const fingerprint ours = all[0].result();
     for (std::size_t k = 1; k < all.size(); ++k)
         if (const fingerprint theirs = all[k].result(); theirs.hash != ours.hash || theirs.magnitude != ours.magnitude)
             throw std::runtime_error(
                 fmt::format("Orime's result has hash {:x} and magnitude {}, but {} has {:x} and {}", ours.hash,
                             ours.magnitude, names[k], theirs.hash, theirs.magnitude));
-    for (std::size_t k = 0; k < all.size(); ++k) gangs::print(device, row, names[k], best[k]);
+    for (std::size_t k = 0; k < all.size(); ++k) print(device, row, names[k], best[k]);
     return ours;
 }
 
@@ -60,8 +58,8 @@ void time_stream(const orime::device& device, const stream_row& row) {
     std::vector all{orime_stream(row.kernel, count, device)};
     if (const auto peer = peers_of(device).streams) all.push_back(peer(row.kernel, count));
     compete(device, row.name, all, 12);
-    gangs::print(device, row.name, "size", static_cast<double>(count));
-    gangs::print(device, row.name, "bytes", static_cast<double>(count * row.arrays) * sizeof(double));
+    print(device, row.name, "size", static_cast<double>(count));
+    print(device, row.name, "bytes", static_cast<double>(count * row.arrays) * sizeof(double));
 }
 
 void time_launch(const orime::device& device) {
@@ -75,28 +73,17 @@ void time_launch(const orime::device& device) {
 void time_jacobi(const orime::device& device) {
     std::vector all{orime_jacobi(device)};
     if (const auto peer = peers_of(device).jacobi) all.push_back(peer());
-    gangs::print(device, "jacobi", "sweeps", compete(device, "jacobi", all, 5).magnitude);
+    print(device, "jacobi", "sweeps", compete(device, "jacobi", all, 5).magnitude);
 }
 
-/// A row that fails does not stop the rest.
-void time_device(const orime::device& device) {
-    std::vector<std::string_view> failed;
-    const auto attempt = [&](std::string_view row, const auto& measure) {
-        try {
-            measure();
-        } catch (const std::exception& failure) {
-            fmt::print(stderr, "{}: {}\n", row, failure.what());
-            failed.push_back(row);
-        }
-    };
-    for (const stream_row& row : stream_rows) attempt(row.name, [&] { time_stream(device, row); });
-    attempt("launch", [&] { time_launch(device); });
-    attempt("jacobi", [&] { time_jacobi(device); });
-    if (!failed.empty())
-        throw std::runtime_error(fmt::format("{} failed on {}", fmt::join(failed, ", "), device.name()));
+void time_device(row_runner& runner) {
+    const orime::device& device = runner.device();
+    for (const stream_row& row : stream_rows) runner.attempt(row.name, [&] { time_stream(device, row); });
+    runner.attempt("launch", [&] { time_launch(device); });
+    runner.attempt("jacobi", [&] { time_jacobi(device); });
 }
 
 } // namespace
 } // namespace loops
 
-int main(int argc, char** argv) { return maths::on_each_device(argc, argv, loops::time_device); }
+int main(int argc, char** argv) { return harness::on_each_device(argc, argv, loops::time_device); }

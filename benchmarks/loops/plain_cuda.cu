@@ -150,11 +150,7 @@ contender cuda_stream(stream kernel, std::int64_t count) {
         CHECKED(cublasCreate(arrays->blas.out()));
         CHECKED(cublasSetPointerMode(arrays->blas, CUBLAS_POINTER_MODE_DEVICE));
     }
-    const auto run = [=](int launches) {
-        for (; launches > 0; --launches) arrays->launch(kernel);
-        finish();
-    };
-    return {run, [=] { return arrays->result(); }};
+    return {repeated([=] { arrays->launch(kernel); }, finish), [=] { return arrays->result(); }};
 }
 
 contender cuda_launch() {
@@ -186,10 +182,7 @@ contender without_cuda_context(contender ours) {
 
 contender cuda_jacobi() {
     const auto solver = std::make_shared<jacobi_solver>();
-    const auto run = [=](int solves) {
-        for (; solves > 0; --solves) solver->solve();
-    };
-    return {run, [=] { return solver->outcome(); }};
+    return {repeated([=] { solver->solve(); }), [=] { return solver->outcome(); }};
 }
 
 } // namespace loops

@@ -1,5 +1,5 @@
 // The workloads as plain OpenMP loops.
-#include "../gangs/placed_memory.hpp"
+#include "../harness/placed_memory.hpp"
 #include "workloads.hpp"
 
 #include <algorithm>
@@ -13,7 +13,7 @@ std::shared_ptr<double> staggered(long count, long position, Value value) {
     const long lead = 552 * position;
     std::vector<double> values(lead + count);
     for (long i = 0; i < count; ++i) values[lead + i] = value(static_cast<std::uint32_t>(i + 1));
-    const std::shared_ptr<double> memory = gangs::placed(values);
+    const std::shared_ptr<double> memory = placed(values);
     return {memory, memory.get() + lead};
 }
 
@@ -61,9 +61,7 @@ contender openmp_stream(stream kernel, std::int64_t count) {
     const auto a = staggered(count, 0, first_input<std::uint32_t>),
                b = staggered(count, 1, second_input<std::uint32_t>);
     const auto c = staggered(count, 2, [](std::uint32_t) { return 0; });
-    const auto run = [=](int launches) {
-        for (; launches > 0; --launches) launch(kernel, count, a.get(), b.get(), c.get());
-    };
+    const auto run = repeated([=] { launch(kernel, count, a.get(), b.get(), c.get()); });
     const auto result = [=] {
         double sum = 0;
         for (long i = 0; i < count; ++i) sum += c.get()[i] * static_cast<double>(weight_at(i));

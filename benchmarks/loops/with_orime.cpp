@@ -81,19 +81,13 @@ private:
 
 contender orime_stream(stream kernel, std::int64_t count, const orime::device& device) {
     const auto arrays = std::make_shared<stream_arrays>(count, device);
-    return {[=](int launches) {
-                for (; launches > 0; --launches) arrays->launch(kernel);
-                orime::wait();
-            },
+    return {repeated([=] { arrays->launch(kernel); }, orime::wait),
             [=] { return fingerprint_of_sum(kernel == stream::dot ? arrays->product.get() : arrays->weighted_sum()); }};
 }
 
 contender orime_jacobi(const orime::device& device) {
     const auto solver = std::make_shared<jacobi_solver>(device);
-    return {[=](int solves) {
-                for (; solves > 0; --solves) solver->solve();
-            },
-            [=] { return solver->outcome(); }};
+    return {repeated([=] { solver->solve(); }), [=] { return solver->outcome(); }};
 }
 
 } // namespace loops

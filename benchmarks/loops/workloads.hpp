@@ -1,12 +1,14 @@
 // The workloads of the loops benchmark: what being portable might cost in the simplest programs.
 #pragma once
 
-#include "../gangs/workloads.hpp"
+#include "../harness/contender.hpp"
+#include "../harness/inputs.hpp"
+
+#include <vector>
 
 namespace loops {
 
-using gangs::contender;
-using gangs::fingerprint;
+using namespace harness;
 
 /// c = a, c = factor a, c = a + b, c = a + factor b, and a . b
 enum class stream { copy, scale, add, triad, dot };
@@ -16,11 +18,11 @@ constexpr double factor = 3;
 /// Inputs are whole numbers below 1024, so that every result and every sum is exact in any order.
 template <class Word>
 ON_ANY_DEVICE Word first_input(Word index) {
-    return gangs::scrambled(index) & 1023U;
+    return scrambled(index) & 1023U;
 }
 template <class Word>
 ON_ANY_DEVICE Word second_input(Word index) {
-    return gangs::scrambled(index) >> 22;
+    return scrambled(index) >> 22;
 }
 
 /// A result stands for itself by the sum of its elements times these, so that a misplaced element shows.
@@ -47,13 +49,7 @@ inline std::vector<double> first_grid() {
 
 /// The hash stands for the grid's bits, and the magnitude is the number of sweeps.
 inline fingerprint outcome(const double* grid, std::int64_t sweeps) {
-    fingerprint result{0, static_cast<double>(sweeps)};
-    for (int k = 0; k < side * side; ++k) {
-        std::uint64_t bits = 0;
-        std::memcpy(&bits, grid + k, sizeof bits);
-        result.hash += static_cast<std::uint64_t>(2 * k + 1) * bits;
-    }
-    return result;
+    return {fingerprint_of(grid, side * side).hash, static_cast<double>(sweeps)};
 }
 
 } // namespace jacobi

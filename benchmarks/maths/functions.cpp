@@ -1,45 +1,47 @@
 // functions_benchmark DEVICE...: times each elementary function beside its twin in orime::fast, for maths.py.
-#include "each_device.hpp"
+#include "../harness/program.hpp"
+#include "../harness/timing.hpp"
 
 #include <orime/orime.hpp>
 
 namespace maths {
 namespace {
 
+using namespace harness;
+
 template <class Function, class T>
-gangs::contender applying(const orime::device& device, const orime::array<T>& operands, orime::array<T>& results) {
+contender applying(const orime::device& device, const orime::array<T>& operands, orime::array<T>& results) {
     const auto kernel = [](auto i, auto x, auto result) {
         if constexpr (std::invocable<Function, T>)
             result[i] = Function{}(x[i]);
         else
             result[i] = Function{}(x[i], x[i + 1]);
     };
-    const auto run = [&, kernel](int launches) {
-        for (; launches > 0; --launches) orime::loop(results.size()).on(device).with(operands, results).run(kernel);
-        orime::wait();
-    };
-    return {run, {}};
+    const auto launch = [&, kernel] { orime::loop(results.size()).on(device).with(operands, results).run(kernel); };
+    return {repeated(launch, orime::wait), {}};
 }
 
 /// Prints nanoseconds for each result, with operands between low and high.
 template <class T, class Own, class Fast>
 void time_function(const orime::device& device, std::string_view name, double low, double high) {
-    const std::int64_t count = device.kind() == orime::device_kind::gpu ? 1 << 24 : 1 << 16;
+    const std::int64_t count = is_gpu(device) ? 1 << 24 : 1 << 16;
     orime::array<T> operands(count + 1), results(count);
     orime::loop(count + 1).on(device).with(operands, low, high).run([](auto i, auto x, auto from, auto to) {
         x[i] = from + (to - from) * orime::uniform<double>(1, i, 0);
     });
     const std::vector<double> best =
-        gangs::best_times({applying<Own>(device, operands, results), applying<Fast>(device, operands, results)}, 10);
+        best_times({applying<Own>(device, operands, results), applying<Fast>(device, operands, results)}, 10);
     const std::string type = std::same_as<T, float> ? "float" : "double";
-    gangs::print(device, name, type, best[0] * 1e6 / static_cast<double>(count));
-    gangs::print(device, name, "fast " + type, best[1] * 1e6 / static_cast<double>(count));
+    print(device, name, type, best[0] * 1e6 / static_cast<double>(count));
+    print(device, name, "fast " + type, best[1] * 1e6 / static_cast<double>(count));
 }
 
-void time_device(const orime::device& device) {
+void time_device(row_runner& runner) {
     const auto time = [&]<class Own, class Fast>(std::string_view name, Own, Fast, double low, double high) {
-        time_function<float, Own, Fast>(device, name, low, high);
-        time_function<double, Own, Fast>(device, name, low, high);
+        runner.attempt(name, [&] {
+            time_function<float, Own, Fast>(runner.device(), name, low, high);
+            time_function<double, Own, Fast>(runner.device(), name, low, high);
+        });
     };
     time("exp", orime::exp, orime::fast::exp, -20, 20);
     time("exp2", orime::exp2, orime::fast::exp2, -20, 20);
@@ -69,4 +71,4 @@ void time_device(const orime::device& device) {
 } // namespace
 } // namespace maths
 
-int main(int argc, char** argv) { return maths::on_each_device(argc, argv, maths::time_device); }
+int main(int argc, char** argv) { return harness::on_each_device(argc, argv, maths::time_device); }

@@ -1,7 +1,7 @@
 // Black-Scholes in plain OpenMP. Two files compile this with different flags, so it is local to each.
 #pragma once
 
-#include "../gangs/placed_memory.hpp"
+#include "../harness/placed_memory.hpp"
 #include "peers.hpp"
 
 namespace maths {
@@ -9,8 +9,8 @@ namespace maths {
 static inline contender openmp_peer(const options& given) {
     const std::size_t count = given.spots.size();
     const std::vector<double> zeros(count);
-    const auto spots = gangs::placed(given.spots), strikes = gangs::placed(given.strikes);
-    const auto years = gangs::placed(given.years), calls = gangs::placed(zeros), puts = gangs::placed(zeros);
+    const auto spots = placed(given.spots), strikes = placed(given.strikes);
+    const auto years = placed(given.years), calls = placed(zeros), puts = placed(zeros);
     const auto run = [=](int launches) {
         const double *spot = spots.get(), *strike = strikes.get(), *term = years.get();
         double *call = calls.get(), *put = puts.get();

@@ -1,13 +1,15 @@
 // The example's formula with the platform's own maths, and the peers that run it.
 #pragma once
 
-#include "../gangs/workloads.hpp"
+#include "../harness/contender.hpp"
+#include "../harness/inputs.hpp"
 
 #include <numeric>
+#include <vector>
 
 namespace maths {
 
-using gangs::contender;
+using namespace harness;
 
 constexpr double rate = 0.02;
 constexpr double volatility = 0.3;
@@ -26,7 +28,7 @@ struct options {
 };
 
 /// The peers' bits are their own, so only a magnitude is compared.
-static inline gangs::fingerprint total_of(const double* calls, const double* puts, std::size_t count) {
+static inline fingerprint total_of(const double* calls, const double* puts, std::size_t count) {
     return {0, std::accumulate(calls, calls + count, 0.0) + 2 * std::accumulate(puts, puts + count, 0.0)};
 }
 

@@ -1,4 +1,4 @@
 // The peer that calls libm.
 #include "openmp_peer.hpp"
 
-maths::contender maths::plain_openmp(const options& given) { return openmp_peer(given); }
+harness::contender maths::plain_openmp(const options& given) { return openmp_peer(given); }

@@ -1,20 +1,20 @@
 // mpiexec -n 2 links_benchmark DEVICE: what the model of many GPUs needs to know of messages and of staging them.
+#include "../harness/timing.hpp"
+
 #include <orime/mpi.hpp>
 
-#include <chrono>
 #include <cstdio>
 
 namespace {
 
 template <class Work>
 double best_microseconds(int repeats, const Work& work) {
-    std::chrono::duration<double, std::micro> best = std::chrono::hours(1);
-    for (int round = 0; round < 5; ++round) {
-        const auto start = std::chrono::steady_clock::now();
-        for (int k = 0; k < repeats; ++k) work();
-        best = std::min<decltype(best)>(best, std::chrono::steady_clock::now() - start);
-    }
-    return best.count() / repeats;
+    double best = HUGE_VAL;
+    for (int round = 0; round < 5; ++round)
+        best = std::min(best, harness::milliseconds([&] {
+                            for (int k = 0; k < repeats; ++k) work();
+                        }));
+    return 1e3 * best / repeats;
 }
 
 /// The two ranks send to each other at once, as neighbours do.
@@ -31,7 +31,10 @@ double exchange_microseconds(const orime::mpi::communicator& world, int bytes, i
 
 int main(int argc, char** argv) {
     const orime::mpi::communicator world(MPI_COMM_WORLD, argc > 1 ? argv[1] : "");
-    if (world.size() != 2) return std::fputs("it needs two ranks\n", stderr), 2;
+    if (world.size() != 2) {
+        std::fputs("it needs two ranks\n", stderr);
+        return 2;
+    }
     constexpr int reduction_bytes = 1048, large = 16 << 20;
     const double latency = exchange_microseconds(world, reduction_bytes, 2000);
     const double transfer = exchange_microseconds(world, large, 10);
@@ -39,7 +42,10 @@ int main(int argc, char** argv) {
 
     std::vector<char, orime::pinned_allocator<char>> halo(large, orime::pinned_allocator<char>(world.device()));
     const orime::data_region region(world.device(), orime::create(halo));
-    const double staging = best_microseconds(10, [&] { orime::update_host(halo), orime::update_device(halo); });
+    const double staging = best_microseconds(10, [&] {
+        orime::update_host(halo);
+        orime::update_device(halo);
+    });
     std::printf("latency_us\t%g\nbytes_per_us\t%g\nstaged_bytes_per_us\t%g\n", latency, large / transfer,
                 large / staging);
 }

@@ -9,17 +9,11 @@
 #include <algorithm>
 #include <optional>
 
+#include "../../tools/solution_hash.hpp"
 #include "measure.hpp"
 
 namespace yardsticks {
 namespace {
-
-/// As the orime command gives it: 64-bit FNV-1a.
-std::string hash_bits(std::span<const double> values) {
-    std::uint64_t hash = 0xCBF29CE484222325;
-    for (const std::byte byte : std::as_bytes(values)) hash = (hash ^ std::to_integer<unsigned>(byte)) * 0x100000001B3;
-    return fmt::format("{:016x}", hash);
-}
 
 class timed_solves {
 public:
@@ -66,7 +60,7 @@ private:
 
     void report(timing best) const {
         require_solved(problem_.a, x_.data());
-        best.solution_hash = hash_bits(x_);
+        best.solution_hash = orime::command::hash_bits(x_);
         problem_.report(best);
     }
 

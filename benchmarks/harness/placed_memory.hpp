@@ -8,7 +8,7 @@
 #include <new>
 #include <vector>
 
-namespace gangs {
+namespace harness {
 
 template <class T>
 std::shared_ptr<T> placed(const std::vector<T>& values) {
@@ -22,4 +22,4 @@ std::shared_ptr<T> placed(const std::vector<T>& values) {
     return {memory, std::free};
 }
 
-} // namespace gangs
+} // namespace harness

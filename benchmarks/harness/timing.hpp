@@ -1,25 +1,26 @@
-// Times contenders in turn, and prints the lines that gangs.py reads.
+// Times contenders in turn, so that a busy moment of the machine weighs on all of them alike.
 #pragma once
 
-#include "workloads.hpp"
-
-#include <orime/device.hpp>
-
-#include <fmt/format.h>
+#include "contender.hpp"
 
 #include <algorithm>
 #include <chrono>
-#include <string_view>
+#include <vector>
 
-namespace gangs {
+namespace harness {
+
+template <class Work>
+double milliseconds(const Work& work) {
+    const auto start = std::chrono::steady_clock::now();
+    work();
+    return std::chrono::duration<double, std::milli>(std::chrono::steady_clock::now() - start).count();
+}
 
 /// The best milliseconds per launch of each, over rounds in which all take turns. The first launch is not timed.
 inline std::vector<double> best_times(const std::vector<contender>& all, int rounds) {
     constexpr double batch_milliseconds = 10;
     const auto time = [](const contender& which, int launches) {
-        const auto start = std::chrono::steady_clock::now();
-        which.run(launches);
-        return std::chrono::duration<double, std::milli>(std::chrono::steady_clock::now() - start).count() / launches;
+        return milliseconds([&] { which.run(launches); }) / launches;
     };
     std::vector<double> best;
     for (const contender& which : all) {
@@ -35,9 +36,4 @@ inline std::vector<double> best_times(const std::vector<contender>& all, int rou
     return best;
 }
 
-inline void print(const orime::device& device, std::string_view row, std::string_view what, double value) {
-    fmt::print("{}\t{}\t{}\t{:.10g}\n", device.name(), row, what, value);
-    std::fflush(stdout);
-}
-
-} // namespace gangs
+} // namespace harness

@@ -1,0 +1,20 @@
+// Inputs that Orime and its peers, on any device, can all make for themselves.
+#pragma once
+
+#ifdef __CUDACC__
+#define ON_ANY_DEVICE __host__ __device__
+#else
+#define ON_ANY_DEVICE
+#endif
+
+namespace harness {
+
+/// Random bits from a 32-bit index. Large inputs are made from these where they are used, which saves copying them.
+template <class Word>
+ON_ANY_DEVICE Word scrambled(Word index) {
+    const Word once = (index ^ (index >> 15)) * 0x9E3779B1U;
+    const Word twice = (once ^ (once >> 13)) * 0x85EBCA77U;
+    return twice ^ (twice >> 16);
+}
+
+} // namespace harness
