@@ -3,8 +3,8 @@
 
 #include <chrono>
 #include <cmath>
-#include <cstdlib>
 #include <iostream>
+#include <sstream>
 
 // The one line to change. Try orime::order<1, 2, 3, 0>, which keeps the coefficients of a point together.
 using layout = orime::automatic;
@@ -12,8 +12,10 @@ using layout = orime::automatic;
 int main(int argc, char** argv) {
     const char* name = argc > 1 ? argv[1] : "XS";
     const std::optional<himeno::grid> size = himeno::grid_called(name);
-    const int timed_sweeps = argc > 2 ? std::atoi(argv[2]) : 100;
-    if (argc > 3 || !size || timed_sweeps < 1) {
+    int timed_sweeps = 0;
+    std::istringstream sweeps(argc > 2 ? argv[2] : "100");
+    const bool is_count = sweeps >> timed_sweeps && sweeps.eof() && timed_sweeps > 0;
+    if (argc > 3 || !size || !is_count) {
         std::cerr << "usage: example_himeno [XS|S|M|L|XL [SWEEPS]]\n";
         return 2;
     }
