@@ -4,7 +4,7 @@ import math
 import re
 from fractions import Fraction
 
-from support import DEVICES, SMALL, CommandTest
+from support import DEVICES, SMALL, CommandTest, parse_json
 
 NARROW = "float", "double-float"
 # No entry is a float, or a pair of them.
@@ -50,12 +50,13 @@ class Precision(CommandTest):
             codes = set()
             for rtol in (10 ** (step / 4 - digits) for step in range(-8, 8)):
                 arguments = [*self.system(THIRDS, b, precision), "--rtol", rtol]
-                code = self.orime("cg", *arguments).returncode
-                report = self.solve(*arguments, code=code)
+                run = self.orime("cg", *arguments, "--json")
+                report = parse_json(run.stdout)
+                self.assertEqual(run.returncode, 0 if report["status"] == "converged" else 1, run.stderr)
                 residual = exact_residual(THIRDS, b, self.solution())
                 self.assertAlmostEqual(report["relative_residual"] / residual, 1, places=3)
                 self.assertEqual(report["status"], "converged" if residual <= rtol else "stagnated")
-                codes.add(code)
+                codes.add(run.returncode)
             self.assertEqual(codes, {0, 1})
 
     def test_a_system_that_only_its_rounded_form_solves_has_not_converged(self):
