@@ -148,6 +148,7 @@ void interpreter::run_lanes(std::size_t position) {
     const std::int64_t first = lane_;
     const std::int64_t count = std::exchange(team_lanes_, 0);
     std::vector<std::pair<std::uint64_t*, std::uint64_t*>> own; // The value, and its place for each lane.
+    own.reserve(each.related.size());
     for (const value_id id : each.related) own.emplace_back(&value(id), per_lane_.at(id).data());
     clock_.fork();
     for (; lane_ < first + count; ++lane_) {

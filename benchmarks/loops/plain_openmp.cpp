@@ -13,7 +13,7 @@ std::shared_ptr<double> staggered(long count, long position, Value value) {
     const long lead = 552 * position;
     std::vector<double> values(lead + count);
     for (long i = 0; i < count; ++i) values[lead + i] = value(static_cast<std::uint32_t>(i + 1));
-    const std::shared_ptr<double> memory = placed(values);
+    std::shared_ptr<double> memory = placed(values);
     return {memory, memory.get() + lead};
 }
 

@@ -110,6 +110,7 @@ void print_log::write(std::span<const std::uint32_t> records) {
     for (; !records.empty(); records = records.subspan(record_words)) {
         const print_site& site = known_sites().at(records[0]);
         std::vector<printed_value> values;
+        values.reserve(site.types.size());
         for (std::size_t k = 0; k < site.types.size(); ++k)
             values.push_back({site.types[k], records[1 + 2 * k] | std::uint64_t{records[2 + 2 * k]} << 32});
         write_values(site.format, values);

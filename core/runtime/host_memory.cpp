@@ -22,8 +22,8 @@ host_block allocate_host(std::size_t bytes) {
 #ifdef MADV_HUGEPAGE
     if (alignment == huge_page) madvise(start, rounded, MADV_HUGEPAGE);
 #endif
-    void** block = static_cast<void**>(start) + lead / sizeof start;
-    block[-1] = start;
+    void* block = static_cast<std::byte*>(start) + lead;
+    static_cast<void**>(block)[-1] = start;
     return host_block(block);
 }
 

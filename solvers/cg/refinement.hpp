@@ -72,7 +72,7 @@ std::span<const T> read_only(std::span<T> x) {
 }
 template <real T>
 const array<T>& read_only(const array<T>& x) {
-    return x;
+    return x; // NOLINT(bugprone-return-const-ref-from-parameter): it is the caller's own array.
 }
 
 /// `may_be_definite` is false if the diagonal has already shown that A is not.

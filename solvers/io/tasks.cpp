@@ -54,7 +54,7 @@ void run_tasks(std::size_t tasks, std::size_t threads, const std::function<void(
     try {
         for (std::size_t thread = 1; thread < std::min(threads, tasks); ++thread)
             helpers.emplace_back(take_tasks, thread);
-    } catch (const std::system_error&) { // The system allows no more threads, so those that started do it all.
+    } catch (const std::system_error&) { // NOLINT(bugprone-empty-catch): the threads that did start do it all.
     }
     take_tasks(0);
     helpers.clear();

@@ -79,6 +79,7 @@ private:
         while (!pending_.empty()) settle_oldest();
         if (settings().timeline.empty()) {
             std::vector<profile_row> rows;
+            rows.reserve(rows_.size());
             for (const auto& [key, row] : rows_) rows.push_back(row);
             return fmt::print(stderr, "{}", format_table(std::move(rows)));
         }

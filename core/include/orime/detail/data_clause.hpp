@@ -75,6 +75,7 @@ void for_each_range(Data&& data, const Function& f) {
     using type = std::remove_cvref_t<Data>;
     if constexpr (bundle<Data>)
         [&]<std::size_t... K>(std::index_sequence<K...>) {
+            // NOLINTNEXTLINE(bugprone-use-after-move): each call takes another member.
             (for_each_range(member<type, K>(std::forward<Data>(data)), f), ...);
         }(members<type>{});
     else if constexpr (!any_record<type> && host_memory<Data&>) {
