@@ -44,8 +44,7 @@ native_function widest_form(const native_forms& forms) {
     return forms.baseline;
 }
 
-native_choice choose_native_forms(const kernel_code& code, const ir::function& body, const ir::function& combine,
-                                  bool aliased) {
+native_choice choose_native_forms(const kernel_code& code, const ir::function& body, const ir::function& combine) {
     const bool may_fuse = code.native[0].cautious != nullptr;
     const bool fuses = may_fuse && ir::invites_fusion(body, combine);
     // Under `omp simd`, the iterations of a vector would share a local array, and lose each other's updates.
@@ -53,15 +52,18 @@ native_choice choose_native_forms(const kernel_code& code, const ir::function& b
     const bool loses_rounding = may_fuse && ir::invites_lost_rounding(body);
     const bool loses_sign = ir::negates_fma(body) || ir::negates_fma(combine);
     const bool loses_store = code.native[0].by_clang && ir::returns_to_store_among_neighbours(body);
-    const bool needs_order =
-        must_take_turns || loses_rounding || loses_sign || loses_store || ir::invites_reordering(body, aliased);
+    const bool always_needs_order = must_take_turns || loses_rounding || loses_sign || loses_store;
 
-    native_choice chosen{};
-    std::ranges::transform(code.native, chosen.begin(), [&](const native_forms& forms) {
-        const native_function fastest = fuses && forms.cautious != nullptr ? forms.cautious : widest_form(forms);
-        return needs_order ? forms.ordered : fastest;
-    });
-    return chosen;
+    const auto choose = [&](bool aliased) {
+        const bool needs_order = always_needs_order || ir::invites_reordering(body, aliased);
+        native_choice::by_addressing chosen{};
+        std::ranges::transform(code.native, chosen.begin(), [&](const native_forms& forms) {
+            const native_function fastest = fuses && forms.cautious != nullptr ? forms.cautious : widest_form(forms);
+            return needs_order ? forms.ordered : fastest;
+        });
+        return chosen;
+    };
+    return {.apart = choose(false), .aliased = choose(true)};
 }
 
 } // namespace orime::detail

@@ -10,11 +10,13 @@ namespace orime::detail {
 /// The widest one that exists, that this CPU runs, and that ORIME_CPU_ISA allows.
 native_function widest_form(const native_forms& forms);
 
-/// For each kind of addressing.
-using native_choice = std::array<native_function, 4>;
+struct native_choice {
+    using by_addressing = std::array<native_function, 4>;
+    by_addressing apart = {};
+    by_addressing aliased = {}; ///< Where a written array overlaps another.
+};
 
-/// The widest ones that also keep the kernel's bits. `aliased`: a written array overlaps another.
-native_choice choose_native_forms(const kernel_code& code, const ir::function& body, const ir::function& combine,
-                                  bool aliased);
+/// The widest ones that also keep the kernel's bits.
+native_choice choose_native_forms(const kernel_code& code, const ir::function& body, const ir::function& combine);
 
 } // namespace orime::detail

@@ -71,8 +71,7 @@ traced_kernel::traced_kernel(const kernel_code& code)
 
     has_inner_loops_ = std::ranges::any_of(body_.statements, ir::is_loop, &ir::statement::op);
     find_uses();
-    native_ = choose_native_forms(code_, body_, combine_, false);
-    aliased_native_ = choose_native_forms(code_, body_, combine_, true);
+    native_ = choose_native_forms(code_, body_, combine_);
 }
 
 void traced_kernel::find_uses() {

@@ -51,7 +51,7 @@ public:
 
     /// The widest form that this CPU runs and that keeps the bits. `aliased`: a written array overlaps another.
     [[nodiscard]] native_function native(addressing kind = addressing::declared, bool aliased = false) const {
-        return (aliased ? aliased_native_ : native_)[static_cast<std::size_t>(kind)];
+        return (aliased ? native_.aliased : native_.apart)[static_cast<std::size_t>(kind)];
     }
     /// The operand that is a scan's output.
     [[nodiscard]] std::size_t scan_output() const { return static_cast<std::size_t>(argument_count_) - 2; }
@@ -72,8 +72,7 @@ private:
     int argument_count_ = 0;
     int result_count_ = 0;
     std::vector<array_use> uses_;
-    native_choice native_ = {};
-    native_choice aliased_native_ = {};
+    native_choice native_;
     bool has_inner_loops_ = false;
     bool prints_ = false;
     std::uint64_t launches_ = 0;
