@@ -17,7 +17,6 @@ struct fingerprint {
 
 template <class T>
 fingerprint fingerprint_of(const T* values, std::int64_t count) {
-
     fingerprint result;
     for (std::int64_t k = 0; k < count; ++k) {
         std::conditional_t<sizeof(T) == 4, std::uint32_t, std::uint64_t> bits = 0;

@@ -90,7 +90,6 @@ graph_state::~graph_state() {
 }
 
 void graph_state::run_one_at_a_time() const {
-
     for (const action& next : actions_) {
         if (const auto* call = std::get_if<host_call>(&next)) {
             submit(*call);

@@ -28,7 +28,6 @@ void last_launch::remember(const bound_step& work, std::span<const launch> launc
 }
 
 const launch* last_launch::renew(const step& work, device_state& device) {
-
     if (launch_.code == nullptr || !std::ranges::equal(extents_, work.extents) || spread_ != work.spread ||
         !has_simple_operands(work) || is_aliased(work))
         return nullptr;
