@@ -1,16 +1,13 @@
 // The numbers that kernels compute with, and their codes in the IR.
 #pragma once
 
+#include <orime/detail/compiler_flags.hpp>
+
 #include <bit>
 #include <concepts>
 #include <cstdint>
 #include <cstring>
 #include <type_traits>
-
-#if defined(__FAST_MATH__) || __FINITE_MATH_ONLY__ || defined(__ASSOCIATIVE_MATH__) || defined(__RECIPROCAL_MATH__) || \
-    defined(__NO_SIGNED_ZEROS__)
-#error "Orime cannot give the same bits on every device under -ffast-math, -Ofast or their parts: remove the flag"
-#endif
 
 /// Marks a declaration whose use is a compile error with this text.
 #define ORIME_REFUSE(remedy) __attribute__((unavailable(remedy)))
