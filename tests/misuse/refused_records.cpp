@@ -23,6 +23,14 @@ struct constructed {
 // error: is left out
 ORIME_RECORD(constructed, a, c);
 
+struct constructed_with_padding {
+    constructed_with_padding() : a(1), b(2), c(3) {}
+    double a;
+    int b, c;
+};
+// error: names
+ORIME_RECORD(constructed_with_padding, a, b);
+
 struct shuffled {
     double a, b;
 };

@@ -3,7 +3,6 @@
 
 #include <orime/detail/reflection.hpp>
 
-#include <boost/hana/string.hpp>
 #include <boost/preprocessor/punctuation/comma_if.hpp>
 #include <boost/preprocessor/seq/for_each_i.hpp>
 #include <boost/preprocessor/stringize.hpp>
@@ -35,8 +34,16 @@
 #define ORIME_MIRROR_FIELD(r, data, k, field) typename Types::template at<k> field;
 #define ORIME_OFFSET(r, data, k, field) std::size_t{offsetof(Whole, field)},
 #define ORIME_SIZE(r, data, k, field) sizeof(Whole::field),
+#define ORIME_ADD_SIZE(r, data, k, field) sizeof(Whole::field) +
 #define ORIME_ALIGNMENT(r, data, k, field) alignof(decltype(Whole::field)),
 #define ORIME_BRACES(r, data, k, field) {},
+#define ORIME_NAME(r, data, k, field) BOOST_PP_COMMA_IF(k) orime_field_##k
+// Only a structured binding can count the fields of a struct with constructors, and its failure is an error at once.
+// The compiler quotes the line, so that has the remedy.
+// clang-format off
+#define ORIME_COUNT_FIELDS(...) \
+    static_assert(sizeof([](Whole& all) { [[maybe_unused]] auto& [__VA_ARGS__] = all; }), "a field is left out");
+// clang-format on
 
 #define ORIME_DESCRIBE(is_template, fields, ...)                                                                       \
     [[maybe_unused]] constexpr auto orime_describe(std::type_identity<__VA_ARGS__> type, ::orime_global_scope) {       \
@@ -62,6 +69,12 @@
                       "ORIME_RECORD: list the fields of " #__VA_ARGS__ " in the order of their declaration");          \
         static_assert(orime_fault != ::orime::detail::record_fault::packed,                                            \
                       "ORIME_RECORD: " #__VA_ARGS__ " is packed, and devices need aligned fields");                    \
+        []<class Whole>(std::type_identity<Whole>) {                                                                   \
+            if constexpr (orime_fault == ::orime::detail::record_fault::none &&                                        \
+                          ::orime::detail::could_hide_field<Whole, ORIME_EACH(ORIME_ADD_SIZE, fields) 0>) {            \
+                ORIME_COUNT_FIELDS(ORIME_EACH(ORIME_NAME, fields))                                                     \
+            }                                                                                                          \
+        }(std::type_identity<described>{});                                                                            \
         return ::orime::detail::make_description<is_template>(                                                         \
             [] { return ::boost::hana::make_tuple(ORIME_EACH(ORIME_ACCESSOR, fields)); },                              \
             []<class Types>(Types) {                                                                                   \
@@ -106,6 +119,11 @@ concept counts_members = std::is_aggregate_v<T> && !requires { T{any_base<T>{}};
 
 template <class T>
 concept has_offsets = std::is_standard_layout_v<T> && std::is_trivially_copyable_v<T>;
+
+/// Whether a field that is left out could pass for padding. A tuple's bindings are not its fields.
+template <class T, std::size_t ListedBytes>
+concept could_hide_field =
+    !counts_members<T> && has_offsets<T> && ListedBytes < sizeof(T) && !requires { std::tuple_size<T>::value; };
 
 /// Whether these fields leave no more room in T than padding explains.
 template <class T, std::size_t N>

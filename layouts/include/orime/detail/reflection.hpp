@@ -1,13 +1,8 @@
 // What ORIME_RECORD tells about a struct, and what follows from that.
 #pragma once
 
+#include <orime/detail/hana.hpp>
 #include <orime/layout.hpp>
-
-#include <boost/hana/accessors.hpp>
-#include <boost/hana/at.hpp>
-#include <boost/hana/length.hpp>
-#include <boost/hana/pair.hpp>
-#include <boost/hana/tuple.hpp>
 
 #include <span>
 #include <tuple>
