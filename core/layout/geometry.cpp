@@ -1,6 +1,6 @@
 #include "core/layout/geometry.hpp"
 
-#include <orime/error.hpp>
+#include "core/layout/layout_check.hpp"
 
 #include <fmt/format.h>
 
@@ -8,35 +8,6 @@
 #include <map>
 
 namespace orime::detail {
-namespace {
-
-/// A mistake in a layout would corrupt memory, so the elements at both ends are tried.
-void check_layout(const arrangement& layout, const structure& shape, std::int64_t bytes) {
-    constexpr std::int64_t tried_at_each_end = 16;
-    const std::int64_t count = count_elements(shape);
-    std::vector<std::pair<std::int64_t, std::int64_t>> taken;
-    for (std::int64_t position = 0; position < count; ++position) {
-        if (position == tried_at_each_end) position = std::max(position, count - tried_at_each_end);
-        for (std::size_t field = 0; field < shape.element->fields.size(); ++field)
-            taken.emplace_back(offset_of(layout, shape, index_at(shape, position), field),
-                               shape.element->fields[field].place.size);
-    }
-    std::ranges::sort(taken);
-    std::int64_t free_from = 0;
-    for (const auto& [offset, size] : taken) {
-        const char* fault = offset < 0 || offset > bytes - size ? "lies outside them"
-                            : offset % size != 0                ? "is not aligned"
-                            : offset < free_from                ? "overlaps another"
-                                                                : nullptr;
-        if (fault != nullptr)
-            throw input_error(
-                fmt::format("a layout takes {} bytes for the shape {}, but the field of {} bytes at offset {} {}",
-                            bytes, fmt::join(extents_in(shape), " x "), size, offset, fault));
-        free_from = offset + size;
-    }
-}
-
-} // namespace
 
 structure bytes_structure(std::size_t bytes) {
     return {element_type_of<std::uint8_t>(), 1, {static_cast<std::int64_t>(bytes)}};
@@ -69,7 +40,7 @@ std::size_t bytes_under(const arrangement& layout, const structure& shape) {
     if (layout.code == nullptr)
         return static_cast<std::size_t>(layout.split ? soa_capacity(count) * element.packed : count * element.declared);
     const std::int64_t bytes = layout.code->bytes(shape.extents.data(), element);
-    check_layout(layout, shape, bytes);
+    check_layout(*layout.code, shape, bytes);
     return static_cast<std::size_t>(bytes);
 }
 

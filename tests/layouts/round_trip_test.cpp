@@ -32,7 +32,7 @@ void check_round_trip(std::vector<T>& data, const orime::detail::data_clause& cl
     CHECK_FIELDS(data, original);
 }
 
-enum class fault { too_small, misaligned, overlapping, negative };
+enum class fault { too_small, misaligned, overlapping, negative, midway };
 
 template <fault Which>
 struct faulty {
@@ -43,6 +43,8 @@ struct faulty {
     static Index offset(const std::array<Index, 1>& index, const std::array<Index, 1>& /*extents*/,
                         orime::element_size element, const orime::field_place<Index>& field) {
         const int64_t shift = Which == fault::misaligned ? 4 : Which == fault::negative ? -8 : 0;
+        if constexpr (Which == fault::midway)
+            return orime::select(index[0] == 50, 49, index[0]) * element.declared + field.declared;
         return index[0] * (Which == fault::overlapping ? 8 : element.declared) + field.declared + shift;
     }
 };
@@ -100,6 +102,7 @@ TEST_CASE("a faulty layout is refused before it touches memory") {
     CHECK_ERROR(input_error, "lies outside", orime::data_region(orime::copy(data, faulty<fault::negative>{})));
     CHECK_ERROR(input_error, "not aligned", orime::data_region(orime::create(data, faulty<fault::misaligned>{})));
     CHECK_ERROR(input_error, "overlaps", orime::data_region(orime::copyout(data, faulty<fault::overlapping>{})));
+    CHECK_ERROR(input_error, "overlaps", orime::data_region(orime::copy(data, faulty<fault::midway>{})));
     CHECK_ERROR(input_error, "in no data region", orime::layout_of(data));
 
     orime::array<quad, faulty<fault::overlapping>> array(data);
