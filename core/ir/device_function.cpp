@@ -20,21 +20,21 @@ constexpr library_function both(const char* name, Function function) {
 #define ORIME_ONE_OPERAND(name) both(#name, [](auto a, auto) { return std::name(a); })
 #define ORIME_TWO_OPERANDS(name) both(#name, [](auto a, auto b) { return std::name(a, b); })
 /// In the order of device_function.
-constexpr std::array functions{ORIME_ONE_OPERAND(exp),   ORIME_ONE_OPERAND(exp2),
-                               ORIME_ONE_OPERAND(expm1), ORIME_ONE_OPERAND(log),
-                               ORIME_ONE_OPERAND(log2),  ORIME_ONE_OPERAND(log10),
-                               ORIME_ONE_OPERAND(log1p), ORIME_ONE_OPERAND(sin),
-                               ORIME_ONE_OPERAND(cos),   ORIME_ONE_OPERAND(tan),
-                               ORIME_ONE_OPERAND(asin),  ORIME_ONE_OPERAND(acos),
-                               ORIME_ONE_OPERAND(atan),  ORIME_ONE_OPERAND(sinh),
-                               ORIME_ONE_OPERAND(cosh),  ORIME_ONE_OPERAND(tanh),
-                               ORIME_ONE_OPERAND(erf),   ORIME_ONE_OPERAND(erfc),
-                               ORIME_ONE_OPERAND(cbrt),  both("rsqrt", [](auto a, auto) { return 1 / std::sqrt(a); }),
-                               ORIME_TWO_OPERANDS(pow),  ORIME_TWO_OPERANDS(atan2),
-                               ORIME_TWO_OPERANDS(hypot)};
+constexpr std::array functions{ORIME_ONE_OPERAND(exp),    ORIME_ONE_OPERAND(exp2),
+                               ORIME_ONE_OPERAND(expm1),  ORIME_ONE_OPERAND(log),
+                               ORIME_ONE_OPERAND(log2),   ORIME_ONE_OPERAND(log10),
+                               ORIME_ONE_OPERAND(log1p),  ORIME_ONE_OPERAND(sin),
+                               ORIME_ONE_OPERAND(cos),    ORIME_ONE_OPERAND(tan),
+                               ORIME_ONE_OPERAND(asin),   ORIME_ONE_OPERAND(acos),
+                               ORIME_ONE_OPERAND(atan),   ORIME_ONE_OPERAND(sinh),
+                               ORIME_ONE_OPERAND(cosh),   ORIME_ONE_OPERAND(tanh),
+                               ORIME_ONE_OPERAND(erf),    ORIME_ONE_OPERAND(erfc),
+                               ORIME_ONE_OPERAND(cbrt),   both("rsqrt", [](auto a, auto) { return 1 / std::sqrt(a); }),
+                               ORIME_TWO_OPERANDS(pow),   ORIME_TWO_OPERANDS(atan2),
+                               ORIME_TWO_OPERANDS(hypot), ORIME_TWO_OPERANDS(fmod)};
 #undef ORIME_ONE_OPERAND
 #undef ORIME_TWO_OPERANDS
-static_assert(functions.size() == static_cast<std::size_t>(device_function::hypot) + 1);
+static_assert(functions.size() == static_cast<std::size_t>(device_function::fmod) + 1);
 
 } // namespace
 

@@ -8,12 +8,6 @@
 #include <map>
 
 namespace orime::detail::ir {
-namespace {
-
-/// Where the reference was made: each p[i] has a subscript of its own.
-value_id reference_of(const function& code, const statement& access) { return code[access.operands[0]].operands[0]; }
-
-} // namespace
 
 field_set fields_of(const function& code, const statement& access) {
     const element_type* element = code.parameters[access.immediate].element;
@@ -30,36 +24,42 @@ std::vector<value_id> subscripts_of(const function& code, const statement& field
     return subscripts;
 }
 
-void refuse_stale_references(const function& code) {
-    const auto is_record_access = [&](const statement& next, opcode op) {
-        return next.op == op && code.parameters[next.immediate].element != nullptr &&
-               code.parameters[next.immediate].element->is_record;
-    };
+std::set<array_pair> find_stale_copies(const function& code) {
     std::map<std::uint64_t, std::vector<value_id>> stores;
     for (value_id id = 0; id < code.size(); ++id)
-        if (is_record_access(code[id], opcode::store)) stores[code[id].immediate].push_back(id);
-    if (stores.empty()) return;
+        if (code[id].op == opcode::store || code[id].op == opcode::atomic) stores[code[id].immediate].push_back(id);
 
+    std::set<array_pair> found;
     const per_value<value_id> end_of = find_ends(code);
     std::vector<value_id> loops;
     for (value_id id = 0; id < code.size(); ++id) {
-        if (is_loop(code[id].op)) loops.push_back(id);
+        const statement& load = code[id];
+        if (is_loop(load.op)) loops.push_back(id);
         if (!loops.empty() && end_of[loops.back()] == id) loops.pop_back();
-        if (!is_record_access(code[id], opcode::load)) continue;
+        if (load.op != opcode::load || load.operands[1] == no_value) continue;
 
-        // In a loop that began after the reference was made, a later store comes before the next pass's load.
-        const value_id reference = reference_of(code, code[id]);
-        const auto loop = std::ranges::upper_bound(loops, reference);
+        // In a loop that began after the copy was made, a later store comes before the next pass's load.
+        const value_id copied = load.operands[1];
+        const auto loop = std::ranges::upper_bound(loops, copied);
         const value_id horizon = loop == loops.end() ? id : end_of[*loop];
-        const std::vector<value_id>& candidates = stores[code[id].immediate];
-        for (auto at = std::ranges::upper_bound(candidates, reference); at != candidates.end() && *at < horizon; ++at)
-            if (reference_of(code, code[*at]) != reference &&
-                (fields_of(code, code[*at]) & fields_of(code, code[id])).any())
-                throw kernel_error(
-                    "a field is read through a name such as auto old = p[i], after it was stored through "
-                    "another; the name is a reference, so for a copy write orime::load(p[i]), and for "
-                    "the new value write p[i] again");
+        for (const auto& [array, candidates] : stores) {
+            const array_pair pair{load.immediate, array};
+            const bool same_fields = code.parameters[array].element == code.parameters[load.immediate].element;
+            for (auto at = std::ranges::upper_bound(candidates, copied);
+                 at != candidates.end() && *at < horizon && !found.contains(pair); ++at)
+                if (!same_fields || (fields_of(code, code[*at]) & fields_of(code, load)).any()) found.insert(pair);
+        }
     }
+    return found;
+}
+
+void refuse_stale_references(const function& code) {
+    for (const auto& [copied_from, stored_to] : find_stale_copies(code))
+        if (copied_from == stored_to)
+            throw kernel_error("it reads a field of a record that was taken by value, as in auto old = p[i] or in "
+                               "std::swap, after a store to that field of the array; for the old values write "
+                               "auto old = orime::load(p[i]), for the new ones auto&, and to swap two records "
+                               "orime::swap");
 }
 
 } // namespace orime::detail::ir

@@ -1,5 +1,6 @@
 // The calls that kernel values make, passed on to the thread's builder.
 #include "core/ir/builder.hpp"
+#include "core/ir/conditions.hpp"
 
 #include <orime/error.hpp>
 
@@ -8,6 +9,17 @@
 namespace orime::detail::trace {
 
 using ir::builder;
+
+namespace {
+
+void refuse_store_to_copy(const ir::statement& place) {
+    if (place.op == opcode::element && place.operands[1] != no_value)
+        throw kernel_error("it changes a record that was taken by value, as in auto r = p[i] or through a parameter "
+                           "auto r; to change the element write auto& r, and for a copy to change write "
+                           "auto r = orime::load(p[i])");
+}
+
+} // namespace
 
 value_id emit(opcode op, number_type type, value_id a, value_id b, value_id c) {
     return builder::active().append({op, type, {a, b, c}});
@@ -60,6 +72,15 @@ value_id field(int array, value_id where, std::int64_t which, value_id ordinal, 
     return builder::active().append({opcode::element, type, {index, no_value, no_value}, parameter});
 }
 
+value_id moment() { return constant(number_type::boolean, 0); }
+
+value_id copied_element(value_id element, value_id copied) {
+    ir::statement place = builder::active().definition(element);
+    if (place.operands[1] != no_value) return element; // The copy of a copy has the values of the first.
+    place.operands[1] = copied;
+    return builder::active().append(place);
+}
+
 void require_subscript(std::int64_t k, std::int64_t length) {
     if (k < 0 || k >= length) throw kernel_error(fmt::format("it takes item {} of a record's array of {}", k, length));
 }
@@ -93,6 +114,7 @@ value_id atomic(atomic_kind kind, number_type type, value_id target, value_id va
         builder::active().code().parameters.at(place.immediate).kind == parameter_kind::local)
         throw kernel_error("an atomic needs an element of an argument or of a shared array, as in "
                            "orime::atomic_add(x[k], 1), and not a variable");
+    refuse_store_to_copy(place);
     return builder::active().append(
         {opcode::atomic, type, {target, value, expected}, place.immediate, static_cast<std::uint8_t>(kind)});
 }
@@ -100,12 +122,18 @@ value_id atomic(atomic_kind kind, number_type type, value_id target, value_id va
 value_id read(value_id source, number_type type) {
     const ir::statement origin = builder::active().definition(source);
     if (origin.op == opcode::element)
-        source = builder::active().append({opcode::load, origin.type, {source, no_value, no_value}, origin.immediate});
+        source = builder::active().append(
+            {opcode::load, origin.type, {source, origin.operands[1], no_value}, origin.immediate});
     return origin.type == type ? source : emit(opcode::convert, type, source);
+}
+
+value_id promote(value_id condition, number_type type) {
+    return builder::active().append({opcode::convert, type, {condition, no_value, no_value}, 0, ir::promoted_mark});
 }
 
 void write(value_id target, value_id source) {
     const ir::statement origin = builder::active().definition(target);
+    refuse_store_to_copy(origin);
     const bool in_array = origin.op == opcode::element;
     builder::active().append({in_array ? opcode::store : opcode::assign,
                               origin.type,

@@ -50,7 +50,7 @@ inline constexpr auto attract = [](auto gang, auto first_own, auto bodies, auto 
     }
     gang.each([&](auto lane) {
         orime::when(first_own + lane < bodies.size(), [&] {
-            auto result = accelerations[first_own + lane];
+            auto& result = accelerations[first_own + lane];
             result.x = x[lane];
             result.y = y[lane];
             result.z = z[lane];

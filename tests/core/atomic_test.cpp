@@ -106,6 +106,35 @@ TEST_CASE("no update is lost when threads meet on the fields of records" * docte
     }
 }
 
+TEST_CASE("an operand that the element cannot hold is compared as it is, and each atomic gives the old value") {
+    std::vector<int> x(10, 5);
+    std::vector<unsigned> u(2, 5);
+    std::vector<float> f{5, 5};
+    integers old(8);
+    orime::loop(1).with(x, u, f, old, int64_t{1} << 32).run([](auto i, auto x, auto u, auto f, auto old, auto big) {
+        orime::atomic_min(x[0], big + 1);
+        orime::atomic_max(x[1], 9 - big);
+        orime::atomic_max(u[0], i - 1);
+        orime::atomic_min(u[0], f[1] * not_a_number);
+        orime::atomic_min(x[0], f[1] * 1e30);
+        old[0] = orime::atomic_compare_exchange(x[2], big + 5, 7);
+        orime::atomic_compare_exchange(x[3], i + 5, 7);
+        old[1] = orime::atomic_fetch_min(x[4], i + 2);
+        old[2] = orime::atomic_fetch_max(u[1], 8);
+        old[3] = orime::atomic_fetch_sub(x[5], 6);
+        old[4] = orime::atomic_fetch_and(x[6], 6);
+        old[5] = orime::atomic_fetch_or(x[7], 2);
+        old[6] = orime::atomic_fetch_xor(x[8], 4);
+        orime::atomic_max(x[9], big);
+        old[7] = orime::cast<int>(orime::atomic_fetch_min(f[0], 2.5));
+        orime::atomic_compare_exchange(f[1], 5 + 1e-12, 0);
+    });
+    CHECK_SAME(x, {5, 5, 5, 7, 2, -1, 4, 7, 1, INT32_MAX});
+    CHECK_SAME(u, {5, 8});
+    CHECK_SAME(f, {2.5F, 5});
+    CHECK_SAME(old, integers(8, 5));
+}
+
 TEST_CASE("an atomic on a variable is refused") {
     integers x(1);
     CHECK_ERROR(kernel_error, "not a variable", orime::loop(1).with(x).run([](auto i, auto x) {

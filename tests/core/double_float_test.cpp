@@ -30,6 +30,7 @@ auto arithmetic(const auto& a, const auto& b, const Root& root) {
     return std::array{a + b, a - b, a * b, a / b, root(a)};
 }
 constexpr size_t operations = 5;
+constexpr auto square_root = [](const auto& x) { return orime::sqrt(x); };
 
 constexpr auto relations = [](const auto& a, const auto& b) {
     return (a < b) + 2 * (a <= b) + 4 * (a > b) + 8 * (a >= b) + 16 * (a == b) + 32 * (a != b);
@@ -40,13 +41,13 @@ pairs compute(const pairs& a, const pairs& b) {
     pairs results(operations * a.size());
     std::vector<int> order(a.size());
     orime::loop(a.size()).with(a, b, results, order).run([](auto i, auto a, auto b, auto results, auto order) {
-        const auto all = arithmetic(a[i], b[i], orime::sqrt);
+        const auto all = arithmetic(a[i], b[i], square_root);
         for (size_t k = 0; k < operations; ++k) results[orime::cast<size_t>(i) * operations + k] = all[k];
         order[i] = relations(a[i], b[i]);
     });
     int differences = 0;
     for (size_t i = 0; i < a.size(); ++i) {
-        const auto on_host = arithmetic(a[i], b[i], orime::sqrt);
+        const auto on_host = arithmetic(a[i], b[i], square_root);
         differences += !std::equal(on_host.begin(), on_host.end(), &results[i * operations], same_bits);
         differences += order[i] != relations(exact(a[i]), exact(b[i]));
     }
@@ -89,7 +90,7 @@ TEST_CASE("zeros, infinities, NaN, overflow and underflow of double_float are th
 
     const pairs results = compute(a, b);
     for (size_t i = 0; i < a.size(); ++i) {
-        const auto expected = arithmetic(a[i].hi, b[i].hi, orime::sqrt);
+        const auto expected = arithmetic(a[i].hi, b[i].hi, square_root);
         for (size_t k = 0; k < operations; ++k) {
             const double_float found = results[i * operations + k];
             CHECK(bits_of(found.hi) == bits_of(expected[k]));
@@ -163,7 +164,8 @@ TEST_CASE("reductions take a double_float as one number, also inside a record") 
     const auto contribution = [](auto i, auto x) {
         auto own = orime::local(i, tally{0, 1});
         own.amount += orime::select(orime::isnan(x[i]), 0, x[i] / 3);
-        return std::make_tuple(own, x[i], x[i]);
+        const auto number = orime::select(orime::isnan(x[i]), x[0], x[i]);
+        return std::make_tuple(own, number, number);
     };
     const auto [total, least, most] = loop.reduce(each, contribution);
     long double expected = 0;

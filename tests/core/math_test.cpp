@@ -189,3 +189,42 @@ TEST_CASE("a complex multiply on interleaved data is not fused") {
     });
     CHECK_SAME(c, expected);
 }
+
+TEST_CASE("min, max and clamp of mixed signs give the lesser and the greater number") {
+    const std::vector<int> s{-5, 7, INT32_MIN, 0};
+    const std::vector<unsigned> u{3, 3, UINT32_MAX, UINT32_MAX};
+    integers least(8);
+    std::vector<uint64_t> most(8);
+    integers clamped(4);
+    orime::loop(4)
+        .with(s, u, UINT64_MAX, size_t{1}, least, most, clamped)
+        .run([](auto i, auto s, auto u, auto huge, auto last, auto least, auto most, auto clamped) {
+            least[i] = orime::min(s[i], u[i]), least[4 + i] = orime::min(huge, s[i]);
+            most[i] = orime::max(u[i], s[i]), most[4 + i] = orime::max(s[i], last);
+            clamped[i] = orime::clamp(i - 1, 0, last);
+        });
+    CHECK_SAME(least, {-5, 3, INT32_MIN, 0, -5, 7, INT32_MIN, 0});
+    CHECK_SAME(most, {3, 7, UINT32_MAX, UINT32_MAX, 1, 7, 1, 1});
+    CHECK_SAME(clamped, {0, 0, 1, 1});
+}
+
+TEST_CASE("fmod is exact, however far apart its operands are") {
+    const reals special = {0.0,   -0.0,  1.0,   -3.0,    0.1,      5e-324,      3e-310,
+                           1e-44, 7e-39, -3e38, 1.7e308, infinity, not_a_number};
+    reals x = random_numbers(3).doubles(500);
+    reals y = random_numbers(4).doubles(500);
+    for (size_t i = 0; i < special.size() * special.size(); ++i) {
+        x[i] = special[i / special.size()];
+        y[i] = special[i % special.size()];
+    }
+    reals found(1000);
+    orime::loop(500).with(x, y, found).run([](auto i, auto x, auto y, auto out) {
+        out[2 * i] = orime::fmod(x[i], y[i]);
+        out[2 * i + 1] = orime::fmod(orime::cast<float>(x[i]), orime::cast<float>(y[i]));
+    });
+    reals expected;
+    for (size_t i = 0; i < x.size(); ++i)
+        expected.insert(expected.end(),
+                        {std::fmod(x[i], y[i]), std::fmod(static_cast<float>(x[i]), static_cast<float>(y[i]))});
+    CHECK_SAME(found, expected);
+}

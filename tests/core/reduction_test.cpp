@@ -76,18 +76,47 @@ TEST_CASE("ties go to the lowest index") {
     CHECK(find_extremes(reals(600, -infinity)).highest.index == 0);
 }
 
-TEST_CASE("the search for an extreme passes over NaN wherever it stands") {
-    reals x(1000, not_a_number);
-    CHECK(find_extremes(x).least == infinity);
-    CHECK(find_extremes(x).highest.index == INT64_MAX);
-    x[1] = 4.0;
-    x[513] = -2.0;
-    x[998] = 9.0;
-    const extremes found = find_extremes(x);
-    CHECK(found.least == -2.0);
-    CHECK(found.most == 9.0);
-    CHECK(found.lowest.index == 513);
-    CHECK(found.highest.index == 998);
+TEST_CASE("one NaN is the extreme wherever it stands, and the first is found") {
+    const auto the_nan = std::bit_cast<uint64_t>(not_a_number);
+    for (const size_t where : {0U, 1U, 255U, 256U, 513U, 999U}) {
+        CAPTURE(where);
+        reals x = random_numbers(5).doubles(1000);
+        x[300] = infinity;
+        x[301] = -infinity;
+        x[where] = x[999] = -not_a_number;
+        const extremes found = find_extremes(x);
+        CHECK(std::bit_cast<uint64_t>(found.least) == the_nan);
+        CHECK(std::bit_cast<uint64_t>(found.most) == the_nan);
+        CHECK_SAME((reals{found.lowest.value, found.highest.value}), reals(2, not_a_number));
+        CHECK(found.lowest.index == static_cast<int64_t>(where));
+        CHECK(found.highest.index == static_cast<int64_t>(where));
+    }
+}
+
+TEST_CASE("a NaN spreads through the extremes of lanes and of double_float") {
+    std::vector<float> x(80, 1.0F);
+    x[57] = std::numeric_limits<float>::quiet_NaN();
+    std::vector<float> found(4);
+    const auto sum = orime::loop(2).gangs(40).with(x, found).sum([](auto gang, auto t, auto a, auto out) {
+        out[t] = gang.min([&](auto lane) { return a[40 * t + lane]; });
+        out[2 + t] = gang.max([&](auto lane) { return a[40 * t + lane]; });
+        return gang.sum([](auto) { return INT32_MAX; });
+    });
+    CHECK_SAME(found, {1, x[57], 1, x[57]});
+    CHECK(sum.get() == 80 * int64_t{INT32_MAX});
+    const auto as_pair = [](auto i, auto a) { return orime::cast<orime::double_float>(a[i]); };
+    CHECK(orime::isnan(orime::loop(80).with(x).max(as_pair).get()));
+}
+
+TEST_CASE("narrow integers are summed and multiplied in 64 bits, and the result may be narrowed") {
+    const auto [ints, words, product] = orime::loop(40).reduce(std::tuple(op::sum, op::sum, op::product), [](auto i) {
+        return std::tuple(orime::cast<int>(i + INT32_MIN), UINT32_MAX, short{2});
+    });
+    CHECK(ints.get() == 40 * int64_t{INT32_MIN} + 780);
+    CHECK(words.get() == 40 * uint64_t{UINT32_MAX});
+    CHECK(product.get() == int64_t{1} << 40);
+    const orime::scalar<unsigned> wrapped = words;
+    CHECK(wrapped.get() == 40 * UINT32_MAX);
 }
 
 TEST_CASE("argmin reports the index of one extent, and the position among several") {
@@ -101,7 +130,7 @@ TEST_CASE("argmin reports the index of one extent, and the position among severa
     CHECK(among.get().index == 19 * 40 + 7);
 }
 
-TEST_CASE("integer and logical operations agree with serial code, in the types that C++ gives") {
+TEST_CASE("integer and logical operations agree with serial code") {
     random_numbers random(7);
     for (const size_t count : {0U, 1U, 3U, 1000U}) {
         CAPTURE(count);
@@ -114,7 +143,7 @@ TEST_CASE("integer and logical operations agree with serial code, in the types t
                 // Even numbers are true, although their lowest bit is clear.
                 return std::tuple(a[i], a[i] > 64, orime::cast<uint64_t>(a[i]), a[i] & 6, a[i] & 4, a[i], a[i], a[i]);
             });
-        std::tuple<int, int64_t, uint64_t, bool, bool, std::uint8_t, std::uint8_t, std::uint8_t> expected(
+        std::tuple<int64_t, int64_t, uint64_t, bool, bool, std::uint8_t, std::uint8_t, std::uint8_t> expected(
             0, 0, 1, true, false, 0xff, 0, 0);
         for (const std::uint8_t value : x) {
             std::get<0>(expected) += value;

@@ -54,7 +54,7 @@ void act(const Actor& on, uint64_t seed, int depth) {
         case 2: on.team.each([&](auto... lane) { orime::atomic_add(on.cell(array, shift), on.own(lane...)); }); break;
         case 3: on.uniform = 5U * on.uniform + on.cell(array, shift); break;
         case 4: on.cell(array, shift) = on.uniform; break;
-        case 5: on.uniform += on.team.sum(moved); break;
+        case 5: on.uniform += orime::cast<unsigned>(on.team.sum(moved)); break;
         case 6: on.uniform += orime::atomic_fetch_add(on.cell(array, shift), 7U); break;
         case 7: orime::when(on.uniform % 2U == 0U, nested, [&] { act(on, ~inner, depth - 1); }); break;
         case 8: orime::when(on.cell(array, shift) % 3U != 0U, nested); break;

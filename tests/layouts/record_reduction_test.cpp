@@ -16,13 +16,17 @@ constexpr int64_t term_count = 1009;
 } // namespace
 
 TEST_CASE("sum, min and max work field by field, with the bits of a reduction of that field") {
-    const std::vector<sample> data = random_records<sample>(term_count, 1);
+    std::vector<sample> data = random_records<sample>(term_count, 1);
+    for (sample& next : data) next.counts[1] = static_cast<std::int16_t>(next.counts[1] * 600);
     const orime::array<sample, orime::aosoa<3>> p(data);
+    int64_t wide_count = 0;
     const auto reduce = [&](int64_t items) {
         const auto [sum, least, most] = orime::loop(items).with(p).reduce(
             std::tuple(orime::op::sum, orime::op::min, orime::op::max),
             [](auto i, auto q) { return std::make_tuple(q[i], orime::load(q[i]), q[i]); });
-        return std::vector{sum.get(), least.get(), most.get()};
+        wide_count = sum.get().counts[1];
+        const orime::scalar<sample> narrowed = sum;
+        return std::vector{narrowed.get(), least.get(), most.get()};
     };
 
     const std::vector<sample> identities = {{{0, 0}, 0}, {{32767, 32767}, infinity}, {{-32768, -32768}, -infinity}};
@@ -30,8 +34,10 @@ TEST_CASE("sum, min and max work field by field, with the bits of a reduction of
 
     std::vector<sample> expected = identities;
     reals values;
+    int64_t count = 0;
     for (const sample& next : data) {
         values.push_back(next.value);
+        count += next.counts[1];
         for (size_t k = 0; k < 2; ++k) {
             expected[0].counts[k] = static_cast<std::int16_t>(expected[0].counts[k] + next.counts[k]);
             expected[1].counts[k] = std::min(expected[1].counts[k], next.counts[k]);
@@ -42,6 +48,7 @@ TEST_CASE("sum, min and max work field by field, with the bits of a reduction of
     expected[1].value = std::ranges::min(values);
     expected[2].value = std::ranges::max(values);
     CHECK_FIELDS(reduce(term_count), expected);
+    CHECK(wide_count == count);
 }
 
 TEST_CASE("a record has its own identity and combine, under any layout, and its result feeds a later loop") {

@@ -168,7 +168,7 @@ TEST_CASE("a structured binding names the fields of a value, and refers to those
     split<quad> p(expected);
     orime::loop(p.size()).with(p).run([](auto i, auto q) {
         const auto [a, b, c, d] = orime::load(q[i]);
-        auto [w, x, y, z] = q[i];
+        auto& [w, x, y, z] = q[i];
         w = d, x = c, y = b, z = a;
     });
     for (quad& next : expected) next = {next.d, next.c, next.b, next.a};
@@ -190,7 +190,7 @@ TEST_CASE("a record may list 64 fields, and hold 512 numbers") {
     CHECK(q.read()[2].items[510] == 6);
 }
 
-TEST_CASE("a stale reference, and a constant subscript out of range, are refused") {
+TEST_CASE("a stale copy, and a constant subscript out of range, are refused") {
     const std::vector<table> original = random_records<table>(2, 4);
     split<table> p(original);
     const auto once = orime::loop(1).with(p);

@@ -69,6 +69,24 @@ void misuse(std::vector<double>& data, const std::vector<double>& constant, orim
     each.run([](auto i, auto x) { x[i] = std::abs(x[i]); });
     // error: orime::min
     each.run([](auto i, auto x) { x[i] = std::min(x[i], x[0]); });
+    // error: orime::when(x == label
+    each.run([](auto i, auto x) {
+        switch (i) {
+        case 1: x[i] = 0;
+        }
+    });
+    // error: (n != 0) & (b)
+    each.run([](auto i, auto x) { x[i] = i && x[i] > 0; });
+    // error: leaves only that lambda
+    each.run([](auto i, auto) { orime::when(i > 0, [] { return 1; }); });
+    // error: leaves only that lambda
+    each.run([](auto i, auto) { orime::when(i > 0, [] {}, [&] { return i; }); });
+    // error: leaves only that lambda
+    each.run([](auto i, auto) { orime::repeat_while([&] { return i > 0; }, [] { return false; }); });
+    // error: make it an int
+    each.run([](auto i, auto) { orime::atomic_add(orime::local_array<short, 1>(i)[0], 1); });
+    // error: drop this operand's fraction
+    each.run([](auto i, auto x) { orime::atomic_sub(orime::local_array<int, 1>(i)[0], x[i]); });
     // error: has no address
     each.run([](auto i, auto x) { static_cast<void>(&x[i]); });
     // error: captures nothing

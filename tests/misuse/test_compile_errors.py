@@ -61,6 +61,10 @@ class CompileErrors(unittest.TestCase):
         run = compile_file(HERE / "accepted.cpp")
         self.assertEqual(run.returncode, 0, run.stderr)
 
+    def test_the_names_of_c_headers_do_not_clash(self):
+        run = compile_file(HERE / "accepted_beside_c.cpp", "-std=gnu++20")
+        self.assertEqual(run.returncode, 0, run.stderr)
+
     def test_flags_that_change_results_are_refused(self):
         # clang announces no other part of -ffast-math to the code.
         parts = [] if IS_CLANG else ["-funsafe-math-optimizations", "-freciprocal-math", "-fno-signed-zeros"]

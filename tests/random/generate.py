@@ -44,7 +44,7 @@ class Kernel:
         self.line(f"const auto at = {position};")
         self.values.append(Value("at", "i64"))
         where = self.random.choice(["at", "in.size() - 1 - at", "orime::cast<u32>(near.k) % in.size()"])
-        self.line(f"auto near = in[at]; auto far = in[{where}]; auto mine = out[at];")
+        self.line(f"auto near = in[at]; auto far = in[{where}]; auto& mine = out[at];")
         for field, type in FIELDS.items():
             self.values.append(Value(f"{self.random.choice(['near', 'near', 'far'])}.{field}", type))
         self.values.append(Value("near.row[at % 3]", "float"))

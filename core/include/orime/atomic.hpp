@@ -8,12 +8,24 @@
 namespace orime {
 namespace detail {
 
-/// An element of 32 or 64 bits that the kernel may write.
-template <class Place>
-concept atomic_place = kernel_number<Place> && !std::is_const_v<Place> && sizeof(plain<Place>) >= 4;
-
-template <class Place>
-concept atomic_integer_place = atomic_place<Place> && std::integral<plain<Place>>;
+/// The readable errors for what an atomic cannot take.
+template <atomic_kind Kind, class Place, class Value>
+constexpr bool require_atomic() {
+    using type = plain<Place>;
+    constexpr bool is_bitwise =
+        Kind == atomic_kind::bit_and || Kind == atomic_kind::bit_or || Kind == atomic_kind::bit_xor;
+    constexpr bool is_word = sizeof(type) >= 4 && !std::is_enum_v<type>;
+    constexpr bool has_bits = !is_bitwise || std::integral<type>;
+    // Elsewhere, converting the operand first gives what converting the result would.
+    constexpr bool computes = is_bitwise || Kind == atomic_kind::add;
+    constexpr bool keeps_fractions = !computes || std::floating_point<type> || !std::floating_point<plain<Value>>;
+    static_assert(!std::is_const_v<Place>, "this element is const: pass .with(...) an array that may be written");
+    static_assert(is_word, "an atomic needs an element of 32 or 64 bits: make it an int, a long, a float or a double");
+    static_assert(has_bits, "atomic_and, atomic_or and atomic_xor need an element that is an integer");
+    static_assert(keeps_fractions, "an atomic on an integer would drop this operand's fraction: convert it with "
+                                   "orime::cast, or make the element a float or a double");
+    return !std::is_const_v<Place> && is_word && has_bits && keeps_fractions;
+}
 
 template <atomic_kind Kind, number T>
 ORIME_INLINE inline T updated(T old, T value, T expected) {
@@ -63,9 +75,8 @@ ORIME_INLINE inline T native_atomic(T& target, T value, T expected) {
     }
 }
 
-/// Gives the element's old value.
 template <atomic_kind Kind, class Place, class Value, class Expected = int>
-ORIME_INLINE inline Place apply_atomic(Place& target, const Value& value, const Expected& expected = 0) {
+ORIME_INLINE inline Place apply_converted(Place& target, const Value& value, const Expected& expected = 0) {
     using type = plain<Place>;
     if constexpr (!traced<Place>) {
         return native_atomic<Kind>(target, cast<type>(value), cast<type>(expected));
@@ -81,43 +92,73 @@ ORIME_INLINE inline Place apply_atomic(Place& target, const Value& value, const 
     }
 }
 
+/// Gives the element's old value. An operand that the element cannot hold is compared as it is, and not cut short.
+template <atomic_kind Kind, class Place, class Value, class Expected = plain<Place>>
+ORIME_INLINE inline auto apply_atomic(Place& target, const Value& value, const Expected& expected = {}) {
+    using type = plain<Place>;
+    using limits = std::numeric_limits<type>;
+    constexpr bool is_extreme = Kind == atomic_kind::min || Kind == atomic_kind::max;
+    if constexpr (!require_atomic<Kind, Place, Value>()) {
+        return target;
+    } else if constexpr (is_extreme && std::integral<type> && std::floating_point<plain<Value>>) {
+        constexpr type neutral = Kind == atomic_kind::min ? limits::max() : limits::min();
+        return apply_converted<Kind>(target, select(isnan(value), neutral, cast<type>(value)));
+    } else if constexpr (is_extreme && std::integral<type> && !std::same_as<plain<Value>, type>) {
+        return apply_converted<Kind>(target, clamp(value, limits::min(), limits::max()));
+    } else if constexpr (!std::same_as<plain<Expected>, type>) {
+        // Where no element can equal it, storing the very bits that were found changes nothing.
+        using common = compared_as<type, plain<Expected>>;
+        const auto nearest = cast<type>(expected);
+        const auto can_match = (cast<common>(nearest) == cast<common>(expected)) | isnan(nearest);
+        return apply_converted<Kind>(target, select(can_match, cast<type>(value), nearest), nearest);
+    } else {
+        return apply_converted<Kind>(target, value, expected);
+    }
+}
+
 } // namespace detail
 
-#define ORIME_ATOMIC(name, kind, place)                                                                                \
-    template <detail::place Place, detail::kernel_number Value>                                                        \
+// The fetch forms give the old value, which depends on the order in which the device ran the iterations.
+#define ORIME_ATOMIC(name, fetch_name, kind)                                                                           \
+    template <detail::kernel_number Place, detail::kernel_number Value>                                                \
     ORIME_INLINE inline void name(Place& target, Value value) {                                                        \
         detail::apply_atomic<detail::atomic_kind::kind>(target, value);                                                \
+    }                                                                                                                  \
+    template <detail::kernel_number Place, detail::kernel_number Value>                                                \
+    ORIME_INLINE inline auto fetch_name(Place& target, Value value) {                                                  \
+        return detail::apply_atomic<detail::atomic_kind::kind>(target, value);                                         \
     }
-ORIME_ATOMIC(atomic_add, add, atomic_place)
-ORIME_ATOMIC(atomic_min, min, atomic_place)
-ORIME_ATOMIC(atomic_max, max, atomic_place)
-ORIME_ATOMIC(atomic_and, bit_and, atomic_integer_place)
-ORIME_ATOMIC(atomic_or, bit_or, atomic_integer_place)
-ORIME_ATOMIC(atomic_xor, bit_xor, atomic_integer_place)
+ORIME_ATOMIC(atomic_add, atomic_fetch_add, add)
+ORIME_ATOMIC(atomic_min, atomic_fetch_min, min)
+ORIME_ATOMIC(atomic_max, atomic_fetch_max, max)
+ORIME_ATOMIC(atomic_and, atomic_fetch_and, bit_and)
+ORIME_ATOMIC(atomic_or, atomic_fetch_or, bit_or)
+ORIME_ATOMIC(atomic_xor, atomic_fetch_xor, bit_xor)
 #undef ORIME_ATOMIC
 
-template <detail::atomic_place Place, detail::kernel_number Value>
-ORIME_INLINE inline void atomic_sub(Place& target, Value value) {
+template <detail::kernel_number Place, detail::kernel_number Value>
+ORIME_INLINE inline auto atomic_fetch_sub(Place& target, Value value) {
     using type = value_t<Place>;
     using wrapping = std::conditional_t<std::integral<type>, detail::unsigned_like<type>, type>;
-    atomic_add(target, bit_cast<type>(-bit_cast<wrapping>(cast<type>(value))));
+    if constexpr (detail::require_atomic<detail::atomic_kind::add, Place, Value>())
+        return atomic_fetch_add(target, bit_cast<type>(-bit_cast<wrapping>(cast<type>(value))));
+    else
+        return target;
 }
 
-// These give the old value, which depends on the order in which the device ran the iterations.
-
-template <detail::atomic_place Place, detail::kernel_number Value>
-ORIME_INLINE inline Place atomic_fetch_add(Place& target, Value value) {
-    return detail::apply_atomic<detail::atomic_kind::add>(target, value);
+template <detail::kernel_number Place, detail::kernel_number Value>
+ORIME_INLINE inline void atomic_sub(Place& target, Value value) {
+    atomic_fetch_sub(target, value);
 }
 
-template <detail::atomic_place Place, detail::kernel_number Value>
-ORIME_INLINE inline Place atomic_exchange(Place& target, Value value) {
+template <detail::kernel_number Place, detail::kernel_number Value>
+ORIME_INLINE inline auto atomic_exchange(Place& target, Value value) {
     return detail::apply_atomic<detail::atomic_kind::exchange>(target, value);
 }
 
 /// Stores `desired` if the element has the bits of `expected`.
-template <detail::atomic_place Place, detail::kernel_number Expected, detail::kernel_number Desired>
-ORIME_INLINE inline Place atomic_compare_exchange(Place& target, Expected expected, Desired desired) {
+template <detail::kernel_number Place, detail::kernel_number Expected, detail::kernel_number Desired>
+ORIME_INLINE inline auto atomic_compare_exchange(Place& target, Expected expected, Desired desired) {
     return detail::apply_atomic<detail::atomic_kind::compare_exchange>(target, desired, expected);
 }
 

@@ -6,6 +6,16 @@
 #include <orime/detail/record_value.hpp>
 
 namespace orime {
+namespace detail {
+
+template <class... Bodies>
+constexpr void require_no_result() {
+    static_assert((std::is_void_v<std::invoke_result_t<Bodies>> && ...),
+                  "a return in the body of orime::when or orime::repeat_while leaves only that lambda, and its value "
+                  "would be lost: assign to a variable from orime::local, or use orime::select");
+}
+
+} // namespace detail
 
 /// A variable that the kernel may change. `index` is any kernel value; it tells which form is being compiled.
 template <detail::kernel_number Index, detail::kernel_number Initial>
@@ -21,6 +31,7 @@ ORIME_INLINE inline detail::record_like<value_t<Initial>, Index, Initial> local(
 
 template <detail::kernel_number Condition, std::invocable Then>
 ORIME_INLINE inline void when(Condition condition, Then&& then) {
+    detail::require_no_result<Then&>();
     if constexpr (detail::traced<Condition>) {
         for (detail::trace::body body(detail::opcode::if_true, detail::id_as<bool>(condition)); body.next();) then();
     } else if (static_cast<bool>(condition)) {
@@ -30,6 +41,7 @@ ORIME_INLINE inline void when(Condition condition, Then&& then) {
 
 template <detail::kernel_number Condition, std::invocable Then, std::invocable Otherwise>
 ORIME_INLINE inline void when(Condition condition, Then&& then, Otherwise&& otherwise) {
+    detail::require_no_result<Then&, Otherwise&>();
     if constexpr (detail::traced<Condition>) {
         when(condition, then);
         for (detail::trace::body body(detail::opcode::otherwise); body.next();) otherwise();
@@ -42,6 +54,7 @@ ORIME_INLINE inline void when(Condition condition, Then&& then, Otherwise&& othe
 
 template <std::invocable Condition, std::invocable Body>
 ORIME_INLINE inline void repeat_while(Condition&& condition, Body&& body) {
+    detail::require_no_result<Body&>();
     if constexpr (detail::traced<std::invoke_result_t<Condition>>) {
         for (detail::trace::body loop(detail::opcode::forever); loop.next();) {
             detail::trace::emit(detail::opcode::break_unless, detail::number_type::boolean,
@@ -114,6 +127,6 @@ struct select_function {
 } // namespace detail
 
 /// select(c, a, b) is c ? a : b. It evaluates both arms unless they are lambdas.
-inline constexpr detail::function_object<detail::select_function> select;
+ORIME_OVERLOADS(select)
 
 } // namespace orime

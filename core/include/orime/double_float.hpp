@@ -87,7 +87,7 @@ ORIME_PAIR_OPERATOR(>=, b <= a)
 #undef ORIME_PAIR_ARITHMETIC
 #undef ORIME_PAIR_OPERATOR
 
-// What orime::sqrt and the other function objects do with a double_float: see function_object.hpp.
+// What orime::sqrt and its kin do with a double_float: see function_object.hpp.
 
 template <kernel_pair X>
 ORIME_INLINE inline pair_like<X> apply_to_pairs(sqrt_function, const X& x) {
@@ -138,6 +138,8 @@ ORIME_INLINE inline auto apply_to_pairs(cast_function<To> cast_number, const X& 
         return select(x.lo == 0.0F, cast_number(x.hi), cast_number(x.hi) + cast_number(x.lo)); // Keeps -0.
     } else if constexpr (std::same_as<To, float> || std::same_as<To, bool>) {
         return cast_number(x.hi);
+    } else if constexpr (std::is_enum_v<To>) {
+        return cast_number(apply_to_pairs(cast_function<arithmetic_t<To>>{}, x));
     } else {
         using limits = std::numeric_limits<To>;
         constexpr auto past_high = static_cast<float>((limits::max() >> 1) + 1) * 2;

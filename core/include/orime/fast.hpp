@@ -7,23 +7,7 @@ namespace orime {
 namespace detail {
 
 template <device_function Which>
-struct fast_function {
-    template <kernel_number... Operands>
-        requires(sizeof...(Operands) == operand_count(Which))
-    ORIME_INLINE like<real_type<Operands...>, Operands...> operator()(const Operands&... operands) const {
-        using type = real_type<Operands...>;
-        if constexpr (traced_operands<Operands...>) {
-            const value_id ids[] = {id_as<type>(operands)..., no_value};
-            return kernel_value<type>(defined_by{trace::call(Which, type_of<type>, ids[0], ids[1])});
-        } else {
-            const std::uint64_t bits[] = {to_bits(static_cast<type>(operands))..., 0};
-            return from_bits<type>(evaluate_on_host(Which, type_of<type>, bits[0], bits[1]));
-        }
-    }
-};
-
-template <device_function Which>
-using fast_object = function_object<fast_function<Which>>;
+using fast_object = function_object<own_function<Which>>;
 
 } // namespace detail
 

@@ -139,7 +139,8 @@ private:
     template <class Operation, class T, class Body>
     ORIME_INLINE T reduce_native(const Body& body, T identity) const {
         T values[Shape::most_lanes];
-        each([&](auto... lane) ORIME_INLINE { values[position_of({lane...})] = inlined_call(body, index{lane}...); });
+        each([&](auto... lane)
+                 ORIME_INLINE { values[position_of({lane...})] = static_cast<T>(inlined_call(body, index{lane}...)); });
         T shares[joining_lanes];
         for (T& share : shares) share = identity;
         for (index first = 0; first < size(); first += joining_lanes)

@@ -51,32 +51,78 @@ ORIME_EXACT_FUNCTION(rint, rint, __builtin_rint, 1)
 ORIME_EXACT_FUNCTION(copysign, copysign, __builtin_copysign, 2)
 #undef ORIME_EXACT_FUNCTION
 
+/// The device's own function, or the C library's.
+template <device_function Which>
+struct own_function {
+    template <kernel_number... Operands>
+        requires(sizeof...(Operands) == operand_count(Which))
+    ORIME_INLINE like<real_type<Operands...>, Operands...> operator()(const Operands&... operands) const {
+        using type = real_type<Operands...>;
+        if constexpr (traced_operands<Operands...>) {
+            const value_id ids[] = {id_as<type>(operands)..., no_value};
+            return kernel_value<type>(defined_by{trace::call(Which, type_of<type>, ids[0], ids[1])});
+        } else {
+            const std::uint64_t bits[] = {to_bits(static_cast<type>(operands))..., 0};
+            return from_bits<type>(evaluate_on_host(Which, type_of<type>, bits[0], bits[1]));
+        }
+    }
+};
+
+/// The remainder needs no rounding, so each device's own function gives the same bits.
+struct fmod_function {
+    template <kernel_number A, kernel_number B>
+    ORIME_INLINE auto operator()(const A& a, const B& b) const {
+        return own_function<device_function::fmod>{}(a, b);
+    }
+};
+
 struct abs_function {
     template <kernel_number T>
     ORIME_INLINE auto operator()(const T& x) const {
         if constexpr (std::floating_point<plain<T>>)
             return fabs_function{}(x);
-        else if constexpr (std::is_signed_v<plain<T>>)
+        else if constexpr (std::is_signed_v<arithmetic_t<plain<T>>>)
             return select(x < 0, -x, +x);
         else
             return +x;
     }
 };
 
-// Written as comparisons, like std::min and std::max: the devices' own fmin and fmax disagree on zeros.
-struct min_function {
-    template <kernel_number A, kernel_number B>
-    ORIME_INLINE auto operator()(const A& a, const B& b) const {
-        return select(b < a, b, a);
-    }
-};
+/// Whether C++ would compare the two as unsigned, and so take a negative one for huge.
+template <class A, class B>
+concept mixed_signs = std::is_unsigned_v<compared_as<plain<A>, plain<B>>> &&
+                      (std::is_signed_v<arithmetic_t<plain<A>>> || std::is_signed_v<arithmetic_t<plain<B>>>);
 
-struct max_function {
+// Written as comparisons, like std::min and std::max: the devices' own fmin and fmax disagree on zeros.
+// Of mixed signs, the lesser always fits a signed 64-bit integer, and the greater is never negative.
+template <bool Least>
+struct extreme_function {
     template <kernel_number A, kernel_number B>
     ORIME_INLINE auto operator()(const A& a, const B& b) const {
-        return select(a < b, b, a);
+        using common = compared_as<plain<A>, plain<B>>;
+        if constexpr (!mixed_signs<A, B> && Least) {
+            return select(b < a, b, a);
+        } else if constexpr (!mixed_signs<A, B>) {
+            return select(a < b, b, a);
+        } else if constexpr (std::is_signed_v<arithmetic_t<plain<B>>>) {
+            return of_mixed<common>(b, a);
+        } else {
+            return of_mixed<common>(a, b);
+        }
+    }
+
+private:
+    template <class Common, class Signed, class Unsigned>
+    ORIME_INLINE static auto of_mixed(const Signed& s, const Unsigned& u) {
+        const auto signed_is_less = (s < 0) | (convert<Common>(s) < convert<Common>(u));
+        if constexpr (Least)
+            return select(signed_is_less, convert<std::int64_t>(s), convert<std::int64_t>(u));
+        else
+            return select(signed_is_less, convert<Common>(u), convert<Common>(s));
     }
 };
+using min_function = extreme_function<true>;
+using max_function = extreme_function<false>;
 
 struct clamp_function {
     template <kernel_number T, kernel_number Low, kernel_number High>
@@ -111,7 +157,9 @@ struct cast_function {
     template <kernel_number From>
     ORIME_INLINE like<To, From> operator()(const From& x) const {
         using from = plain<From>;
-        if constexpr (std::floating_point<from> && std::integral<To> && !std::same_as<To, bool>) {
+        if constexpr (std::floating_point<from> && std::is_enum_v<To>) {
+            return convert<To>(cast_function<arithmetic_t<To>>{}(x));
+        } else if constexpr (std::floating_point<from> && std::integral<To> && !std::same_as<To, bool>) {
             using limits = std::numeric_limits<To>;
             // Both bounds are 0 or powers of two, and so exact.
             constexpr auto low = static_cast<from>(limits::min());
@@ -140,18 +188,20 @@ struct bit_cast_function {
 
 } // namespace detail
 
-inline constexpr detail::function_object<detail::sqrt_function> sqrt;
+ORIME_OVERLOADS(sqrt)
+ORIME_OVERLOADS(abs)
+ORIME_OVERLOADS(floor)
+ORIME_OVERLOADS(ceil)
+ORIME_OVERLOADS(trunc)
+ORIME_OVERLOADS(round)
+ORIME_OVERLOADS(rint)
+ORIME_OVERLOADS(fmod)
+ORIME_OVERLOADS(copysign)
+
 inline constexpr detail::function_object<detail::fma_function> fma;
-inline constexpr detail::function_object<detail::abs_function> abs;
 inline constexpr detail::function_object<detail::min_function> min;
 inline constexpr detail::function_object<detail::max_function> max;
 inline constexpr detail::function_object<detail::clamp_function> clamp;
-inline constexpr detail::function_object<detail::floor_function> floor;
-inline constexpr detail::function_object<detail::ceil_function> ceil;
-inline constexpr detail::function_object<detail::trunc_function> trunc;
-inline constexpr detail::function_object<detail::round_function> round;
-inline constexpr detail::function_object<detail::rint_function> rint;
-inline constexpr detail::function_object<detail::copysign_function> copysign;
 inline constexpr detail::function_object<detail::isnan_function> isnan;
 inline constexpr detail::function_object<detail::isinf_function> isinf;
 inline constexpr detail::function_object<detail::isfinite_function> isfinite;

@@ -2,6 +2,7 @@
 #pragma once
 
 #include <orime/detail/parts.hpp>
+#include <orime/detail/total.hpp>
 #include <orime/double_float.hpp>
 
 #include <limits>
@@ -23,9 +24,14 @@ struct operation {
     ORIME_INLINE static auto lift(const auto& value, const auto& /*index*/) { return value; }
 };
 
-/// Conditions are counted in 64 bits, as indices are.
-template <numeric V>
-using total_type = std::conditional_t<std::same_as<V, bool>, std::int64_t, decltype(+V{})>;
+/// `value`, or NaN if `probe` is. It is one NaN for all, since devices give theirs different signs and payloads.
+template <class Probe, class Value>
+ORIME_INLINE inline Value unless_nan(const Probe& probe, const Value& value) {
+    if constexpr (std::numeric_limits<plain<Value>>::has_quiet_NaN)
+        return select(isnan(probe), std::numeric_limits<plain<Value>>::quiet_NaN(), value);
+    else
+        return value;
+}
 
 #define ORIME_OPERATION(name, start, expression)                                                                       \
     struct name##_operation : operation {                                                                              \
@@ -35,34 +41,52 @@ using total_type = std::conditional_t<std::same_as<V, bool>, std::int64_t, declt
         }                                                                                                              \
         ORIME_INLINE static auto combine(const auto& a, const auto& b) { return expression; }                          \
     };
-ORIME_OPERATION(sum, total_type<V>{0}, a + b)
-ORIME_OPERATION(product, total_type<V>{1}, (a * b))
-ORIME_OPERATION(min, highest<V>, orime::min(a, b))
-ORIME_OPERATION(max, lowest<V>, orime::max(a, b))
+ORIME_OPERATION(sum, total_t<V>{0}, a + b)
+ORIME_OPERATION(product, total_t<V>{1}, (a * b))
+// orime::min and orime::max keep a NaN on their left.
+ORIME_OPERATION(min, highest<arithmetic_t<V>>, unless_nan(b, orime::min(a, b)))
+ORIME_OPERATION(max, lowest<arithmetic_t<V>>, unless_nan(b, orime::max(a, b)))
 ORIME_OPERATION(logical_and, true, (a & b))
 ORIME_OPERATION(logical_or, false, a | b)
-ORIME_OPERATION(bit_and, static_cast<V>(-1), (a & b))
-ORIME_OPERATION(bit_or, V{0}, a | b)
-ORIME_OPERATION(bit_xor, V{0}, a ^ b)
+ORIME_OPERATION(bit_and, static_cast<arithmetic_t<V>>(-1), (a & b))
+ORIME_OPERATION(bit_or, arithmetic_t<V>{0}, a | b)
+ORIME_OPERATION(bit_xor, arithmetic_t<V>{0}, a ^ b)
 #undef ORIME_OPERATION
 
+/// A NaN beats every number.
 template <bool Least>
 struct locate_operation : operation {
     template <number V>
-    [[nodiscard]] indexed<V> identity() const {
-        return {Least ? highest<V> : lowest<V>, highest<std::int64_t>};
+    [[nodiscard]] indexed<arithmetic_t<V>> identity() const {
+        return {Least ? highest<arithmetic_t<V>> : lowest<arithmetic_t<V>>, highest<std::int64_t>};
     }
 
     template <class Value, class Index>
-    ORIME_INLINE static indexed<Value, Index> lift(const Value& value, const Index& index) {
-        return {value, index};
+    ORIME_INLINE static indexed<like<arithmetic_t<plain<Value>>, Value>, Index> lift(const Value& value,
+                                                                                     const Index& index) {
+        return {convert<arithmetic_t<plain<Value>>>(value), index};
     }
 
     template <class Located>
     ORIME_INLINE static Located combine(const Located& a, const Located& b) {
-        const auto better = Least ? b.value < a.value : b.value > a.value;
-        const auto take = better | ((b.value == a.value) & (b.index < a.index));
+        const auto take = prefers_right(a.value, b.value, b.index < a.index);
         return {select(take, b.value, a.value), select(take, b.index, a.index)};
+    }
+
+private:
+    /// Conditions stay conditions here: g++ does not vectorise a mixture of those and the ints that & makes of them.
+    template <class Value, class Condition>
+    ORIME_INLINE static Condition prefers_right(const Value& a, const Value& b, const Condition& is_earlier) {
+        const Condition better = Least ? b < a : b > a;
+        const Condition earlier_tie = (b == a) & is_earlier;
+        const Condition by_number = better | earlier_tie;
+        if constexpr (std::floating_point<plain<Value>>) {
+            const Condition before_any_nan = (a == a) | is_earlier; // NOLINT(misc-redundant-expression)
+            const Condition first_nan = isnan(b) & before_any_nan;
+            return by_number | first_nan;
+        } else {
+            return by_number;
+        }
     }
 };
 
@@ -110,21 +134,38 @@ ORIME_INLINE inline void for_each_field(const Function& f, Values&... values) {
 /// One operation for all numbers of a record.
 template <class Operation>
 struct fieldwise_operation : operation {
+    template <class V>
+    using result =
+        std::conditional_t<std::same_as<Operation, sum_operation> || std::same_as<Operation, product_operation>,
+                           total_t<V>, V>;
+
     template <plain_record V>
-    [[nodiscard]] V identity() const {
-        V start{};
-        for_each_field<V>(
+    [[nodiscard]] result<V> identity() const {
+        result<V> start{};
+        for_each_field<result<V>>(
             []<class T>(std::type_identity<T>, T& to) { to = static_cast<T>(Operation{}.template identity<T>()); },
             start);
         return start;
     }
     template <class Record>
+    ORIME_INLINE static auto lift(const Record& value, const auto& /*index*/) {
+        if constexpr (std::same_as<result<plain<Record>>, plain<Record>>) {
+            return value;
+        } else {
+            record_like<result<plain<Record>>, Record> wide{};
+            for_each_number<result<plain<Record>>>([]<class Part>(Part, auto& to, const auto& from)
+                                                       ORIME_INLINE { to = convert<typename Part::type>(from); },
+                                                   wide, value);
+            return wide;
+        }
+    }
+    template <class Record>
     ORIME_INLINE static Record combine(const Record& a, const Record& b) {
-        Record result = a;
+        Record joined = a;
         for_each_field<plain<Record>>([]<class T>(std::type_identity<T>, auto& to, const auto& other)
                                           ORIME_INLINE { to = cast<T>(Operation::combine(to, other)); },
-                                      result, b);
-        return result;
+                                      joined, b);
+        return joined;
     }
 };
 

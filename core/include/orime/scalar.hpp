@@ -2,6 +2,7 @@
 #pragma once
 
 #include <orime/detail/arguments.hpp>
+#include <orime/detail/total.hpp>
 #include <orime/double_float.hpp>
 
 namespace orime {
@@ -75,13 +76,18 @@ public:
     scalar() : scalar(T{}) {}
     scalar(const T& value) { *this = value; }
     scalar(const scalar& other) { *this = other; }
+    /// A sum is taken in 64 bits. This narrows it, as C++ would.
+    template <detail::total_for<T> Total>
+    scalar(const scalar<Total>& total) {
+        assign(total);
+    }
     explicit scalar(const detail::result_cell& cell) : storage_(cell.contents) {}
 
     scalar& operator=(const T& value) { return assign(value); }
     // NOLINTNEXTLINE(bugprone-unhandled-self-assignment): it copies the value, which is harmless.
     scalar& operator=(const scalar& other) { return assign(other); }
-    template <detail::numeric U>
-        requires detail::numeric<T>
+    template <class U>
+        requires(detail::numeric<T> && detail::numeric<U>) || detail::total_for<U, T>
     scalar& operator=(const scalar<U>& other) {
         return assign(other);
     }

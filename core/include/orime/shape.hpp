@@ -37,14 +37,14 @@ struct shaped_range {
 } // namespace detail
 
 /// The extents of an array, slowest first.
-template <std::integral... Extents>
+template <detail::integer... Extents>
     requires(sizeof...(Extents) > 0)
 detail::shape_of<sizeof...(Extents)> shape(Extents... extents) {
     return {{static_cast<std::int64_t>(extents)...}};
 }
 
 /// Lets a kernel index `range` as m(i, j, ...), with the last index varying fastest.
-template <detail::lasting_host_range Range, std::integral... Extents>
+template <detail::lasting_host_range Range, detail::integer... Extents>
 detail::shaped_range<detail::element_of<Range>, sizeof...(Extents)> shaped(Range&& range, Extents... extents) {
     const auto dimensions = shape(extents...);
     detail::require_shape(dimensions.extents, std::span(range).size());

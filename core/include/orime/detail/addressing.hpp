@@ -1,7 +1,7 @@
 // Finds the fields of an array with structure, natively and while tracing. T is const if the kernel may only read.
 #pragma once
 
-#include <orime/detail/record_reference.hpp>
+#include <orime/detail/record_swap.hpp>
 #include <orime/detail/step.hpp>
 #include <orime/detail/structure.hpp>
 #include <orime/detail/views.hpp>
@@ -140,23 +140,27 @@ struct traced_structure {
         static constexpr bool is_traced = true;
         int array;
         value_id where;
+        reference_pool* pool;
+        value_id copied = no_value; ///< The moment, if this is in a copy of the record.
 
         template <class Number, std::size_t Column, class Index>
         [[nodiscard]] const_like<T, kernel_value<Number>>& number(const cursor<Index>& inside) const {
             constexpr std::int64_t first = columns_of<root>[Column].first_field;
             if constexpr (traced<Index>)
-                return place_of<Number>(trace::field(array, where, first, inside.ordinal.id(), inside.offset.id()));
+                return place_of<Number>(trace::field(array, where, first, inside.ordinal.id(), inside.offset.id()),
+                                        copied);
             else
-                return place_of<Number>(trace::field(array, where, first + inside.ordinal));
+                return place_of<Number>(trace::field(array, where, first + inside.ordinal), copied);
         }
     };
 
     int array;
+    std::shared_ptr<reference_pool> pool = std::make_shared<reference_pool>();
 
     [[nodiscard]] decltype(auto) at(const std::array<index, std::size_t{Rank}>& indices) const {
         value_id where = no_value;
         for (const index& next : indices) where = trace::subscript(array, where, next.id());
-        return refer<root, 0>(element_at{array, where}, cursor<std::int64_t>{0, 0});
+        return refer<root, 0>(element_at{array, where, pool.get()}, cursor<std::int64_t>{0, 0});
     }
 };
 

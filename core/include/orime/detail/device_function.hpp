@@ -1,4 +1,4 @@
-// The functions that orime::fast:: leaves to each device.
+// The functions that are left to each device: those of orime::fast::, and fmod, which is exact.
 #pragma once
 
 #include <orime/detail/number.hpp>
@@ -29,7 +29,8 @@ enum class device_function : std::uint8_t {
     rsqrt,
     pow,
     atan2,
-    hypot
+    hypot,
+    fmod
 };
 
 constexpr std::size_t operand_count(device_function which) { return which < device_function::pow ? 1 : 2; }

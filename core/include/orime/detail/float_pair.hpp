@@ -52,7 +52,7 @@ ORIME_INLINE inline float_pair<Float> finish_pair(const Float& rough, const Floa
 template <class Float>
 template <class Number>
 ORIME_INLINE inline auto float_pair<Float>::pair_of(const Number& value) {
-    using type = plain<Number>;
+    using type = arithmetic_t<plain<Number>>;
     using part = like<float, Number>;
     const part rough = convert<float>(value);
     if constexpr (std::same_as<type, double>) {

@@ -26,21 +26,27 @@ auto call_on_device(const Operands&... operands);
 template <class Function, class... Operands>
 concept applies_to_pairs = requires(const Operands&... operands) { apply_to_pairs(Function{}, operands...); };
 
-/// An object rather than a function, so that an unqualified call cannot reach C's function of the same name.
+template <class Function, class... Operands>
+concept takes_values = !scalar_operands<Operands...> &&
+                       (std::is_invocable_v<Function, const Operands&...> || applies_to_pairs<Function, Operands...>);
+
+template <class Function, class... Operands>
+ORIME_INLINE inline auto call_on_values(const Operands&... operands) {
+    if constexpr (std::is_invocable_v<Function, const Operands&...>)
+        return Function{}(operands...);
+    else
+        return apply_to_pairs(Function{}, operands...);
+}
+
+/// An object rather than a function, so that an unqualified call cannot reach C's function of the same name, whose
+/// bits are others.
 template <class Function>
 struct function_object {
     /// By value, so that a kernel need not capture a local constexpr variable to pass it.
     template <class... Operands>
-        requires(!scalar_operands<Operands...> && std::is_invocable_v<Function, const Operands&...>)
+        requires takes_values<Function, Operands...>
     ORIME_INLINE auto operator()(Operands... operands) const {
-        return Function{}(operands...);
-    }
-
-    template <class... Operands>
-        requires(!scalar_operands<Operands...> && !std::is_invocable_v<Function, const Operands&...> &&
-                 applies_to_pairs<Function, Operands...>)
-    ORIME_INLINE auto operator()(Operands... operands) const {
-        return apply_to_pairs(Function{}, operands...);
+        return call_on_values<Function>(operands...);
     }
 
     template <class... Operands>
@@ -52,3 +58,17 @@ struct function_object {
 
 } // namespace detail
 } // namespace orime
+
+/// The same as functions, which can share a scope with C's. It is for a name whose namesake there gives the same
+/// value, or takes other operands.
+#define ORIME_OVERLOADS(name)                                                                                          \
+    template <class... Operands>                                                                                       \
+        requires detail::takes_values<detail::name##_function, Operands...>                                            \
+    ORIME_INLINE inline auto name(Operands... operands) {                                                              \
+        return detail::call_on_values<detail::name##_function>(operands...);                                           \
+    }                                                                                                                  \
+    template <class... Operands>                                                                                       \
+        requires detail::scalar_operands<Operands...>                                                                  \
+    auto name(const Operands&... operands) {                                                                           \
+        return detail::function_object<detail::name##_function>{}(operands...);                                        \
+    }

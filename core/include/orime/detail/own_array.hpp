@@ -1,7 +1,7 @@
 // An array that a kernel makes for itself: shared among a gang's lanes, or local to one iteration.
 #pragma once
 
-#include <orime/detail/record_reference.hpp>
+#include <orime/detail/record_swap.hpp>
 #include <orime/detail/views.hpp>
 #include <orime/range.hpp>
 
@@ -54,7 +54,7 @@ public:
     }
 
     [[nodiscard]] decltype(auto) at(const index& where) const {
-        return refer<T, 0>(element_at{first_array_, where.id()}, cursor<std::int64_t>{0, 0});
+        return refer<T, 0>(element_at{first_array_, where.id(), &pool_}, cursor<std::int64_t>{0, 0});
     }
 
 private:
@@ -62,16 +62,19 @@ private:
         static constexpr bool is_traced = true;
         int first_array;
         value_id where;
+        reference_pool* pool;
+        value_id copied = no_value; ///< The moment, if this is in a copy of the record.
 
         template <class Number, std::size_t Column, class Index>
         [[nodiscard]] kernel_value<Number>& number(const cursor<Index>& inside) const {
             const index position(defined_by{where});
             const index cell = columns_of<T>[Column].count == 1 ? position : inside.ordinal * Length + position;
-            return place_of<Number>(trace::element(first_array + int{Column}, cell.id()));
+            return place_of<Number>(trace::element(first_array + int{Column}, cell.id()), copied);
         }
     };
 
     int first_array_ = -1;
+    mutable reference_pool pool_;
 };
 
 template <element T, bool Traced, std::int64_t... Extents>

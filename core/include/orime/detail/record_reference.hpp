@@ -1,10 +1,26 @@
 // What p[i] gives for an array of records: a mirror whose members are references, wherever the layout put them.
+//
+// Natively it is a const temporary, which `auto&` can bind, but which `auto` cannot turn into a copy of the values.
+// While tracing it is an lvalue, so there a copy shows. The trace refuses each use in which a copy would differ.
 #pragma once
 
 #include <orime/detail/numeric.hpp>
 #include <orime/detail/record_value.hpp>
+#include <orime/detail/views.hpp>
+
+#include <memory>
+#include <vector>
 
 namespace orime::detail {
+
+/// Keeps the references that a traced array has given out, for as long as the array or a copy of it lasts.
+class reference_pool {
+public:
+    void* allocate(std::size_t bytes) { return blocks_.emplace_back(bytes).data(); }
+
+private:
+    std::vector<std::vector<std::byte>> blocks_;
+};
 
 /// How far a reference has come into an element: which number of its column, and the declared offset.
 template <class Index>
@@ -18,15 +34,22 @@ struct cursor {
 template <class T, std::size_t Column, class Element, class Index>
 ORIME_INLINE inline decltype(auto) refer(const Element& element, const cursor<Index>& inside);
 
+/// Selects the constructor for a traced reference that the kernel copies.
+struct copied_at {
+    value_id moment;
+};
+
 /// A reference behind a subscript that is a kernel value.
 template <class Reference>
 concept chosen_on_device = Reference::orime_is_chosen;
 
-/// Such a subscript could reach any number of its column, so all are loaded before the first store. Else the later
-/// loads would pass for reads through a stale reference.
+/// The trace cannot always tell the numbers of one column apart, so all are loaded before the first store. Else the
+/// later loads from a copy would pass for stale.
 template <class T, class Target, class Source>
 ORIME_INLINE inline void assign_through(const Target& target, const Source& source) {
-    if constexpr (chosen_on_device<Target> || chosen_on_device<Source>) {
+    constexpr bool has_arrays = count_numbers<T>() != count_columns<T>();
+    if constexpr (chosen_on_device<Target> || chosen_on_device<Source> ||
+                  (has_arrays && count_traced<T, Target>() > 0)) {
         traced_t<T> values;
         assign_numbers<T>(values, source);
         assign_numbers<T>(target, values);
@@ -37,6 +60,7 @@ ORIME_INLINE inline void assign_through(const Target& target, const Source& sour
 
 template <class T, std::size_t Column, class Element, class Index>
 struct array_reference {
+    using orime_referent = T;
     static constexpr bool orime_is_chosen = traced<Index>;
     Element element;
     cursor<Index> inside;
@@ -53,7 +77,16 @@ struct array_reference {
     }
     static constexpr std::size_t size() { return array_traits<T>::length; }
 
-    array_reference(const array_reference&) = default;
+    // As in C++, `auto v = r.v` copies a std::array, and points to a C array.
+    array_reference(const array_reference&)
+        requires(!Element::is_traced || std::is_array_v<T>)
+    = default;
+    array_reference(const array_reference& other)
+        requires(Element::is_traced && !std::is_array_v<T>)
+        : array_reference(other, copied_at{trace::moment()}) {}
+    array_reference(const array_reference& other, copied_at copy) : element(other.element), inside(other.inside) {
+        if (element.copied == no_value) element.copied = copy.moment;
+    }
     ORIME_INLINE array_reference(const Element& whole, const cursor<Index>& at) : element(whole), inside(at) {}
 
     // NOLINTNEXTLINE(bugprone-unhandled-self-assignment): it copies values, which is harmless.
@@ -68,14 +101,39 @@ struct array_reference {
     }
 };
 
+template <class Member>
+Member copy_member(const std::remove_reference_t<Member>& original, copied_at copy) {
+    if constexpr (traced<Member>)
+        return place_of<plain<Member>>(original.id(), copy.moment);
+    else
+        return Member(original, copy);
+}
+
+template <class T, std::size_t Column, std::size_t K, class Element, class Index>
+ORIME_INLINE inline decltype(auto) refer_to_member(const Element& element, const cursor<Index>& inside);
+
 template <class T, bool Traced, bool Chosen, class... Members>
 struct record_reference : mirror_of<T, Members...> {
     using kernel_element = T;
+    using orime_referent = T;
     using orime_value = std::conditional_t<Traced, traced_t<T>, T>;
     static constexpr bool orime_is_chosen = Chosen;
 
-    record_reference(const record_reference&) = default;
-    ORIME_INLINE explicit record_reference(Members... each) : mirror_of<T, Members...>{each...} {}
+    template <class Element, class Index, std::size_t Column, std::size_t... K>
+    ORIME_INLINE record_reference(const Element& element, const cursor<Index>& inside, std::index_sequence<Column>,
+                                  std::index_sequence<K...>)
+        : mirror_of<T, Members...>{refer_to_member<T, Column, K>(element, inside)...} {}
+
+    record_reference(const record_reference&)
+        requires(!Traced)
+    = default;
+    record_reference(const record_reference& other)
+        requires Traced
+        : record_reference(other, copied_at{trace::moment()}) {}
+    record_reference(const record_reference& other, copied_at copy) : record_reference(other, copy, members<T>{}) {}
+    template <std::size_t... K>
+    record_reference(const record_reference& other, copied_at copy, std::index_sequence<K...>)
+        : mirror_of<T, Members...>{copy_member<Members>(member<T, K>(other), copy)...} {}
 
     // NOLINTNEXTLINE(bugprone-unhandled-self-assignment): it copies values, which is harmless.
     ORIME_INLINE void operator=(const record_reference& source) const { assign_through<T>(*this, source); }
@@ -118,28 +176,41 @@ struct record_reference : mirror_of<T, Members...> {
 #undef ORIME_COMPOUND
 };
 
-template <class T, std::size_t Column, std::size_t K, class Element, class Index>
-ORIME_INLINE inline decltype(auto) refer_to_member(const Element& element, const cursor<Index>& inside) {
-    return refer<member_type<T, K>, Column + columns_before<T, K>>(
-        element, cursor<Index>{inside.ordinal, inside.offset + std::int64_t{member_offsets<T>[K]}});
+template <class T, std::size_t Column, class Element, class Index, std::size_t... K>
+auto reference_to_record(const Element& element, const cursor<Index>& inside, std::index_sequence<K...>)
+    -> record_reference<T, Element::is_traced, traced<Index>,
+                        decltype(refer_to_member<T, Column, K>(element, inside))...>;
+
+/// As refer, but a reference to a record or an array is made in place, as the member of another.
+template <class T, std::size_t Column, class Element, class Index>
+ORIME_INLINE inline decltype(auto) make_reference(const Element& element, const cursor<Index>& inside) {
+    if constexpr (number<T>)
+        return element.template number<T, Column>(inside);
+    else if constexpr (any_record<T>)
+        return decltype(reference_to_record<T, Column>(element, inside, members<T>{}))(
+            element, inside, std::index_sequence<Column>{}, members<T>{});
+    else
+        return array_reference<T, Column, Element, Index>(element, inside);
 }
 
-template <class T, std::size_t Column, class Element, class Index, std::size_t... K>
-ORIME_INLINE inline auto refer_to_record(const Element& element, const cursor<Index>& inside,
-                                         std::index_sequence<K...>) {
-    return record_reference<T, Element::is_traced, traced<Index>,
-                            decltype(refer_to_member<T, Column, K>(element, inside))...>{
-        refer_to_member<T, Column, K>(element, inside)...};
+template <class T, std::size_t Column, std::size_t K, class Element, class Index>
+ORIME_INLINE inline decltype(auto) refer_to_member(const Element& element, const cursor<Index>& inside) {
+    return make_reference<member_type<T, K>, Column + columns_before<T, K>>(
+        element, cursor<Index>{inside.ordinal, inside.offset + std::int64_t{member_offsets<T>[K]}});
 }
 
 template <class T, std::size_t Column, class Element, class Index>
 ORIME_INLINE inline decltype(auto) refer(const Element& element, const cursor<Index>& inside) {
-    if constexpr (number<T>)
-        return element.template number<T, Column>(inside);
-    else if constexpr (any_record<T>)
-        return refer_to_record<T, Column>(element, inside, members<T>{});
-    else
-        return array_reference<T, Column, Element, Index>(element, inside);
+    using reference = decltype(make_reference<T, Column>(element, inside));
+    if constexpr (number<T>) {
+        return make_reference<T, Column>(element, inside);
+    } else if constexpr (Element::is_traced) {
+        static_assert(std::is_trivially_destructible_v<reference>);
+        return *::new (element.pool->allocate(sizeof(reference)))
+            const reference(make_reference<T, Column>(element, inside));
+    } else {
+        return static_cast<const reference>(make_reference<T, Column>(element, inside));
+    }
 }
 
 } // namespace orime::detail

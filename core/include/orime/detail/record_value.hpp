@@ -89,10 +89,10 @@ struct traced_array {
     traced_array(const traced_array& other) : traced_array(other, std::make_index_sequence<N>{}) {}
     traced_array& operator=(const traced_array&) = default;
 
-    traced_t<T>& operator[](std::integral auto k) { return items[checked(k)]; }
-    const traced_t<T>& operator[](std::integral auto k) const { return items[checked(k)]; }
+    traced_t<T>& operator[](integer auto k) { return items[checked(k)]; }
+    const traced_t<T>& operator[](integer auto k) const { return items[checked(k)]; }
     /// A copy, and const: registers have no addresses, so only a constant subscript can be assigned to.
-    template <std::integral Index>
+    template <integer Index>
     const traced_t<T> operator[](const kernel_value<Index>& k) const {
         traced_t<T> chosen(items[0]);
         for (std::size_t other = 1; other < N; ++other) {
@@ -117,7 +117,7 @@ private:
     template <std::size_t... K>
     traced_array(const traced_array& other, std::index_sequence<K...>) : items{traced_t<T>(other.items[K])...} {}
 
-    static std::size_t checked(std::integral auto k) {
+    static std::size_t checked(integer auto k) {
         trace::require_subscript(static_cast<std::int64_t>(k), N);
         return static_cast<std::size_t>(k);
     }
@@ -209,7 +209,7 @@ struct parts<T> {
 
 namespace orime {
 
-/// The values of a record, copied. p[i] itself is a reference, however it is bound.
+/// The values of a record, as a copy that may be changed and that later stores leave alone.
 template <detail::kernel_record Record>
 ORIME_INLINE inline detail::record_like<value_t<Record>, Record> load(const Record& record) {
     return detail::copy_record<detail::record_like<value_t<Record>, Record>>(record);

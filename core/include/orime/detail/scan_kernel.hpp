@@ -7,7 +7,7 @@
 namespace orime::detail {
 
 template <class T>
-concept scan_number = number<T> && (sizeof(T) == 4 || sizeof(T) == 8);
+concept scan_number = number<T> && !std::is_enum_v<T> && (sizeof(T) == 4 || sizeof(T) == 8);
 
 template <class Form>
 struct scanned {};

@@ -22,8 +22,8 @@ enum class opcode : std::uint8_t {
     constant,  ///< immediate: its bits
     parameter, ///< immediate: which
     copy,
-    element, ///< Index a, kept for a later load or store of array parameter `immediate`.
-    load,    ///< Index a of array parameter `immediate`.
+    element, ///< Index a, kept for a later load or store of array parameter `immediate`. b is as for a load.
+    load,    ///< Index a of array parameter `immediate`. Through the copy of a record, b is the moment of that copy.
     // The index of an array with structure is a field. Lowering turns it into a byte offset.
     subscript, ///< Index b of array parameter `immediate`, after the subscript a of the dimension before, if any.
     field,     ///< Field `immediate` of the element at subscript a; or number b of that column, at declared offset c.
@@ -112,6 +112,11 @@ int structured_parameter(const element_type* element, int rank, bool flexible);
 value_id subscript(int array, value_id earlier, value_id index);
 /// An element statement for a field.
 value_id field(int array, value_id where, std::int64_t which, value_id ordinal = no_value, value_id offset = no_value);
+/// A statement that only marks its position in the trace.
+value_id moment();
+/// The same element, in a copy of its record made at the moment `copied`. The native form has no copy, but a reference,
+/// so whatever could tell the two apart is refused.
+value_id copied_element(value_id element, value_id copied);
 /// Throws kernel_error unless a fixed array has an item k.
 void require_subscript(std::int64_t k, std::int64_t length);
 
@@ -128,6 +133,8 @@ value_id atomic(atomic_kind kind, number_type type, value_id target, value_id va
 
 /// The present contents of a variable or an element, as `type`.
 value_id read(value_id source, number_type type);
+/// A condition as the integer that C++ makes of it in &, | or ^.
+value_id promote(value_id condition, number_type type);
 void write(value_id target, value_id source);
 
 /// Room for the object behind a reference to an element. It lasts as long as the trace.

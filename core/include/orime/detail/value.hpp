@@ -42,10 +42,13 @@ template <class T>
 concept kernel_number = number<std::remove_cvref_t<T>> || traced<T>;
 
 template <class T>
-concept kernel_integer = kernel_number<T> && std::integral<plain<T>>;
+concept kernel_integer = kernel_number<T> && integer<plain<T>>;
 
 template <class... Ts>
 concept traced_operands = (kernel_number<Ts> && ...) && (traced<Ts> || ...);
+
+/// What a switch converts a kernel value to. Nothing else does, since it is scoped.
+enum class switch_operand : std::uint8_t {};
 
 struct defined_by {
     value_id id;
@@ -60,10 +63,19 @@ value_id id_as(const Source& source) {
         return trace::constant(type_of<T>, to_bits(static_cast<T>(source)));
 }
 
+/// The same for an operand of `op`. The trace notes a condition that meets bits: see core/ir/conditions.hpp.
+template <number T, kernel_number Source>
+value_id operand_as(opcode op, const Source& source) {
+    if constexpr (std::same_as<plain<Source>, bool>)
+        if (op == opcode::bit_and || op == opcode::bit_or || op == opcode::bit_xor)
+            return trace::promote(id_as<bool>(source), type_of<T>);
+    return id_as<T>(source);
+}
+
 /// Records `op` on the operands converted to Operand.
 template <number Result, number Operand = Result, kernel_number... Sources>
 kernel_value<Result> traced_call(opcode op, const Sources&... sources) {
-    const value_id ids[] = {id_as<Operand>(sources)..., no_value, no_value}; // Braces fix the order.
+    const value_id ids[] = {operand_as<Operand>(op, sources)..., no_value, no_value}; // Braces fix the order.
     return kernel_value<Result>(defined_by{trace::emit(op, type_of<Result>, ids[0], ids[1], ids[2])});
 }
 
@@ -107,6 +119,13 @@ public:
                  "convert it with orime::cast<T>, "
                  "and call orime::sqrt, orime::abs and the like, not std::sqrt or std::abs")
     operator double() const;
+    ORIME_REFUSE("C++ cannot switch on a kernel value: write orime::when(x == label, ...) for each case")
+    constexpr operator switch_operand() const {
+        // clang overlooks the attribute here.
+        static_assert(!number<T>,
+                      "C++ cannot switch on a kernel value: write orime::when(x == label, ...) for each case");
+        return {};
+    }
     ORIME_REFUSE("a kernel value has no address: bind it with auto&, or pass the array and the index")
     void operator&() const;
 
@@ -171,7 +190,7 @@ ORIME_ARITHMETIC(<<, shift_left)
 ORIME_ARITHMETIC(>>, shift_right)
 #undef ORIME_ARITHMETIC
 
-#define ORIME_COMPARISON(symbol, code) ORIME_BINARY(symbol, code, decltype(A{} + B{}))
+#define ORIME_COMPARISON(symbol, code) ORIME_BINARY(symbol, code, decltype(arithmetic_t<A>{} + arithmetic_t<B>{}))
 ORIME_COMPARISON(<, less)
 ORIME_COMPARISON(<=, less_equal)
 ORIME_COMPARISON(>, greater)
@@ -184,13 +203,17 @@ ORIME_COMPARISON(!=, not_equal)
 
 template <class A, class B>
     requires traced_operands<A, B>
-ORIME_REFUSE("&& cannot skip a kernel value: write (a) & (b), or nest orime::when")
-kernel_value<bool> operator&&(const A&, const B&);
+ORIME_REFUSE("&& cannot skip a kernel value: write (a) & (b) for two conditions, (n != 0) & (b) for a number n, "
+             "or nest orime::when")
+kernel_value<bool>
+operator&&(const A&, const B&);
 
 template <class A, class B>
     requires traced_operands<A, B>
-ORIME_REFUSE("|| cannot skip a kernel value: write (a) | (b), or nest orime::when")
-kernel_value<bool> operator||(const A&, const B&);
+ORIME_REFUSE("|| cannot skip a kernel value: write (a) | (b) for two conditions, (n != 0) | (b) for a number n, "
+             "or nest orime::when")
+kernel_value<bool>
+operator||(const A&, const B&);
 
 /// T in the form that the Sources are in.
 template <number T, class... Sources>

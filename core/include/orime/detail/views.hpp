@@ -12,9 +12,10 @@ namespace orime::detail {
 template <class Model, class T>
 using const_like = std::conditional_t<std::is_const_v<Model>, const T, T>;
 
-/// The object behind a reference to an element, while tracing.
+/// The object behind a reference to an element, while tracing. See trace::copied_element for `copied`.
 template <number T>
-kernel_value<T>& place_of(value_id element) {
+kernel_value<T>& place_of(value_id element, value_id copied = no_value) {
+    if (copied != no_value) element = trace::copied_element(element, copied);
     return *::new (trace::allocate_place()) kernel_value<T>(defined_by{element});
 }
 

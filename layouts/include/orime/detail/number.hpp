@@ -26,21 +26,48 @@ namespace orime::detail {
 static_assert(std::endian::native == std::endian::little, "devices and the host must agree on byte order");
 
 template <class T>
-concept number = std::same_as<T, std::remove_cv_t<T>> &&
-                 ((std::integral<T> && sizeof(T) <= 8) || std::same_as<T, float> || std::same_as<T, double>);
+concept number = std::same_as<T, std::remove_cv_t<T>> && (((std::integral<T> || std::is_enum_v<T>) && sizeof(T) <= 8) ||
+                                                          std::same_as<T, float> || std::same_as<T, double>);
+
+/// What C++ takes as a subscript: an integer, or an unscoped enum.
+template <class T>
+concept integer = std::integral<T> || (std::is_enum_v<T> && std::is_convertible_v<T, int>);
+
+template <class T>
+struct arithmetic_type {
+    using type = T;
+};
+template <class T>
+concept enumeration = std::is_enum_v<T>;
+template <enumeration T>
+struct arithmetic_type<T> : std::underlying_type<T> {};
+// A plain enum is stored as unsigned, but C++ computes with it as an int.
+template <enumeration T>
+    requires(integer<T> && sizeof(+T{}) == sizeof(T))
+struct arithmetic_type<T> {
+    using type = decltype(+T{});
+};
+
+/// The integer that stands for an enum on a device. Any other type stands for itself.
+template <class T>
+using arithmetic_t = typename arithmetic_type<T>::type;
+
+/// The type in which C++ compares an A with a B.
+template <number A, number B>
+using compared_as = decltype(arithmetic_t<A>{} + arithmetic_t<B>{});
 
 enum class number_type : std::uint8_t { boolean, i8, u8, i16, u16, i32, u32, i64, u64, f32, f64 };
 
 template <number T>
 inline constexpr number_type type_of = [] {
-    if constexpr (std::same_as<T, bool>)
+    if constexpr (std::same_as<arithmetic_t<T>, bool>)
         return number_type::boolean;
     else if constexpr (std::same_as<T, float>)
         return number_type::f32;
     else if constexpr (std::same_as<T, double>)
         return number_type::f64;
     else
-        return static_cast<number_type>(2 * std::countr_zero(sizeof(T)) + (std::is_signed_v<T> ? 1 : 2));
+        return static_cast<number_type>(2 * std::countr_zero(sizeof(T)) + (std::is_signed_v<arithmetic_t<T>> ? 1 : 2));
 }();
 
 /// The unsigned integer of T's size.
