@@ -65,9 +65,16 @@ per_value<bool> find_negatives(const function& code, bool parameters_are_negativ
     return find_visible(code, is_negative, {opcode::abs, opcode::select, opcode::multiply, opcode::divide});
 }
 
+// x86 has a fused a*b - c beside a*b + c. Arm's complex instructions also take a product away from something else.
+#if defined(__aarch64__)
+constexpr bool fuses_subtracted_products = true;
+#else
+constexpr bool fuses_subtracted_products = false;
+#endif
+
 struct evidence {
     int sums_of_products = 0;
-    bool subtracts_from_product = false;
+    bool has_fusible_difference = false;
     bool gives_negative = false;
 
     void gather(const function& code, bool takes_results) {
@@ -79,7 +86,8 @@ struct evidence {
             const bool is_sum = is_floating(next.type) && (next.op == opcode::add || next.op == opcode::subtract);
             if (!is_sum || !(product[a] || product[b])) continue;
             ++sums_of_products;
-            subtracts_from_product |= negative[a] || negative[b] || (next.op == opcode::subtract && product[a]);
+            has_fusible_difference |= negative[a] || negative[b] ||
+                                      (next.op == opcode::subtract && (product[a] || fuses_subtracted_products));
         }
     }
 };
@@ -119,13 +127,24 @@ value_id negated_by(const function& code, const statement& next) {
                : no_value;
 }
 
+/// exp ends in fma(x * p, q, -0), where p and q are powers of two that it has made from bits. That is never exactly
+/// zero.
+bool ends_exp(const function& code, const statement& fma) {
+    const auto [a, b, c] = fma.operands;
+    const auto is_made_by = [&](value_id power, opcode op) {
+        return code[power].op == opcode::bit_cast && code[code[power].operands[0]].op == op;
+    };
+    return equals(code[c], -0.0F) && is_made_by(b, opcode::subtract) && code[a].op == opcode::multiply &&
+           is_made_by(code[a].operands[1], opcode::shift_left);
+}
+
 } // namespace
 
 bool invites_fusion(const function& body, const function& combine) {
     evidence found;
     found.gather(body, false);
     found.gather(combine, returns_product(body) || returns_product(combine));
-    return found.sums_of_products >= 2 && found.subtracts_from_product && has_paired_outputs(body);
+    return found.sums_of_products >= 2 && found.has_fusible_difference && has_paired_outputs(body);
 }
 
 bool invites_lost_rounding(const function& body) {
@@ -141,10 +160,7 @@ bool invites_lost_rounding(const function& body) {
 }
 
 bool negates_fma(const function& code) {
-    // exp ends in fma(a, b, -0), whose factors are never zero.
-    const auto is_fma = [&](const statement& next) {
-        return next.op == opcode::fma && !equals(code[next.operands[2]], -0.0F);
-    };
+    const auto is_fma = [&](const statement& next) { return next.op == opcode::fma && !ends_exp(code, next); };
     const per_value<bool> fused = find_visible(code, is_fma, {});
     const per_value<bool> is_variable = find_variables(code);
     // The compiler leaves an fma alone if its own value is needed too.

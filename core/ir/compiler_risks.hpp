@@ -5,7 +5,8 @@
 
 namespace orime::detail::ir {
 
-/// Whether a*b - c could stand beside a*b + c, the pattern that g++ 12.2 fuses against orders. It errs towards yes.
+/// Whether a*b - c could stand beside a*b + c, the pattern that g++ fuses against orders: on x86 in version 12.2, and
+/// on Arm in others too. It errs towards yes.
 bool invites_fusion(const function& body, const function& combine);
 
 /// Whether two doubles could go to float and back side by side, which g++ 12.2 leaves out. It errs towards yes.

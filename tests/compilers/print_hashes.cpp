@@ -76,6 +76,21 @@ void hash_complex_product(const char* name) {
     print_hash(name, c.read());
 }
 
+/// On Arm, g++ fuses this too, although nothing is subtracted from a product.
+void hash_complex_update(const char* name) {
+    const orime::array<complex<double>, orime::aos> a = random_complex<double>(7);
+    const orime::array<complex<double>, orime::aos> b = random_complex<double>(8);
+    orime::array<complex<double>, orime::aos> c = random_complex<double>(9);
+    orime::loop(items).with(a, b, c).run([](auto i, auto a, auto b, auto c) {
+        const auto x = orime::load(a[i]);
+        const auto y = orime::load(b[i]);
+        const auto z = orime::load(c[i]);
+        c[i].re = (z.re + x.im * y.im) - x.re * y.re;
+        c[i].im = (z.im - x.re * y.im) - x.im * y.re;
+    });
+    print_hash(name, c.read());
+}
+
 /// g++ 12.2 leaves out two conversions to float and back, if it can pair them.
 void hash_rounding_errors(const char* name) {
     const orime::array<complex<double>, orime::aos> z = random_complex<double>(5);
@@ -113,6 +128,7 @@ constexpr auto in_double_float = [](auto x, auto y) {
 int main() {
     hash_complex_product<double>("complex product in double");
     hash_complex_product<float>("complex product in float");
+    hash_complex_update("complex update");
     hash_function<float>("arithmetic", [](auto x, auto y) { return x * y + orime::sqrt(x) / orime::fma(x, y, 1.0F); });
     hash_rounding_errors("rounding errors");
     hash_reloads("reloads");

@@ -116,6 +116,7 @@ TEST_CASE("a negated fma keeps the sign of its zero") {
     };
     check([](auto i, auto a, auto b, auto c, auto out) { out[i] = -orime::fma(a[i], b, c); });
     check([](auto i, auto a, auto b, auto c, auto out) { out[i] = orime::fma(a[i], b, c) * -1; });
+    check([](auto i, auto a, auto b, auto c, auto out) { out[i] = -orime::fma(a[i] * b + c, b, -0.0); });
     check([](auto i, auto a, auto b, auto c, auto out) { out[i] = -orime::exp(a[i] * b * c * 99); });
     check([](auto i, auto a, auto b, auto c, auto out) { out[i] = -orime::log(a[i] * b + c + 1); });
 }

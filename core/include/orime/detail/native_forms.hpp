@@ -10,6 +10,11 @@
 #define ORIME_COMPILER_FUSES 1
 #endif
 
+// On Arm, g++ turns a complex multiply into fcmla, which fuses, likewise against the flag.
+#if !defined(__clang__) && (defined(__ARM_FEATURE_COMPLEX) || defined(__ARM_FEATURE_SVE))
+#define ORIME_COMPILER_FUSES 1
+#endif
+
 // Its vectoriser makes other mistakes too, in every version, so kernels at risk need a form that it has not touched.
 #if !defined(__clang__)
 #define ORIME_UNFUSED                                                                                                  \
