@@ -2,6 +2,7 @@
 
 #include "core/environment.hpp"
 #include "core/ir/compiler_risks.hpp"
+#include "core/ir/exact_arithmetic.hpp"
 
 #include <orime/error.hpp>
 
@@ -12,9 +13,17 @@
 namespace orime::detail {
 namespace {
 
-enum class instruction_set { baseline, avx2, avx512 };
+instruction_set allowed() {
+    const std::string_view name = environment("ORIME_CPU_ISA");
+    if (name.empty() || name == "avx512") return instruction_set::avx512;
+    if (name == "avx2") return instruction_set::avx2;
+    if (name == "baseline") return instruction_set::baseline;
+    throw input_error(fmt::format("ORIME_CPU_ISA is \"{}\"; it can be baseline, avx2 or avx512", name));
+}
 
-instruction_set supported() {
+} // namespace
+
+instruction_set supported_instruction_set() {
 #if defined(__x86_64__)
     __builtin_cpu_init(); // A loop may run during static initialisation.
     if (__builtin_cpu_supports("avx2") && __builtin_cpu_supports("fma") && __builtin_cpu_supports("bmi") &&
@@ -27,24 +36,15 @@ instruction_set supported() {
     return instruction_set::baseline;
 }
 
-instruction_set allowed() {
-    const std::string_view name = environment("ORIME_CPU_ISA");
-    if (name.empty() || name == "avx512") return instruction_set::avx512;
-    if (name == "avx2") return instruction_set::avx2;
-    if (name == "baseline") return instruction_set::baseline;
-    throw input_error(fmt::format("ORIME_CPU_ISA is \"{}\"; it can be baseline, avx2 or avx512", name));
-}
-
-} // namespace
-
 native_function widest_form(const native_forms& forms) {
-    static const instruction_set widest = std::min(supported(), allowed());
+    static const instruction_set widest = std::min(supported_instruction_set(), allowed());
     if (widest >= instruction_set::avx512 && forms.avx512 != nullptr) return forms.avx512;
     if (widest >= instruction_set::avx2 && forms.avx2 != nullptr) return forms.avx2;
     return forms.baseline;
 }
 
 native_choice choose_native_forms(const kernel_code& code, const ir::function& body, const ir::function& combine) {
+    require_exact_arithmetic();
     const bool may_fuse = code.native[0].cautious != nullptr;
     const bool fuses = may_fuse && ir::invites_fusion(body, combine);
     // Under `omp simd`, the iterations of a vector would share a local array, and lose each other's updates.

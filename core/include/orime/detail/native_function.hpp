@@ -1,6 +1,9 @@
 // The code that the user's compiler made of a kernel, as the compiled runtime calls it.
 #pragma once
 
+#include <orime/detail/arithmetic_probe.hpp>
+#include <orime/detail/module.hpp>
+
 #include <cstdint>
 
 namespace orime::detail {
