@@ -1,6 +1,7 @@
 // An NVIDIA GPU, through the driver API.
 #include "core/runtime/backend.hpp"
 
+#include "backends/common/driver_scope.hpp"
 #include "backends/common/kernel_cache.hpp"
 #include "backends/cuda/api.hpp"
 #include "backends/cuda/compiler.hpp"
@@ -123,6 +124,7 @@ public:
 
     std::unique_ptr<program> build(const ir::kernel& kernel) override {
         const in_context scope(context());
+        const driver_scope compiling(driver_call::compiles);
         const std::string source = print_source(kernel);
         watch::dump_source(kernel.name, "cu", source);
         const std::string key = compiler_.signature() + source;
@@ -194,6 +196,7 @@ private:
 } // namespace
 
 std::vector<std::unique_ptr<backend>> discover() {
+    const driver_scope scope(driver_call::starts);
     check(api().cuInit(0), "start");
     int version = 0;
     int count = 0;

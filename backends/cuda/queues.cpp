@@ -1,5 +1,6 @@
 #include "backends/cuda/queues.hpp"
 
+#include "backends/common/driver_scope.hpp"
 #include "core/runtime/watch/settings.hpp"
 
 namespace orime::detail::cuda {
@@ -41,7 +42,9 @@ private:
 } // namespace
 
 CUcontext queues::context() {
-    if (context_ == nullptr) check(api().cuDevicePrimaryCtxRetain(&context_, device_), "create a context");
+    if (context_ != nullptr) return context_;
+    const driver_scope scope(driver_call::starts);
+    check(api().cuDevicePrimaryCtxRetain(&context_, device_), "create a context");
     return context_;
 }
 

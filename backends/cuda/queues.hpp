@@ -7,6 +7,7 @@
 namespace orime::detail::cuda {
 
 /// The context and each stream are made on first use: they take time and memory that listing devices should not.
+/// A stream needs no limit on its backlog: the driver has a queue of fixed size, and a call blocks while that is full.
 class queues {
 public:
     explicit queues(CUdevice device) : device_(device) {}

@@ -1,0 +1,66 @@
+#include "backends/common/driver_scope.hpp"
+
+#include <dlfcn.h>
+#include <link.h>
+#include <pthread.h>
+
+#include <set>
+
+namespace orime::detail {
+namespace {
+
+/// The addresses of the executable and of the libraries that it had before the first driver was loaded.
+const std::set<ElfW(Addr)>& program_modules() {
+    static const std::set<ElfW(Addr)>& found = []() -> auto& {
+        auto& modules = *new std::set<ElfW(Addr)>; // Never destroyed: a static destructor may compile a kernel.
+        const auto note = [](dl_phdr_info* module, std::size_t /*size*/, void* all) {
+            static_cast<std::set<ElfW(Addr)>*>(all)->insert(module->dlpi_addr);
+            return 0;
+        };
+        dl_iterate_phdr(note, &modules);
+        return modules;
+    }();
+    return found;
+}
+
+/// Another of the program's threads may have set a handler meanwhile, and that one must stay.
+bool is_drivers_handler(const struct sigaction& action) {
+    Dl_info symbol;
+    void* module = nullptr;
+    return dladdr1(reinterpret_cast<void*>(action.sa_handler), &symbol, &module, RTLD_DL_LINKMAP) != 0 &&
+           !program_modules().contains(static_cast<const link_map*>(module)->l_addr);
+}
+
+/// All but those that a thread causes itself, and the one by which a profiler samples it.
+sigset_t signals_for_the_program() {
+    sigset_t all;
+    sigfillset(&all);
+    for (const int own : {SIGSEGV, SIGBUS, SIGFPE, SIGILL, SIGTRAP, SIGSYS, SIGABRT, SIGPROF}) sigdelset(&all, own);
+    return all;
+}
+
+} // namespace
+
+driver_scope::driver_scope(driver_call kind) {
+    program_modules();
+    const sigset_t blocked = signals_for_the_program();
+    pthread_sigmask(SIG_BLOCK, kind == driver_call::starts ? &blocked : nullptr, &mask_);
+    for (std::size_t number = 1; number < actions_.size(); ++number)
+        sigaction(static_cast<int>(number), nullptr, &actions_[number]);
+    sigaltstack(nullptr, &stack_);
+    std::feholdexcept(&float_environment_); // A compiler's own arithmetic must not spring the program's traps.
+}
+
+driver_scope::~driver_scope() {
+    std::fesetenv(&float_environment_);
+    for (std::size_t number = 1; number < actions_.size(); ++number) {
+        struct sigaction now{};
+        sigaction(static_cast<int>(number), nullptr, &now);
+        if (now.sa_handler != actions_[number].sa_handler && is_drivers_handler(now))
+            sigaction(static_cast<int>(number), &actions_[number], nullptr);
+    }
+    if ((stack_.ss_flags & SS_ONSTACK) == 0) sigaltstack(&stack_, nullptr);
+    pthread_sigmask(SIG_SETMASK, &mask_, nullptr);
+}
+
+} // namespace orime::detail
