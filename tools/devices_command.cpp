@@ -48,6 +48,7 @@ json as_json(const std::optional<device>& default_device) {
         report["devices"].push_back({{"name", each.name()},
                                      {"kind", kind_name(each)},
                                      {"description", each.description()},
+                                     {"limitation", each.limitation()},
                                      {"default", each == default_device},
                                      {"memory_bytes", limits.memory_bytes},
                                      {"max_allocation_bytes", limits.max_allocation_bytes},
@@ -63,9 +64,12 @@ json as_json(const std::optional<device>& default_device) {
 
 std::string as_text(const std::optional<device>& default_device) {
     std::string report;
-    for (const device& each : all_devices())
+    for (const device& each : all_devices()) {
         report += fmt::format("{:<10} {}  {}{}\n{:16}{}\n", each.name(), kind_name(each), each.description(),
                               each == default_device ? " (default)" : "", "", describe(each.properties()));
+        if (!each.limitation().empty())
+            report += fmt::format("{:16}used only if it is named, because {}\n", "", each.limitation());
+    }
     for (const missing_backend& backend : missing_backends())
         report += fmt::format("{:<10} missing: {}\n", backend.name, backend.reason);
     return report;

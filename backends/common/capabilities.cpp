@@ -13,21 +13,31 @@ namespace {
 
 /// Empty if nothing is missing.
 std::string_view missing_for(number_type type, const ir::function& code, const float_capabilities& offered) {
-    const auto computes = [&](opcode op) {
-        return std::ranges::any_of(code.statements,
-                                   [&](const ir::statement& next) { return next.op == op && next.type == type; });
-    };
     if (!uses_type(code, type)) return {};
     if (!offered.denormals) return "denormals";
     if (!offered.infinities_and_nan) return "infinities and NaN";
     if (!offered.rounding_to_nearest) return "rounding to nearest";
-    if (!offered.fused_multiply_add && computes(opcode::fma)) return "a fused multiply-add";
-    if (!offered.exact_divide_and_sqrt && computes(opcode::divide)) return "correctly rounded division";
-    if (!offered.exact_divide_and_sqrt && computes(opcode::sqrt)) return "correctly rounded square roots";
+    if (!offered.fused_multiply_add && computes(code, opcode::fma, type)) return "a fused multiply-add";
+    if (!offered.exact_divide_and_sqrt && computes(code, opcode::divide, type)) return "correctly rounded division";
+    if (!offered.exact_divide_and_sqrt && computes(code, opcode::sqrt, type)) return "correctly rounded square roots";
     return {};
 }
 
 } // namespace
+
+std::string limitation_of(const capabilities& offered) {
+    if (!offered.long_integers) return "it lacks 64-bit integers";
+    ir::function ordinary;
+    for (const opcode op : {opcode::fma, opcode::divide, opcode::sqrt})
+        ordinary.statements.push_back({op, number_type::f32});
+    const std::string_view need = missing_for(number_type::f32, ordinary, offered.floats);
+    return need.empty() ? "" : fmt::format("it lacks {} in float", need);
+}
+
+bool computes(const ir::function& code, opcode op, number_type type) {
+    return std::ranges::any_of(code.statements,
+                               [&](const ir::statement& next) { return next.op == op && next.type == type; });
+}
 
 void require_capabilities(const ir::kernel& kernel, const capabilities& offered, std::string_view device) {
     const auto refuse = [&](std::string_view need, std::string_view remark) {

@@ -3,6 +3,7 @@
 
 #include "core/ir/function.hpp"
 
+#include <string>
 #include <string_view>
 
 namespace orime::detail {
@@ -22,6 +23,13 @@ struct capabilities {
     float_capabilities floats = {};
     float_capabilities doubles = {};
 };
+
+/// What keeps the device from running ordinary kernels, or nothing. Doubles and 64-bit atomics do not count, because
+/// programs can be written without them.
+std::string limitation_of(const capabilities& offered);
+
+/// Whether a statement of the code is that operation in that type.
+bool computes(const ir::function& code, opcode op, number_type type);
 
 /// Throws device_error, which names the kernel, what it needs, and the device.
 void require_capabilities(const ir::kernel& kernel, const capabilities& offered, std::string_view device);

@@ -18,7 +18,9 @@ struct loader_api {
     ORIME_IMPORT(clGetDeviceInfo);
     ORIME_IMPORT(clCreateContext);
     ORIME_IMPORT(clCreateCommandQueue);
+    ORIME_IMPORT(clReleaseCommandQueue);
     ORIME_IMPORT(clCreateBuffer);
+    ORIME_IMPORT(clGetMemObjectInfo);
     ORIME_IMPORT(clReleaseMemObject);
     ORIME_IMPORT(clEnqueueFillBuffer);
     ORIME_IMPORT(clEnqueueWriteBuffer);

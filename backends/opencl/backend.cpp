@@ -1,17 +1,19 @@
 // A device of any OpenCL platform.
 #include "core/runtime/backend.hpp"
 
+#include "backends/common/driver_scope.hpp"
 #include "backends/opencl/compiler.hpp"
 #include "backends/opencl/kernels.hpp"
 #include "backends/opencl/queues.hpp"
 #include "backends/opencl/transit.hpp"
+#include "core/runtime/device_state.hpp"
+#include "core/runtime/lock.hpp"
 
 #include <orime/error.hpp>
 
 #include <fmt/format.h>
 
 #include <algorithm>
-#include <cstdlib>
 #include <map>
 
 namespace orime::detail::opencl {
@@ -34,6 +36,7 @@ public:
         const auto type = device_info<cl_device_type>(device, CL_DEVICE_TYPE);
         const bool is_gpu = (type & CL_DEVICE_TYPE_GPU) != 0;
         traits_ = {.description = device_text(device, CL_DEVICE_NAME),
+                   .limitation = compiler_.limitation(),
                    .kind = is_gpu ? device_kind::gpu : device_kind::cpu,
                    .has_device_fence = compiler_.has_device_fence(),
                    .has_addresses = false,
@@ -60,30 +63,33 @@ public:
     }
 
     void release(void* buffer) noexcept override {
+        std::size_t bytes = 0;
+        api().clGetMemObjectInfo(static_cast<cl_mem>(buffer), CL_MEM_SIZE, sizeof bytes, &bytes, nullptr);
         api().clReleaseMemObject(static_cast<cl_mem>(buffer));
+        queues_.note_release(bytes);
         ++releases_;
     }
 
     void zero(slot target, std::size_t bytes) override {
         const cl_ulong pattern = 0;
         const std::size_t width = (target.bits | bytes) % sizeof pattern == 0 ? sizeof pattern : 1;
-        check(api().clEnqueueFillBuffer(queues_.queue(), buffer_of(target), &pattern, width, target.bits, bytes, 0,
-                                        nullptr, nullptr),
+        check(api().clEnqueueFillBuffer(queues_.queue_with_room(), buffer_of(target), &pattern, width, target.bits,
+                                        bytes, 0, nullptr, nullptr),
               "clear memory");
     }
 
     void upload(slot target, const void* source, std::size_t bytes, host_side kind) override {
         if (is_staged(kind)) return transfers_.upload(queues_.queue(), target, source, bytes);
-        check(api().clEnqueueWriteBuffer(queues_.queue(), buffer_of(target), blocks(kind), target.bits, bytes, source,
-                                         0, nullptr, nullptr),
+        check(api().clEnqueueWriteBuffer(queues_.queue_with_room(), buffer_of(target), blocks(kind), target.bits, bytes,
+                                         source, 0, nullptr, nullptr),
               "copy to the device");
         if (kind == host_side::overlapped) check(api().clFlush(queues_.queue()), "start a copy");
     }
 
     void download(void* target, slot source, std::size_t bytes, host_side kind) override {
         if (is_staged(kind)) return transfers_.download(queues_.queue(), target, source, bytes);
-        check(api().clEnqueueReadBuffer(queues_.queue(), buffer_of(source), blocks(kind), source.bits, bytes, target, 0,
-                                        nullptr, nullptr),
+        check(api().clEnqueueReadBuffer(queues_.queue_with_room(), buffer_of(source), blocks(kind), source.bits, bytes,
+                                        target, 0, nullptr, nullptr),
               "copy to the host");
         if (kind == host_side::overlapped) check(api().clFlush(queues_.queue()), "start a copy");
     }
@@ -100,6 +106,7 @@ public:
     }
 
     std::unique_ptr<program> build(const ir::kernel& kernel) override {
+        const driver_scope scope(driver_call::compiles);
         const compiler::result compiled = compiler_.build(queues_.context(), kernel);
         kernel_source source{compiled.program, kernel.name, {}};
         for (const ir::parameter& taken : kernel.code.parameters)
@@ -107,18 +114,16 @@ public:
                 source.number_bytes.push_back(taken.kind == parameter_kind::number ? ir::size_of(taken.type) : 0);
         auto built = std::make_unique<opencl_program>(std::move(source));
         built->from_cache = compiled.from_cache;
-        // PoCL compiles in the background, and crashes if the process ends meanwhile. Exit handlers run in reverse,
-        // so this one must come after those that the driver's compiler has just registered.
-        if (!waits_at_exit_) std::atexit(wait_quietly);
-        waits_at_exit_ = true;
+        before_drivers_exit(finish_all_queues); // PoCL compiles in the background, and crashes if it is shut down then.
         return built;
     }
 
     void submit(const launch& work) override {
         kernel_object& kernel = program_of(work).for_submit;
         kernel.set_arguments(work.slots);
-        kernel.enqueue(queues_.queue(), work);
-        check(api().clFlush(queues_.queue()), "start a kernel");
+        cl_command_queue queue = queues_.queue_with_room();
+        kernel.enqueue(queue, work);
+        check(api().clFlush(queue), "start a kernel");
     }
 
     std::unique_ptr<sequence> prepare(std::vector<launch> launches, slot /*guard*/) override {
@@ -145,7 +150,8 @@ private:
             if (releases_seen_ != owner_.releases_) set_arguments();
             cl_command_queue queue = owner_.queues_.queue();
             for (std::int64_t pass = 0; pass < repeats && !launches_.empty(); ++pass) {
-                for (std::size_t k = 0; k < launches_.size(); ++k) kernels_[k].enqueue(queue, launches_[k]);
+                for (std::size_t k = 0; k < launches_.size(); ++k)
+                    kernels_[k].enqueue(owner_.queues_.queue_with_room(), launches_[k]);
                 check(api().clFlush(queue), "start its kernels");
             }
         }
@@ -162,11 +168,11 @@ private:
         std::uint64_t releases_seen_ = 0;
     };
 
-    static void wait_quietly() {
-        try {
-            orime::wait();
-        } catch (const error&) { // NOLINT(bugprone-empty-catch): nobody is left to use the results.
-        }
+    static void finish_all_queues() noexcept {
+        const auto lock = lock_runtime();
+        for (device_state* device : known_devices())
+            if (auto* own = device->usable() ? dynamic_cast<opencl_backend*>(&device->driver()) : nullptr)
+                own->queues_.drain();
     }
 
     [[nodiscard]] bool is_staged(host_side kind) const { return is_across_a_bus_ && kind == host_side::pageable; }
@@ -179,7 +185,6 @@ private:
         [this](void* queue) { return make_transit_buffer(queues_.context(), static_cast<cl_command_queue>(queue)); }};
     std::map<void*, pinned_memory> pinned_;
     std::uint64_t releases_ = 0;
-    bool waits_at_exit_ = false;
 };
 
 /// Calls one of the functions that give a count and then a list. A failure means an empty list.
@@ -195,6 +200,7 @@ std::vector<Handle> list(const Query& query) {
 } // namespace
 
 std::vector<std::unique_ptr<backend>> discover() {
+    const driver_scope scope(driver_call::starts);
     std::vector<std::unique_ptr<backend>> found;
     for (cl_platform_id platform : list<cl_platform_id>(api().clGetPlatformIDs)) {
         const auto devices_of = [&](cl_uint room, cl_device_id* devices, cl_uint* count) {

@@ -1,8 +1,10 @@
 #include "backends/opencl/compiler.hpp"
 
 #include "backends/common/printer.hpp"
+#include "backends/opencl/fma_probe.hpp"
 #include "core/runtime/watch/settings.hpp"
 
+#include <orime/detail/step.hpp>
 #include <orime/error.hpp>
 
 #include <boost/algorithm/string/predicate.hpp>
@@ -115,6 +117,29 @@ compiler::compiler(cl_device_id device)
 
 bool compiler::has_device_fence() const { return is_recent_nvidia(device_); }
 
+std::string compiler::limitation() const {
+    if (device_info<cl_bool>(device_, CL_DEVICE_AVAILABLE) == CL_FALSE) return "it is not available";
+    if (device_info<cl_bool>(device_, CL_DEVICE_COMPILER_AVAILABLE) == CL_FALSE) return "it has no compiler";
+    const std::string language = device_text(device_, CL_DEVICE_OPENCL_C_VERSION);
+    if (language.starts_with("OpenCL C 1.0") || language.starts_with("OpenCL C 1.1")) return "it lacks OpenCL C 1.2";
+    if (device_info<std::size_t>(device_, CL_DEVICE_MAX_WORK_GROUP_SIZE) < tree::lanes)
+        return fmt::format("it lacks groups of {} lanes", tree::lanes);
+    return limitation_of(offered_);
+}
+
+void compiler::verify_fma(cl_context context, number_type type) {
+    bool& is_fused = (type == number_type::f64 ? offered_.doubles : offered_.floats).fused_multiply_add;
+    if (!is_fused || fma_verified_.contains(type)) return;
+    const std::string source = fma_probe_source(type);
+    const std::string key = fmt::format("{}{} verdict\n{}", signature_, options_, source);
+    // Only a pass is kept, so that a driver that has been mended is tried again.
+    if (!cache_.find(key)) {
+        is_fused = passes_fma_probe(context, device_, own(compile(context, source, options_)).get(), type);
+        if (is_fused) cache_.store(key, "fused");
+    }
+    fma_verified_.insert(type);
+}
+
 // PoCL 3.1 gives wrong results for some nests of barriers that its first round of optimisation has rearranged.
 std::string compiler::options_for(const ir::kernel& kernel) const {
     const bool has_barrier = kernel.code.contains(opcode::barrier);
@@ -145,7 +170,10 @@ cl_program compiler::compile(cl_context context, const std::string& source, cons
     throw device_error(fmt::format("OpenCL could not compile a kernel (error {}):\n{}", status, log.c_str()));
 }
 
-compiler::result compiler::build(cl_context context, const ir::kernel& kernel) const {
+compiler::result compiler::build(cl_context context, const ir::kernel& kernel) {
+    for (const number_type type : {number_type::f32, number_type::f64})
+        if (computes(kernel.code, opcode::fma, type) && (type == number_type::f32 || offered_.has_doubles))
+            verify_fma(context, type);
     require_capabilities(kernel, offered_, name_);
     const std::string source = print_kernel(kernel, is_recent_nvidia(device_) ? nvidia_opencl_c : opencl_c);
     watch::dump_source(kernel.name, "cl", source);

@@ -6,6 +6,8 @@
 #include "backends/opencl/api.hpp"
 #include "core/ir/function.hpp"
 
+#include <set>
+
 namespace orime::detail::opencl {
 
 class compiler {
@@ -18,10 +20,14 @@ public:
     explicit compiler(cl_device_id device);
 
     /// Throws device_error if the device cannot give the kernel's exact results.
-    [[nodiscard]] result build(cl_context context, const ir::kernel& kernel) const;
+    [[nodiscard]] result build(cl_context context, const ir::kernel& kernel);
     [[nodiscard]] bool has_device_fence() const;
+    /// See device_traits::limitation.
+    [[nodiscard]] std::string limitation() const;
 
 private:
+    /// Withdraws what the device has reported of its fma in that type, if trying it shows that to be false.
+    void verify_fma(cl_context context, number_type type);
     [[nodiscard]] std::string options_for(const ir::kernel& kernel) const;
     [[nodiscard]] cl_program load(cl_context context, const std::string& binary, const std::string& options) const;
     [[nodiscard]] cl_program compile(cl_context context, const std::string& source, const std::string& options) const;
@@ -29,6 +35,7 @@ private:
     cl_device_id device_;
     std::string name_;
     capabilities offered_;
+    std::set<number_type> fma_verified_;
     std::string options_;
     std::string signature_;
     kernel_cache cache_ = kernel_cache::from_environment();

@@ -13,6 +13,8 @@ namespace orime::detail {
 
 struct device_traits {
     std::string description;
+    /// Why it refuses ordinary kernels, as in "it lacks denormals in float". Such a device is used only if it is named.
+    std::string limitation = {};
     device_kind kind = device_kind::cpu;
     /// It runs native functions on the host's memory, and builds nothing.
     bool native = false;

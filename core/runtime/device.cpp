@@ -81,6 +81,10 @@ device_state& best_device() {
         if (found.devices.empty()) reasons += fmt::format("\n  {}: {}", entry.name, found.why_none);
         for (device_state& candidate : found.devices) {
             if (candidate.traits().checks) continue;
+            if (const std::string& limitation = candidate.traits().limitation; !limitation.empty()) {
+                reasons += fmt::format("\n  {}: {}; ORIME_DEVICE can still name it", candidate.name(), limitation);
+                continue;
+            }
             if (candidate.traits().kind == device_kind::gpu) return candidate;
             if (best == nullptr || candidate.traits().native) best = &candidate;
         }
@@ -124,6 +128,7 @@ device::device(std::string_view name) {
 
 const std::string& device::name() const { return state_->name(); }
 const std::string& device::description() const { return state_->traits().description; }
+const std::string& device::limitation() const { return state_->traits().limitation; }
 device_kind device::kind() const { return state_->traits().kind; }
 
 device_properties device::properties() const { return state_->properties(); }

@@ -39,7 +39,7 @@ struct device_properties {
 /// A cheap handle. Devices live until the program ends.
 class device {
 public:
-    /// The device that ORIME_DEVICE names, else the first of CUDA, an OpenCL GPU and OpenMP.
+    /// The device that ORIME_DEVICE names, else the first of CUDA, an OpenCL GPU and OpenMP that has no limitation.
     device();
     /// "cuda", "opencl:1" and the like. Throws input_error for an unknown name, device_error for an absent device.
     explicit device(std::string_view name);
@@ -48,6 +48,8 @@ public:
     [[nodiscard]] const std::string& name() const;
     /// The hardware, in its vendor's words.
     [[nodiscard]] const std::string& description() const;
+    /// Why it refuses ordinary kernels, and so is never the default unless it is named. Empty for most devices.
+    [[nodiscard]] const std::string& limitation() const;
     [[nodiscard]] device_kind kind() const;
     [[nodiscard]] device_properties properties() const;
     [[nodiscard]] device_counters counters() const;
