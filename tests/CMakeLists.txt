@@ -153,6 +153,7 @@ if(ORIME_INSTALL AND fast_devices)
   set_tests_properties(package PROPERTIES COST 50) # It is long, and started last it would leave a core idle.
 endif()
 
+include(process/process.cmake)
 include(compilers/compilers.cmake)
 include(amd/amd.cmake)
 add_subdirectory(random)
