@@ -15,19 +15,15 @@ device_rows rows_of(const mpi::partition& rows) {
     return {rows.ranks().device(), own_run(rows).size(), rows.size(), std::make_shared<rank_share>(rows)};
 }
 
-template <real T>
-cg_parts<T> parts_of(const mpi::partition& rows, shared_matrix<T> matrix, preconditioner kind) {
-    const device_rows own = rows_of(rows);
-    return {own, std::move(matrix.multiply), condition_by_diagonal(matrix.diagonal, own, kind)};
-}
-
 } // namespace
 
 template <real T>
 cg_solver<T> solver_from(const mpi::partition& rows, own_pattern pattern, std::vector<T> values, preconditioner kind) {
+    const std::optional<std::vector<T>> fixed =
+        require_symmetric<T>(pattern.start, pattern.column, values, owners_of(rows));
     // Apart, so that the CSR arrays are gone before the vectors come.
     shared_matrix<T> matrix = share_matrix(rows, std::move(pattern), std::move(values));
-    const cg_parts<T> parts = parts_of(rows, std::move(matrix), kind);
+    const cg_parts<T> parts = parts_of(rows_of(rows), std::move(matrix.multiply), matrix.diagonal, fixed, kind);
     return cg_solver<T>(parts);
 }
 

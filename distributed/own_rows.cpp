@@ -2,6 +2,7 @@
 
 #include "solvers/sparse/csr_checks.hpp"
 
+#include <orime/detail/messages.hpp>
 #include <orime/error.hpp>
 
 #include <fmt/format.h>
@@ -26,6 +27,26 @@ own_pattern checked_pattern(const mpi::partition& rows, const index_span& starts
     return pattern;
 } catch (const input_error& mistake) {
     throw input_error(fmt::format("rank {}: {}", rows.ranks().rank(), mistake.what()));
+}
+
+row_owners owners_of(const mpi::partition& rows) {
+    const auto ask = [rows](std::span<const matrix_position> places, const entry_source& answer) {
+        std::vector<std::vector<matrix_position>> questions(rows.cuts().size() - 1);
+        for (const matrix_position place : places) questions[owner_of(rows.cuts(), place.row)].push_back(place);
+        std::vector<std::vector<double>> replies;
+        for (const std::vector<matrix_position>& asked : trade(rows.ranks(), questions))
+            std::ranges::transform(asked, replies.emplace_back(asked.size()).begin(), answer);
+        std::vector<double> answers;
+        for (const std::vector<double>& reply : trade(rows.ranks(), replies))
+            answers.insert(answers.end(), reply.begin(), reply.end());
+        return answers;
+    };
+    const auto sum = [ranks = rows.ranks()](std::int64_t term) {
+        MPI_Allreduce(MPI_IN_PLACE, &term, 1, MPI_INT64_T, MPI_SUM, ranks.native());
+        return term;
+    };
+    return {own_run(rows), ask, sum,
+            [ranks = rows.ranks()](const std::function<void()>& check) { ranks.agree(check); }};
 }
 
 boundary::boundary(const own_pattern& pattern, index_run own) {

@@ -1,6 +1,8 @@
 // One rank's rows of a sparse matrix, with the columns of the whole.
 #pragma once
 
+#include "solvers/sparse/require_symmetric.hpp"
+
 #include <orime/csr.hpp>
 #include <orime/mpi/partition.hpp>
 
@@ -20,6 +22,9 @@ struct own_pattern {
 /// A copy of the user's arrays. Throws input_error, on this rank alone, unless they suit the partition.
 [[nodiscard]] own_pattern checked_pattern(const mpi::partition& rows, const index_span& starts,
                                           const index_span& columns, std::size_t values);
+
+/// The ranks of the partition, for questions about each other's rows.
+[[nodiscard]] row_owners owners_of(const mpi::partition& rows);
 
 /// Where the rows reach beyond the rank's own columns.
 struct boundary {

@@ -33,14 +33,13 @@ cg_report solve_and_write(cg_report report, linear_system system, const device& 
     solution found = timed_solve(std::move(system), where, arguments, team);
     const std::vector<double> x = team.gather(std::move(found.x));
     team.agree([&] {
-        if (team.is_first() && writes_files) write_files(arguments, x, found.history);
+        if (team.is_first() && writes_files) write_files(arguments, found.result, x, found.history);
     });
     report.result = found.result;
     report.device = where.name();
     report.setup_seconds = found.setup_seconds;
     report.solve_seconds = found.solve_seconds;
     report.solution_hash = hash_bits(x);
-    report.is_finite = is_writable_solution(x);
     return report;
 }
 
@@ -54,11 +53,8 @@ void print_report(const auto& report, const cg_request& arguments) {
 void explain_failure(const cg_report& report, const cg_request& arguments) {
     const cg_status status = report.result.status;
     if (status == cg_status::converged) return;
-    const bool may_be_rounding =
-        arguments.precision != "double" && status != cg_status::iteration_limit && status != cg_status::interrupted;
-    print_message(fmt::format("{}: {}{}{}", arguments.matrix, explain(status),
-                              may_be_rounding ? fmt::format(" in {}; try --precision double", arguments.precision) : "",
-                              arguments.out && !report.is_finite ? "; --out was not written" : ""));
+    print_message(fmt::format("{}: {}{}", arguments.matrix, explain(report.result, arguments.precision),
+                              arguments.out && status == cg_status::not_finite ? "; --out was not written" : ""));
 }
 
 exit_code code_of(const cg_result& result) {

@@ -8,8 +8,6 @@
 
 #include <fmt/format.h>
 
-#include <algorithm>
-#include <cmath>
 #include <vector>
 
 namespace orime::command {
@@ -49,12 +47,9 @@ void check_destinations(const cg_request& arguments) {
     check("--plot", arguments.plot, "the plot");
 }
 
-bool is_writable_solution(std::span<const double> x) {
-    return std::ranges::all_of(x, [](double value) { return std::isfinite(value); });
-}
-
-void write_files(const cg_request& arguments, std::span<const double> x, std::span<const double> history) {
-    if (arguments.out && is_writable_solution(x)) write_matrix_market_vector(*arguments.out, x);
+void write_files(const cg_request& arguments, const cg_result& result, std::span<const double> x,
+                 std::span<const double> history) {
+    if (arguments.out && result.status != cg_status::not_finite) write_matrix_market_vector(*arguments.out, x);
     if (arguments.history) write_text(*arguments.history, curve_as_csv(history));
     if (arguments.plot)
         write_text(*arguments.plot, curve_as_svg(history, fs::path(arguments.matrix).filename().native()));

@@ -3,6 +3,8 @@
 
 #include "command_line.hpp"
 
+#include <orime/cg.hpp>
+
 #include <span>
 
 namespace orime::command {
@@ -10,9 +12,8 @@ namespace orime::command {
 /// Throws input_error if one of them cannot be written, or would replace an input or another of them.
 void check_destinations(const cg_request& arguments);
 
-/// An x that is not finite would not read back, so it is left out.
-[[nodiscard]] bool is_writable_solution(std::span<const double> x);
-
-void write_files(const cg_request& arguments, std::span<const double> x, std::span<const double> history);
+/// x is left out if the solution has overflowed.
+void write_files(const cg_request& arguments, const cg_result& result, std::span<const double> x,
+                 std::span<const double> history);
 
 } // namespace orime::command

@@ -14,13 +14,26 @@ bool device_comparison::bits_agree() const {
     });
 }
 
-std::string_view explain(cg_status status) {
-    switch (status) {
+std::string explain(const cg_result& result, std::string_view precision) {
+    const std::string_view singular =
+        result.may_be_singular
+            ? "; the system may be singular, and b inconsistent with it: if the rows sum to zero, as "
+              "in a pure Neumann problem, b must too"
+            : "";
+    const std::string narrow =
+        precision == "double" ? "" : fmt::format("; {} may have too few digits, so try --precision double", precision);
+    switch (result.status) {
     case cg_status::converged: break;
-    case cg_status::iteration_limit: return "not converged; raise --max-iterations, or go on from --out with --x0";
-    case cg_status::not_positive_definite: return "the matrix is not positive definite";
-    case cg_status::stagnated: return "not converged; rounding keeps the residual above --rtol";
-    case cg_status::not_finite: return "not converged; the solution overflowed";
+    case cg_status::iteration_limit:
+        return fmt::format("not converged{}; raise --max-iterations, or go on from --out with --x0", singular);
+    case cg_status::not_positive_definite:
+        return fmt::format("the matrix is not positive definite{}{}", singular, narrow);
+    case cg_status::stagnated:
+        return fmt::format("not converged{}{}",
+                           singular.empty() ? "; rounding keeps the residual above --rtol" : singular, narrow);
+    case cg_status::not_finite:
+        return fmt::format("not converged; the solution overflowed{}",
+                           precision == "double" ? "" : "; try --precision double");
     case cg_status::interrupted: return "interrupted; go on from --out with --x0";
     }
     return "converged";

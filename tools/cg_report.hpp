@@ -21,7 +21,6 @@ struct cg_report {
     double setup_seconds = 0;
     double solve_seconds = 0;
     std::string solution_hash;
-    bool is_finite = true;
 };
 
 /// Of one system on every device.
@@ -39,7 +38,7 @@ struct device_comparison {
     [[nodiscard]] bool bits_agree() const;
 };
 
-[[nodiscard]] std::string_view explain(cg_status status);
+[[nodiscard]] std::string explain(const cg_result& result, std::string_view precision);
 
 [[nodiscard]] nlohmann::ordered_json as_json(const cg_report& report);
 [[nodiscard]] std::string as_text(const cg_report& report);

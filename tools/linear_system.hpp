@@ -17,7 +17,7 @@ struct linear_system {
     std::vector<double> x0; ///< Empty for zeros.
 };
 
-/// Throws input_error unless the matrix is square and symmetric, and the vectors fit it.
+/// Throws input_error unless the matrix is square, and the vectors fit it.
 [[nodiscard]] linear_system load_system(const cg_request& arguments, ranks& team);
 
 } // namespace orime::command

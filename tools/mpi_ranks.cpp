@@ -49,15 +49,7 @@ public:
     }
 
     std::vector<double> ask(std::span<const position> places, const std::function<double(position)>& answer) override {
-        std::vector<std::vector<position>> questions(static_cast<std::size_t>(count_));
-        for (const position place : places) questions[detail::owner_of(partition_.cuts(), place.row)].push_back(place);
-        std::vector<std::vector<double>> replies;
-        for (const std::vector<position>& asked : detail::trade(world_, questions))
-            replies.push_back(ranks::ask(asked, answer));
-        std::vector<double> answers;
-        for (const std::vector<double>& reply : detail::trade(world_, replies))
-            answers.insert(answers.end(), reply.begin(), reply.end());
-        return answers;
+        return detail::owners_of(partition_).ask(places, answer);
     }
 
     cg_solver<double> solver_for(csr_matrix matrix, const cg_setup& setup) override {

@@ -2,6 +2,8 @@
 // Every function that is virtual is collective.
 #pragma once
 
+#include "solvers/sparse/require_symmetric.hpp"
+
 #include <orime/cg.hpp>
 #include <orime/detail/share.hpp>
 
@@ -13,14 +15,7 @@
 namespace orime::command {
 
 using detail::index_run;
-
-/// Where an entry of the matrix is.
-struct position {
-    std::int32_t row;
-    std::int32_t column;
-
-    friend auto operator<=>(const position&, const position&) = default;
-};
+using position = detail::matrix_position;
 
 class ranks {
 public:

@@ -28,11 +28,21 @@ std::array<double, 2> least_and_greatest(std::span<const double> values, ranks& 
 }
 
 std::vector<double> diagonal_of(const csr_matrix& matrix, std::int64_t first_row) {
-    std::vector<double> diagonal;
+    std::vector<double> diagonal(static_cast<std::size_t>(matrix.rows));
     for (std::size_t row = 0, k = 0; row + 1 < matrix.row_start.size(); ++row)
         for (; k < static_cast<std::size_t>(matrix.row_start[row + 1]); ++k)
-            if (static_cast<std::size_t>(matrix.column[k] - first_row) == row) diagonal.push_back(matrix.value[k]);
+            if (static_cast<std::size_t>(matrix.column[k] - first_row) == row) diagonal[row] = matrix.value[k];
     return diagonal;
+}
+
+/// Near that of the largest b(i) / a(i,i), which may itself be out of range.
+int exponent_of_solution(std::span<const double> b, std::span<const double> diagonal, ranks& team) {
+    constexpr int none = std::numeric_limits<int>::min();
+    int own = none;
+    for (std::size_t row = 0; row < b.size(); ++row)
+        if (b[row] != 0 && diagonal[row] != 0) own = std::max(own, std::ilogb(b[row]) - std::ilogb(diagonal[row]));
+    const int largest = team.in_turn(own, [own](int& known) { known = std::max(known, own); });
+    return largest == none ? 0 : largest;
 }
 
 [[noreturn]] void refuse_range(std::string_view name, std::string_view reason) {
@@ -55,11 +65,14 @@ std::vector<T> rounded(std::span<const double> values, int exponent, std::string
 
 template <class T>
 rounded_system<T>::rounded_system(const linear_system& system, std::string_view name, ranks& team) {
-    const auto [least, greatest] = least_and_greatest(diagonal_of(system.matrix, team.rows().first), team);
+    const std::vector<double> diagonal = diagonal_of(system.matrix, team.rows().first);
+    const auto [least, greatest] = least_and_greatest(diagonal, team);
     const int a_exponent = (std::ilogb(least) + std::ilogb(greatest)) / 2;
     if (std::ldexp(least, -a_exponent) < std::numeric_limits<float>::min())
         refuse_range(name, fmt::format("the diagonal goes from {} to {}", least, greatest));
-    const int b_exponent = std::ilogb(least_and_greatest(system.b, team)[1]);
+    // Where b is large only because its rows are, as with a penalty, the rest of it must not underflow.
+    const int b_exponent = std::min(std::ilogb(least_and_greatest(system.b, team)[1]),
+                                    a_exponent + exponent_of_solution(system.b, diagonal, team));
     x_exponent_ = b_exponent - a_exponent;
     team.agree([&] { value = rounded<T>(system.matrix.value, a_exponent, name, "the matrix"); });
     team.agree([&] { b = rounded<T>(system.b, b_exponent, name, "the right-hand side"); });

@@ -83,15 +83,30 @@ void solve_until_true(timed_solver<T>& solver, const rounded_system<T>& rounded,
     for (int tries = 0; tries < most_tries; ++tries) {
         const cg_result latest = solver.solve(rounded.b, x, options);
         found.x = rounded.restore(x);
-        result = {latest.status, result.iterations + latest.iterations, relative_residual(original, found.x, team)};
-        if (latest.status == cg_status::not_positive_definite) return;
-        if (std::isinf(result.relative_residual)) result.status = cg_status::not_finite;
+        result = {latest.status, result.iterations + latest.iterations, relative_residual(original, found.x, team),
+                  latest.may_be_singular};
+        if (latest.status == cg_status::not_finite || std::isinf(result.relative_residual))
+            result = {cg_status::not_finite, result.iterations, std::numeric_limits<double>::infinity()};
+        if (result.status == cg_status::not_positive_definite) return;
+        // A small residual did not satisfy the solver, so huge rows hide the others.
+        if (tries == 0 && !latest.converged() && latest.relative_residual <= rtol) return;
         if (result.relative_residual <= rtol) result.status = cg_status::converged;
         if (result.relative_residual <= rtol || !result.converged()) return;
         options.rtol = latest.relative_residual / 2;
         if (options.max_iterations) *options.max_iterations -= latest.iterations;
     }
     result.status = cg_status::stagnated;
+}
+
+/// The solver ends no worse than its guess, but rounding has already made that worse than the one that was read.
+void keep_a_better_guess(const linear_system& original, double rtol, ranks& team, solution& found) {
+    const cg_status status = found.result.status;
+    if (status != cg_status::stagnated && status != cg_status::not_positive_definite) return;
+    if (found.result.relative_residual <= rtol) return;
+    const double residual = relative_residual(original, original.x0, team);
+    if (residual >= found.result.relative_residual) return;
+    found.x = original.x0;
+    found.result.relative_residual = residual;
 }
 
 template <class T>
@@ -102,6 +117,7 @@ solution solve_rounded(const linear_system& system, const device& where, const c
     return repeat(solver, arguments, std::ssize(system.matrix.value), team, setting_up,
                   [&](const cg_options& options, solution& found) {
                       solve_until_true(solver, rounded, system, options, team, found);
+                      if (arguments.x0) keep_a_better_guess(system, *options.rtol, team, found);
                   });
 }
 

@@ -6,8 +6,10 @@
 #include <iostream>
 #include <span>
 
-/// A symmetric matrix's columns are its rows, so either storage order will do. It must hold both triangles.
-orime::csr_view<double> view_of(Eigen::SparseMatrix<double>& a) {
+/// CSR is Eigen's row-major order. The default order would give the transpose, which differs if rows were replaced.
+using sparse_matrix = Eigen::SparseMatrix<double, Eigen::RowMajor>;
+
+orime::csr_view<double> view_of(sparse_matrix& a) {
     a.makeCompressed();
     return {std::span(a.outerIndexPtr(), a.outerIndexPtr() + a.outerSize() + 1),
             std::span(a.innerIndexPtr(), a.innerIndexPtr() + a.nonZeros()),
@@ -18,7 +20,7 @@ std::span<double> view_of(Eigen::VectorXd& v) { return {v.data(), v.data() + v.s
 
 int main() {
     const int n = 1000;
-    Eigen::SparseMatrix<double> a(n, n);
+    sparse_matrix a(n, n);
     a.reserve(Eigen::VectorXi::Constant(n, 3));
     for (int i = 0; i < n; ++i) {
         a.insert(i, i) = 2.1;

@@ -1,7 +1,10 @@
 // What a solver is put together from, on one device or on a share of the rows.
 #pragma once
 
+#include "solvers/cg/operator_survey.hpp"
 #include "solvers/cg/preconditioner.hpp"
+#include "solvers/sparse/require_symmetric.hpp"
+#include "solvers/sparse/symmetry.hpp"
 
 #include <orime/error.hpp>
 
@@ -13,15 +16,36 @@ template <real T>
 struct cg_parts {
     device_rows rows;
     product<T> multiply;
-    conditioning<T> known;
+    std::shared_ptr<const conditioning<T>> known;
+    std::shared_ptr<operator_survey<T>> survey = {}; ///< Null for a stored matrix, which cannot change.
 };
+
+/// A product may own arrays and state, which its copies then share.
+template <real T>
+product<T> as_handle(product<T> multiply) {
+    return [shared = std::make_shared<product<T>>(std::move(multiply))](
+               const array<T>& x, array<T>& y, scalar<T>& x_dot_y) { return (*shared)(x, y, x_dot_y); };
+}
+
+template <real T>
+cg_parts<T> parts_of(const device_rows& rows, product<T> stored, const array<T>& diagonal,
+                     const std::optional<std::vector<T>>& fixed, preconditioner kind) {
+    product<T> multiply = as_handle(std::move(stored));
+    auto known = std::make_shared<const conditioning<T>>(condition_stored(diagonal, fixed, multiply, rows, kind));
+    return {rows, std::move(multiply), std::move(known)};
+}
 
 template <real T>
 cg_parts<T> parts_of(const csr_view<T>& matrix, const cg_setup& setup) {
-    const checked_csr<T> checked(matrix, setup.device); // Its memory then serves the vectors.
-    const device_rows rows{setup.device, checked.rows()};
-    conditioning<T> known = condition_by_diagonal(checked.diagonal(), rows, setup.preconditioner);
-    return {rows, make_product(checked), std::move(known)};
+    std::optional<checked_csr<T>> checked(std::in_place, matrix, setup.device);
+    const device_rows rows{setup.device, checked->rows()};
+    std::optional<std::vector<T>> fixed;
+    if (!is_symmetric(*checked))
+        fixed = require_symmetric(checked->start(), checked->column(), checked->value(), {{0, rows.count}});
+    product<T> multiply = make_product(*checked);
+    const array<T> diagonal = std::move(*checked).diagonal();
+    checked.reset(); // Its memory then serves the vectors.
+    return parts_of(rows, std::move(multiply), diagonal, fixed, setup.preconditioner);
 }
 
 /// `has_diagonal` speaks for all processes, since one without rows cannot tell.
@@ -37,13 +61,15 @@ cg_parts<T> parts_of(const linear_operator<T>& matrix, const device_rows& rows, 
         if (!has_diagonal && rows.total > 0 && kind == preconditioner::jacobi)
             throw input_error("Jacobi needs the operator's diagonal; give it, or choose preconditioner::none");
     });
-    const product<T> multiply = [apply = matrix.apply](const array<T>& x, array<T>& y, scalar<T>& /*x_dot_y*/) {
-        apply(x, y);
-        return false;
-    };
-    return {rows, multiply,
-            has_diagonal ? condition_by_diagonal(array<T>(matrix.diagonal), rows, kind)
-                         : condition_by_probe(multiply, rows)};
+    const product<T> multiply =
+        as_handle<T>([apply = matrix.apply](const array<T>& x, array<T>& y, scalar<T>& /*x_dot_y*/) {
+            apply(x, y);
+            return false;
+        });
+    std::optional<array<T>> diagonal;
+    if (has_diagonal) diagonal.emplace(matrix.diagonal);
+    const auto survey = std::make_shared<operator_survey<T>>(rows, multiply, std::move(diagonal), kind);
+    return {rows, multiply, survey->latest(), survey};
 }
 
 } // namespace orime::detail

@@ -4,6 +4,7 @@
 
 #include "solvers/cg/cg_parts.hpp"
 #include "solvers/cg/refinement.hpp"
+#include "solvers/cg/solve_turn.hpp"
 
 #include <orime/data_region.hpp>
 
@@ -21,26 +22,25 @@ cg_limits limits_for(const cg_options& options, std::int64_t rows) {
     return limits;
 }
 
-template <real T>
-cg_iteration<T> make_iteration(const device_rows& rows, const product<T>& multiply, const conditioning<T>& known) {
-    if (known.jacobi_weights.size() > 0) return {rows, multiply, known.jacobi_weights, known.root_exponent};
-    return {rows, multiply, two_to_the<T>(-known.root_exponent), known.root_exponent};
-}
-
 } // namespace detail
 
 template <detail::real T>
 class cg_solver<T>::implementation {
 public:
     explicit implementation(const detail::cg_parts<T>& parts)
-        : multiply_(parts.multiply), may_be_definite_(parts.known.may_be_definite),
-          iteration_(detail::make_iteration(parts.rows, multiply_, parts.known)) {}
+        : multiply_(parts.multiply), survey_(parts.survey), system_(parts.rows) {
+        system_.adopt(multiply_, parts.known);
+        system_.build_kernels();
+    }
 
-    [[nodiscard]] const device& target() const { return iteration_.rows().device; }
+    /// The ranks of a shared solver could give their threads turns in different orders, so those do not wait.
+    [[nodiscard]] detail::solve_turn take_turn() { return {is_busy_, system_.rows().share == nullptr}; }
+
+    [[nodiscard]] const device& target() const { return system_.rows().device; }
 
     [[nodiscard]] detail::cg_limits check(std::int64_t in_b, std::int64_t in_x, bool overlap,
                                           const cg_options& options) const {
-        const detail::device_rows& rows = iteration_.rows();
+        const detail::device_rows& rows = system_.rows();
         detail::cg_limits limits{};
         rows.agree([&] {
             if (in_b != rows.count || in_x != rows.count)
@@ -54,14 +54,19 @@ public:
 
     template <class Given, class Vector>
     cg_result solve(const Given& b, Vector& x, const detail::cg_limits& limits) {
-        if (iteration_.rows().total == 0) return {};
-        return detail::refine(iteration_, b, x, limits, may_be_definite_);
+        if (system_.rows().total == 0) return {};
+        if (survey_) { // What the operator captured may have new values, or new storage.
+            survey_->update();
+            system_.adopt(multiply_, survey_->latest());
+        }
+        return detail::refinement<T, Given, Vector>(system_, b, x, limits).solve();
     }
 
 private:
-    detail::product<T> multiply_; ///< Kept, because a user's operator may own what its loops use.
-    bool may_be_definite_;
-    detail::cg_iteration<T> iteration_;
+    detail::product<T> multiply_;
+    std::shared_ptr<detail::operator_survey<T>> survey_;
+    detail::scaled_system<T> system_;
+    std::atomic<bool> is_busy_ = false;
 };
 
 template <detail::real T>
@@ -85,6 +90,7 @@ cg_solver<T>::~cg_solver() = default;
 
 template <detail::real T>
 cg_result cg_solver<T>::solve(std::span<const T> b, std::span<T> x, const cg_options& options) {
+    const detail::solve_turn turn = implementation_->take_turn();
     const std::less<const T*> before;
     const bool overlap = before(b.data(), x.data() + x.size()) && before(x.data(), b.data() + b.size());
     const detail::cg_limits limits = implementation_->check(std::ssize(b), std::ssize(x), overlap, options);
@@ -96,6 +102,7 @@ cg_result cg_solver<T>::solve(std::span<const T> b, std::span<T> x, const cg_opt
 
 template <detail::real T>
 cg_result cg_solver<T>::solve(const array<T>& b, array<T>& x, const cg_options& options) {
+    const detail::solve_turn turn = implementation_->take_turn();
     const detail::cg_limits limits = implementation_->check(b.size(), x.size(), &b == &x, options);
     return implementation_->solve(b, x, limits);
 }

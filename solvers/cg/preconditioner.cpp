@@ -1,5 +1,6 @@
 #include "solvers/cg/preconditioner.hpp"
 
+#include "solvers/cg/probe.hpp"
 #include "solvers/cg/scaling.hpp"
 
 #include <orime/error.hpp>
@@ -29,47 +30,70 @@ void refuse_faulty_entry(std::span<const T> diagonal, std::int64_t row, bool jac
 } // namespace
 
 template <real T>
-conditioning<T> condition_by_diagonal(const array<T>& diagonal, const device_rows& rows, preconditioner kind) {
-    using limits = std::numeric_limits<T>;
-    const bool jacobi = kind == preconditioner::jacobi;
-    const auto [lowest, smallest, minus_largest] = rows.with("cg_diagonal", diagonal).min([](auto i, auto diagonal) {
-        const auto entry = select(isfinite(diagonal[i]), diagonal[i], T{0});
-        return std::make_tuple(entry, select(entry == T{0}, limits::max(), abs(entry)), -abs(entry));
-    });
-    conditioning<T> found{.may_be_definite = lowest.get() > T{0}};
-    if (!found.may_be_definite) rows.agree([&] { refuse_faulty_entry(diagonal.read(), rows.first(), jacobi); });
-    found.root_exponent = root_exponent(cast<double>(std::min(smallest.get(), limits::max())),
-                                        cast<double>(std::max(-minus_largest.get(), limits::denorm_min())));
-    if (!jacobi) return found;
+definiteness check_diagonal(const array<T>& diagonal, const std::optional<array<T>>& fixed, const device_rows& rows,
+                            preconditioner kind) {
+    constexpr int positive = 1, negative = 2, faulty = 4;
+    const int signs = rows.with("cg_signs", diagonal, fixed.has_value(), fixed ? *fixed : diagonal)
+                          .reduce(op::bit_or,
+                                  [](auto i, auto diagonal, auto has_fixed, auto fixed) {
+                                      const auto sign = select(diagonal[i] > T{0}, int{positive}, int{negative});
+                                      return select(isfinite(diagonal[i]) & (diagonal[i] != T{0}),
+                                                    select(has_fixed & (fixed[i] != T{0}), 0, sign), int{faulty});
+                                  })
+                          .get();
+    if ((signs & faulty) != 0)
+        rows.agree([&] { refuse_faulty_entry(diagonal.read(), rows.first(), kind == preconditioner::jacobi); });
+    if (signs == negative) return definiteness::negative;
+    return signs == positive || signs == 0 ? definiteness::positive : definiteness::neither;
+}
 
-    found.jacobi_weights = array<T>(rows.count);
-    rows.with("cg_jacobi", two_to_the<T>(found.root_exponent), diagonal, found.jacobi_weights)
-        .run([](auto i, auto root, auto diagonal, auto weights) { weights[i] = root / diagonal[i]; });
+template <real T>
+conditioning<T> weigh_rows(const array<T>& diagonal, const device_rows& rows, preconditioner kind) {
+    const auto [least, minus_most] = rows.with("cg_diagonal", diagonal).min([](auto i, auto diagonal) {
+        const auto entry = abs(diagonal[i]);
+        return std::make_tuple(select(entry == T{0}, std::numeric_limits<T>::max(), entry), -entry);
+    });
+    const bool is_zero = !(minus_most.get() < T{0});
+    const T most = is_zero ? T{1} : -minus_most.get();
+    const double smallest = is_zero ? 1 : cast<double>(least.get());
+
+    conditioning<T> found{.root_exponent = root_exponent(smallest, cast<double>(most)),
+                          .weights = array<T>(rows.count),
+                          .spread = cast<double>(most) / smallest,
+                          .asks_for_jacobi = kind == preconditioner::jacobi};
+    found.largest_weight = std::ldexp(1.0, found.root_exponent) / smallest;
+    rows.with("cg_jacobi", two_to_the<T>(found.root_exponent), most, diagonal, found.weights)
+        .run([](auto i, auto root, auto most, auto diagonal, auto weights) {
+            weights[i] = root / select(diagonal[i] == T{0}, most, abs(diagonal[i]));
+        });
     return found;
 }
 
 template <real T>
-conditioning<T> condition_by_probe(const product<T>& multiply, const device_rows& rows) {
-    array<T> x(rows.count);
-    array<T> y(rows.count);
-    // Irregular, because a constant vector is nearly in the null space of many operators.
-    rows.with("cg_probe", rows.first(), x).run([](auto i, auto first, auto x) {
-        x[i] = cast<T>(((first + i) * 40503 + 1) % 65537 - 32768) / 65536;
-    });
-    scalar<T> unused;
-    multiply(x, y, unused);
-    const auto size =
-        cast<double>(std::clamp(rows.with("cg_probe", y).max([](auto i, auto y) { return abs(y[i]); }).get(),
-                                std::numeric_limits<T>::denorm_min(), std::numeric_limits<T>::max()));
-    return {root_exponent(size, size)};
+conditioning<T> condition_stored(const array<T>& diagonal, const std::optional<std::vector<T>>& fixed,
+                                 const product<T>& multiply, const device_rows& rows, preconditioner kind) {
+    std::optional<array<T>> fixed_rows;
+    if (fixed) fixed_rows.emplace(*fixed);
+    const definiteness sign = check_diagonal(diagonal, fixed_rows, rows, kind);
+    conditioning<T> found = weigh_rows(diagonal, rows, kind);
+    found.sign = sign;
+    found.fixed = std::move(fixed_rows);
+    found.has_penalties =
+        found.spread > least_spread_of_penalties && matrix_probe<T>(rows, multiply).has_penalties(diagonal);
+    return found;
 }
 
-template conditioning<float> condition_by_diagonal(const array<float>&, const device_rows&, preconditioner);
-template conditioning<double> condition_by_diagonal(const array<double>&, const device_rows&, preconditioner);
-template conditioning<double_float> condition_by_diagonal(const array<double_float>&, const device_rows&,
-                                                          preconditioner);
-template conditioning<float> condition_by_probe(const product<float>&, const device_rows&);
-template conditioning<double> condition_by_probe(const product<double>&, const device_rows&);
-template conditioning<double_float> condition_by_probe(const product<double_float>&, const device_rows&);
+// NOLINTBEGIN(bugprone-macro-parentheses): T is a type.
+#define ORIME_INSTANTIATE(T)                                                                                           \
+    template definiteness check_diagonal(const array<T>&, const std::optional<array<T>>&, const device_rows&,          \
+                                         preconditioner);                                                              \
+    template conditioning<T> weigh_rows(const array<T>&, const device_rows&, preconditioner);                          \
+    template conditioning<T> condition_stored(const array<T>&, const std::optional<std::vector<T>>&,                   \
+                                              const product<T>&, const device_rows&, preconditioner);
+// NOLINTEND(bugprone-macro-parentheses)
+ORIME_INSTANTIATE(float)
+ORIME_INSTANTIATE(double)
+ORIME_INSTANTIATE(double_float)
+#undef ORIME_INSTANTIATE
 
 } // namespace orime::detail

@@ -1,9 +1,8 @@
 // Solves A x = b by runs of CG, each from the true residual: CG's own recurrence drifts away from it.
 #pragma once
 
-#include "solvers/cg/iteration.hpp"
+#include "solvers/cg/pacer.hpp"
 
-#include <orime/cg.hpp>
 #include <orime/error.hpp>
 
 #include <fmt/format.h>
@@ -12,58 +11,12 @@
 
 namespace orime::detail {
 
-struct cg_limits {
-    double rtol;
-    std::int64_t iterations;
-    decltype(cg_options::monitor) monitor;
-};
-
-/// Counts a solve's iterations, and pauses its runs for the monitor.
-class cg_pacer {
-public:
-    explicit cg_pacer(const cg_limits& limits) : limits_(limits) {}
-
-    [[nodiscard]] std::int64_t iterations() const { return iterations_; }
-    [[nodiscard]] bool is_interrupted() const { return until_call_ <= 0; }
-
-    void call_monitor(double residual) {
-        if (limits_.monitor) until_call_ = limits_.monitor({iterations_, residual});
-    }
-
-    template <real T>
-    void run(cg_iteration<T>& cg, double target, T share, double squared_right_side) {
-        for (bool done = false; !done && !is_interrupted() && iterations_ < limits_.iterations;) {
-            const run_result part = cg.iterate(target, std::min(until_call_, limits_.iterations - iterations_), share);
-            done = part.done;
-            iterations_ += part.iterations;
-            until_call_ -= part.iterations;
-            if (until_call_ == 0) call_monitor(std::sqrt(cg.squared_residual() / squared_right_side));
-        }
-    }
-
-private:
-    const cg_limits& limits_;
-    std::int64_t iterations_ = 0;
-    std::int64_t until_call_ = INT64_MAX;
-};
-
 template <class Given>
 [[noreturn]] void refuse_not_finite(const device_rows& rows, const Given& vector, std::string_view name) {
     const auto first = rows.with("cg_find", rows.first(), vector).min([](auto i, auto first, auto v) {
         return select(isfinite(v[i]), INT64_MAX, first + i);
     });
     throw input_error(fmt::format("{} has NaN or infinity in row {}, counting from 1", name, first.get() + 1));
-}
-
-template <class Vector>
-void set_to_zero(const device_rows& rows, Vector& x) {
-    rows.with("cg_zero", x).run([](auto i, auto x) { x[i] = 0; });
-}
-
-inline double relative_residual(const residual_report& report) {
-    // The largest entry keeps a residual whose square underflows from passing as zero.
-    if (std::isinf(report.largest_residual)) return report.largest_residual;
-    return std::max(std::sqrt(report.squared_residual), report.largest_residual) / std::sqrt(report.squared_right_side);
 }
 
 template <real T>
@@ -75,57 +28,195 @@ const array<T>& read_only(const array<T>& x) {
     return x; // NOLINT(bugprone-return-const-ref-from-parameter): it is the caller's own array.
 }
 
-/// `may_be_definite` is false if the diagonal has already shown that A is not.
+/// One solve.
 template <real T, class Given, class Vector>
-cg_result refine(cg_iteration<T>& cg, const Given& b, Vector& x, const cg_limits& limits, bool may_be_definite) {
-    const auto epsilon = cast<double>(std::numeric_limits<T>::epsilon());
-    // Well clear of underflow, if the range of T leaves room for that.
-    const double least_target =
-        std::min(cast<double>(std::numeric_limits<T>::min()) / (epsilon * epsilon), epsilon * epsilon / 16);
+class refinement {
+public:
+    refinement(scaled_system<T>& system, const Given& b, Vector& x, const cg_limits& limits)
+        : system_(system), b_(b), x_(x), limits_(limits), pacer_(limits) {}
 
-    const auto [largest_in_b, largest_in_x] = cg.survey(b, read_only(x));
-    if (std::isinf(largest_in_b)) refuse_not_finite(cg.rows(), b, "b");
-    if (std::isinf(largest_in_x)) refuse_not_finite(cg.rows(), read_only(x), "the first guess");
-    if (largest_in_b == 0) {
-        set_to_zero(cg.rows(), x);
-        return {may_be_definite ? cg_status::converged : cg_status::not_positive_definite};
-    }
-
-    cg.begin(largest_in_b);
-    residual_report report = cg.restart(b, x, largest_in_x == 0);
-    if (may_be_definite && limits.iterations > 0 && relative_residual(report) > 1 / epsilon) {
-        set_to_zero(cg.rows(), x); // No digit of b survives beside A times this guess.
-        report = cg.restart(b, x, true);
-    }
-
-    cg_pacer pacer(limits);
-    double best = std::numeric_limits<double>::infinity();
-    for (int idle_runs = 0;;) {
-        const double residual = relative_residual(report);
-        const std::int64_t iterations = pacer.iterations();
-        if (!may_be_definite || report.curvature <= 0) return {cg_status::not_positive_definite, iterations, residual};
-        if (std::isinf(residual) || !std::isfinite(report.curvature))
-            return {cg_status::not_finite, iterations, std::numeric_limits<double>::infinity()};
-        if (residual <= limits.rtol) return {cg_status::converged, iterations, residual};
-        if (iterations == limits.iterations) return {cg_status::iteration_limit, iterations, residual};
-        if (iterations == 0) pacer.call_monitor(residual);
-        if (pacer.is_interrupted()) return {cg_status::interrupted, iterations, residual};
-        // At the floor that rounding sets, each run lands somewhere else. Near the tolerance, more tries may pay.
-        if (residual < best / 2) {
-            best = residual;
-            idle_runs = 0;
-        } else if (++idle_runs > (residual < 4 * limits.rtol ? 16 : 1)) {
-            return {cg_status::stagnated, iterations, residual};
+    cg_result solve() {
+        const auto [largest_in_b, largest_in_x] = system_.begin(b_, read_only(x_));
+        if (std::isinf(largest_in_b)) refuse_not_finite(system_.rows(), b_, "b");
+        if (std::isinf(largest_in_x)) refuse_not_finite(system_.rows(), read_only(x_), "the first guess");
+        const bool may_be_definite = system_.known().sign != definiteness::neither;
+        if (largest_in_b == 0) {
+            system_.set_to_zero(x_);
+            return {may_be_definite ? cg_status::converged : cg_status::not_positive_definite};
         }
-        // Whole corrections of an ulp or so can swing x between two values for ever.
-        const T share = idle_runs % 2 == 0 ? T{1} : T{0.75};
 
-        // One run cannot gain more digits than T has.
-        const double target = std::max({limits.rtol * limits.rtol * report.squared_right_side,
-                                        epsilon * epsilon * report.squared_residual, least_target});
-        pacer.run(cg, target, share, report.squared_right_side);
-        report = cg.restart(b, x, false);
+        is_weighted_ = system_.known().has_huge_rows() && system_.may_hide_rows();
+        note(system_.measure(b_, x_, largest_in_x == 0, false));
+        if (!may_be_definite) return {cg_status::not_positive_definite, 0, report_.relative};
+        if (limits_.iterations > 0 && report_.relative > 1 / epsilon_) {
+            system_.set_to_zero(x_); // No digit of b survives beside A times this guess.
+            note(system_.measure(b_, x_, true, false));
+        }
+        is_best_ = true;
+        at_first_ = report_.relative;
+        if (limits_.iterations > 0 && system_.known().fixed && !has_converged()) {
+            system_.fix_unknowns(b_, x_, true);
+            note(system_.measure(b_, x_, false, false));
+        }
+
+        const cg_status status = iterate();
+        if (status == cg_status::converged) return {status, pacer_.iterations(), report_.relative};
+        return salvage(status);
     }
-}
+
+private:
+    static constexpr double infinity = std::numeric_limits<double>::infinity();
+
+    /// What it takes to reach the low points of the first run again, as CG repeats its bits.
+    struct first_run {
+        array<T> guess;
+        std::int64_t iterations;
+        std::vector<double> lows; ///< Values of cg_state::rr, in their order.
+    };
+
+    /// What must come within the tolerance.
+    [[nodiscard]] double error_of(const residual_report& report) const {
+        return is_weighted_ ? std::max(report.relative, report.weighted) : report.relative;
+    }
+
+    /// Takes the report of a new x. While x is not the best so far, the system has kept that one.
+    void note(const residual_report& report) {
+        report_ = report;
+        is_best_ = error_of(report) < error_of(best_);
+        if (is_best_) best_ = report;
+    }
+
+    /// If huge rows turn out to hide the others, the weighted residual counts from here on. Matrices that are merely
+    /// ill scaled leave it up to some hundreds of times above the plain one.
+    bool has_converged() {
+        const double rtol = limits_.rtol;
+        const double most = std::clamp(0.05, 500 * rtol, 2000 * rtol); // Hidden rows leave it at a tenth or so.
+        if (!is_weighted_ && report_.relative <= rtol &&
+            report_.weighted > std::clamp(1e5 * report_.relative, rtol, most)) {
+            is_weighted_ = true;
+            first_run_.reset();
+            last_gain_ = infinity;
+            if (!is_best_) note(report_);
+        }
+        return error_of(report_) <= rtol;
+    }
+
+    cg_status iterate() {
+        for (int idle_runs = 0;;) {
+            if (report_.curvature <= 0) return cg_status::not_positive_definite;
+            if (std::isinf(report_.relative) || !std::isfinite(report_.curvature)) return cg_status::not_finite;
+            if (has_converged()) return cg_status::converged;
+            if (pacer_.iterations() == limits_.iterations) return cg_status::iteration_limit;
+            if (pacer_.iterations() == 0) pacer_.call_monitor(report_.relative);
+            if (pacer_.is_interrupted()) return cg_status::interrupted;
+            // At the floor that rounding sets, each run lands somewhere else. Near the tolerance, more tries may pay.
+            // A weighted run may be spent on the huge rows alone.
+            const double error = error_of(report_);
+            if (error < last_gain_ / 2) {
+                last_gain_ = error;
+                idle_runs = 0;
+            } else if (++idle_runs > (error < 4 * limits_.rtol ? 16 : is_weighted_ ? 3 : 1)) {
+                return cg_status::stagnated;
+            }
+            // Whole corrections of an ulp or so can swing x between two values for ever.
+            run(idle_runs % 2 == 0 || is_weighted_ ? T{1} : T{0.75});
+        }
+    }
+
+    void run(T share) {
+        // Well clear of underflow, if the range of T leaves room for that.
+        const double least_target =
+            std::min(cast<double>(std::numeric_limits<T>::min()) / (epsilon_ * epsilon_), epsilon_ * epsilon_ / 16);
+        system_.start(is_weighted_);
+        // One run cannot gain more digits than T has. A weighted one starts with r at the size of root.
+        const double target = is_weighted_ ? std::max(system_.target_for_both(limits_.rtol), epsilon_ * epsilon_)
+                                           : std::max({limits_.rtol * limits_.rtol * report_.squared_right_side,
+                                                       epsilon_ * epsilon_ * report_.squared_residual, least_target});
+        const bool is_first = pacer_.iterations() == 0;
+        const double before = report_.relative;
+        pacer_.run(system_, target, share);
+        note(system_.measure(b_, x_, false, is_best_));
+
+        if (!is_first || is_weighted_ || report_.relative <= limits_.rtol) return;
+        std::vector<double> lows;
+        if (relative_at(report_.dip) < 0.99 * before) lows.push_back(report_.dip);
+        if (report_.curvature <= 0 && report_.least < report_.dip && relative_at(report_.least) < 0.99 * before)
+            lows.push_back(report_.least);
+        if (lows.empty()) return;
+        first_run_.emplace(first_run{array<T>(system_.rows().count), pacer_.iterations(), std::move(lows)});
+        system_.assign(first_run_->guess, system_.kept());
+    }
+
+    [[nodiscard]] double relative_at(double rr) const { return std::sqrt(rr / report_.squared_right_side); }
+
+    /// Leaves in x the best that a failed solve has seen. On a singular system that b does not suit, the residual
+    /// falls to the part of b that no x can give, and then x grows without bound along the null space.
+    cg_result salvage(cg_status status) {
+        const double direction = report_.curvature <= 0 ? system_.quotient_of_direction(report_.curvature) : -infinity;
+        const bool is_x_null = std::abs(system_.quotient_of_solution()) <= 4 * epsilon_ && !is_weighted_;
+        const bool was_cut_short = status == cg_status::iteration_limit || status == cg_status::interrupted;
+        if (status == cg_status::interrupted) first_run_.reset(); // There is no time to go back to it.
+        if (was_cut_short && !has_diverged() && !(is_x_null && first_run_))
+            return {status, pacer_.iterations(), report_.relative};
+
+        if (first_run_) {
+            // An x that has grown along the null space has lost digits, even where its residual is as good.
+            double allowance = is_x_null ? 10 : 0.5;
+            for (const double low : first_run_->lows)
+                if (relative_at(low) < allowance * best_.relative && go_back_to(*first_run_, low, allowance))
+                    allowance = 0.5;
+        }
+        if (!is_best_) system_.restore(x_);
+
+        cg_result result{status, pacer_.iterations(), best_.relative};
+        // A singular matrix that was written with six digits may be indefinite by as much.
+        result.may_be_singular = was_cut_short || is_x_null || direction >= -std::max(1e-6, 16 * epsilon_);
+        if (status == cg_status::not_finite) result.relative_residual = infinity;
+        if (status == cg_status::not_positive_definite && direction >= -16 * epsilon_ && best_.relative < 1)
+            result.status = cg_status::stagnated; // The curvature was zero but for rounding, and A is not to blame.
+        if (status == cg_status::stagnated && best_.relative <= limits_.rtol && best_.weighted <= 100 * limits_.rtol)
+            result = {cg_status::converged, result.iterations, best_.relative}; // No row is hidden at that floor.
+        return result;
+    }
+
+    /// CG's residual may well rise while its error falls, so this asks for a steep rise from a good x, or a vast one.
+    [[nodiscard]] bool has_diverged() const {
+        double good = error_of(best_);
+        // A recurrence goes on falling below the floor of the true residual, so it has to confirm the rise.
+        if (first_run_ && first_run_->iterations == pacer_.iterations() &&
+            system_.updated_residual() > report_.relative / 2)
+            good = std::min(good, relative_at(first_run_->lows.front()));
+        return error_of(report_) > good * (good <= 1e-2 ? 100 : 1e6);
+    }
+
+    /// Repeats the run as far as `low`. That x becomes the best if its residual is below `allowance` times the best
+    /// one's, and below the guess's.
+    bool go_back_to(const first_run& repeated, double low, double allowance) {
+        if (is_best_) system_.measure(b_, x_, false, true);
+        system_.assign(x_, repeated.guess);
+        if (system_.known().fixed) system_.fix_unknowns(b_, x_, false);
+        system_.measure(b_, x_, false, false);
+        system_.start(false);
+        system_.iterate(low * (1 + 1e-6), repeated.iterations, T{1}); // A double may have rounded it down.
+        const residual_report again = system_.measure(b_, x_, false, false);
+        is_best_ = again.relative < std::min(allowance * best_.relative, at_first_);
+        if (is_best_) best_ = again;
+        return is_best_;
+    }
+
+    scaled_system<T>& system_;
+    const Given& b_;
+    Vector& x_;
+    const cg_limits& limits_;
+    cg_pacer pacer_;
+    double epsilon_ = cast<double>(std::numeric_limits<T>::epsilon());
+    residual_report report_; ///< Of x.
+    residual_report best_{infinity, infinity};
+    bool is_best_ = true;
+    bool is_weighted_ = false;
+    double at_first_ = infinity;  ///< The relative residual of the guess.
+    double last_gain_ = infinity; ///< The error after the last run that halved it.
+    std::optional<first_run> first_run_;
+};
 
 } // namespace orime::detail

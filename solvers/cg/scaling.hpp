@@ -23,6 +23,9 @@ struct power_of_two {
     T second;
 };
 
+/// As std::ilogb, but 0 for zero, infinity and NaN, so that sums of exponents cannot overflow.
+inline int exponent_of(double value) { return std::isfinite(value) && value != 0 ? std::ilogb(value) : 0; }
+
 /// The exponent of the square root of A's typical size, given the range of its diagonal. Both must be positive.
 inline int root_exponent(double smallest, double largest) { return (std::ilogb(smallest) + std::ilogb(largest)) / 4; }
 

@@ -19,6 +19,9 @@ public:
     [[nodiscard]] array<T> diagonal() && { return std::move(diagonal_); }
 
 private:
+    template <real U>
+    friend bool is_symmetric(const checked_csr<U>& matrix);
+
     void sort_rows();
     void take_diagonal();
 
@@ -26,6 +29,7 @@ private:
     std::vector<T> own_value_;
     std::optional<data_region> value_region_;
     array<T> diagonal_;
+    mutable std::optional<bool> is_symmetric_; ///< Both the solver and some formats ask.
 };
 
 extern template class checked_csr<float>;

@@ -31,8 +31,11 @@ constexpr auto count_matched = [](auto i, auto start, auto column, auto value) {
 template <real T>
 bool is_symmetric(const checked_csr<T>& matrix) {
     const device_rows rows{matrix.target(), matrix.rows()};
-    return rows.with("symmetry", matrix.start(), matrix.column(), matrix.value()).sum(count_matched).get() ==
-           matrix.start().back();
+    if (!matrix.is_symmetric_)
+        matrix.is_symmetric_ =
+            rows.with("symmetry", matrix.start(), matrix.column(), matrix.value()).sum(count_matched).get() ==
+            matrix.start().back();
+    return *matrix.is_symmetric_;
 }
 
 template bool is_symmetric(const checked_csr<float>&);

@@ -1,4 +1,4 @@
-// Whether a format may keep only half of a matrix.
+// Exact symmetry, found on the device. It lets a format keep half of a matrix, and spares the host its own check.
 #pragma once
 
 #include "solvers/sparse/checked_csr.hpp"

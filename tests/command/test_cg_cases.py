@@ -1,6 +1,8 @@
 """Small systems on which other CG programs have failed, on every device."""
 
-from support import DEVICES, SMALL, CommandTest
+import math
+
+from support import DEVICES, SMALL, CommandTest, parse_json
 
 SETTINGS = [["--device", device, "--preconditioner", name] for device in DEVICES for name in ("jacobi", "none")]
 
@@ -32,6 +34,64 @@ class Cases(CommandTest):
                 self.assertEqual(run.returncode, 1)
                 self.assertIn("not_positive_definite", run.stdout)
                 self.assertIn("a.mtx: the matrix is not positive definite", run.stderr)
+
+    def assert_solves(self, rows, b, expected):
+        system = [self.write_matrix(rows), "--rhs", self.write_vector(b), "--out", "x.mtx"]
+        for precision in "double", "float", "double-float":
+            for name in "jacobi", "none":
+                with self.subTest(rows=rows, precision=precision, preconditioner=name):
+                    self.solve(*system, "--precision", precision, "--preconditioner", name, "--device", DEVICES[-1])
+                    for found, right in zip(self.solution(), expected):
+                        self.assertAlmostEqual(found, right, delta=1e-5)
+
+    def test_a_boundary_value_held_by_a_penalty(self):
+        for penalty in 1e6, 1e30, 1e60:
+            rows = [[penalty, -1, None, None], [-1, 2, -1, None], [None, -1, 2, -1], [None, None, -1, 2]]
+            self.assert_solves(rows, [penalty, 0, 0, 0], [1, 0.75, 0.5, 0.25])
+            self.assert_solves(rows, [penalty, 0, 0, 1], [1, 1, 1, 1])
+
+    def test_rows_that_a_penalty_hides_have_not_converged(self):
+        system = [self.write_matrix([[1e30, -1], [-1, 2]]), "--rhs", self.write_vector([1e30, 0])]
+        guess = self.write_vector([1, 0], "x0.mtx")
+        for precision in "double", "float":
+            options = ["--x0", guess, "--max-iterations", 0, "--precision", precision, "--device", DEVICES[-1]]
+            self.solve(*system, *options, code=1)
+
+    def test_rows_of_the_identity_with_their_columns_left_in(self):
+        for sign in 1, -1:
+            self.assert_solves([[1, None, None], [-sign, 2 * sign, -sign], [None, None, 1]], [1, 0, 3], [1, 2, 3])
+
+    def test_a_negative_definite_matrix(self):
+        self.assert_solves([[-4, -1], [-1, -3]], [-6, -7], [1, 2])
+
+    def test_an_inconsistent_neumann_problem(self):
+        rows, b = [[1, -1, 0], [-1, 2, -1], [0, -1, 1]], [1, 0, -0.999999]
+        system = [self.write_matrix(rows), "--rhs", self.write_vector(b), "--out", "x.mtx", "--device", DEVICES[-1]]
+
+        def fail(*options):
+            run = self.orime("cg", *system, *options, "--json")
+            self.assertEqual(run.returncode, 1)
+            terms = [right - sum(a * x for a, x in zip(row, self.solution())) for row, right in zip(rows, b)]
+            residual = math.hypot(*terms) / math.hypot(*b)
+            self.assertAlmostEqual(parse_json(run.stdout)["relative_residual"], residual, delta=1e-12)
+            return residual, run.stderr
+
+        for name in "jacobi", "none":
+            first, message = fail("--preconditioner", name)
+            self.assertLess(first, 2e-6)
+            self.assertRegex(message, "a.mtx: not converged; .*singular, and b inconsistent")
+            for precision in "double", "float":
+                again, _ = fail("--preconditioner", name, "--x0", "x.mtx", "--precision", precision, "--rtol", 1e-8)
+                self.assertLessEqual(again, first * (1 + 1e-6))
+
+    def test_rows_that_sum_to_zero_need_a_right_hand_side(self):
+        for rows in (
+            [[0.1, -0.1, None], [-0.1, 0.3, -0.2], [None, -0.2, 0.2]],
+            [[1, -1], [-1, 1]],
+            [[0.333334, -0.333333], [-0.333333, 0.333332]],
+        ):
+            self.assert_refused(["cg", self.write_matrix(rows)], "a.mtx", "rows sum to zero", "--rhs")
+        self.solve(self.write_matrix([[1.000001, -1], [-1, 1.000001]]))
 
     def test_jacobi_names_a_zero_diagonal(self):
         for zero in 0, None:

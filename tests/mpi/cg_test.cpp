@@ -31,6 +31,23 @@ TEST_CASE("CG over ranks has the bits of one device, with two reductions in an i
     }
 }
 
+TEST_CASE("penalties, replaced rows and a singular system end over ranks as on one device") {
+    const cg_test::known_system neumann{cg_test::square_mesh(18).assembled(), cg_test::source_and_sink(324, 1e-3), {}};
+    for (const auto& system : {cg_test::with_penalty(18, 1e30), cg_test::with_replaced_rows(18), neumann}) {
+        reals expected(system.b.size());
+        const orime::cg_result alone =
+            orime::cg_solver<double>(system.a.view()).solve(system.b, expected, {.rtol = 1e-6});
+        CHECK(alone.converged() == !system.solution.empty());
+        const mpi::partition rows(mpi::communicator(), std::ssize(expected));
+        reals x = own_part(reals(expected.size()), rows);
+        const orime::cg_result result = mpi::make_cg_solver(rows, own_rows(system.a, rows).view())
+                                            .solve(own_part(system.b, rows), x, {.rtol = 1e-6});
+        CHECK((result.status == alone.status && result.may_be_singular == alone.may_be_singular));
+        CHECK(result.iterations == alone.iterations);
+        CHECK_SAME(x, own_part(expected, rows));
+    }
+}
+
 TEST_CASE("an operator over ranks needs no diagonal") {
     const reals diagonal = [] {
         reals values = cg_test::random_vector(600);
@@ -69,6 +86,11 @@ TEST_CASE("all ranks refuse one rank's bad rows, by their numbers in the whole")
         };
         CHECK_ERROR(input_error, "is 700, but a matrix of 700 rows", with_last_entry(700, 1));
         CHECK_ERROR(input_error, "inf in row 700, column 4", with_last_entry(3, infinity));
+        CHECK_ERROR(input_error, "entry (700, 4) is 2, but entry (4, 700) is 0", [&] {
+            cg_test::matrix<double> a = identity;
+            a.value[3] = 5, a.column.back() = 3, a.value.back() = 2;
+            return mpi::make_cg_solver(rows, own_rows(a, rows).view());
+        }());
         CHECK_ERROR(input_error, "zero in row 700", with_last_entry(699, 0));
 
         orime::cg_solver<double> solver = with_last_entry(699, 1);

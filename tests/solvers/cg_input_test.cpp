@@ -81,6 +81,25 @@ TEST_CASE("a malformed matrix gets an error that says where") {
                          doctest::Contains("column[0] is 4294967296"), orime::input_error);
 }
 
+TEST_CASE("an unsymmetric matrix gets an error that names an entry and the likely cause") {
+    check_refused(dense({{4, 1}, {2, 3}}), "entry (1, 2) is 1, but entry (2, 1) is 2");
+    check_refused({{0, 1, 3, 5}, {0, 0, 1, 1, 2}, {9, -1, 9, -1, 9}}, "only its lower triangle");
+    check_refused(dense({{4, 0, -1}, {0, 4, -1}, {0, 0, 4}}), "only its upper triangle"); // It looks like a fixed row.
+    check_refused(dense({{1, -1, 0}, {0, 2, -1}, {0, -1, 2}}), "a column that was cleared without its row");
+    check_refused({{0, 3, 5}, {1, 0, 1, 0, 1}, {1, 4, 1, 1, 3}}, "entry (1, 2) is 2, but entry (2, 1) is 1");
+    CHECK_THROWS_WITH_AS(orime::cg_solver<float>{dense<float>({{4, 0.1F}, {0.2F, 3}}).view()},
+                         doctest::Contains("is 0.1, but"), orime::input_error);
+}
+
+TEST_CASE_TEMPLATE("a matrix that rounding has left unsymmetric is solved", T, float, double) {
+    matrix<T> a = random_definite<T>(300);
+    for (std::size_t k = 0; k < a.value.size(); k += 3) a.value[k] *= 1 + 3 * std::numeric_limits<T>::epsilon();
+    const std::vector<T> b = random_vector<T>(a.rows());
+    std::vector<T> x(b.size());
+    CHECK(orime::cg_solver<T>(a.view()).solve(b, x).converged());
+    CHECK(a.relative_residual(b, x) <= orime::cg_solver<T>::default_rtol);
+}
+
 TEST_CASE("bad vectors and options get an error, and x is untouched") {
     orime::cg_solver<double> solver(dense({{4, 1}, {1, 3}}).view());
     const auto refuses = [&](const vector& b, vector x, const orime::cg_options& options, const char* cause) {

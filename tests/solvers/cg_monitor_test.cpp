@@ -1,7 +1,11 @@
 // Watching a solve, and stopping it.
 #include "cg_systems.hpp"
 
+#include <orime/error.hpp>
+
 #include <doctest/doctest.h>
+
+#include <thread>
 
 namespace {
 
@@ -50,4 +54,33 @@ TEST_CASE_FIXTURE(monitored_system, "a monitor's exception reaches the caller, a
     CHECK_THROWS_AS(solver.solve(b, x, {.monitor = object}), std::range_error);
     CHECK(solver.solve(b, x).converged());
     CHECK(a.relative_residual(b, x) <= 1e-8);
+}
+
+TEST_CASE_FIXTURE(monitored_system, "a monitor may use another solver, but not its own") {
+    orime::cg_solver<double> other(a.view());
+    std::vector<double> inner(200);
+    const auto using_solver = [&](orime::cg_solver<double>& used) {
+        return orime::cg_options{.monitor = [&](const orime::cg_progress&) { return used.solve(b, inner), 1000; }};
+    };
+    CHECK_THROWS_WITH_AS(solver.solve(b, x, using_solver(solver)), doctest::Contains("a solver of its own"),
+                         orime::input_error);
+    CHECK(solver.solve(b, x, using_solver(other)).converged());
+    CHECK(x == inner);
+}
+
+TEST_CASE_FIXTURE(monitored_system, "threads that share a solver get the bits that they would get alone") {
+    // The monitor lets go of the runtime after each iteration, so that the other thread could come in between.
+    const orime::cg_options options{.max_iterations = 10,
+                                    .monitor = [](const orime::cg_progress&) { return std::this_thread::yield(), 1; }};
+    const auto solutions = [&](unsigned first_seed) {
+        std::vector<std::vector<double>> all;
+        for (unsigned seed = first_seed; seed < first_seed + 5; ++seed)
+            solver.solve(cg_test::random_vector(200, seed), all.emplace_back(200), options);
+        return all;
+    };
+    std::vector<std::vector<double>> theirs;
+    std::thread other([&] { theirs = solutions(10); });
+    const std::vector<std::vector<double>> ours = solutions(20);
+    other.join();
+    CHECK((theirs == solutions(10) && ours == solutions(20)));
 }

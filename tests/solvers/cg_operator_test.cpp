@@ -52,8 +52,7 @@ TEST_CASE("an operator gives the bits of its stored matrix, at any scale") {
 }
 
 TEST_CASE("a bad operator fails within one iteration") {
-    const std::pair<double, orime::cg_status> cases[] = {{-1, orime::cg_status::not_positive_definite},
-                                                         {0, orime::cg_status::not_positive_definite},
+    const std::pair<double, orime::cg_status> cases[] = {{0, orime::cg_status::not_positive_definite},
                                                          {std::nan(""), orime::cg_status::not_finite},
                                                          {HUGE_VAL, orime::cg_status::not_finite}};
     for (const auto& each : cases) {
@@ -63,6 +62,58 @@ TEST_CASE("a bad operator fails within one iteration") {
         CHECK(result.status == each.second);
         CHECK(result.iterations <= 1);
     }
+}
+
+TEST_CASE("an operator is solved as it is at each solve, whatever has become of what it captured") {
+    for (const preconditioner kind : {preconditioner::jacobi, preconditioner::none}) {
+        double factor = 1;
+        orime::array<double> entries(vector(rows, 2.0)), other(vector(rows, 5.0));
+        const auto apply = [&](const orime::array<double>& x, orime::array<double>& y) {
+            orime::loop(rows).with(factor, entries, x, y).run([](auto i, auto factor, auto entries, auto x, auto y) {
+                y[i] = factor * entries[i] * x[i];
+            });
+        };
+        // The diagonal is gone before the first solve.
+        orime::cg_solver<double> solver(orime::linear_operator<double>{rows, apply, vector(rows, 2.0)}, {kind});
+        const auto check_solves = [&] {
+            const vector expected = random_vector(rows);
+            vector b = entries.to_vector(), x(rows);
+            for (std::size_t i = 0; i < b.size(); ++i) b[i] *= factor * expected[i];
+            CHECK(solver.solve(b, x).converged());
+            CHECK(distance(x, expected) < 1e-6);
+        };
+        check_solves();
+        for (const double next : {3.0, -1e200, 1e-200, 1.0}) factor = next, check_solves();
+        std::swap(entries, other);
+        check_solves();
+        entries = orime::array<double>(vector(rows, 7.0));
+        check_solves();
+        entries.write()[5] = 1e30;
+        check_solves();
+    }
+}
+
+TEST_CASE("an operator that is not symmetric is refused, at the set-up or at the solve, and x is untouched") {
+    double wind = 0;
+    const orime::linear_operator<double> a{
+        rows, [&](const orime::array<double>& x, orime::array<double>& y) {
+            orime::loop(orime::range(1, rows - 1)).with(wind, x, y).run([](auto i, auto wind, auto x, auto y) {
+                y[i] = 2.5 * x[i] - x[i - 1] - (1 + orime::select(i == 300, wind, 0.0)) * x[i + 1];
+            });
+        }};
+    // The first and the last row are never written, which is harmless while b is zero there.
+    vector b = random_vector(rows), x(rows);
+    b.front() = b.back() = 0;
+    orime::cg_solver<double> solver(a, {preconditioner::none});
+    CHECK(solver.solve(b, x).converged());
+    const vector solved = x;
+    wind = 0.1;
+    CHECK_THROWS_WITH_AS(solver.solve(b, x), doctest::Contains("not symmetric"), orime::input_error);
+    CHECK(x == solved);
+    CHECK_THROWS_WITH_AS(orime::cg_solver<double>(a, {preconditioner::none}), doctest::Contains("not symmetric"),
+                         orime::input_error);
+    wind = 0;
+    CHECK(solver.solve(b, x).iterations == 0);
 }
 
 TEST_CASE("an incomplete operator is refused") {

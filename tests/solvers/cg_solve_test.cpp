@@ -105,12 +105,12 @@ TEST_CASE("a system of no rows is solved") {
     CHECK(orime::cg_solver<double>(matrix<double>{}.view()).solve(none, none).converged());
 }
 
-TEST_CASE("a matrix that is not positive definite is never a success") {
+TEST_CASE("a matrix that is not definite is never a success") {
     const std::pair<matrix<double>, vector> systems[] = {{dense({{2, 0}, {0, -1}}), {1, 2}},
                                                          {dense({{2, 0}, {0, -1}}), {1, 0}},
                                                          {dense({{1, 2}, {2, 1}}), {1, 0}},
                                                          {dense({{1, 1}, {1, 1}}), {1, -1}},
-                                                         {dense({{-4, -1}, {-1, -3}}), {6, 7}}};
+                                                         {dense({{-1, 2}, {2, -1}}), {1, 0}}};
     for (const auto& system : systems) {
         for (const preconditioner kind : {preconditioner::jacobi, preconditioner::none}) {
             vector x(2);

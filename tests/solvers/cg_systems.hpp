@@ -3,6 +3,7 @@
 
 #include <orime/cg.hpp>
 
+#include <array>
 #include <cmath>
 #include <map>
 #include <random>
@@ -89,6 +90,100 @@ std::vector<T> random_vector(std::size_t size, unsigned seed = 1) {
     std::vector<T> values(size);
     for (T& value : values) value = static_cast<T>(random() % 20001) / 10007 - 1;
     return values;
+}
+
+/// The largest difference.
+inline double distance(const std::vector<double>& x, const std::vector<double>& y) {
+    double largest = 0;
+    for (std::size_t i = 0; i < x.size(); ++i)
+        if (!(std::abs(x[i] - y[i]) <= largest)) largest = std::isnan(x[i]) ? HUGE_VAL : std::abs(x[i] - y[i]);
+    return largest;
+}
+
+/// Linear finite elements for the Laplacian on a square of side x side jiggled nodes, with no boundary condition.
+/// Its rows sum to zero but for rounding, and it reproduces linear functions.
+struct square_mesh {
+    explicit square_mesh(int nodes_on_side) : side(nodes_on_side), entries(static_cast<std::size_t>(side * side)) {
+        std::mt19937 random(7);
+        const auto jiggle = [&] { return static_cast<double>(random() % 1000) / 3001; };
+        for (int node = 0; node < side * side; ++node) {
+            const int row = node / side;
+            x.push_back((node % side + jiggle()) / side);
+            y.push_back((row + jiggle()) / side);
+        }
+        const auto n = static_cast<std::size_t>(side);
+        for (std::size_t node = 0; node + n < n * n; ++node) {
+            if (node % n == n - 1) continue;
+            add_triangle({node, node + 1, node + n});
+            add_triangle({node + 1, node + n + 1, node + n});
+        }
+    }
+
+    [[nodiscard]] bool is_on_boundary(int node) const {
+        return node < side || node >= side * (side - 1) || node % side == 0 || node % side == side - 1;
+    }
+
+    [[nodiscard]] matrix<double> assembled() const {
+        matrix<double> a;
+        for (const auto& row : entries) a.add_row(row);
+        return a;
+    }
+
+    void add_triangle(const std::array<std::size_t, 3>& corner) {
+        std::array<double, 3> dx{}, dy{};
+        for (std::size_t k = 0; k < 3; ++k) {
+            dx[k] = x[corner[(k + 1) % 3]] - x[corner[(k + 2) % 3]];
+            dy[k] = y[corner[(k + 1) % 3]] - y[corner[(k + 2) % 3]];
+        }
+        const double twice_area = std::abs(dx[0] * dy[1] - dx[1] * dy[0]);
+        for (std::size_t k = 0; k < 3; ++k)
+            for (std::size_t l = 0; l < 3; ++l)
+                entries[corner[k]][static_cast<int>(corner[l])] += (dx[k] * dx[l] + dy[k] * dy[l]) / (2 * twice_area);
+    }
+
+    int side;
+    std::vector<std::map<int, double>> entries;
+    std::vector<double> x, y;
+};
+
+struct known_system {
+    matrix<double> a;
+    std::vector<double> b, solution;
+};
+
+/// The mesh with the boundary values of 1 + x - 2 y. `hold(node, row)` changes a boundary row, and gives the factor of
+/// the value in b.
+template <class Hold>
+known_system dirichlet_problem(int side, const Hold& hold) {
+    square_mesh mesh(side);
+    known_system system;
+    for (std::size_t i = 0; i < mesh.x.size(); ++i) {
+        const auto node = static_cast<int>(i);
+        system.solution.push_back(1 + mesh.x[i] - 2 * mesh.y[i]);
+        system.b.push_back(mesh.is_on_boundary(node) ? hold(node, mesh.entries[i]) * system.solution[i] : 0);
+    }
+    system.a = mesh.assembled();
+    return system;
+}
+
+inline known_system with_penalty(int side, double penalty) {
+    return dirichlet_problem(side, [&](int node, auto& row) { return row[node] = penalty * (1 + node % 7); });
+}
+
+/// The rows keep their stored zeros, and their diagonals have both signs.
+inline known_system with_replaced_rows(int side) {
+    return dirichlet_problem(side, [](int node, auto& row) {
+        for (auto& entry : row) entry.second = 0;
+        return row[node] = node % 3 - 0.7;
+    });
+}
+
+/// A b for the bare mesh, whose sum is `net`, where it should be zero.
+inline std::vector<double> source_and_sink(std::size_t rows, double net) {
+    std::vector<double> b(rows);
+    b.front() = 1;
+    b.back() = net - 1;
+    return b;
 }
 
 } // namespace cg_test

@@ -1,4 +1,4 @@
-// The conjugate gradient method for symmetric positive definite systems A x = b.
+// The conjugate gradient method for symmetric definite systems A x = b.
 #pragma once
 
 #include <orime/array.hpp>
@@ -36,7 +36,8 @@ struct cg_progress {
 };
 
 struct cg_options {
-    /// Converged means |b - A x| <= rtol |b|. The default is 1e-4 in float, and else 1e-8.
+    /// Converged means |b - A x| <= rtol |b|, and that no huge rows hide the others from that test.
+    /// The default is 1e-4 in float, and else 1e-8.
     std::optional<double> rtol = {};
     /// The default is 20 times the number of rows.
     std::optional<std::int64_t> max_iterations = {};
@@ -48,10 +49,10 @@ struct cg_options {
 enum class cg_status {
     converged,
     iteration_limit,
-    not_positive_definite,
-    stagnated,  ///< Rounding keeps the true residual above the tolerance.
-    not_finite, ///< x is too large for its type, or the operator gave NaN or infinity.
-    interrupted ///< The monitor returned 0.
+    not_positive_definite, ///< Nor is it negative definite.
+    stagnated,             ///< Rounding, or a singular system, keeps the true residual above the tolerance.
+    not_finite,            ///< x is too large for its type, or the operator gave NaN or infinity.
+    interrupted            ///< The monitor returned 0.
 };
 
 /// The enumerator's name, such as "iteration_limit".
@@ -62,6 +63,8 @@ struct cg_result {
     std::int64_t iterations = 0;
     /// The true |b - A x| / |b| of the x returned: 0 if b is zero, infinity if the status is not_finite.
     double relative_residual = 0;
+    /// The solve failed along a vector that A takes almost to zero: A may be singular, and b inconsistent with it.
+    bool may_be_singular = false;
 
     [[nodiscard]] bool converged() const { return status == cg_status::converged; }
 };
@@ -70,14 +73,15 @@ struct cg_result {
 template <detail::real T>
 struct linear_operator {
     std::int64_t rows = 0;
-    /// Launches the loops that set y = A x, on the solver's device. They are recorded, so the rules of
-    /// orime::record hold, and what they use must outlive the solver.
+    /// Launches the loops that set y = A x, on the solver's device. Each solve records them afresh, so the rules of
+    /// orime::record hold, and what the function captures must outlive the solver.
     std::function<void(const array<T>& x, array<T>& y)> apply;
-    /// Needed for Jacobi preconditioning only.
+    /// Needed for Jacobi preconditioning only. The set-up copies it, and the solver rescales it if A changes.
     std::span<const T> diagonal = {};
 };
 
-/// The constructor does the set-up, which any number of solves then share. It copies the matrix.
+/// The constructor does the set-up, which any number of solves then share. It copies the matrix, and throws
+/// input_error if that is not symmetric. Threads that solve at once take turns.
 template <detail::real T>
 class cg_solver {
 public:
@@ -90,7 +94,7 @@ public:
     cg_solver& operator=(cg_solver&&) noexcept;
     ~cg_solver();
 
-    /// x holds the first guess on entry and the last iterate on return.
+    /// x holds the first guess on entry. After a breakdown it holds the best iterate, and else the last.
     cg_result solve(std::span<const T> b, std::span<T> x, const cg_options& options = {});
     /// The same, with b and x staying on the device.
     cg_result solve(const array<T>& b, array<T>& x, const cg_options& options = {});

@@ -73,6 +73,12 @@ class Ranks(HostTest):
             self.assert_same_as_alone([matrix, "--rhs", b, "--x0", x0, "--repeat", 2, *options], 3)
         self.assert_same_as_alone([matrix, "--max-iterations", 2], 2, code=1)
 
+    def test_a_penalty_and_a_replaced_row(self):
+        b = self.write_vector([1e30, *[1] * (ROWS - 1)])
+        replaced = {(512, column): int(column == 512) for column in range(1, ROWS + 1)}
+        matrix = self.write("a.mtx", *chain("general", {(1, 1): 1e30, **replaced}))
+        self.assert_same_as_alone([matrix, "--rhs", b, "--preconditioner", "none"], 3)
+
     def test_standard_input(self):
         # MPICH's launcher gives up on more than a pipe holds.
         text = "%%MatrixMarket matrix coordinate real general\n600 600 600\n" + "".join(f"{i} {i} {i}.5\n" for i in range(1, 601))

@@ -1,0 +1,127 @@
+// Looks up entries of a CSR matrix on the host, across processes.
+#pragma once
+
+#include "solvers/io/tasks.hpp"
+#include "solvers/sparse/require_symmetric.hpp"
+
+#include <orime/double_float.hpp>
+
+#include <algorithm>
+#include <atomic>
+
+namespace orime::detail {
+
+/// This process's entries, and those of the others that its own are compared with.
+template <real T>
+class entry_finder {
+public:
+    entry_finder(std::span<const std::int64_t> start, std::span<const std::int32_t> column, std::span<const T> value,
+                 const row_owners& team)
+        : start_(start), column_(column), value_(value), own_(team.own) {
+        if (!columns_ascend()) sort_and_merge();
+        if (team.sum(own_.size()) > own_.size()) list_questions();
+        answers_ = team.ask(asked_, [this](matrix_position place) {
+            return place.column == lone ? lone_diagonal(place.row) : at(place.row, place.column);
+        });
+    }
+    entry_finder(const entry_finder&) = delete;
+    entry_finder& operator=(const entry_finder&) = delete;
+
+    [[nodiscard]] bool is_own(std::int32_t row) const { return own_.contains(row); }
+
+    // The search has no branch that depends on the columns, since a processor could not predict it.
+    [[nodiscard]] double at(std::int32_t row, std::int32_t column) const {
+        if (!is_own(row)) return answer({row, column});
+        std::size_t place = start_of(row);
+        std::size_t length = start_of(row + 1) - place;
+        for (; length > 1; length -= length / 2) place += column_[place + length / 2] <= column ? length / 2 : 0;
+        return length == 1 && column_[place] == column ? cast<double>(value_[place]) : 0;
+    }
+
+    /// The diagonal of a row that has no other nonzero, and else zero.
+    [[nodiscard]] double lone_diagonal(std::int32_t row) const {
+        if (!is_own(row)) return answer({row, lone});
+        for (std::size_t k = start_of(row); k < start_of(row + 1); ++k)
+            if (column_[k] != row && value_[k] != T{0}) return 0;
+        return at(row, row);
+    }
+
+    /// Calls work(visit) on threads. visit(f) calls f(row, column, value) for the entries in a run of the own rows.
+    template <class Work>
+    void share_among_threads(const Work& work) const {
+        run_on_rows(static_cast<std::size_t>(own_.size()), value_.size(), [&](std::size_t first, std::size_t last) {
+            work([&](const auto& f) {
+                for (auto row = own_.first + static_cast<std::int64_t>(first);
+                     row < own_.first + static_cast<std::int64_t>(last); ++row)
+                    for (std::size_t k = start_of(row), end = start_of(row + 1); k < end; ++k)
+                        f(static_cast<std::int32_t>(row), column_[k], cast<double>(value_[k]));
+            });
+        });
+    }
+
+private:
+    static constexpr std::int32_t lone = -1; ///< In place of a column, it asks for lone_diagonal.
+
+    [[nodiscard]] std::size_t start_of(std::int64_t row) const {
+        return static_cast<std::size_t>(start_[static_cast<std::size_t>(row - own_.first)]);
+    }
+
+    [[nodiscard]] double answer(matrix_position place) const {
+        return answers_[static_cast<std::size_t>(std::ranges::lower_bound(asked_, place) - asked_.begin())];
+    }
+
+    [[nodiscard]] bool columns_ascend() const {
+        std::atomic<bool> ascend = true;
+        run_on_rows(static_cast<std::size_t>(own_.size()), value_.size(), [&](std::size_t first, std::size_t last) {
+            for (std::size_t row = first; row < last; ++row) {
+                const auto end = column_.begin() + start_[row + 1];
+                if (std::adjacent_find(column_.begin() + start_[row], end, std::greater_equal()) != end) ascend = false;
+            }
+        });
+        return ascend;
+    }
+
+    void sort_and_merge() {
+        std::vector<std::pair<std::int32_t, T>> entries;
+        own_start_ = {0};
+        for (std::int64_t row = own_.first; row < own_.last; ++row) {
+            entries.clear();
+            for (std::size_t k = start_of(row); k < start_of(row + 1); ++k) entries.emplace_back(column_[k], value_[k]);
+            std::ranges::sort(entries);
+            for (std::int32_t previous = -1; const auto& [column, value] : entries) {
+                if (std::exchange(previous, column) == column) {
+                    own_value_.back() += value;
+                } else {
+                    own_column_.push_back(column);
+                    own_value_.push_back(value);
+                }
+            }
+            own_start_.push_back(std::ssize(own_column_));
+        }
+        start_ = own_start_;
+        column_ = own_column_;
+        value_ = own_value_;
+    }
+
+    void list_questions() {
+        for (std::int64_t row = own_.first; row < own_.last; ++row)
+            for (std::size_t k = start_of(row); k < start_of(row + 1); ++k)
+                if (const std::int32_t column = column_[k]; !is_own(column))
+                    asked_.insert(asked_.end(),
+                                  {{column, static_cast<std::int32_t>(row)}, {column, column}, {column, lone}});
+        std::ranges::sort(asked_);
+        asked_.erase(std::unique(asked_.begin(), asked_.end()), asked_.end());
+    }
+
+    std::span<const std::int64_t> start_;
+    std::span<const std::int32_t> column_;
+    std::span<const T> value_;
+    index_run own_;
+    std::vector<std::int64_t> own_start_;
+    std::vector<std::int32_t> own_column_;
+    std::vector<T> own_value_;
+    std::vector<matrix_position> asked_;
+    std::vector<double> answers_;
+};
+
+} // namespace orime::detail
