@@ -92,6 +92,7 @@ cg_graphs record_iteration(const device_rows& rows, cg_state<T>& cg, const produ
         // d += alpha p,  p = z + beta p,  where z is the preconditioned r
         rows.with("cg_direction", cg.alpha, cg.beta, unit, weights, cg.r, cg.p, cg.d)
             .run([](auto i, auto alpha, auto beta, auto unit, auto weights, auto r, auto p, auto d) {
+                // NOLINTNEXTLINE(performance-unnecessary-copy-initialization): the copy of a number saves a load.
                 const auto old = p[i];
                 const auto z = r[i] * unit * weight_at(weights, i);
                 d[i] += alpha * old;
