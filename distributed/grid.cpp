@@ -81,7 +81,8 @@ distribution distribute_grid(const mpi::communicator& ranks, std::span<const std
             .elements = elements,
             .stored = stored,
             .own_start = own.size() > 0 ? own.first - stored.first * grid.plane : 0,
-            .halo = std::make_shared<const halo_plan>(ranks, elements, ghosts)};
+            .halo = std::make_shared<const halo_plan>(ranks, elements, ghosts),
+            .reach = grid.reach};
 }
 
 } // namespace orime::detail

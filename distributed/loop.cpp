@@ -10,6 +10,11 @@ void require_same_domain(const distribution& one, const distribution& other, con
         throw input_error(fmt::format("{} was given an array that belongs to another grid or other rows", action));
 }
 
+std::uint64_t hash_of_cuts(const distribution& where) {
+    const auto bytes = std::as_bytes(std::span(where.elements));
+    return std::hash<std::string_view>{}({reinterpret_cast<const char*>(bytes.data()), bytes.size()});
+}
+
 step step_over(const distribution& where, std::shared_ptr<const loop_share> share) {
     step work{.device = access::state(where.halo->target), .share = std::move(share)};
     for (std::size_t d = 0; d < where.extents.size(); ++d)

@@ -161,8 +161,10 @@ operation on_any_type(opcode op) {
 
 template <number T>
 operation atomic_arithmetic(atomic_kind kind) {
-    if (kind == atomic_kind::min) return on<T>([](T old, T value) { return value < old ? value : old; });
-    if (kind == atomic_kind::max) return on<T>([](T old, T value) { return old < value ? value : old; });
+    if (kind == atomic_kind::min)
+        return on<T>([](T old, T value) { return value < old || std::isnan(value) ? value : old; });
+    if (kind == atomic_kind::max)
+        return on<T>([](T old, T value) { return old < value || std::isnan(value) ? value : old; });
     if constexpr (std::floating_point<T>)
         return on<T>(std::plus<T>{});
     else

@@ -1,6 +1,8 @@
 // A device that looks for mistakes. Its memory is the host's, but apart from the user's, as a GPU's is.
 #include "backends/check/checked_step.hpp"
 #include "core/runtime/host_backend.hpp"
+#include "core/runtime/host_memory.hpp"
+#include "core/runtime/pinned_watch.hpp"
 
 namespace orime::detail::check {
 namespace {
@@ -14,6 +16,9 @@ public:
     }
 
     [[nodiscard]] const device_traits& traits() const override { return traits_; }
+
+    void* allocate_pinned(std::size_t bytes) override { return allocate_pages(bytes).release(); }
+    void wait() override { pinned_watch::end(); }
 
     void submit(const launch& work) override {
         if (work.checked == nullptr) return host_backend::submit(work);

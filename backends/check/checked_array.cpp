@@ -175,7 +175,7 @@ void checked_array::require_same(std::span<const std::byte> traced) const {
             if (same_number(field.type, native, expected)) continue;
             const history& past = shadow_->of(found, ir::size_of(field.type)).front();
             const moment when = std::max(past.written, past.updated);
-            report_difference(*work_->step.original,
+            report_difference(*work_,
                               describe(place) +
                                   (when == 0 ? ", which no traced iteration writes," : " in " + clock_->describe(when)),
                               field.type, native, expected);
@@ -199,12 +199,16 @@ void watch_for_races(std::vector<checked_array*> arguments) {
     }
 }
 
-void report_difference(const step& work, std::string_view what, number_type type, std::uint64_t native,
+void report_difference(const checked_launch& work, std::string_view what, number_type type, std::uint64_t native,
                        std::uint64_t traced) {
-    throw check_error(fmt::format("{} gives {} for {} natively, but {} when traced, so a CPU and a GPU would differ; "
-                                  "look for a plain variable that changes in a loop or under a condition, or for side "
-                                  "effects among the operands of one expression",
-                                  detail::describe(work), number_text(type, native), what, number_text(type, traced)));
+    const std::string finding = fmt::format(
+        "gives {} for {} natively, but {} when traced, so a CPU and a GPU would differ; look for a type trait or "
+        "sizeof "
+        "of a value and not of its orime::value_t, a plain variable that changes in a loop or under a condition, or "
+        "side effects among the operands of one expression",
+        number_text(type, native), what, number_text(type, traced));
+    if (work.is_trial) throw kernel_error("on made-up data, it " + finding);
+    throw check_error(fmt::format("{} {}", detail::describe(*work.step.original), finding));
 }
 
 } // namespace orime::detail::check

@@ -80,7 +80,7 @@ private:
 void watch_for_races(std::vector<checked_array*> arguments);
 
 /// For a kernel whose two forms disagree about `what`.
-[[noreturn]] void report_difference(const step& work, std::string_view what, number_type type, std::uint64_t native,
-                                    std::uint64_t traced);
+[[noreturn]] void report_difference(const checked_launch& work, std::string_view what, number_type type,
+                                    std::uint64_t native, std::uint64_t traced);
 
 } // namespace orime::detail::check

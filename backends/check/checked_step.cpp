@@ -1,8 +1,10 @@
 #include "backends/check/checked_step.hpp"
 
+#include "backends/check/commutation.hpp"
 #include "backends/check/fault.hpp"
 #include "backends/check/interpreter.hpp"
 #include "backends/check/order.hpp"
+#include "core/ir/passes.hpp"
 #include "core/ir/print_log.hpp"
 #include "core/runtime/schedule.hpp"
 #include "core/runtime/shared_loop.hpp"
@@ -14,30 +16,43 @@
 namespace orime::detail::check {
 namespace {
 
-/// Traced functions last as long as the program.
+/// Traced functions last as long as the program, once they have passed their trial.
 const decoded_function& decoded(const ir::function& code) {
     static auto& known = *new std::map<const ir::function*, decoded_function>;
     return known.try_emplace(&code, code).first->second;
 }
 
+/// A trial keeps the values that nothing uses, because they too could crash the native form on made-up data.
+struct trial_code {
+    explicit trial_code(const traced_kernel& kernel)
+        : whole_body(ir::skip_copies(kernel.recorded_body())), body(whole_body), combine(kernel.combine()) {}
+
+    ir::function whole_body;
+    decoded_function body;
+    decoded_function combine;
+};
+
 class checked_step {
 public:
     explicit checked_step(const checked_launch& work)
         : work_(work), loop_(*work.step.original), kernel_(*work.step.kernel), clock_(work.step),
-          body_(decoded(kernel_.body()), clock_,
+          trial_(work.is_trial ? std::make_unique<trial_code>(kernel_) : nullptr),
+          body_(trial_ ? trial_->body : decoded(kernel_.body()), clock_,
                 std::span(loop_.spread.gang).first(static_cast<std::size_t>(kernel_.code().gang_rank))) {
         for (std::size_t k = 0; k < static_cast<std::size_t>(kernel_.argument_count()); ++k) {
             const ir::parameter& use = kernel_.operands()[k];
             const std::size_t parameter = static_cast<std::size_t>(kernel_.first_argument()) + k;
-            if (is_used_array(use))
+            if (is_used_array(use) || (trial_ && use.kind == parameter_kind::array))
                 arguments_.push_back(&body_.arrays[parameter].emplace(work, k, clock_));
             else if (use.kind != parameter_kind::array)
                 body_.numbers[parameter] = number_in(k);
         }
         watch_for_races(arguments_);
+        if (work.is_trial) body_.limit_to_trial();
     }
 
     void run() {
+        if (work_.tries_commutation) require_commutation(trial_->combine, clock_);
         std::erase_if(arguments_, [](const checked_array* array) { return !array->is_written(); });
         const std::vector<std::vector<std::byte>> before = copy_written();
         const result_bits results = interpret();
@@ -52,7 +67,7 @@ public:
             const std::size_t k = kernel_.operands().size() - results.size() + part;
             const number_type type = kernel_.operands()[k].type;
             if (!same_number(type, number_in(k), results[part]))
-                report_difference(loop_,
+                report_difference(work_,
                                   results.size() == 1 ? "its result" : fmt::format("part {} of its result", part), type,
                                   number_in(k), results[part]);
         }
@@ -118,7 +133,8 @@ private:
         result_bits identity;
         for (int part = 0; part < kernel_.result_count(); ++part)
             identity.push_back(number_in(static_cast<std::size_t>(kernel_.argument_count()) + identity.size()));
-        interpreter combine(decoded(kernel_.combine()), clock_);
+        interpreter combine(trial_ ? trial_->combine : decoded(kernel_.combine()), clock_);
+        if (work_.is_trial) combine.limit_to_trial();
         tree_order total(identity, work_.step.field(header::leaf_length), [&](result_bits& a, const result_bits& b) {
             std::ranges::copy(b, std::ranges::copy(a, combine.numbers.begin()).out);
             is_combining_ = true;
@@ -151,6 +167,7 @@ private:
     const step& loop_;
     const traced_kernel& kernel_;
     actors clock_;
+    std::unique_ptr<trial_code> trial_;
     interpreter body_;
     std::vector<checked_array*> arguments_;
     bool is_combining_ = false;

@@ -1,10 +1,14 @@
 #include "backends/check/interpreter.hpp"
 
+#include "backends/check/fault.hpp"
 #include "core/ir/analysis.hpp"
 #include "core/ir/fields.hpp"
 #include "core/ir/print_log.hpp"
 
+#include <fmt/format.h>
+
 #include <algorithm>
+#include <cmath>
 #include <numeric>
 #include <set>
 
@@ -66,15 +70,29 @@ const std::vector<std::uint64_t>& interpreter::run() {
     return results_;
 }
 
-void interpreter::flush_print() { print_log::write(std::exchange(printed_, {})); }
+void interpreter::flush_print() {
+    if (!trial_instructions_) print_log::write(printed_);
+    printed_.clear();
+}
+
+bool interpreter::shows_bits_of_nan(const ir::statement& next) {
+    if (next.op != opcode::bit_cast && next.op != opcode::copysign) return false;
+    const value_id source = next.operands[next.op == opcode::copysign ? 1 : 0];
+    const number_type type = function_.code[source].type;
+    return ir::is_floating(type) && (type == number_type::f64 ? std::isnan(from_bits<double>(value(source)))
+                                                              : std::isnan(from_bits<float>(value(source))));
+}
 
 /// False if it was left by a break.
 bool interpreter::run_block(std::size_t first, std::size_t last) {
     bool condition = false; // Of this block's last if_true.
+    if (trial_instructions_ && (*trial_instructions_ -= static_cast<std::int64_t>(last - first) + 1) < 0)
+        throw fault{"runs for long"};
     for (std::size_t at = first; at < last;) {
         const instruction& next = function_.instructions[at++];
         const auto [a, b, c] = next.source.operands;
         if (next.compute != nullptr && next.source.op != opcode::atomic) {
+            if (trial_instructions_ && shows_bits_of_nan(next.source)) throw fault{"looks at the bits of a NaN"};
             value(next.id) = next.compute(value(a), value(b), value(c));
             continue;
         }
@@ -93,6 +111,11 @@ bool interpreter::run_block(std::size_t first, std::size_t last) {
                                               value(a), value(b));
             break;
         case opcode::result: results_.push_back(value(a)); break;
+        case opcode::in_bounds:
+            if (value(a) >= value(b))
+                throw fault{fmt::format("takes item {} of a record's fixed array", index(a)),
+                            fmt::format(", which is out of bounds: there are {} items", value(b))};
+            break;
         case opcode::gang_lane: {
             std::int64_t rest = lane_;
             for (std::size_t d = 1; d <= next.source.immediate; ++d) rest /= gang_[gang_.size() - d];

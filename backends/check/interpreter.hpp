@@ -36,6 +36,9 @@ public:
     /// One for each that is an array. The caller fills in the arguments.
     std::vector<std::optional<checked_array>> arrays;
 
+    /// From now on it prints nothing, and throws a fault for long work and for the bits of a NaN, which forms may
+    /// fairly disagree on.
+    void limit_to_trial() { trial_instructions_ = 100'000; }
     /// Gives the function's results, or throws a fault.
     const std::vector<std::uint64_t>& run();
     /// Writes what the kernel has printed.
@@ -47,6 +50,7 @@ private:
     std::uint64_t& value(value_id id) { return values_[static_cast<std::size_t>(std::int64_t{id} + 1)]; }
     std::int64_t index(value_id id) { return from_bits<std::int64_t>(value(id)); }
 
+    [[nodiscard]] bool shows_bits_of_nan(const ir::statement& next);
     bool run_block(std::size_t first, std::size_t last);
     void run_range(std::size_t position);
     void run_workers(std::size_t position);
@@ -63,7 +67,8 @@ private:
     std::int64_t lane_ = 0;       ///< The one that runs, or else the first of the team,
     std::int64_t team_lanes_ = 1; ///< which is the gang or a worker. 0 inside `each`.
     std::map<value_id, std::vector<std::uint64_t>> per_lane_;
-    std::vector<std::uint32_t> printed_; ///< One record of a log, or none.
+    std::optional<std::int64_t> trial_instructions_; ///< Those that are left.
+    std::vector<std::uint32_t> printed_;             ///< One record of a log, or none.
 };
 
 } // namespace orime::detail::check

@@ -163,8 +163,8 @@ std::vector<std::string> expression_printer::atomic(value_id id, bool is_used) c
 
     // It starts from a guess, because a plain load would race with other lanes' atomics.
     const std::string_view pattern = kind == atomic_kind::add   ? "v{0} + {1}"
-                                     : kind == atomic_kind::min ? "{1} < v{0} ? {1} : v{0}"
-                                                                : "v{0} < {1} ? {1} : v{0}";
+                                     : kind == atomic_kind::min ? "{1} < v{0} || {1} != {1} ? {1} : v{0}"
+                                                                : "v{0} < {1} || {1} != {1} ? {1} : v{0}";
     const std::string updated =
         fmt::format("({}){}({})", type, bit_cast_function(ir::unsigned_type(ir::size_of(next.type)), language_),
                     fmt::format(fmt::runtime(pattern), id, value));

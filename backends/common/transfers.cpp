@@ -40,8 +40,10 @@ void transfers::upload(void* queue, slot target, const void* source, std::size_t
     share_out(bytes, [&](lane& own, const auto& take_piece) {
         for (piece next = take_piece(); next.size > 0; next = take_piece()) {
             transit_buffer& staged = next_free(own, queue);
-            std::memcpy(staged.memory(), static_cast<const std::byte*>(source) + next.first, next.size);
+            const std::byte* host = static_cast<const std::byte*>(source) + next.first;
+            std::memcpy(staged.memory(), host, next.size);
             staged.start_upload(queue, next.of(target), next.size);
+            transfer_watch::passes(host, next.size);
         }
     });
 }
@@ -51,7 +53,7 @@ void transfers::download(void* queue, void* target, slot source, std::size_t byt
     if (bytes <= transit_buffer::capacity) {
         if (!for_one_piece_) for_one_piece_ = make_(queue);
         for_one_piece_->download(queue, source, bytes);
-        std::memcpy(target, for_one_piece_->memory(), bytes);
+        if (transfer_watch::passes(target, bytes)) std::memcpy(target, for_one_piece_->memory(), bytes);
         return;
     }
     share_out(bytes, [&](lane& own, const auto& take_piece) {
@@ -64,8 +66,10 @@ void transfers::download(void* queue, void* target, slot source, std::size_t byt
         };
         for (auto arriving = request(); arriving.second != nullptr;) {
             const auto [part, staged] = std::exchange(arriving, request());
+            std::byte* host = static_cast<std::byte*>(target) + part.first;
+            const bool is_wanted = transfer_watch::passes(host, part.size);
             staged->wait();
-            std::memcpy(static_cast<std::byte*>(target) + part.first, staged->memory(), part.size);
+            if (is_wanted) std::memcpy(host, staged->memory(), part.size);
         }
     });
 }

@@ -3,6 +3,7 @@
 #pragma once
 
 #include "core/runtime/host_threads.hpp"
+#include "core/runtime/transfer_watch.hpp"
 
 #include <orime/detail/step.hpp>
 
@@ -15,7 +16,7 @@ namespace orime::detail {
 /// A `queue` is the backend's native queue.
 class transit_buffer {
 public:
-    static constexpr std::size_t capacity = std::size_t{1} << 20;
+    static constexpr std::size_t capacity = transfer_watch::piece_bytes;
 
     virtual ~transit_buffer() = default;
 

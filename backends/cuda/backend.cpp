@@ -64,6 +64,7 @@ public:
                    .has_device_fence = true,
                    .has_cooperative_launch = attribute(device, CU_DEVICE_ATTRIBUTE_COOPERATIVE_LAUNCH) != 0,
                    .has_graphs = true,
+                   .stages_pageable = true,
                    .parameter_bytes = 4096,
                    .limits = {.memory_bytes = static_cast<std::int64_t>(memory),
                               .max_allocation_bytes = static_cast<std::int64_t>(memory),

@@ -49,8 +49,8 @@ public:
                               .max_shared_bytes = device_info<cl_long>(device, CL_DEVICE_LOCAL_MEM_SIZE),
                               .has_doubles = has_extension(device, "cl_khr_fp64")}};
         // A simulator claims to be of every type.
-        is_across_a_bus_ = is_gpu && (type & CL_DEVICE_TYPE_CPU) == 0 &&
-                           device_info<cl_bool>(device, CL_DEVICE_HOST_UNIFIED_MEMORY) == CL_FALSE;
+        traits_.stages_pageable = is_gpu && (type & CL_DEVICE_TYPE_CPU) == 0 &&
+                                  device_info<cl_bool>(device, CL_DEVICE_HOST_UNIFIED_MEMORY) == CL_FALSE;
     }
 
     [[nodiscard]] const device_traits& traits() const override { return traits_; }
@@ -175,12 +175,13 @@ private:
                 own->queues_.drain();
     }
 
-    [[nodiscard]] bool is_staged(host_side kind) const { return is_across_a_bus_ && kind == host_side::pageable; }
+    [[nodiscard]] bool is_staged(host_side kind) const {
+        return traits_.stages_pageable && kind == host_side::pageable;
+    }
 
     queues queues_;
     compiler compiler_;
     device_traits traits_;
-    bool is_across_a_bus_ = false;
     transfers transfers_{
         [this](void* queue) { return make_transit_buffer(queues_.context(), static_cast<cl_command_queue>(queue)); }};
     std::map<void*, pinned_memory> pinned_;

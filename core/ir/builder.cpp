@@ -7,31 +7,26 @@
 #include <algorithm>
 
 namespace orime::detail::ir {
-namespace {
-
-thread_local builder* current = nullptr;
-
-} // namespace
 
 builder::builder(std::size_t statement_limit, std::optional<probe> variation)
     : statement_limit_(statement_limit), probe_(variation) {
-    current = this;
+    current_ = this;
 }
 
-builder::~builder() { current = nullptr; }
-
-builder& builder::active() {
-    if (current == nullptr) throw kernel_error("a kernel value was used outside its kernel");
-    return *current;
+builder::builder(const function& earlier)
+    : earlier_(&earlier), next_(earlier.statements.data()), last_(next_ + earlier.size()) {
+    current_ = this;
 }
 
-bool builder::any_active() { return current != nullptr; }
+builder::~builder() { current_ = nullptr; }
+
+builder& builder::refuse_outside() { throw kernel_error("a kernel value was used outside its kernel"); }
 
 void builder::note_early_exit() noexcept {
-    if (current != nullptr) current->left_early_ = true;
+    if (current_ != nullptr) current_->left_early_ = true;
 }
 
-statement builder::definition(value_id id) const {
+statement builder::checked_definition(value_id id) const {
     if (id < code_.size()) {
         const value_id scope = scope_of_[static_cast<std::size_t>(id)];
         if (scope == no_value || std::ranges::binary_search(open_bodies_, scope)) return code_[id];
@@ -40,7 +35,7 @@ statement builder::definition(value_id id) const {
                        "declare it before with orime::local, and assign to it inside");
 }
 
-value_id builder::append(const statement& next) {
+value_id builder::record(const statement& next) {
     require_no_early_exit();
     if (code_.statements.size() >= statement_limit_)
         throw kernel_error(fmt::format("it has more than {} statements, because a loop with constant bounds unrolls; "
@@ -57,12 +52,12 @@ value_id builder::append(const statement& next) {
     return id;
 }
 
-int builder::declare(const parameter& next) {
+int builder::record(const parameter& next) {
     code_.parameters.push_back(next);
     return static_cast<int>(code_.parameters.size()) - 1;
 }
 
-int builder::declare_own(const parameter& next, std::uint64_t fingerprint) {
+std::size_t builder::record_own(const parameter& next) {
     const auto latest =
         std::ranges::find(code_.statements.rbegin(), code_.statements.rend(), opcode::declare, &statement::op);
     const auto is_argument = [](const parameter& earlier) { return !is_own_array(earlier.kind); };
@@ -71,6 +66,11 @@ int builder::declare_own(const parameter& next, std::uint64_t fingerprint) {
                                   : static_cast<std::size_t>(std::ranges::count_if(code_.parameters, is_argument));
     code_.parameters.resize(which + 1, next);
     code_.parameters[which] = next;
+    return which;
+}
+
+int builder::declare_own(const parameter& next, std::uint64_t fingerprint) {
+    const std::size_t which = earlier_ == nullptr ? record_own(next) : static_cast<std::size_t>(declared_++);
     // In the statements, so that a table whose contents change is noticed.
     const value_id contents = append({.op = opcode::constant, .type = number_type::u64, .immediate = fingerprint});
     append({opcode::declare, next.type, {contents, no_value, no_value}, which});

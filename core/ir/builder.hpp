@@ -3,8 +3,8 @@
 
 #include "core/ir/function.hpp"
 
-#include <deque>
 #include <limits>
+#include <memory_resource>
 #include <optional>
 
 namespace orime::detail::ir {
@@ -23,42 +23,82 @@ class builder {
 public:
     explicit builder(std::size_t statement_limit = std::numeric_limits<value_id>::max(),
                      std::optional<probe> variation = {});
+    /// It records nothing, and only compares what it is given with an earlier trace: see has_repeated().
+    explicit builder(const function& earlier);
     builder(const builder&) = delete;
     builder& operator=(const builder&) = delete;
     ~builder();
 
     /// Throws kernel_error if there is none.
-    static builder& active();
-    static bool any_active();
+    static builder& active() { return current_ != nullptr ? *current_ : refuse_outside(); }
+    static bool any_active() { return current_ != nullptr; }
 
-    value_id append(const statement& next);
-    int declare(const parameter& next);
+    // Every launch compares its kernel with the trace, so that path is inline.
+    value_id append(const statement& next) { return earlier_ == nullptr ? record(next) : compare(next); }
+    int declare(const parameter& next) { return earlier_ == nullptr ? record(next) : declared_++; }
     /// An array that begins here. Its number is the same whichever bodies a probe skips or repeats.
     int declare_own(const parameter& next, std::uint64_t fingerprint = 0);
-    void mark(value_id id, std::uint8_t detail) { code_.statements[static_cast<std::size_t>(id)].detail = detail; }
-    [[nodiscard]] const function& code() const { return code_; }
+    void mark(value_id id, std::uint8_t detail) {
+        if (earlier_ == nullptr) code_.statements[static_cast<std::size_t>(id)].detail = detail;
+    }
+    [[nodiscard]] const function& code() const { return earlier_ == nullptr ? code_ : *earlier_; }
     /// The statement that defines `id`. Throws kernel_error if the body that holds it has ended.
-    [[nodiscard]] statement definition(value_id id) const;
+    [[nodiscard]] statement definition(value_id id) const {
+        return earlier_ == nullptr ? checked_definition(id) : (*earlier_)[id];
+    }
 
     /// Whether the body at `opener`, which has run `runs` times, should run now. If not, it is closed.
     bool continue_body(value_id opener, int runs);
+    void note_enum() { code_.has_enums = true; }
     static void note_early_exit() noexcept;
-    void* allocate_place() { return &places_.emplace_back(); }
+    void* allocate_place() { return places_.allocate(sizeof(value_id), alignof(value_id)); }
 
     function finish();
+    [[nodiscard]] bool has_repeated() const { return !differs_ && !left_early_ && next_ == last_; }
 
 private:
+    [[noreturn]] static builder& refuse_outside();
+    value_id record(const statement& next);
+    int record(const parameter& next);
+    std::size_t record_own(const parameter& next);
+    [[nodiscard]] statement checked_definition(value_id id) const;
+
+    /// After a difference, the values that it gives mean nothing, but they name statements.
+    value_id compare(const statement& next) {
+        if (next_ == last_) {
+            differs_ = true;
+            return 0;
+        }
+        const statement& old = *next_++;
+        // Marks are set afterwards.
+        differs_ |= old.op != next.op || old.type != next.type || old.operands[0] != next.operands[0] ||
+                    old.operands[1] != next.operands[1] || old.operands[2] != next.operands[2] ||
+                    old.immediate != next.immediate || (next.op == opcode::atomic && old.detail != next.detail);
+        return compared_++;
+    }
+
     void require_no_early_exit() const;
     void copy_reference_body(value_id opener);
     [[nodiscard]] bool follows_reference(value_id opener) const;
 
+    static inline constinit thread_local builder* current_ = nullptr;
+
     function code_;
     std::vector<value_id> scope_of_;
     std::vector<value_id> open_bodies_;
-    std::deque<value_id> places_;
-    std::size_t statement_limit_;
+    std::array<value_id, 64> first_places_;
+    std::pmr::monotonic_buffer_resource places_{first_places_.data(), sizeof first_places_,
+                                                std::pmr::new_delete_resource()};
+    std::size_t statement_limit_ = 0;
     std::optional<probe> probe_;
     bool left_early_ = false;
+
+    const function* earlier_ = nullptr;
+    const statement* next_ = nullptr;
+    const statement* last_ = nullptr;
+    value_id compared_ = 0;
+    int declared_ = 0;
+    bool differs_ = false;
 };
 
 } // namespace orime::detail::ir

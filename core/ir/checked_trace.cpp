@@ -1,5 +1,6 @@
 #include "core/ir/checked_trace.hpp"
 
+#include "core/ir/analysis.hpp"
 #include "core/ir/builder.hpp"
 
 #include <orime/error.hpp>
@@ -11,8 +12,12 @@ namespace {
 
 // Probing every body is quadratic. This keeps it to a fraction of a second by probing a sample of large kernels.
 constexpr std::size_t max_retraced_statements = 4'000'000;
-// A plain counter may change nothing for several passes. Large kernels get fewer.
-constexpr std::size_t most_loop_runs = 40;
+// A plain counter may change nothing for many passes. Large kernels get fewer than the usual number, and small loops
+// as many more as fit in a millisecond or two.
+constexpr std::size_t usual_loop_runs = 40;
+constexpr std::size_t repeated_statements = 100'000;
+// A kernel that draws one random bit repeats itself by chance.
+constexpr int plain_repeats = 24;
 
 bool survives(void (*symbolic_form)(), const probe& variation) {
     try {
@@ -32,8 +37,23 @@ function trace_once(void (*symbolic_form)()) {
     return recording.finish();
 }
 
+bool repeats(void (*symbolic_form)(), const function& trace) {
+    try {
+        builder comparison(trace);
+        symbolic_form();
+        return comparison.has_repeated();
+    } catch (const std::exception&) {
+        return false; // Tracing it properly will throw the real error, if there is one.
+    }
+}
+
 function checked_trace(void (*symbolic_form)()) {
     function reference = trace_once(symbolic_form);
+    for (int k = 0; k < plain_repeats; ++k)
+        if (!repeats(symbolic_form, reference))
+            throw kernel_error("it does something else each time that it is called, which a device cannot follow; "
+                               "replace rand() with orime::uniform, a clock with a number in .with(...), and a "
+                               "global or static counter with the loop's index or an atomic");
     std::vector<value_id> openers;
     for (value_id id = 0; id < reference.size(); ++id)
         if (opens_body(reference[id].op)) openers.push_back(id);
@@ -41,10 +61,14 @@ function checked_trace(void (*symbolic_form)()) {
     const std::size_t round = openers.size() * reference.statements.size();
     const std::size_t stride = 1 + 3 * round / max_retraced_statements;
     const auto runs =
-        static_cast<int>(std::clamp<std::size_t>(max_retraced_statements / (round + 1), 2, most_loop_runs));
+        static_cast<int>(std::clamp<std::size_t>(max_retraced_statements / (round + 1), 2, usual_loop_runs));
+    const per_value<value_id> end_of = find_ends(reference);
+    const auto loops = std::ranges::count_if(reference.statements, is_loop, &statement::op);
     for (std::size_t k = 0; k < openers.size(); k += stride) {
+        const auto cost = static_cast<std::size_t>((end_of[openers[k]] - openers[k]) * (loops + 1));
+        const int passes = std::max(runs, static_cast<int>(repeated_statements / cost));
         const auto unaffected = [&](probe::change what) {
-            return survives(symbolic_form, {&reference, what, openers[k], runs});
+            return survives(symbolic_form, {&reference, what, openers[k], passes});
         };
         if (!unaffected(probe::change::skip_one) || !unaffected(probe::change::skip_from) ||
             (is_loop(reference[openers[k]].op) && !unaffected(probe::change::repeat_one)))

@@ -10,7 +10,10 @@ inline constexpr std::size_t max_traced_statements = 100'000;
 /// Runs the symbolic form once.
 function trace_once(void (*symbolic_form)());
 
-/// Runs it again with bodies skipped or repeated, and throws kernel_error if anything else changes.
+/// Whether the symbolic form, run now, makes the statements of this trace.
+[[nodiscard]] bool repeats(void (*symbolic_form)(), const function& trace);
+
+/// Runs it again as it is, and with bodies skipped or repeated, and throws kernel_error if anything else changes.
 function checked_trace(void (*symbolic_form)());
 
 } // namespace orime::detail::ir

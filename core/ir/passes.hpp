@@ -8,6 +8,9 @@ namespace orime::detail::ir {
 /// Drops needless copies and unused values, and marks which parameters are read and written.
 function simplify(const function& code);
 
+/// Only the first of those: unused values stay.
+function skip_copies(function code);
+
 /// simplify(), and also drops assignments and arithmetic that only make a printed source longer.
 function tidy(const function& code);
 

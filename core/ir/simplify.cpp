@@ -4,21 +4,6 @@
 namespace orime::detail::ir {
 namespace {
 
-function skip_copies(function code) {
-    const per_value<bool> is_variable = find_variables(code);
-    per_value<value_id> original(code);
-    value_id id = 0;
-    for (statement& next : code.statements) {
-        rename_operands(next, original);
-        // The kind of place is in the load or store by now, so an element is just a copy of its index.
-        if (next.op == opcode::element) next = {opcode::copy, number_type::i64, {next.operands[0], no_value, no_value}};
-        const bool needless = next.op == opcode::copy && !is_variable[id] && !is_variable[next.operands[0]];
-        original[id] = needless ? next.operands[0] : id;
-        ++id;
-    }
-    return code;
-}
-
 function drop_dead_values(const function& code) {
     per_value<bool> live(code);
     for (value_id id = code.size() - 1; id >= 0; --id) {
@@ -41,6 +26,21 @@ function drop_dead_values(const function& code) {
 bool names_parameter(opcode op) { return op == opcode::parameter || accesses_array(op); }
 
 } // namespace
+
+function skip_copies(function code) {
+    const per_value<bool> is_variable = find_variables(code);
+    per_value<value_id> original(code);
+    value_id id = 0;
+    for (statement& next : code.statements) {
+        rename_operands(next, original);
+        // The kind of place is in the load or store by now, so an element is just a copy of its index.
+        if (next.op == opcode::element) next = {opcode::copy, number_type::i64, {next.operands[0], no_value, no_value}};
+        const bool needless = next.op == opcode::copy && !is_variable[id] && !is_variable[next.operands[0]];
+        original[id] = needless ? next.operands[0] : id;
+        ++id;
+    }
+    return code;
+}
 
 function simplify(const function& code) {
     function result = drop_dead_values(skip_copies(code));

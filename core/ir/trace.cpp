@@ -141,6 +141,8 @@ void write(value_id target, value_id source) {
                               in_array ? origin.immediate : 0});
 }
 
+void note_enum() { builder::active().note_enum(); }
+
 void* allocate_place() { return builder::active().allocate_place(); }
 
 body::body(opcode opener, value_id a, value_id b, value_id c) : opener_(emit(opener, number_type::i64, a, b, c)) {}

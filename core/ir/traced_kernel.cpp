@@ -2,8 +2,10 @@
 
 #include "core/ir/analysis.hpp"
 #include "core/ir/checked_trace.hpp"
+#include "core/ir/conditions.hpp"
 #include "core/ir/fields.hpp"
 #include "core/ir/gang_rules.hpp"
+#include "core/ir/lost_effects.hpp"
 #include "core/ir/passes.hpp"
 
 #include <orime/error.hpp>
@@ -45,11 +47,17 @@ void check_tables(const ir::function& body) {
 
 } // namespace
 
-traced_kernel::traced_kernel(const kernel_code& code)
-    : code_(code), first_body_(ir::checked_trace(code.trace)),
-      first_combine_(is_reduction() ? ir::checked_trace(code.trace_combine) : ir::function{}),
-      body_(ir::simplify(first_body_)), combine_(ir::simplify(first_combine_)) {
+traced_kernel::traced_kernel(const kernel_code& code, bool is_library_code)
+    : code_(code), is_library_code_(is_library_code) {
+    const auto trace = is_library_code ? ir::trace_once : ir::checked_trace;
+    first_body_ = trace(code.trace);
+    if (is_reduction()) first_combine_ = trace(code.trace_combine);
+    if (!is_library_code) ir::refuse_lost_effects(first_body_, first_argument());
+    body_ = ir::simplify(first_body_);
+    combine_ = ir::simplify(first_combine_);
     ir::refuse_stale_references(body_);
+    ir::refuse_and_of_number(body_);
+    ir::refuse_and_of_number(combine_);
     ir::check_gang_rules(body_);
     check_tables(body_);
     if (std::ranges::any_of(combine_.parameters, ir::is_own_array, &ir::parameter::kind))
@@ -71,6 +79,7 @@ traced_kernel::traced_kernel(const kernel_code& code)
 
     has_inner_loops_ = std::ranges::any_of(body_.statements, ir::is_loop, &ir::statement::op);
     find_uses();
+    find_index_operands();
     native_ = choose_native_forms(code_, body_, combine_);
 }
 
@@ -96,6 +105,25 @@ void traced_kernel::find_uses() {
     }
 }
 
+void traced_kernel::find_index_operands() {
+    if (rank() > 0) indices_ = ir::index_slice(body_, rank());
+    std::set<std::size_t> deciding;
+    for (int d = 0; d < code_.gang_rank; ++d) deciding.insert(to_bits(d));
+    for (const std::size_t parameter : indices_.numbers()) deciding.insert(parameter - to_bits(first_argument()));
+    for (std::size_t k = 0; k < operands_.size(); ++k) {
+        const ir::parameter& use = operands_[k];
+        if (use.kind != parameter_kind::array) continue;
+        arrays_.push_back(k);
+        if (!use.read && !use.written) continue;
+        used_arrays_.push_back(k);
+        for (int d = 0; d < use.rank; ++d) deciding.insert(k + first_extent(use) + to_bits(d));
+    }
+    for (const auto& [copied, stored] : ir::find_stale_copies(body_))
+        if (!ir::is_own_array(body_.parameters[copied].kind) && !ir::is_own_array(body_.parameters[stored].kind))
+            stale_copies_.emplace_back(copied - to_bits(first_argument()), stored - to_bits(first_argument()));
+    operands_of_indices_.assign(deciding.begin(), deciding.end());
+}
+
 std::int64_t traced_kernel::shared_bytes(std::int64_t lanes, std::int64_t workers) const {
     constexpr std::int64_t alignment = widest_access;
     std::set<number_type> lane_types;
@@ -115,15 +143,9 @@ std::int64_t traced_kernel::shared_bytes(std::int64_t lanes, std::int64_t worker
     return bytes + (has_workers ? alignment : 0) + std::ssize(answer_types) * answer_bytes;
 }
 
-void traced_kernel::count_launch() {
-    if (++launches_ > 1 && std::has_single_bit(launches_) && !changed_) {
-        changed_ = true; // In case tracing now throws.
-        changed_ = ir::trace_once(code_.trace).statements != first_body_.statements ||
-                   (is_reduction() && ir::trace_once(code_.trace_combine).statements != first_combine_.statements);
-    }
-    if (changed_)
-        throw kernel_error("it reads a global or static variable that has changed since its first launch; "
-                           "pass the value through .with(...)");
+bool traced_kernel::is_current() const {
+    return ir::repeats(code_.trace, first_body_) &&
+           (!is_reduction() || ir::repeats(code_.trace_combine, first_combine_));
 }
 
 } // namespace orime::detail

@@ -1,7 +1,8 @@
-// What tracing found out about one kernel. It is made once, and lives until the program ends.
+// What tracing found out about one kernel. It lives until the program ends.
 #pragma once
 
 #include "core/ir/access_pattern.hpp"
+#include "core/ir/index_slice.hpp"
 #include "core/ir/native_choice.hpp"
 
 #include <orime/detail/step.hpp>
@@ -17,13 +18,26 @@ struct array_use {
     ir::access_pattern on_gpu;
 };
 
+/// Extents, numbers and overlaps with which a launch could not be shown to be wrong.
+struct proven_launch {
+    std::vector<std::uint64_t> words;
+    std::vector<std::size_t> halo_readers; ///< The operands whose halo a loop over ranks may read.
+};
+
+/// Where an array's extents are among the operands, counted from its own.
+inline std::size_t first_extent(const ir::parameter& array) {
+    return array.element == nullptr ? 1 : structured_operands::extents;
+}
+
 class traced_kernel {
 public:
     /// Throws kernel_error for a kernel that breaks a rule of the language.
-    explicit traced_kernel(const kernel_code& code);
+    explicit traced_kernel(const kernel_code& code, bool is_library_code = false);
 
-    /// Traces again at launches 2, 4, 8, ... and throws kernel_error, now and ever after, if the kernel has changed.
-    void count_launch();
+    /// Whether tracing it now would give the same. It would not if a global that it reads has changed.
+    [[nodiscard]] bool is_current() const;
+    /// The library's own kernels are spared the checks for users' mistakes.
+    [[nodiscard]] bool is_library_code() const { return is_library_code_; }
 
     [[nodiscard]] int rank() const { return code_.rank; }
     [[nodiscard]] bool is_reduction() const { return code_.trace_combine != nullptr; }
@@ -33,6 +47,8 @@ public:
     [[nodiscard]] bool prints() const { return prints_; }
     [[nodiscard]] const kernel_code& code() const { return code_; }
     [[nodiscard]] const ir::function& body() const { return body_; }
+    /// With the values that nothing uses, which the native form may still compute.
+    [[nodiscard]] const ir::function& recorded_body() const { return first_body_; }
     [[nodiscard]] const ir::function& combine() const { return combine_; }
 
     /// One for each operand of a step: the arguments, a reduction's identity, and the results.
@@ -43,6 +59,16 @@ public:
     [[nodiscard]] std::span<const ir::parameter> results() const {
         return std::span(operands_).last(static_cast<std::size_t>(result_count_));
     }
+
+    /// The operands that are arrays, and those of them that the kernel reads or writes.
+    [[nodiscard]] const std::vector<std::size_t>& arrays() const { return arrays_; }
+    [[nodiscard]] const std::vector<std::size_t>& used_arrays() const { return used_arrays_; }
+    [[nodiscard]] const ir::index_slice& indices() const { return indices_; }
+    /// The operands that decide which elements it reaches, and whether those exist.
+    [[nodiscard]] const std::vector<std::size_t>& operands_of_indices() const { return operands_of_indices_; }
+    /// Operands that must not share memory: see ir::find_stale_copies.
+    [[nodiscard]] const std::vector<std::pair<std::size_t, std::size_t>>& stale_copies() const { return stale_copies_; }
+    [[nodiscard]] std::vector<proven_launch>& proven_launches() { return proven_launches_; }
 
     /// What the kernel does with the array that is this operand.
     [[nodiscard]] const array_use& use_of(std::size_t operand) const { return uses_[operand]; }
@@ -62,8 +88,10 @@ public:
 
 private:
     void find_uses();
+    void find_index_operands();
 
     const kernel_code& code_;
+    bool is_library_code_;
     ir::function first_body_;
     ir::function first_combine_;
     ir::function body_;
@@ -75,8 +103,12 @@ private:
     native_choice native_;
     bool has_inner_loops_ = false;
     bool prints_ = false;
-    std::uint64_t launches_ = 0;
-    bool changed_ = false;
+    std::vector<std::size_t> arrays_;
+    std::vector<std::size_t> used_arrays_;
+    ir::index_slice indices_;
+    std::vector<std::size_t> operands_of_indices_;
+    std::vector<std::pair<std::size_t, std::size_t>> stale_copies_;
+    std::vector<proven_launch> proven_launches_;
 };
 
 } // namespace orime::detail

@@ -56,7 +56,7 @@ value_list call(const ir::function& code, const std::vector<int>& bindings) {
     ir::per_value<value_id> new_id(code);
     for (value_id id = 0; id < code.size(); ++id) {
         ir::statement next = code[id];
-        if (next.op == opcode::declare || next.op == opcode::own_lane) continue;
+        if (next.op == opcode::declare || next.op == opcode::own_lane || next.op == opcode::in_bounds) continue;
         ir::rename_operands(next, new_id);
         if (next.op == opcode::parameter)
             next = {opcode::copy, next.type, {bindings[next.immediate], no_value, no_value}};

@@ -24,8 +24,9 @@ struct device_traits {
     bool has_device_fence = false;
     /// It can run all groups of a launch at once, if they fit: see program::cooperative.
     bool has_cooperative_launch = false;
-    bool has_graphs = false;   ///< The launches of a sequence cost the host next to nothing.
-    bool has_addresses = true; ///< A buffer is its address.
+    bool has_graphs = false;      ///< The launches of a sequence cost the host next to nothing.
+    bool has_addresses = true;    ///< A buffer is its address.
+    bool stages_pageable = false; ///< It copies pageable memory in pieces, which it shows to the transfer_watch.
     std::size_t parameter_bytes = 0;
     device_properties limits = {}; ///< The device's own, which may be above what Orime allows.
 

@@ -35,11 +35,8 @@ array_place find_array(const step& work, std::size_t k, device_state& device, co
     const host_bytes memory = memory_of(given);
     mirror* present = find_present(work, k, device);
     if (present != nullptr) present->use();
-    if (present != nullptr && use.written.any()) {
-        if (present->memory().is_const)
-            throw input_error(describe(work) + " writes to memory that a data region was given as const");
+    if (present != nullptr && use.written.any())
         present->note_written(present->fits(memory, structure_seen(work, k)) ? use.written : ~field_set());
-    }
     const mirror* copy = present != nullptr ? present : copies.find(memory);
     if (copy == nullptr) return {{memory.size == 0 ? nullptr : memory.data}};
     const mirror::view part = copy->locate(memory);

@@ -1,10 +1,16 @@
 #include "core/runtime/device_state.hpp"
 
+#include "core/runtime/host_memory.hpp"
+#include "core/runtime/host_threads.hpp"
 #include "core/runtime/lock.hpp"
+#include "core/runtime/pinned_watch.hpp"
+#include "core/runtime/transfer_watch.hpp"
 
 #include <orime/error.hpp>
 
 #include <fmt/format.h>
+
+#include <atomic>
 
 namespace orime::detail {
 namespace {
@@ -14,6 +20,35 @@ device_properties portable_limits(device_properties own) {
     own.max_gang_lanes = std::min(own.max_gang_lanes, max_gang_lanes);
     own.max_shared_bytes = std::min<std::int64_t>(own.max_shared_bytes, 48 << 10);
     return own;
+}
+
+/// For each piece, whether the transfer_watch has let it pass.
+std::vector<char> inspect_pieces(std::span<const std::byte> memory) {
+    constexpr std::size_t piece = transfer_watch::piece_bytes;
+    std::vector<char> passed((memory.size() + piece - 1) / piece);
+    std::atomic<std::size_t> taken = 0;
+    share_among_host_threads(memory.size(), [&](std::size_t /*share*/, std::size_t /*shares*/) {
+        for (std::size_t k = taken++; k < passed.size(); k = taken++)
+            passed[k] = transfer_watch::passes(&memory[k * piece], std::min(piece, memory.size() - k * piece)) ? 1 : 0;
+    });
+    return passed;
+}
+
+/// The host inspects one batch of pieces while the device writes the batch before.
+void download_watched(backend& driver, std::span<std::byte> pinned, slot source) {
+    constexpr std::size_t piece = transfer_watch::piece_bytes;
+    constexpr std::size_t batch = 32 * piece;
+    for (std::size_t start = 0; start < pinned.size(); start += batch) {
+        const std::vector<char> passed = inspect_pieces(pinned.subspan(start, std::min(batch, pinned.size() - start)));
+        for (auto first = passed.begin(); (first = std::find(first, passed.end(), 1)) != passed.end();) {
+            const auto last = std::find(first, passed.end(), 0);
+            const std::size_t offset = start + to_bits(first - passed.begin()) * piece;
+            driver.download(&pinned[offset], {source.buffer, source.bits + offset},
+                            std::min(to_bits(last - first) * piece, pinned.size() - offset), host_side::overlapped);
+            first = last;
+        }
+    }
+    driver.wait();
 }
 
 } // namespace
@@ -84,6 +119,11 @@ void* device_state::allocate_pinned(std::size_t bytes) {
 }
 
 void device_state::release_pinned(void* memory) noexcept {
+    try {
+        if (traits().checks) pinned_watch::end();
+    } catch (const check_error& finding) {
+        defer_current_error(finding);
+    }
     pinned_.erase(reinterpret_cast<std::uintptr_t>(memory));
     if (usable()) driver_->release_pinned(memory);
 }
@@ -96,13 +136,37 @@ host_side device_state::side_of(const void* memory, std::size_t bytes) const {
     return queues_.current() == 0 ? host_side::pinned : host_side::overlapped;
 }
 
+void device_state::watch_copy(const void* memory, std::size_t bytes, direction way) const {
+    if (side_of(memory, bytes) != host_side::overlapped) {
+        if (way == direction::to_host) pinned_watch::end(); // It has waited for what came before.
+        return;
+    }
+    const auto first = reinterpret_cast<std::uintptr_t>(memory);
+    const auto [start, size] = *std::prev(pinned_.upper_bound(first));
+    // The rest of the allocation's last page holds nothing.
+    const std::size_t watched = first + bytes == start + size ? start + in_whole_pages(size) - first : bytes;
+    pinned_watch::add({static_cast<std::byte*>(const_cast<void*>(memory)), watched}, way == direction::to_device);
+}
+
 void device_state::upload(slot target, const void* source, std::size_t bytes) {
-    driver().upload(target, source, bytes, side_of(source, bytes));
+    if (traits().checks) watch_copy(source, bytes, direction::to_device);
+    const host_side side = side_of(source, bytes);
+    const bool is_watched = side == host_side::pinned && transfer_watch::is_on();
+    driver().upload(target, source, bytes, is_watched ? host_side::overlapped : side);
+    if (is_watched) {
+        inspect_pieces({static_cast<const std::byte*>(source), bytes});
+        driver().wait();
+    }
     count_transfer(direction::to_device, static_cast<std::int64_t>(bytes));
 }
 
 void device_state::download(void* target, slot source, std::size_t bytes) {
-    driver().download(target, source, bytes, side_of(target, bytes));
+    if (traits().checks) watch_copy(target, bytes, direction::to_host);
+    const host_side side = side_of(target, bytes);
+    if (side == host_side::pinned && transfer_watch::is_on())
+        download_watched(driver(), {static_cast<std::byte*>(target), bytes}, source);
+    else
+        driver().download(target, source, bytes, side);
     count_transfer(direction::to_host, static_cast<std::int64_t>(bytes));
 }
 

@@ -35,6 +35,7 @@ public:
     void* allocate_pinned(std::size_t bytes);
     void release_pinned(void* memory) noexcept;
 
+    [[nodiscard]] host_side side_of(const void* memory, std::size_t bytes) const;
     /// With pinned memory and a queue of the user's, these return before the copy is made.
     void upload(slot target, const void* source, std::size_t bytes);
     void download(void* target, slot source, std::size_t bytes);
@@ -47,7 +48,7 @@ public:
     /// The values of recipe::constants that this kernel has been built with.
     std::set<std::map<int, std::uint64_t>>& shapes_of(const traced_kernel* kernel) { return shapes_[kernel]; }
 
-    last_launch& last_launch_of(const kernel_code* kernel) { return last_launches_[kernel]; }
+    last_launch& last_launch_of(const traced_kernel* kernel) { return last_launches_[kernel]; }
 
     /// A 32-bit integer that is zero between the launches of the current queue.
     slot group_counter();
@@ -56,7 +57,7 @@ private:
     friend class device_block;
     void* allocate(std::size_t bytes);
     void release(void* buffer, std::size_t bytes, usage last) noexcept;
-    [[nodiscard]] host_side side_of(const void* memory, std::size_t bytes) const;
+    void watch_copy(const void* memory, std::size_t bytes, direction way) const;
 
     std::string name_;
     std::unique_ptr<backend> driver_;
@@ -68,7 +69,7 @@ private:
     present_table present_;
     std::map<recipe, std::unique_ptr<program>> kernels_;
     std::map<const traced_kernel*, std::set<std::map<int, std::uint64_t>>> shapes_;
-    std::unordered_map<const kernel_code*, last_launch> last_launches_;
+    std::unordered_map<const traced_kernel*, last_launch> last_launches_;
     buffer_pool pool_;
     std::map<std::size_t, device_block> group_counters_;
 };

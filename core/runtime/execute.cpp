@@ -2,33 +2,27 @@
 
 #include "core/ir/builder.hpp"
 #include "core/runtime/arrange.hpp"
+#include "core/runtime/coherence.hpp"
 #include "core/runtime/float_mode.hpp"
+#include "core/runtime/kernel_versions.hpp"
+#include "core/runtime/library_copies.hpp"
 #include "core/runtime/lock.hpp"
 #include "core/runtime/plan.hpp"
+#include "core/runtime/proofs/refusals.hpp"
 #include "core/runtime/queue_state.hpp"
 #include "core/runtime/recording.hpp"
 #include "core/runtime/schedule.hpp"
 #include "core/runtime/shared_loop.hpp"
 #include "core/runtime/storage.hpp"
+#include "core/runtime/variables.hpp"
 #include "core/runtime/watch/events.hpp"
 
 #include <orime/error.hpp>
-
-#include <fmt/format.h>
 
 #include <algorithm>
 
 namespace orime::detail {
 namespace {
-
-template <class Check>
-void naming_the_loop(const step& work, const Check& check) {
-    try {
-        check();
-    } catch (const kernel_error& reason) {
-        throw kernel_error(fmt::format("{} is refused: {}", describe(work), reason.what()));
-    }
-}
 
 /// For scalar arithmetic and copies whose operands no device has seen.
 void execute_on_host(const step& work) {
@@ -44,13 +38,11 @@ void execute_on_host(const step& work) {
 
 } // namespace
 
-void require_traced(const step& work) {
-    if (work.code->traced == nullptr) naming_the_loop(work, [&] { work.code->traced = new traced_kernel(*work.code); });
-}
-
-void count_launch(const step& work) {
-    require_traced(work);
-    naming_the_loop(work, [&] { work.code->traced->count_launch(); });
+std::optional<step> bring_up_to_date(const step& work) {
+    trace_anew(work);
+    std::optional<step> moved = follow_variables(work);
+    refuse_stale_copies(moved ? *moved : work);
+    return moved;
 }
 
 device_state* device_of(const step& work) {
@@ -65,25 +57,26 @@ device_state* device_of(const step& work) {
 }
 
 void execute(const step& work, device_state* device) {
-    require_traced(work);
     if (needs_count_on_host(work)) return execute(with_known_count(work), device);
-    count_launch(work);
     if (device == nullptr) return execute_on_host(work);
 
     backend& driver = device->driver();
-    if (device->traits().checks) throw_deferred_finding();
+    throw_deferred_finding();
     check_schedule(work, *device);
+    if (!device->traits().checks) refuse_provable_faults(work); // That device says more about them.
     if (work.spread.on_host && work.queue) work.queue->wait();
-    const on_queue scope = select_queue(*device, work.queue);
+    const queue_scope scope = work_on(*device, work.queue);
     const auto submit_all = [&](std::span<const launch> launches) {
         watch::launching(work, *device, launches, [&] {
             for (const launch& next : launches) driver.submit(next);
         });
         device->count_launches(launches.size());
     };
-    last_launch& last = device->last_launch_of(work.code);
+    last_launch& last = device->last_launch_of(work.code->traced);
     if (const launch* again = last.renew(work, *device)) return submit_all({again, 1});
 
+    launch_claims claims(*device);
+    claims.add(work);
     arranger layouts(*device);
     layouts.add(work);
     layouts.settle();
@@ -91,23 +84,29 @@ void execute(const step& work, device_state* device) {
     bound_step bound = bind(work, *device, copies);
     const plan ready = make_plan(*device, {&bound, 1});
     submit_all(ready.launches);
+    claims.launched();
     if (!watch::settings().explain) last.remember(bound, ready.launches); // It explains each source line.
     ready.write_log(*device);
     copies.finish(*device);
 }
 
-void submit(const step& work) {
+void submit(const step& given) {
     if (ir::builder::any_active())
         throw kernel_error("a kernel cannot start a loop or use a scalar of the host's; for a sequential loop, "
                            "use orime::range");
     require_default_float_mode();
-    const auto lock = lock_runtime();
     recording* open = recording::current();
-    require_traced(work);
+    if (open == nullptr) claim_from_other_copies(given);
+    const auto lock = lock_runtime();
+    const std::optional<step> moved = bring_up_to_date(given);
+    const step& work = moved ? *moved : given;
     if (work.share) return submit_shared(work);
     if (open == nullptr) return execute(work, device_of(work));
 
     step recorded = work;
+    // A graph follows an array that has been moved from only until that is assigned again.
+    for (const std::size_t k : work.code->traced->arrays())
+        if (work.operands[k].owner) recorded.operands[k].owner = given.operands[k].owner;
     if (!work.follows_data) recorded.device = device_of(work);
     if (recorded.device != nullptr) require_present(work, *recorded.device);
     if (recorded.device != nullptr && !needs_count_on_host(work)) check_schedule(work, *recorded.device);

@@ -29,6 +29,6 @@ detail::recorder::recorder()
 
 detail::recorder::~recorder() { recording::current() = outer_; }
 
-graph detail::recorder::finish() const { return graph(std::make_shared<graph_state>(recording_->actions())); }
+graph detail::recorder::finish() const { return graph(std::make_shared<graph_state>(recording_->finish())); }
 
 } // namespace orime

@@ -2,11 +2,15 @@
 
 #include "core/runtime/arrange.hpp"
 #include "core/runtime/execute.hpp"
+#include "core/runtime/kernel_versions.hpp"
+#include "core/runtime/library_copies.hpp"
 #include "core/runtime/lock.hpp"
+#include "core/runtime/proofs/refusals.hpp"
 #include "core/runtime/queue_state.hpp"
 #include "core/runtime/resident_plan.hpp"
 #include "core/runtime/schedule.hpp"
 #include "core/runtime/storage.hpp"
+#include "core/runtime/variables.hpp"
 #include "core/runtime/watch/events.hpp"
 
 #include <orime/control.hpp>
@@ -73,34 +77,86 @@ bool suits_host(const step& work) {
 } // namespace
 
 graph_state::graph_state(std::vector<action> actions)
-    : actions_(std::move(actions)), has_host_step_(std::ranges::any_of(actions_, is_host_call)),
-      period_(find_period(actions_)), remaining_(result_cell{make_scalar_storage(sizeof(std::int64_t))}) {
-    if (period_ == 0 || watch::settings().profile) return; // A profile needs the time of each loop.
-    site only = find_only_site(actions_);
-    if (only.device != nullptr && only.device->traits().checks) return;
-    device_ = only.device;
-    queue_ = std::move(only.queue);
-}
+    : recorded_(std::move(actions)), actions_(recorded_), versions_(recorded_.size()),
+      has_host_step_(std::ranges::any_of(actions_, is_host_call)),
+      remaining_(result_cell{make_scalar_storage(sizeof(std::int64_t))}) {}
 
 graph_state::~graph_state() {
     const auto lock = lock_runtime();
+    forget_sequences();
+}
+
+void graph_state::forget_sequences() {
     for (prepared& each : recent_)
         if (!device_->usable()) static_cast<void>(each.launches.release()); // It is the parent process's.
     recent_.clear();
 }
 
-void graph_state::run_one_at_a_time() const {
-    for (const action& next : actions_) {
-        if (const auto* call = std::get_if<host_call>(&next)) {
-            submit(*call);
+void graph_state::choose_site() {
+    period_ = find_period(actions_);
+    // A profile needs the time of each loop.
+    site only = period_ == 0 || watch::settings().profile ? site() : find_only_site(actions_);
+    if (only.device != nullptr && only.device->traits().checks) only = {};
+    device_ = only.device;
+    queue_ = std::move(only.queue);
+}
+
+bool graph_state::prepare_run() {
+    if (has_host_step_) return false;
+    for (const action& next : recorded_)
+        if (const auto* work = std::get_if<step>(&next)) claim_from_other_copies(*work);
+
+    const auto lock = lock_runtime();
+    throw_deferred_finding();
+    bool is_same = true;
+    for (std::size_t k = 0; k < recorded_.size(); ++k) {
+        if (const auto* both = std::get_if<exchange>(&recorded_[k])) {
+            const exchange now = follow_variables(*both);
+            const exchange& before = std::get<exchange>(actions_[k]);
+            is_same &= now.a == before.a && now.b == before.b;
+            actions_[k] = now;
             continue;
         }
-        const auto lock = lock_runtime();
-        if (const auto* work = std::get_if<step>(&next)) {
-            if (work->device != nullptr) require_present(*work, *work->device);
-            execute(*work, has_host_step_ && suits_host(*work) ? nullptr : device_of(*work));
+        const step& work = std::get<step>(recorded_[k]);
+        const std::optional<step> moved = bring_up_to_date(work);
+        std::vector<operand>& operands = std::get<step>(actions_[k]).operands;
+        for (const std::size_t array : work.code->traced->arrays()) {
+            const operand& now = (moved ? *moved : work).operands[array];
+            if (operands[array].owner != now.owner || operands[array].host != now.host) operands[array] = now;
+        }
+        is_same &= std::exchange(versions_[k], work.code->traced) == work.code->traced;
+    }
+    if (!is_same) {
+        forget_sequences();
+        choose_site();
+    }
+    return device_ != nullptr;
+}
+
+void graph_state::run_one_at_a_time() const {
+    for (const action& next : recorded_) {
+        if (const auto* call = std::get_if<host_call>(&next)) {
+            submit(*call);
+        } else if (const auto* recorded = std::get_if<step>(&next)) {
+            claim_from_other_copies(*recorded);
+            const auto lock = lock_runtime();
+            const std::optional<step> moved = bring_up_to_date(*recorded);
+            const step& work = moved ? *moved : *recorded;
+            if (work.device != nullptr) require_present(work, *work.device);
+            execute(work, has_host_step_ && suits_host(work) ? nullptr : device_of(work));
         } else {
-            std::get<exchange>(next).apply();
+            const auto lock = lock_runtime();
+            follow_variables(std::get<exchange>(next)).apply();
+        }
+    }
+}
+
+void graph_state::claim_data(launch_claims& claims) const {
+    for (const action& next : actions_) {
+        if (const auto* work = std::get_if<step>(&next)) {
+            refuse_provable_faults(*work);
+            claims.add(*work);
+            require_present(*work, *device_);
         }
     }
 }
@@ -123,8 +179,6 @@ void graph_state::settle_layouts(std::int64_t passes) const {
 std::vector<slot> graph_state::place_data(const step* ending) const {
     std::vector<slot> addresses;
     const auto place = [&](const step& work) {
-        count_launch(work);
-        require_present(work, *device_);
         // There may be no pass at all, so results must not be left undefined.
         for (const operand& given :
              std::span(work.operands).last(static_cast<std::size_t>(work.code->traced->result_count())))
@@ -184,17 +238,20 @@ sequence& graph_state::sequence_for(int passes, const step* ending) {
 }
 
 void graph_state::run() {
-    if (device_ == nullptr) return run_one_at_a_time();
+    if (!prepare_run()) return run_one_at_a_time();
     const auto lock = lock_runtime();
-    const on_queue scope = select_queue(*device_, queue_);
+    const queue_scope scope = work_on(*device_, queue_);
     watch::note_graph(*device_, actions_.size(), 1);
+    launch_claims claims(*device_);
+    claim_data(claims);
     settle_layouts(1);
     sequence_for(1, nullptr).run(1);
+    claims.launched();
     apply_exchanges();
 }
 
 run_result graph_state::run_until(const scalar<bool>& done, std::int64_t limit) {
-    if (device_ == nullptr) {
+    if (!prepare_run()) {
         std::int64_t passes = 0;
         for (; passes < limit && !done.get(); ++passes) run_one_at_a_time();
         return {passes, done.get()};
@@ -205,8 +262,13 @@ run_result graph_state::run_until(const scalar<bool>& done, std::int64_t limit) 
     const bool native = device_->traits().native;
     const int passes = native ? period_ : (passes_per_sequence + period_ - 1) / period_ * period_;
     const step ending = scalar_step<count_pass, std::int64_t>(counter, done, remaining_);
-    execute(scalar_step<start_counting, std::int64_t>(counter, done, limit), device_);
-    const on_queue scope = select_queue(*device_, queue_);
+    const step start = scalar_step<start_counting, std::int64_t>(counter, done, limit);
+    trace_anew(ending);
+    trace_anew(start);
+    execute(start, device_);
+    const queue_scope scope = work_on(*device_, queue_);
+    launch_claims claims(*device_, false);
+    claim_data(claims);
     settle_layouts(std::min(limit, usual_passes));
     sequence& launches = sequence_for(passes, &ending);
 

@@ -1,6 +1,7 @@
 // Runs recorded actions: as one prepared sequence where they are all on one queue, else one at a time.
 #pragma once
 
+#include "core/runtime/coherence.hpp"
 #include "core/runtime/plan.hpp"
 #include "core/runtime/recording.hpp"
 
@@ -15,7 +16,7 @@ public:
     graph_state& operator=(const graph_state&) = delete;
     ~graph_state();
 
-    [[nodiscard]] const std::vector<action>& actions() const { return actions_; }
+    [[nodiscard]] const std::vector<action>& actions() const { return recorded_; }
 
     void run();
     run_result run_until(const scalar<bool>& done, std::int64_t limit);
@@ -27,7 +28,13 @@ private:
         std::unique_ptr<sequence> launches;
     };
 
+    /// Brings the actions up to date, and says whether they can run as one sequence.
+    bool prepare_run();
+    void choose_site();
+    void forget_sequences();
     void run_one_at_a_time() const;
+    /// Throws for a step that cannot run, and then makes the user's memory current for all.
+    void claim_data(launch_claims& claims) const;
     void apply_exchanges() const;
     void settle_layouts(std::int64_t passes) const;
     /// Brings all data to the device, and says where it is.
@@ -35,7 +42,9 @@ private:
     /// `passes` passes, each followed by `ending` if there is one.
     sequence& sequence_for(int passes, const step* ending);
 
-    std::vector<action> actions_;
+    std::vector<action> recorded_;
+    std::vector<action> actions_;                ///< With the memory that their variables held at the last run.
+    std::vector<const traced_kernel*> versions_; ///< Of their kernels, at the last run.
     bool has_host_step_;
     device_state* device_ = nullptr; ///< Null if the host must take part.
     std::shared_ptr<queue_state> queue_;

@@ -4,18 +4,20 @@
 
 #include <fmt/format.h>
 #include <sys/mman.h>
+#include <sys/syscall.h>
+#include <sys/uio.h>
+#include <unistd.h>
 
 #include <atomic>
+#include <cerrno>
 
 namespace orime::detail {
 
-host_block allocate_host(std::size_t bytes) {
-    constexpr std::size_t cache_line = 64;
-    constexpr std::size_t huge_page = std::size_t{2} << 20;
-    const std::size_t alignment = bytes >= 2 * huge_page ? huge_page : cache_line;
-    // Large blocks start at different offsets, or a loop over many would find them all in one set of a cache.
-    static constinit std::atomic<std::size_t> large_blocks = 0;
-    const std::size_t lead = cache_line + (alignment == huge_page ? large_blocks++ % 32 * 69 * cache_line : 0);
+namespace {
+
+constexpr std::size_t huge_page = std::size_t{2} << 20;
+
+host_block allocate_aligned(std::size_t bytes, std::size_t alignment, std::size_t lead) {
     const std::size_t rounded = (lead + bytes + alignment - 1) / alignment * alignment;
     void* start = std::aligned_alloc(alignment, rounded);
     if (start == nullptr) throw device_error(fmt::format("the host is out of memory: {} bytes were asked for", bytes));
@@ -25,6 +27,28 @@ host_block allocate_host(std::size_t bytes) {
     void* block = static_cast<std::byte*>(start) + lead;
     static_cast<void**>(block)[-1] = start;
     return host_block(block);
+}
+
+} // namespace
+
+host_block allocate_host(std::size_t bytes) {
+    constexpr std::size_t cache_line = 64;
+    if (bytes < 2 * huge_page) return allocate_aligned(bytes, cache_line, cache_line);
+    // Large blocks start at different offsets, or a loop over many would find them all in one set of a cache.
+    static constinit std::atomic<std::size_t> large_blocks = 0;
+    return allocate_aligned(bytes, huge_page, cache_line + large_blocks++ % 32 * 69 * cache_line);
+}
+
+std::size_t page_bytes() { return static_cast<std::size_t>(sysconf(_SC_PAGESIZE)); }
+
+host_block allocate_pages(std::size_t bytes) { return allocate_aligned(bytes, page_bytes(), page_bytes()); }
+
+peek_result peek(const void* source, std::span<std::byte> target) {
+    const iovec to{target.data(), target.size()};
+    const iovec from{const_cast<void*>(source), target.size()};
+    const long copied = syscall(SYS_process_vm_readv, getpid(), &to, 1UL, &from, 1UL, 0UL);
+    if (copied == std::ssize(target)) return peek_result::copied;
+    return copied >= 0 || errno == EFAULT ? peek_result::unmapped : peek_result::not_allowed;
 }
 
 } // namespace orime::detail

@@ -1,4 +1,7 @@
+#include "core/runtime/coherence.hpp"
+#include "core/runtime/library_copies.hpp"
 #include "core/runtime/lock.hpp"
+#include "core/runtime/present_range.hpp"
 #include "core/runtime/queue_state.hpp"
 #include "core/runtime/recording.hpp"
 #include "core/runtime/storage.hpp"
@@ -15,9 +18,9 @@ namespace orime {
 use_device::use_device(std::shared_ptr<detail::storage> contents, bool writes, const queue& target)
     : where_(target), contents_(std::move(contents)), writes_(writes) {
     detail::require_not_recording("use_device cannot be used");
-    if (!contents_) return;
+    if (!contents_ || contents_->bytes() == 0) return;
     const auto lock = detail::lock_runtime();
-    const detail::on_queue scope = select_queue(*where_.device, where_.queue);
+    const detail::queue_scope scope = work_on(*where_.device, where_.queue);
     contents_->settle(*where_.device, {.loops = {}, .needs_declared = true});
     place_ = contents_->on_device(*where_.device, writes);
 }
@@ -26,9 +29,13 @@ use_device::use_device(const detail::host_bytes& memory, const queue& target, de
     : where_(target), memory_(memory), writes_(!memory.is_const) {
     detail::require_not_recording("use_device cannot be used");
     if (memory.size == 0) return;
+    detail::claim_from_other_copies(memory, writes_);
     const auto lock = detail::lock_runtime();
-    const detail::on_queue scope = select_queue(*where_.device, where_.queue);
-    detail::mirror& copy = where_.device->present().require(memory, {"use_device", source});
+    detail::claim_memory(memory, where_.device, writes_);
+    const detail::queue_scope scope = work_on(*where_.device, where_.queue);
+    detail::present_range& range = *where_.device->present().require_entry(memory, {"use_device", source}).range;
+    range.prepare(range.run_of(memory), {.reads = true, .writes = writes_});
+    detail::mirror& copy = range.data();
     copy.settle({.loops = {}, .needs_declared = true});
     copy.use();
     if (copy.audit() != nullptr) copy.audit()->note_foreign_use();
@@ -40,7 +47,7 @@ use_device::use_device(const detail::host_bytes& memory, const queue& target, de
 use_device::~use_device() {
     try {
         const auto lock = detail::lock_runtime();
-        const detail::on_queue scope = select_queue(*where_.device, where_.queue);
+        const detail::queue_scope scope = work_on(*where_.device, where_.queue);
         if (contents_) contents_->note_use_on(*where_.device, writes_);
         if (const detail::mirror* copy = where_.device->present().find(memory_, {"use_device"})) copy->use();
     } catch (const std::exception& failure) {

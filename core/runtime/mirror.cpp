@@ -24,9 +24,6 @@ device_copy copy_for(device_state& device, const host_bytes& memory, const struc
 
 } // namespace
 
-std::uintptr_t begin_of(const host_bytes& memory) { return reinterpret_cast<std::uintptr_t>(memory.data); }
-std::uintptr_t end_of(const host_bytes& memory) { return begin_of(memory) + memory.size; }
-
 mirror::mirror(device_state& device, const host_bytes& memory, const structure& shape, data_label label, bool transient)
     : memory_(memory), label_(std::move(label)), transient_(transient), advisor_(advisor_for(shape, device)),
       copy_(copy_for(device, memory, shape, advisor_ ? advisor_->first_choice({}) : as_declared)) {}
@@ -63,29 +60,25 @@ void mirror::use() const {
 void mirror::zero() {
     claim();
     copy_.zero();
-    changed_ = all_fields(shape());
 }
 
 void mirror::copy(direction way, const host_bytes& part, const field_set& fields) {
     use();
     watch::copying(
         copy_.device(), way, label_, [&] { copy_unwatched(way, part, fields); }, transient_ ? &memory_ : nullptr);
+    if (audit_) audit_->note_copy(way, part);
 }
 
 void mirror::copy(direction way, const data_item& item) {
-    if (item.section) {
-        use();
-        watch::copying(copy_.device(), way, label_, [&] { copy_section(way, item); });
-    } else {
-        copy(way, item.memory);
-    }
-    if (audit_) audit_->note_copy(way, item);
+    if (!item.section) return copy(way, item.memory);
+    use();
+    watch::copying(copy_.device(), way, label_, [&] { copy_section(way, item); });
+    if (audit_) for_each_row(item, [&](const host_bytes& row) { audit_->note_copy(way, row); });
 }
 
 void mirror::copy_unwatched(direction way, const host_bytes& part, const field_set& fields) {
-    const auto element_bytes = static_cast<std::size_t>(shape().element->size.declared);
-    if (offset_of(part) % element_bytes == 0 && part.size % element_bytes == 0)
-        return copy_.copy(way, {part.data, part.size}, static_cast<std::int64_t>(offset_of(part) / element_bytes),
+    if (offset_of(part) % element_bytes() == 0 && part.size % element_bytes() == 0)
+        return copy_.copy(way, {part.data, part.size}, static_cast<std::int64_t>(offset_of(part) / element_bytes()),
                           fields & all_fields(shape()));
     settle({.loops = {}, .needs_declared = true});
     copy_.copy_bytes(way, {part.data, part.size}, offset_of(part));
@@ -110,11 +103,23 @@ void mirror::copy_section(direction way, const data_item& item) {
     copy_.copy_section(way, {item.shape, as_declared, {item.memory.data}, 0, part}, own);
 }
 
-void mirror::copy_out(const data_item& item) {
-    claim();
-    if (item.section || !shape().element->is_record) return copy(direction::to_host, item);
-    copy(direction::to_host, item.memory, changed_);
-    if (audit_) audit_->note_copy(direction::to_host, item);
+void mirror::fetch(const host_bytes& part, std::byte* target, const field_set& fields) {
+    use();
+    watch::copying(device(), direction::to_host, label_, [&] {
+        copy_.copy(direction::to_host, {target, part.size},
+                   static_cast<std::int64_t>(offset_of(part) / element_bytes()), fields & all_fields(shape()));
+    });
+    device().driver().wait();
+    if (audit_) audit_->note_fetch();
 }
+
+bool mirror::is_copied_in_pieces(const field_set& fields) const {
+    if (layout() != as_declared || (fields & all_fields(shape())) != all_fields(shape())) return false;
+    const host_side side = device().side_of(memory_.data, memory_.size);
+    return side == host_side::pinned ? device().traits().builds()
+                                     : side == host_side::pageable && device().traits().stages_pageable;
+}
+
+bool mirror::copies_overlap() const { return device().side_of(memory_.data, memory_.size) == host_side::overlapped; }
 
 } // namespace orime::detail

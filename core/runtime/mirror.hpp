@@ -2,15 +2,13 @@
 #pragma once
 
 #include "core/runtime/device_copy.hpp"
+#include "core/runtime/host_bytes.hpp"
 #include "core/runtime/layout_advisor.hpp"
 #include "core/runtime/region_audit.hpp"
 
 #include <optional>
 
 namespace orime::detail {
-
-std::uintptr_t begin_of(const host_bytes& memory);
-std::uintptr_t end_of(const host_bytes& memory);
 
 class mirror {
 public:
@@ -22,6 +20,8 @@ public:
     [[nodiscard]] const data_label& label() const { return label_; }
     [[nodiscard]] const host_bytes& memory() const { return memory_; }
     [[nodiscard]] const structure& shape() const { return copy_.shape(); }
+    [[nodiscard]] std::size_t element_bytes() const { return to_bits(shape().element->size.declared); }
+    [[nodiscard]] device_state& device() const { return copy_.device(); }
     [[nodiscard]] const arrangement& layout() const { return copy_.layout(); }
     [[nodiscard]] layout_report report() const;
 
@@ -41,14 +41,19 @@ public:
     [[nodiscard]] view locate(const host_bytes& part) const;
 
     void note_written(const field_set& fields) { changed_ |= fields & all_fields(shape()); }
+    [[nodiscard]] const field_set& written_fields() const { return changed_; }
     /// The user's queues may work on parts of it at once, so they share it; the device's own queue takes it whole.
     void use() const;
     void claim() const { copy_.use(access_mode::exclusive); }
     void zero();
     void copy(direction way, const host_bytes& part, const field_set& fields = ~field_set());
     void copy(direction way, const data_item& item);
-    /// Of whole records, it leaves out the fields that no kernel has written.
-    void copy_out(const data_item& item);
+    /// Copies whole elements to another place than their own. They are there when it returns.
+    void fetch(const host_bytes& part, std::byte* target, const field_set& fields);
+    /// Whether a transfer_watch sees every piece of a copy of these fields.
+    [[nodiscard]] bool is_copied_in_pieces(const field_set& fields) const;
+    /// Whether a copy on the current queue may return before it is made.
+    [[nodiscard]] bool copies_overlap() const;
 
 private:
     void copy_unwatched(direction way, const host_bytes& part, const field_set& fields);

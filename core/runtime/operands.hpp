@@ -25,8 +25,18 @@ inline host_bytes memory_of(const operand& given) {
     return {static_cast<std::byte*>(given.host), given.host == nullptr || given.foreign != nullptr ? 0 : given.bits,
             false};
 }
-inline bool overlap(const host_bytes& a, const host_bytes& b) {
-    return begin_of(a) < end_of(b) && begin_of(b) < end_of(a);
+/// The bytes from the start of one array to that of another, as declared. None unless they share memory.
+inline std::optional<std::int64_t> distance_between(const operand& from, const operand& to) {
+    if (from.owner || from.foreign != nullptr)
+        return from.owner == to.owner && from.host == to.host ? std::optional<std::int64_t>(0) : std::nullopt;
+    if (!overlap(memory_of(from), memory_of(to))) return {};
+    return from_bits<std::int64_t>(begin_of(memory_of(to)) - begin_of(memory_of(from)));
+}
+
+/// One of the distributed_operands of the array that is operand k.
+inline std::int64_t distributed_number(const step& work, std::size_t k, std::size_t which) {
+    const ir::parameter& use = parameter_of(work, k);
+    return from_bits<std::int64_t>(work.operands[k + first_extent(use) + to_bits(use.rank) + which].bits);
 }
 
 /// Operand k, which is the user's memory, as the kernel sees it.

@@ -112,6 +112,15 @@ plan make_plan(device_state& device, std::span<bound_step> steps, slot guard) {
     return result;
 }
 
+plan plan_trial(device_state& checker, bound_step& work, bool tries_commutation) {
+    plan result;
+    append_scratch(checker, work, result);
+    plan_checked(checker, work, result);
+    result.checked->is_trial = true;
+    result.checked->tries_commutation = tries_commutation && work.kernel->is_reduction();
+    return result;
+}
+
 void plan::write_log(device_state& device) const {
     if (log.buffer == nullptr) return;
     // Past the counters, which are for the user's data.

@@ -22,4 +22,7 @@ plan make_plan(device_state& device, std::span<bound_step> steps, slot guard = {
 /// The job must outlive the launch on a native device.
 launch plan_conversion(device_state& device, const conversion& job);
 
+/// For a device that checks: see checked_launch::is_trial.
+plan plan_trial(device_state& checker, bound_step& work, bool tries_commutation);
+
 } // namespace orime::detail

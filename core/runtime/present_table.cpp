@@ -1,6 +1,7 @@
 #include "core/runtime/present_table.hpp"
 
 #include "core/runtime/device_state.hpp"
+#include "core/runtime/present_range.hpp"
 #include "core/runtime/watch/events.hpp"
 
 #include <orime/error.hpp>
@@ -8,7 +9,6 @@
 #include <fmt/format.h>
 
 #include <algorithm>
-#include <set>
 
 namespace orime::detail {
 namespace {
@@ -17,10 +17,23 @@ std::string range_of(const host_bytes& memory) {
     return fmt::format("{} bytes at [{:#x}, {:#x})", memory.size, begin_of(memory), end_of(memory));
 }
 
-/// A const member of a record of ranges can only be copied in.
-bool copies_in(const data_item& item) { return item.kind <= clause_kind::copy || item.memory.is_const; }
-bool copies_out(const data_item& item) {
-    return (item.kind == clause_kind::copy || item.kind == clause_kind::copyout) && !item.memory.is_const;
+std::vector<present_table*>& tables_in_use() {
+    static auto& tables = *new std::vector<present_table*>; // A region may end in a static destructor.
+    return tables;
+}
+
+/// Calls action(item) for all, and then throws the first error, if there was one.
+template <class Items, class Action>
+void try_each(Items&& items, const Action& action) {
+    std::exception_ptr failure;
+    for (auto& item : items) {
+        try {
+            action(item);
+        } catch (const error&) {
+            if (!failure) failure = std::current_exception();
+        }
+    }
+    if (failure) std::rethrow_exception(failure);
 }
 
 } // namespace
@@ -33,11 +46,25 @@ std::string describe(const data_label& label) {
     return text;
 }
 
-mirror* present_table::overlapping(const host_bytes& memory) {
+const std::vector<present_table*>& present_table::all_in_use() { return tables_in_use(); }
+
+void present_table::note_use() {
+    std::erase(tables_in_use(), this);
+    if (!entries_.empty()) tables_in_use().push_back(this);
+}
+
+mirror& present_table::mirror_of(const entry& held) { return held.range->data(); }
+
+bool present_table::holds_all(const entry& held, const host_bytes& memory) {
+    return begin_of(held.range->memory()) <= begin_of(memory) && end_of(memory) <= end_of(held.range->memory());
+}
+
+std::ranges::subrange<present_table::entry_map::iterator> present_table::overlapping(const host_bytes& memory) {
+    if (memory.size == 0) return {};
     const auto after = entries_.lower_bound(end_of(memory));
-    if (memory.size == 0 || after == entries_.begin()) return nullptr;
-    mirror& nearest = std::prev(after)->second.data;
-    return end_of(nearest.memory()) <= begin_of(memory) ? nullptr : &nearest;
+    auto first = after;
+    while (first != entries_.begin() && end_of(std::prev(first)->second.range->memory()) > begin_of(memory)) --first;
+    return {first, after};
 }
 
 void present_table::refuse_partial(const host_bytes& memory, const mirror& held, const std::string& who) const {
@@ -59,87 +86,113 @@ std::string present_table::describe_absent(const host_bytes& memory) const {
     std::vector<std::string> listed;
     for (const auto& [address, held] : entries_)
         if (listed.size() < most_listed)
-            listed.push_back(fmt::format("{} ({})", describe(held.data.label()), range_of(held.data.memory())));
+            listed.push_back(fmt::format("{} ({})", describe(mirror_of(held).label()), range_of(held.range->memory())));
     if (entries_.size() > listed.size()) listed.push_back(fmt::format("and {} more", entries_.size() - listed.size()));
     return fmt::format("its {} are in no data region on {}, which holds {}", range_of(memory), device_.name(),
                        listed.empty() ? "nothing" : fmt::format("{}", fmt::join(listed, ", ")));
 }
 
-mirror& present_table::require(const host_bytes& memory, const data_label& asker) {
-    if (mirror* found = find(memory, asker)) return *found;
+present_table::entry& present_table::require_entry(const host_bytes& memory, const data_label& asker) {
+    if (entry* found = find_entry(memory, [&] { return describe(asker); })) return *found;
     throw input_error(fmt::format("{} is not present: {}", describe(asker), describe_absent(memory)));
 }
 
-void present_table::enter(std::vector<data_item> clauses, holder who) {
+void present_table::enter(std::vector<data_item> clauses, const void* region) {
     for (const data_item& clause : clauses)
         if (clause.kind == clause_kind::present) require(clause.memory, clause.label);
     // Larger ranges first, and writable before const, so that the order of a region's clauses does not matter.
     std::ranges::sort(clauses, {},
                       [](const data_item& clause) { return std::pair(~clause.memory.size, clause.memory.is_const); });
-    std::vector<host_bytes> taken;
-    std::set<const mirror*> brought;
+    std::vector<entry*> taken;
     try {
         for (const data_item& clause : clauses) {
-            mirror* found = find(clause.memory, clause.label);
-            const bool is_new = found == nullptr;
-            watch::note_entry(device_, clause, is_new);
-            if (is_new) {
-                entry added{mirror(device_, clause.memory, clause.shape, clause.label)};
-                if (device_.traits().checks) added.data.start_audit(clause.kind);
-                found = &entries_.emplace(begin_of(clause.memory), std::move(added)).first->second.data;
-                brought.insert(found);
+            entry* held = find_entry(clause.memory, [&] { return describe(clause.label); });
+            watch::note_entry(device_, clause, held == nullptr);
+            if (held == nullptr) {
+                entry added{std::make_shared<present_range>(device_, clause, region != nullptr)};
+                held = &entries_.emplace(begin_of(clause.memory), std::move(added)).first->second;
             }
-            entry& held = entry_of(*found);
-            ++held.references;
-            taken.push_back(clause.memory);
-
-            if (!brought.contains(found)) continue;
-            if (is_new && (!copies_in(clause) || clause.section)) found->zero();
-            if (copies_in(clause)) found->copy(direction::to_device, clause);
-            if (copies_out(clause)) held.copied_out.push_back(clause);
+            held->range->take(clause, held->references() == 0);
+            taken.push_back(held);
         }
     } catch (...) {
-        leave(taken, false);
+        remove_unreferenced();
         throw;
     }
-    if (who == holder::enter_data)
-        for (const host_bytes& memory : taken) ++entry_of(*overlapping(memory)).entered;
+    for (std::size_t k = 0; k < clauses.size(); ++k) {
+        const data_item& clause = clauses[k];
+        if (region != nullptr) taken[k]->regions.push_back(region);
+        taken[k]->entered += region == nullptr ? 1 : 0;
+        if (clause.container && (region != nullptr || taken[k]->containers.empty()))
+            taken[k]->containers.push_back(
+                {clause.container, clause.container.held(), region, copies_out(clause) && !clause.section});
+    }
+    note_use();
 }
 
-void present_table::leave(const std::vector<host_bytes>& ranges, bool copy_out) {
-    std::vector<entry> ended;
-    for (const host_bytes& memory : ranges) {
-        const auto held = std::prev(entries_.upper_bound(begin_of(memory)));
-        watch::note_exit(device_, held->second.data.label(), held->second.references == 1);
-        if (--held->second.references == 0) ended.push_back(std::move(entries_.extract(held).mapped()));
+void refuse_homeless(const mirror& data) {
+    throw input_error(fmt::format("the container of {} has given up its memory, while {} has results for it; call "
+                                  "orime::update_host before you resize, assign or move it, or swap it with one that "
+                                  "is in no region",
+                                  describe(data.label()), data.device().name()));
+}
+
+void present_table::copy_out(const void* region, std::span<const present_range* const> homeless) {
+    try_each(entries_, [&](auto& item) {
+        const entry& held = item.second;
+        if (std::ranges::count(homeless, held.range.get()) > 0) refuse_homeless(held.range->data());
+        if (to_bits(std::ranges::count(held.regions, region)) == held.references()) held.range->copy_out();
+    });
+}
+
+std::string present_table::remove_unreferenced() {
+    std::string writer;
+    std::erase_if(entries_, [&](const auto& item) {
+        if (item.second.references() > 0) return false;
+        if (const region_audit* audit = mirror_of(item.second).audit(); audit != nullptr && writer.empty())
+            writer = audit->lost_result();
+        return true;
+    });
+    note_use();
+    return writer.empty() ? writer
+                          : writer + ", but the result is lost: the data leaves the device, and nothing has read it; "
+                                     "use copy or copyout, or call orime::update_host";
+}
+
+std::string present_table::leave(const void* region) {
+    for (auto& [address, held] : entries_) {
+        if (std::erase(held.regions, region) == 0) continue;
+        std::erase_if(held.containers, [&](const named_container& named) { return named.region == region; });
+        watch::note_exit(device_, mirror_of(held).label(), held.references() == 0);
     }
-    if (!copy_out) return;
-    for (entry& last : ended)
-        for (const data_item& part : last.copied_out) last.data.copy_out(part);
-    for (const entry& last : ended)
-        if (const std::string writer = last.data.audit() == nullptr ? "" : last.data.audit()->lost_result();
-            !writer.empty())
-            throw check_error(writer + ", but the result is lost: the data leaves the device, and nothing has read it; "
-                                       "use copy or copyout, or call orime::update_host");
+    return remove_unreferenced();
 }
 
 void present_table::exit(const std::vector<data_item>& clauses) {
     std::map<entry*, int> dropped;
     for (const data_item& clause : clauses) {
-        entry& held = entry_of(require(clause.memory, clause.label));
+        entry& held = require_entry(clause.memory, clause.label);
         if (++dropped[&held] > held.entered)
             throw input_error(fmt::format("{} has no enter_data to undo: {} holds the memory", describe(clause.label),
-                                          describe(held.data.label())));
+                                          describe(mirror_of(held).label())));
     }
-    std::vector<host_bytes> ranges;
-    for (const data_item& clause : clauses) {
-        entry& held = entry_of(*overlapping(clause.memory));
-        --held.entered;
-        // If others still hold the memory, the copy is made when the last of them lets go.
-        if (copies_out(clause)) held.copied_out.push_back(clause);
-        ranges.push_back(clause.memory);
+    // If others still hold the memory, the copy is made when the last of them lets go.
+    for (const data_item& clause : clauses)
+        if (copies_out(clause)) require_entry(clause.memory, clause.label).range->promise_copy_out(clause);
+    try_each(dropped, [](const auto& item) {
+        if (to_bits(item.second) == item.first->references()) item.first->range->copy_out();
+    });
+    for (const auto& [held, count] : dropped) {
+        held->entered -= count;
+        watch::note_exit(device_, mirror_of(*held).label(), held->references() == 0);
     }
-    leave(ranges, true);
+    if (const std::string finding = remove_unreferenced(); !finding.empty()) throw check_error(finding);
+}
+
+void present_table::forget(const entry& held) {
+    watch::note_exit(device_, mirror_of(held).label(), true);
+    entries_.erase(begin_of(held.range->memory()));
+    note_use();
 }
 
 } // namespace orime::detail

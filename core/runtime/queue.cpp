@@ -22,6 +22,8 @@ queue_state::~queue_state() {
         wait();
         const auto lock = lock_runtime();
         device_.queues().give_back(number_);
+    } catch (const check_error& finding) {
+        defer_current_error(finding);
     } catch (const std::exception& failure) {
         std::fprintf(stderr, "orime: a queue could not finish its work: %s\n", failure.what());
     }
@@ -35,6 +37,7 @@ void queue_state::wait() const {
     reached->wait();
     lock.lock();
     device_.queues().note_finished(last);
+    if (device_.traits().checks) pinned_watch::end();
 }
 
 site::site(const orime::queue& target) : device(&access::queue_of(target)->device()), queue(access::queue_of(target)) {}
@@ -56,6 +59,8 @@ queue::queue(const device& target) : state_(std::make_shared<detail::queue_state
 void queue::wait() const {
     detail::require_not_recording("a queue cannot be waited for");
     state_->wait();
+    const auto lock = detail::lock_runtime();
+    detail::throw_deferred_finding();
 }
 
 void queue::wait_for(const queue& other) const {

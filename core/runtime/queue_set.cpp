@@ -48,6 +48,27 @@ void queue_set::order(usage& buffer, access_mode mode) {
     buffer.exclusive = now;
 }
 
+void queue_set::order(std::vector<partial_use>& earlier, partial_use next) {
+    constexpr std::size_t most_listed = 256;
+    for (const partial_use& other : earlier)
+        if ((next.writes || other.writes) && next.first < other.last && other.first < next.last &&
+            !comes_before(other.when))
+            follow(other.when.queue);
+
+    // A list that grows too long loses its detail, which can only make queues wait needlessly.
+    const bool is_full = earlier.size() >= most_listed;
+    next.when = {current_, queues_[current_].epoch};
+    std::erase_if(earlier, [&](const partial_use& other) {
+        if (other.when.epoch <= queues_[other.when.queue].finished) return true;
+        if (other.when.queue != current_) return false;
+        if (is_full)
+            next = {std::min(next.first, other.first), std::max(next.last, other.last), next.writes || other.writes,
+                    next.when};
+        return next.first <= other.first && other.last <= next.last && (next.writes || !other.writes);
+    });
+    earlier.push_back(next);
+}
+
 void queue_set::follow(std::size_t other) {
     if (other == current_) return;
     const auto [last, reached] = close_epoch(other);

@@ -17,6 +17,14 @@ struct usage {
     std::vector<stamp> shared; ///< Since then; at most one for each queue.
 };
 
+/// A queue's work on a part of a buffer that queues share.
+struct partial_use {
+    std::size_t first;
+    std::size_t last;
+    bool writes;
+    stamp when = {};
+};
+
 /// Shared uses follow the last exclusive one. An exclusive use follows all.
 enum class access_mode { shared, exclusive };
 
@@ -36,6 +44,10 @@ public:
     void use(usage& buffer, access_mode mode) {
         if (queues_.size() > 1) order(buffer, mode);
     }
+    /// Orders the current queue after those earlier uses that overlap this one, if either writes, and notes this one.
+    void use(std::vector<partial_use>& earlier, partial_use next) {
+        if (current_ != 0) order(earlier, next);
+    }
     /// Whether the current queue could have the buffer to itself without waiting for another.
     [[nodiscard]] bool is_free(const usage& buffer) const;
 
@@ -54,6 +66,7 @@ private:
     };
 
     void order(usage& buffer, access_mode mode);
+    void order(std::vector<partial_use>& earlier, partial_use next);
     [[nodiscard]] bool comes_before(stamp earlier) const;
 
     backend& driver_;

@@ -1,5 +1,7 @@
 #include "core/runtime/recording.hpp"
 
+#include "core/runtime/lock.hpp"
+#include "core/runtime/present_table.hpp"
 #include "core/runtime/storage.hpp"
 
 #include <orime/error.hpp>
@@ -21,19 +23,57 @@ recording*& recording::current() {
     return innermost;
 }
 
+// A container that enter_data has named may be gone, so it cannot be asked what it holds.
+recording::recording() {
+    const auto lock = lock_runtime();
+    for (present_table* table : present_table::all_in_use()) {
+        for (const auto& [address, held] : table->entries()) {
+            for (const named_container& named : held.containers) {
+                std::vector<std::byte> bytes(named.container.type->object_bytes);
+                if (peek(named.container.object, bytes) == peek_result::copied)
+                    containers_at_start_.emplace(named.container.object, std::move(bytes));
+            }
+        }
+    }
+}
+
 void recording::add(action next) {
-    if (const auto* work = std::get_if<step>(&next))
-        for (const operand& given : work->operands)
+    if (const auto* work = std::get_if<step>(&next)) {
+        for (const operand& given : work->operands) {
             if (given.owner) used_.insert(given.owner.get());
+            if (given.container) first_uses_.try_emplace(given.container.object, given);
+        }
+    }
     if (const auto* both = std::get_if<exchange>(&next)) used_.insert({both->a.get(), both->b.get()});
     actions_.push_back(std::move(next));
 }
 
-const std::vector<action>& recording::actions() const {
+container_ref recording::holder_of(const operand& given) const {
+    if (first_uses_.at(given.container.object).host == given.host) return given.container;
+    for (const auto& [object, first] : first_uses_)
+        if (first.host == given.host) return first.container;
+    return {};
+}
+
+std::vector<action> recording::finish() const {
     if (std::ranges::any_of(rebound_, [&](const auto& moved) { return used_.contains(moved.get()); }))
         throw input_error("an array that the recording uses was moved, resized or given to std::swap, which a graph "
                           "cannot repeat; use orime::swap, on arrays of one shape");
-    return actions_;
+    for (const auto& [object, first] : first_uses_) {
+        const auto at_start = containers_at_start_.find(object);
+        if (first.container.held().data != first.host ||
+            (at_start != containers_at_start_.end() &&
+             std::memcmp(object, at_start->second.data(), at_start->second.size()) != 0))
+            throw input_error("a container that the recording uses was swapped, moved or resized inside orime::record, "
+                              "which a graph cannot repeat; do that between its runs, or use orime::swap on "
+                              "orime::arrays");
+    }
+    std::vector<action> actions = actions_;
+    for (action& next : actions)
+        if (auto* work = std::get_if<step>(&next))
+            for (operand& given : work->operands)
+                if (given.container) given.container = holder_of(given);
+    return actions;
 }
 
 void require_not_recording(std::string_view what) {

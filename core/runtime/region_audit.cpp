@@ -1,27 +1,14 @@
 #include "core/runtime/region_audit.hpp"
 
 #include "core/environment.hpp"
-#include "core/runtime/lock.hpp"
 
 #include <orime/error.hpp>
 
 #include <fmt/format.h>
 
 #include <algorithm>
-#include <cstdlib>
 
 namespace orime::detail {
-namespace {
-
-constinit std::string* deferred = nullptr;
-
-void fail_if_deferred() {
-    if (deferred == nullptr) return;
-    std::fflush(nullptr);
-    std::_Exit(EXIT_FAILURE);
-}
-
-} // namespace
 
 region_audit::region_audit(const host_bytes& memory, clause_kind opened_by)
     : host_(memory.data), seen_(memory.size), origins_(memory.size), is_scratch_(opened_by == clause_kind::create) {
@@ -32,27 +19,14 @@ region_audit::region_audit(const host_bytes& memory, clause_kind opened_by)
     }
 }
 
-void region_audit::note_bytes(direction way, std::size_t offset, std::size_t size) {
-    std::memcpy(&seen_[offset], host_ + offset, size);
-    const std::span<origin> origins = std::span(origins_).subspan(offset, size);
+void region_audit::note_copy(direction way, const host_bytes& part) {
+    const auto offset = static_cast<std::size_t>(part.data - host_);
+    std::memcpy(&seen_[offset], part.data, part.size);
+    const std::span<origin> origins = std::span(origins_).subspan(offset, part.size);
     if (way == direction::to_device)
         std::ranges::fill(origins, origin::host);
     else if (std::ranges::find(origins, origin::loop) != origins.end())
         ever_used_ = latest_used_ = true;
-}
-
-void region_audit::note_copy(direction way, const data_item& item) {
-    const auto start = static_cast<std::size_t>(item.memory.data - host_);
-    if (!item.section) return note_bytes(way, start, item.memory.size);
-
-    const structure part{item.shape.element, item.shape.rank, item.section->extents};
-    const std::int64_t row = extents_in(part).back();
-    for (std::int64_t position = 0; position < count_elements(part); position += row) {
-        element_index index = index_at(part, position);
-        std::ranges::transform(index, item.section->origin, index.begin(), std::plus{});
-        note_bytes(way, start + static_cast<std::size_t>(offset_of(as_declared, item.shape, index, 0)),
-                   static_cast<std::size_t>(row * part.element->size.declared));
-    }
 }
 
 void region_audit::note_foreign_use() { ever_used_ = latest_used_ = allows_unwritten_ = allows_stale_ = true; }
@@ -85,17 +59,6 @@ void region_audit::set_writer(std::string text) {
 // An iteration's last pass usually leaves values in its scratch arrays that nothing needs.
 std::string region_audit::lost_result() const {
     return allows_lost_ || (is_scratch_ ? ever_used_ : latest_used_) ? "" : writer_;
-}
-
-void defer_finding(std::string message) {
-    const auto lock = lock_runtime();
-    [[maybe_unused]] static const int registered = std::atexit(fail_if_deferred);
-    fmt::print(stderr, "orime: {}\n", message);
-    if (deferred == nullptr) deferred = new std::string(std::move(message));
-}
-
-void throw_deferred_finding() {
-    if (const std::unique_ptr<std::string> message{std::exchange(deferred, nullptr)}) throw check_error(*message);
 }
 
 } // namespace orime::detail

@@ -1,6 +1,7 @@
 // What a device that checks knows about a data region's copy of the user's memory. Offsets are those on the host.
 #pragma once
 
+#include "core/runtime/deferred_error.hpp"
 #include "core/runtime/device_copy.hpp"
 
 namespace orime::detail {
@@ -13,7 +14,9 @@ public:
     region_audit(const host_bytes& memory, clause_kind opened_by);
 
     /// After the copy.
-    void note_copy(direction way, const data_item& item);
+    void note_copy(direction way, const host_bytes& part);
+    /// The host has the results, though perhaps not in their place.
+    void note_fetch() { ever_used_ = latest_used_ = true; }
     /// Another library may read and write any of it.
     void note_foreign_use();
 
@@ -31,8 +34,6 @@ public:
 private:
     enum class origin : std::uint8_t { nothing, host, loop };
 
-    void note_bytes(direction way, std::size_t offset, std::size_t size);
-
     const std::byte* host_;
     std::vector<std::byte> seen_; ///< The host's bytes when they were last copied, or overtaken by a store.
     std::vector<origin> origins_;
@@ -45,9 +46,5 @@ private:
     bool ever_used_ = false;   ///< Something has read what a loop wrote,
     bool latest_used_ = false; ///< and has since the last loop that wrote.
 };
-
-/// A destructor cannot throw, so it leaves its finding for the next loop or wait. If none comes, the process fails.
-void defer_finding(std::string message);
-void throw_deferred_finding();
 
 } // namespace orime::detail

@@ -1,6 +1,8 @@
 #include "core/runtime/shared_loop.hpp"
 
-#include "core/runtime/operands.hpp"
+#include "core/runtime/lock.hpp"
+#include "core/runtime/proofs/refusals.hpp"
+#include "core/runtime/storage.hpp"
 
 #include <orime/error.hpp>
 #include <orime/graph.hpp>
@@ -58,18 +60,53 @@ void finish_reduction(const step& work, const piece_list& pieces) {
     }
 }
 
+// Both go through steps on the host, because a graph must make them at each pass.
+void require_fresh_halos(const step& work, std::span<const std::size_t> halo_readers) {
+    for (const std::size_t k : halo_readers) {
+        const std::shared_ptr<storage>& array = work.operands[k].owner;
+        if (work.share->refreshes(*array)) continue;
+        host_step_now([array, fields = work.code->traced->use_of(k).touched, name = describe(work, k)] {
+            const auto lock = lock_runtime();
+            if ((storage::holder_of(array)->stale_in_halo & fields).any())
+                throw input_error(name + " is read at other points than the loop's own, but its halo has not been "
+                                         "exchanged since a loop wrote it; name it in mpi::loop(grid, array)");
+        });
+    }
+}
+
+void note_stale_halos(const step& work) {
+    for (const std::size_t k : work.code->traced->used_arrays()) {
+        if (work.operands[k].split < 0) continue;
+        const std::shared_ptr<storage>& array = work.operands[k].owner;
+        const bool is_refreshed = work.share->refreshes(*array);
+        if (!is_refreshed && !parameter_of(work, k).written) continue;
+        host_step_now([array, is_refreshed, written = work.code->traced->use_of(k).written] {
+            const auto lock = lock_runtime();
+            field_set& stale = storage::holder_of(array)->stale_in_halo;
+            stale = is_refreshed ? written : stale | written;
+        });
+    }
+}
+
 } // namespace
 
 void submit_shared(const step& work) {
     if (work.code->gang_rank > 0 || work.code->is_scan || work.spread.sequential)
         throw input_error(describe(work) + " is shared among ranks, so it can have no gangs, scan or sequential order");
     const loop_share& share = *work.share;
+    for (const std::size_t k : work.code->traced->used_arrays())
+        if (share.has_halos && work.operands[k].split >= 0 &&
+            to_bits(distributed_number(work, k, distributed_operands::cuts)) != share.cuts)
+            throw input_error(describe(work, k) + " belongs to a grid or to rows that the ranks share in another way");
+    const std::span<const std::size_t> halo_readers = refuse_provable_faults(work);
+    if (share.has_halos) require_fresh_halos(work, halo_readers);
     piece_list pieces;
     share.begin_exchange();
     pieces[1] = submit_piece(work, share.interior);
     share.end_exchange();
     pieces[0] = submit_piece(work, {share.own.first, share.interior.first});
     pieces[2] = submit_piece(work, {share.interior.last, share.own.last});
+    if (share.has_halos) note_stale_halos(work);
     if (work.code->traced->is_reduction()) host_step_now([work, pieces] { finish_reduction(work, pieces); });
 }
 

@@ -1,6 +1,8 @@
 #include "core/runtime/storage.hpp"
 
+#include "core/environment.hpp"
 #include "core/runtime/device_state.hpp"
+#include "core/runtime/lock.hpp"
 #include "core/runtime/watch/events.hpp"
 
 #include <orime/error.hpp>
@@ -9,8 +11,32 @@
 
 namespace orime::detail {
 
-storage::storage(const structure& shape, data_label label)
-    : shape_(shape), label_(std::move(label)), bytes_(bytes_under(as_declared, shape)), all_(all_fields(shape)) {}
+// Which devices will use it is not known yet, and pages of its own would waste memory in other programs.
+storage::storage(const structure& shape, data_label label, bool lends)
+    : shape_(shape), label_(std::move(label)), bytes_(bytes_under(as_declared, shape)), all_(all_fields(shape)),
+      is_guardable_(lends && environment("ORIME_DEVICE").starts_with("check")) {}
+
+void storage::move(std::shared_ptr<storage>& source, std::shared_ptr<storage>& target) {
+    const auto is_known = [](const std::shared_ptr<storage>& variable) { return variable.use_count() > 1; };
+    const auto nothing = [] { return storage(bytes_structure(0), {}); };
+    if (!source || source->moved_to_) {
+        if (is_known(target))
+            *target = nothing();
+        else
+            target.reset();
+        return;
+    }
+    if (!is_known(source) && !is_known(target)) {
+        target = std::move(source);
+        return;
+    }
+    if (!target) target = std::make_shared<storage>(nothing());
+    *target = std::exchange(*source, nothing());
+    if (is_known(source))
+        source->moved_to_ = target;
+    else
+        source.reset();
+}
 
 arrangement storage::layout() const { return has_copy_on(home_) ? copy_->layout() : as_declared; }
 
@@ -19,9 +45,25 @@ layout_report storage::report() const {
     return {"aos", is_row_of_numbers(shape_) ? "a row of numbers has no other layout" : "no device has used it yet"};
 }
 
+void storage::guard_host() {
+    if (!is_lent_) return;
+    auto* guard = new page_guard({static_cast<std::byte*>(host_.get()), in_whole_pages(bytes_)}, on_host_ == all_,
+                                 "the host has used a span of " + describe(label_) +
+                                     " after a loop had used the array; call read() or write() again after each loop");
+    guard_.reset(guard, [memory = host_](page_guard* ended) {
+        const auto lock = lock_runtime();
+        delete ended;
+    });
+}
+
+void storage::lift_guard() {
+    if (guard_) std::exchange(guard_, nullptr)->lift();
+}
+
 std::span<std::byte> storage::host_bytes() {
+    lift_guard();
     if (!host_) {
-        host_ = allocate_host(8 * words());
+        host_ = is_guardable_ ? allocate_pages(8 * words()) : allocate_host(8 * words());
         // Conversions leave padding alone, so it starts as zeros.
         if (shape_.element->size.packed != shape_.element->size.declared) std::memset(host_.get(), 0, 8 * words());
     }
@@ -50,8 +92,11 @@ void storage::bring_to_host(device_state* helper) {
 }
 
 void* storage::on_host(bool will_write) {
+    lift_guard();
+    is_lent_ = is_guardable_;
     bring_to_host();
     if (will_write) on_device_.reset();
+    if (will_write) stale_in_halo.reset();
     if (!std::exchange(host_is_visiting_, true) && advisor_ && home_->traits().native)
         advisor_->note_host_visit(layout());
     return host_.get();
@@ -98,8 +143,10 @@ void storage::settle(device_state& device, const workload& coming) {
 
 slot storage::on_device(device_state& device, const field_set& touched, const field_set& written) {
     if (bytes_ == 0) return {};
+    lift_guard();
     if (home_ != &device) settle(device, {});
     host_is_visiting_ = false;
+    stale_in_halo &= ~written;
     if (!has_copy_on(&device)) {
         bring_to_host(&device);
         on_device_ &= ~written;
@@ -116,6 +163,7 @@ slot storage::on_device(device_state& device, const field_set& touched, const fi
         on_device_ |= fields;
     }
     on_host_ &= ~written;
+    if (device.traits().checks) guard_host();
     return copy_->data();
 }
 

@@ -5,6 +5,7 @@
 #include "core/runtime/device_copy.hpp"
 #include "core/runtime/host_memory.hpp"
 #include "core/runtime/layout_advisor.hpp"
+#include "core/runtime/page_guard.hpp"
 
 #include <optional>
 
@@ -12,7 +13,16 @@ namespace orime::detail {
 
 class storage {
 public:
-    explicit storage(const structure& shape, data_label label);
+    /// An array `lends` its memory on the host as spans, which the program may keep for too long.
+    explicit storage(const structure& shape, data_label label, bool lends = false);
+
+    /// A storage stays with its array variable, which graphs and kept loops know by it. So a move takes the contents to
+    /// the target's storage, and leaves a note of where they went. Either may be null.
+    static void move(std::shared_ptr<storage>& source, std::shared_ptr<storage>& target);
+    /// The storage that has the contents now.
+    static const std::shared_ptr<storage>& holder_of(const std::shared_ptr<storage>& known) {
+        return known->moved_to_ ? holder_of(known->moved_to_) : known;
+    }
 
     [[nodiscard]] const structure& shape() const { return shape_; }
     data_label& label() { return label_; }
@@ -40,9 +50,14 @@ public:
     /// The current queue has been given more work on it, by another library.
     void note_use_on(const device_state& device, bool writes) const;
 
+    /// The fields that a loop over ranks has written since the halo was last filled.
+    field_set stale_in_halo;
+
 private:
     [[nodiscard]] bool has_copy_on(const device_state* device) const { return copy_ && &copy_->device() == device; }
     [[nodiscard]] std::span<std::byte> host_bytes();
+    void guard_host();
+    void lift_guard();
     void bring_to_host(device_state* helper = nullptr);
     void copy(direction way, const field_set& fields);
     void move_to(device_state& device, const arrangement& wanted);
@@ -51,12 +66,16 @@ private:
     data_label label_;
     std::size_t bytes_;
     field_set all_;
-    host_block host_;
+    std::shared_ptr<void> host_;
+    std::shared_ptr<page_guard> guard_; ///< It keeps the memory that it watches alive.
+    bool is_guardable_;
+    bool is_lent_ = false;
     std::optional<device_copy> copy_;
     device_state* home_ = nullptr;
     std::unique_ptr<layout_advisor> advisor_; ///< For the home, if there is any structure.
     field_set on_host_;
     field_set on_device_;
+    std::shared_ptr<storage> moved_to_;
     bool host_is_visiting_ = true; ///< No loop has used it since the host did.
 };
 

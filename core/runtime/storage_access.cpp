@@ -51,7 +51,7 @@ std::shared_ptr<storage> make_row_storage(std::int64_t count, std::size_t bytes_
 std::shared_ptr<storage> make_array_storage(const structure& shape, const data_label& label) {
     require_not_recording("an array cannot be created");
     checked_product(extents_in(shape), static_cast<std::size_t>(shape.element->size.declared));
-    return std::make_shared<storage>(shape, label);
+    return std::make_shared<storage>(shape, label, true);
 }
 
 void set_name(storage& contents, std::string_view name) {
@@ -87,8 +87,13 @@ void swap_contents(const std::shared_ptr<storage>& a, const std::shared_ptr<stor
     both.apply();
 }
 
-void note_rebinding(const std::shared_ptr<storage>& contents) noexcept {
-    if (recording* open = recording::current()) open->note_rebinding(contents);
+void move_contents(std::shared_ptr<storage>& source, std::shared_ptr<storage>& target) noexcept {
+    if (recording* open = recording::current()) {
+        open->note_rebinding(source);
+        open->note_rebinding(target);
+    }
+    const auto lock = lock_runtime();
+    storage::move(source, target);
 }
 
 void require_shape(std::span<const std::int64_t> extents, std::size_t size) {

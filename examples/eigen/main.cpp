@@ -1,5 +1,6 @@
 // Solves with an Eigen::SparseMatrix and Eigen's vectors, through views of their own memory.
 #include <orime/cg.hpp>
+#include <orime/loop.hpp>
 
 #include <Eigen/SparseCore>
 
@@ -28,7 +29,8 @@ int main() {
         a.insert(i, i - 1) = -1;
         a.insert(i - 1, i) = -1;
     }
-    Eigen::VectorXd b = Eigen::VectorXd::LinSpaced(n, 0, 1), x = Eigen::VectorXd::Zero(n);
+    Eigen::VectorXd b = Eigen::VectorXd::Zero(n), x = b;
+    orime::loop(n).with(b).run([](auto i, auto load) { load[i] = 0.001 * i; });
 
     orime::cg_solver<double> solver(view_of(a));
     const orime::cg_result result = solver.solve(view_of(b), view_of(x), {.rtol = 1e-10});

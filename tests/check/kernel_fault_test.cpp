@@ -79,21 +79,22 @@ TEST_CASE("check finds the arithmetic that C++ leaves undefined") {
     CHECK(run('u', 65536, 65536) == 0);
     CHECK(run('<', 1, 31) == INT32_MIN);
 
-    CHECK_FINDS("as it combines two results", orime::loop(2).on(checker()).with('+', INT32_MAX, 0).sum(combine));
+    CHECK_FINDS("as it combines two results",
+                orime::loop(2).on(checker()).with(INT64_MAX).sum([](auto, auto a) { return a; }));
     CHECK_FINDS("scalar arithmetic divides an integer by zero",
                 static_cast<void>(1 / orime::loop(1).on(checker()).with('+', 0, 0).sum(combine)));
 }
 
 TEST_CASE("check finds a kernel whose two forms differ") {
-    // Tracing repeats a loop's body too few times to see this counter matter.
+    // Neither tracing nor made-up items repeat the loop often enough to see this counter matter.
     constexpr auto late = [](auto passes) {
         int counter = 0;
         for ([[maybe_unused]] auto k : orime::range(0, passes)) ++counter;
-        return orime::local(passes, counter > 1000 ? 1.0 : 2.0);
+        return orime::local(passes, counter > 1'000'000 ? 1.0 : 2.0);
     };
     reals x(3);
     CHECK_FINDS("gives 1 for element 2 of array 1 in iteration 2 natively, but 2 when traced",
-                orime::loop(3).on(checker()).with(x).run([](auto i, auto y) { y[i] = decltype(late){}(i * 600); }));
+                orime::loop(3).on(checker()).with(x).run([](auto i, auto y) { y[i] = decltype(late){}(i * 600'000); }));
     CHECK_FINDS("gives 5 for its result natively, but 6 when traced",
-                orime::loop(3).on(checker()).sum([](auto i) { return decltype(late){}(i * 600); }));
+                orime::loop(3).on(checker()).sum([](auto i) { return decltype(late){}(i * 600'000); }));
 }

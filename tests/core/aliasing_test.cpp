@@ -67,6 +67,7 @@ TEST_CASE("auto copies and auto& aliases, as in C++") {
         column put(i, cells);
         decltype(apply){}(i, a, amount, put);
         amount = 0;
+        a[2 * i] += amount;
     });
     results.check();
     CHECK_SAME(x, expected);

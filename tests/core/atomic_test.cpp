@@ -135,6 +135,17 @@ TEST_CASE("an operand that the element cannot hold is compared as it is, and eac
     CHECK_SAME(old, integers(8, 5));
 }
 
+TEST_CASE("one NaN is the atomic minimum and maximum") {
+    reals x = counting<double>(100);
+    x[40] = not_a_number;
+    reals extremes(2);
+    orime::loop(100).with(x, extremes).run([](auto i, auto x, auto out) {
+        orime::atomic_min(out[0], x[i]);
+        orime::atomic_max(out[1], x[i]);
+    });
+    CHECK_SAME(extremes, reals(2, not_a_number));
+}
+
 TEST_CASE("an atomic on a variable is refused") {
     integers x(1);
     CHECK_ERROR(kernel_error, "not a variable", orime::loop(1).with(x).run([](auto i, auto x) {

@@ -59,7 +59,7 @@ TEST_CASE("arrays, scalars and graphs follow their loops from device to device")
     }
 }
 
-TEST_CASE("each device has its own copy in a region") {
+TEST_CASE("an update from either of two devices gives the latest values") {
     for (const orime::device& other : orime::devices()) {
         if (other == orime::device()) continue;
         CAPTURE(other.name());
@@ -71,7 +71,7 @@ TEST_CASE("each device has its own copy in a region") {
         add(x, 10.0);
         CHECK_ERROR(input_error, "name one", orime::update_host(x));
         orime::update_host(x, other);
-        CHECK(x[0] == 2.0);
+        CHECK(x[0] == 12.0);
         orime::update_host(x, orime::device());
         CHECK(x[0] == 12.0);
     }

@@ -33,6 +33,7 @@ TEST_CASE("enums are subscripts, operands, bounds, extents, arguments and fields
     orime::array<site, orime::soa> p(start);
     integers m(6);
     orime::loop(3).with(p, up, orime::shaped(m, 3, axes)).run(kernel);
+    CHECK(orime::loop(axes).with(m).sum(element).get() == -1);
     reals found;
     for (const site& next : p.read())
         found.insert(found.end(), {next.flow[0], next.flow[1], static_cast<double>(next.along),

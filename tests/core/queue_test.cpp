@@ -56,7 +56,6 @@ TEST_CASE("loops on pinned memory take turns on several queues") {
 }
 
 TEST_CASE("queues work on parts of one region, which ends after them all") {
-    const on_purpose mistakes("unwritten");
     pinned_reals x(400, 1.0);
     const orime::queue first;
     const orime::queue second;
@@ -67,17 +66,16 @@ TEST_CASE("queues work on parts of one region, which ends after them all") {
         orime::update_device(front, first);
         add_slowly(front, first);
         add_slowly(back, second);
-        second.wait_for(first);
-        add_on(second, x, 10.0);
+        add_on(second, x, 10.0); // It overlaps what the first queue writes, and so follows that.
     }
     CHECK(x.front() == 12);
-    CHECK(x.back() == 11);
+    CHECK(x.back() == 12);
 
     orime::enter_data(first, orime::copyin(x));
     add_slowly(x, second);
     orime::exit_data(first, orime::copyout(x));
     first.wait();
-    CHECK(x.back() == 12);
+    CHECK(x.back() == 13);
 }
 
 TEST_CASE("memory that is not pinned is complete when a loop on a queue returns") {

@@ -15,6 +15,8 @@ void check_refused(const char* remedy, Kernel kernel) {
 }
 
 int setting = 1;
+int calls = 0;
+double work_done = 0;
 
 } // namespace
 
@@ -153,16 +155,74 @@ TEST_CASE("a kernel that uses the host's side of Orime is refused") {
     check_refused(".with(", [](auto i, auto out) { out[i] = on_host.get(); });
 }
 
-TEST_CASE("a kernel that reads a global that changes is refused from then on") {
+TEST_CASE("a kernel sees a global as it is at each launch, until it has changed too often") {
     integers x(2);
-    const auto launch = [&] { orime::loop(2).with(x).run([](auto i, auto out) { out[i] += setting; }); };
-    for (int count = 0; count < 3; ++count) launch();
-    setting = 2;
-    CHECK_ERROR(kernel_error, "global", launch());
-    CHECK_ERROR(kernel_error, ".with(", launch());
+    const integers source(2, 100);
+    const auto launch = [&](int64_t items) {
+        orime::loop(items).with(x, source).run([](auto i, auto out, auto more) {
+            out[i] += setting;
+            if (setting == 2) out[i] += more[i];
+        });
+    };
+    for (int count = 0; count < 12; ++count) {
+        setting = count == 10 ? 2 : 1;
+        launch(2);
+    }
+    CHECK_SAME(x, {113, 113});
+    {
+        const orime::data_region region(orime::copy(x), orime::copyin(source));
+        const orime::graph step = orime::record([&] { launch(2); });
+        for (const int value : {1, 2, 1}) setting = value, step.run();
+    }
+    CHECK_SAME(x, {217, 217});
+
+    for (setting = 3; setting <= 32; ++setting) launch(0);
+    CHECK_ERROR(kernel_error, "pass the value through .with(", launch(2));
     setting = 1;
-    CHECK_ERROR(kernel_error, "global", launch());
-    CHECK_SAME(x, {3, 3});
+    launch(2);
+    CHECK_SAME(x, {218, 218});
+}
+
+TEST_CASE("a kernel with state of its own is refused") {
+    check_refused("replace rand()", [](auto i, auto out) { out[i] = std::rand() % 2; }); // NOLINT
+    check_refused("each time that it is called", [](auto i, auto out) { out[i] = calls++; });
+    check_refused("changes a global", [](auto i, auto out) { out[i] = 0, ++calls; });
+    check_refused("changes a global", [](auto i, auto out) { out[i] = 0, work_done += 0.25; });
+    check_refused("cannot set a global", [](auto i, auto out) { orime::when(out[i] < 0, [] { calls = 1; }); });
+}
+
+TEST_CASE("a kernel whose two forms differ is refused") {
+    check_refused("type trait or sizeof", [](auto i, auto out) { out[i] = sizeof(out[i]); });
+    check_refused("orime::local", [](auto i, auto out) {
+        int count = 0;
+        for (auto k : orime::range(0, out[i]))
+            if (++count % 1000 == 0) out[i] += k;
+    });
+}
+
+TEST_CASE("an assignment to a scalar argument is refused if nothing reads it") {
+    integers x = {0, 5};
+    const orime::scalar<int64_t> limit = 3;
+    const auto each = orime::loop(2).with(x, limit);
+    CHECK_ERROR(kernel_error, "scalar argument", each.run([](auto i, auto y, auto sum) { sum += y[i]; }));
+    CHECK_ERROR(kernel_error, "scalar argument",
+                each.run([](auto i, auto y, auto most) { orime::when(y[i] > most, [&] { most = y[i]; }); }));
+    CHECK_ERROR(kernel_error, "a number", orime::loop(2).with(0).run([](auto i, auto& last) { last = i; }));
+    each.run([](auto i, auto y, auto most) {
+        orime::when(y[i] > most, [&] { most = y[i]; });
+        y[i] = most;
+    });
+    CHECK_SAME(x, {3, 5});
+}
+
+TEST_CASE("a reduction that does not commute is refused") {
+    const integers x = {0, 11, 22};
+    constexpr auto first_nonzero = [](auto a, auto b) { return orime::select(a != 0, a, b); };
+    constexpr auto add_square = [](auto a, auto b) { return a + b * b; };
+    CHECK_ERROR(kernel_error, "does not commute", orime::loop(3).with(x).reduce(int64_t{0}, first_nonzero, element));
+    CHECK_ERROR(kernel_error, "does not commute", orime::loop(3).with(x).reduce(0.0, add_square, element));
+    constexpr auto mean = [](auto a, auto b) { return (a + b) / 2; };
+    CHECK_ERROR(kernel_error, "not associative", orime::loop(3).with(x).reduce(0.0, mean, element));
 }
 
 TEST_CASE("reductions, their operations and recorded loops are checked too") {

@@ -27,8 +27,7 @@ TEST_CASE("a sequential loop may depend on its earlier iterations") {
     CHECK_ERROR(input_error, "cannot be sequential", loop.sum(element));
 }
 
-TEST_CASE("a loop that is not offloaded uses the host's copy, and moves only arrays") {
-    const on_purpose mistakes("stale");
+TEST_CASE("a loop that is not offloaded uses the host's copy, and moves only what is not current there") {
     reals x(10, 1.0);
     orime::array<double> a(10);
     add(a, 5.0);
@@ -40,7 +39,7 @@ TEST_CASE("a loop that is not offloaded uses the host's copy, and moves only arr
         CHECK(x[0] == 2);
         orime::loop(10).offload_if(true).with(x, 10.0).run(add_number);
     }
-    CHECK(x[0] == 11);
+    CHECK(x[0] == 12);
 
     const orime::graph pass = orime::record([&] { orime::loop(10).offload_if(false).with(a, 1.0).run(add_number); });
     CHECK(pass.run_until(false, 2).iterations == 2);

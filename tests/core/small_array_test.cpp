@@ -43,14 +43,15 @@ TEST_CASE("a table keeps every bit") {
     }
 }
 
-TEST_CASE("a table that changes is refused") {
+TEST_CASE("a table that changes is seen") {
     integers out(2);
     const auto look_up = [&] {
         orime::loop(2).with(out).run([](auto i, auto out) { out[i] = orime::table(i, changing)[i]; });
     };
     look_up();
     changing[1] = 3;
-    CHECK_ERROR(kernel_error, "has changed", look_up());
+    look_up();
+    CHECK(out[1] == 3);
 }
 
 TEST_CASE("short vectors have arithmetic, from any place in the user's memory") {

@@ -38,7 +38,7 @@ TEST_CASE("a region brings back only the fields that kernels wrote, and an updat
     }
 }
 
-TEST_CASE("copyout and create start as zeros, and copyin brings nothing back") {
+TEST_CASE("create starts as zeros, copyout as the host's values, and copyin brings nothing back") {
     const on_purpose mistakes("unwritten,lost");
     const std::vector<quad> original = random_records<quad>(quad_count, 2);
     std::vector<quad> in = original;
@@ -51,9 +51,9 @@ TEST_CASE("copyout and create start as zeros, and copyin brings nothing back") {
         for (auto* each : {&in, &out, &scratch}) add_b_to_a(*each);
         orime::update_host(std::span(scratch).first(1));
     }
-    CHECK(bytes.moved() == traffic::text(32 * quad_count, 32 * quad_count + 32));
+    CHECK(bytes.moved() == traffic::text(2 * 32 * quad_count, 8 * quad_count + 32));
     CHECK_FIELDS(in, original);
-    CHECK_FIELDS(out, std::vector<quad>(quad_count));
+    CHECK_FIELDS(out, after_adding(original));
     CHECK_FIELDS(std::vector{scratch[0], scratch[1]}, {{}, original[1]});
 }
 
@@ -106,6 +106,7 @@ TEST_CASE("memory that is seen with another type falls back to the declared layo
         data[9].d = expected[9].d = 0.25;
         orime::update_device(std::span(&data[9].d, 1));
         data[9].d = 0;
+        orime::update_host(std::span(&data[9].d, 1));
         region.close();
         CHECK_FIELDS(data, expected);
     }

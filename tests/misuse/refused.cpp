@@ -7,6 +7,11 @@
 void misuse(std::vector<double>& data, const std::vector<double>& constant, orime::scalar<bool>& done, double factor) {
     const auto each = orime::loop(data.size()).with(data);
 
+    // error: std::span(pointer, count)
+    static_cast<void>(orime::loop(1).with(factor, data.data()));
+    std::vector<bool> flags(1);
+    // error: std::vector<std::uint8_t>
+    static_cast<void>(orime::loop(1).with(flags));
     // error: orime::when
     each.run([](auto i, auto x) {
         if (x[i] > 0) x[i] = 0;

@@ -1,5 +1,5 @@
 # The tests that run under mpiexec. Ranks take the test devices in turn, so one launch mixes the backends.
-add_executable(orime_mpi_tests main.cpp cg_test.cpp loop_test.cpp)
+add_executable(orime_mpi_tests main.cpp cg_test.cpp loop_test.cpp stencil_test.cpp)
 set_target_properties(orime_mpi_tests PROPERTIES RUNTIME_OUTPUT_DIRECTORY "${PROJECT_BINARY_DIR}/bin")
 target_include_directories(orime_mpi_tests PRIVATE "${PROJECT_SOURCE_DIR}")
 target_link_libraries(orime_mpi_tests PRIVATE orime::mpi doctest::doctest)

@@ -72,7 +72,7 @@ public:
     template <detail::host_range Range>
         requires(Rank == 1 && std::same_as<const detail::element_of<const Range>, const T>)
     explicit array(const Range& values, detail::source_line source = detail::source_line())
-        : array(shaped(values, std::span(values).size()), source) {}
+        : array(shaped(values, detail::span_of(values).size()), source) {}
     template <class Element>
         requires std::same_as<const Element, const T>
     explicit array(const detail::shaped_range<Element, Rank>& values,
@@ -84,7 +84,7 @@ public:
     array(const array& other, detail::source_line source = detail::source_line()) : array(other.shape_, source) {
         *this = other;
     }
-    array(array&& other) noexcept { exchange(other); }
+    array(array&& other) noexcept { *this = std::move(other); }
 
     /// Between arrays of one shape this copies on the device, and orime::record records it.
     array& operator=(const array& other) {
@@ -96,8 +96,11 @@ public:
             detail::copy_contents(other.storage_, storage_);
         return *this;
     }
+    /// Graphs and kept loops that use this array then use its new contents.
     array& operator=(array&& other) noexcept {
-        array(std::move(other)).exchange(*this);
+        if (this == &other) return *this;
+        shape_ = std::exchange(other.shape_, {});
+        detail::move_contents(other.storage_, storage_);
         return *this;
     }
 
@@ -135,13 +138,6 @@ private:
     template <detail::array_element U, class L, int R>
     friend void swap(array<U, L, R>& a, array<U, L, R>& b);
 
-    void exchange(array& other) noexcept {
-        detail::note_rebinding(storage_);
-        detail::note_rebinding(other.storage_);
-        std::swap(shape_, other.shape_);
-        storage_.swap(other.storage_);
-    }
-
     detail::shape_of<Rank> shape_ = {};
     std::shared_ptr<detail::storage> storage_;
 };
@@ -153,7 +149,7 @@ array(const Range&) -> array<std::remove_const_t<detail::element_of<const Range>
 template <detail::array_element T, class Layout, int Rank>
 void swap(array<T, Layout, Rank>& a, array<T, Layout, Rank>& b) {
     if (a.shape_ != b.shape_)
-        a.exchange(b);
+        std::swap(a, b);
     else if (a.size() > 0)
         detail::swap_contents(a.storage_, b.storage_);
 }

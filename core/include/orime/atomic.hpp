@@ -31,8 +31,8 @@ template <atomic_kind Kind, number T>
 ORIME_INLINE inline T updated(T old, T value, T expected) {
     using bits = unsigned_like<T>;
     if constexpr (Kind == atomic_kind::add && std::floating_point<T>) return old + value;
-    if constexpr (Kind == atomic_kind::min) return min(old, value);
-    if constexpr (Kind == atomic_kind::max) return max(old, value);
+    if constexpr (Kind == atomic_kind::min) return isnan(value) ? value : min(old, value);
+    if constexpr (Kind == atomic_kind::max) return isnan(value) ? value : max(old, value);
     const auto a = std::bit_cast<bits>(old);
     const auto b = std::bit_cast<bits>(value);
     switch (Kind) {

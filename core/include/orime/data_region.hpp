@@ -25,7 +25,7 @@ template <detail::writable_host_data Data, class Layout = automatic>
 detail::data_clause copy(Data&& data, Layout /*layout*/ = {}, detail::source_line source = detail::source_line()) {
     return detail::make_clause<Layout>(detail::clause_kind::copy, std::forward<Data>(data), source);
 }
-/// The device's copy starts as zeros.
+/// As copy, but what a loop is seen to overwrite is not copied in.
 template <detail::writable_host_data Data, class Layout = automatic>
 detail::data_clause copyout(Data&& data, Layout /*layout*/ = {}, detail::source_line source = detail::source_line()) {
     return detail::make_clause<Layout>(detail::clause_kind::copyout, std::forward<Data>(data), source);
@@ -46,7 +46,7 @@ detail::data_clause release(Data&& data, detail::source_line source = detail::so
     return detail::make_clause(detail::clause_kind::release, std::forward<Data>(data), source);
 }
 
-/// A clause for memory that is already present moves nothing: the region that brought it decides.
+/// Memory stays on the device until its last region ends, and is then copied out if any clause has asked for that.
 class [[nodiscard]] data_region {
 public:
     template <std::same_as<detail::data_clause>... Clauses>
@@ -59,17 +59,19 @@ public:
 
     data_region(const data_region&) = delete;
     data_region& operator=(const data_region&) = delete;
-    /// Copies out, unless an exception is unwinding. It can only print a failure: close() throws it.
+    /// Copies out. It cannot throw, so it prints a failure, which the next loop or wait then throws.
     ~data_region();
 
+    /// Ends the region now. If it throws input_error, the region is still open, and neither side has lost a value.
     void close();
 
 private:
     void open(std::initializer_list<detail::data_clause> clauses);
-    void leave(bool copy_out);
 
     detail::site where_;
-    std::vector<detail::host_bytes> held_;
+    std::vector<detail::host_bytes> copied_out_;
+    bool is_open_ = true;
+    bool has_refused_ = false; ///< The program has heard from close() what the destructor would say.
     int exceptions_at_entry_ = std::uncaught_exceptions();
 };
 

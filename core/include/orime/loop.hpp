@@ -46,6 +46,9 @@ struct result_cells<std::tuple<Ts...>> {
     }
 };
 
+template <class T>
+concept packs_bits = std::same_as<std::remove_cvref_t<T>, std::vector<bool>>;
+
 struct element_of_row {
     ORIME_INLINE auto operator()(auto i, auto row) const { return row[i]; }
 };
@@ -56,12 +59,18 @@ extent to_extent(Count count) {
     const bool too_large = std::is_unsigned_v<Count> && static_cast<std::int64_t>(count) < 0;
     return {0, too_large ? INT64_MAX : static_cast<std::int64_t>(count), 1};
 }
+template <enumeration Enum>
+    requires integer<Enum>
+extent to_extent(Enum count) {
+    return to_extent(static_cast<std::underlying_type_t<Enum>>(count));
+}
 template <bool Stepped>
 extent to_extent(const plain_range<Stepped>& range) {
     return {range.first, range.last, range.step};
 }
 
-/// A loop with its clauses so far. It can be kept and used again while its arguments' memory stays in place.
+/// A loop with its clauses so far. It can be kept and used again: it refers to its arrays and containers as a lambda
+/// that captures by reference would.
 template <class Space, class Gang, class... Forms>
 class [[nodiscard]] loop_builder {
 public:
@@ -117,6 +126,16 @@ public:
         (form_of<Arguments>::append(work.operands, arguments), ...);
         return loop_builder<Space, Gang, Forms..., form_of<Arguments>...>(std::move(work));
     }
+
+    template <class... Arguments>
+        requires(!(loop_argument<Arguments> && ...) && (std::is_pointer_v<std::remove_cvref_t<Arguments>> || ...))
+    ORIME_REFUSE("a pointer does not say how many elements it has: pass std::span(pointer, count)")
+    loop_builder with(Arguments&&...) const;
+
+    template <class... Arguments>
+        requires(!(std::is_pointer_v<std::remove_cvref_t<Arguments>> || ...) && (packs_bits<Arguments> || ...))
+    ORIME_REFUSE("std::vector<bool> packs its elements into bits: use std::vector<std::uint8_t> or orime::array<bool>")
+    loop_builder with(Arguments&&...) const;
 
     template <kernel Kernel>
     void run(Kernel /*kernel*/, source_line source = source_line()) const {

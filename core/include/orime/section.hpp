@@ -32,7 +32,7 @@ detail::section_of<T, Rank> section(const detail::shaped_range<T, Rank>& whole, 
 
 template <detail::lasting_host_range Range>
 detail::section_of<detail::element_of<Range>, 1> section(Range&& whole, const detail::plain_range<false>& range) {
-    return section(shaped(whole, std::span(whole).size()), range);
+    return section(shaped(whole, detail::span_of(whole).size()), range);
 }
 
 } // namespace orime

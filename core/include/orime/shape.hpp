@@ -1,6 +1,7 @@
 // Dimensions for arrays and for the user's own memory.
 #pragma once
 
+#include <orime/detail/container.hpp>
 #include <orime/detail/number.hpp>
 #include <orime/detail/storage_access.hpp>
 
@@ -12,14 +13,34 @@ namespace orime {
 namespace detail {
 
 template <class Range>
-concept host_range = requires(Range& range) { std::span(range); };
+concept contiguous_range = requires(Range& range) { std::span(range); };
+
+/// Eigen's vectors have no iterators that C++20 knows to be contiguous, but say so themselves.
+template <class Range>
+concept dense_eigen_vector = !contiguous_range<Range> && requires(Range& range) {
+    requires bool { Range::IsVectorAtCompileTime }
+    &&Range::InnerStrideAtCompileTime == 1;
+    std::span(range.data(), std::size_t{});
+};
+
+template <class Range>
+concept host_range = contiguous_range<Range> || dense_eigen_vector<std::remove_reference_t<Range>>;
+
+template <host_range Range>
+auto span_of(Range& range) {
+    if constexpr (contiguous_range<Range>)
+        return std::span(range);
+    else
+        return std::span(range.data(), static_cast<std::size_t>(range.size()));
+}
 
 /// Host memory that is still there after the expression that names it.
 template <class Range>
-concept lasting_host_range = host_range<Range> && std::ranges::borrowed_range<Range>;
+concept lasting_host_range =
+    host_range<Range> && (std::is_lvalue_reference_v<Range> || std::ranges::borrowed_range<Range>);
 
 template <host_range Range>
-using element_of = typename decltype(std::span(std::declval<Range&>()))::element_type;
+using element_of = typename decltype(span_of(std::declval<Range&>()))::element_type;
 
 template <int Rank>
 struct shape_of {
@@ -32,6 +53,7 @@ template <class T, int Rank>
 struct shaped_range {
     std::span<T> elements;
     shape_of<Rank> shape;
+    container_ref container = {};
 };
 
 } // namespace detail
@@ -47,8 +69,8 @@ detail::shape_of<sizeof...(Extents)> shape(Extents... extents) {
 template <detail::lasting_host_range Range, detail::integer... Extents>
 detail::shaped_range<detail::element_of<Range>, sizeof...(Extents)> shaped(Range&& range, Extents... extents) {
     const auto dimensions = shape(extents...);
-    detail::require_shape(dimensions.extents, std::span(range).size());
-    return {std::span(range), dimensions};
+    detail::require_shape(dimensions.extents, detail::span_of(range).size());
+    return {detail::span_of(range), dimensions, detail::container_of(range)};
 }
 
 } // namespace orime

@@ -40,7 +40,9 @@ struct array_operands {
         for (int d = 0; d < Rank; ++d) operands.push_back({to_bits(source.extent(d))});
     }
     static void append(std::vector<operand>& operands, const shaped_range<T, Rank>& source) {
-        operands.push_back({source.elements.size_bytes(), const_cast<std::remove_const_t<T>*>(source.elements.data())});
+        operands.push_back({.bits = source.elements.size_bytes(),
+                            .host = const_cast<std::remove_const_t<T>*>(source.elements.data()),
+                            .container = source.container});
         operands.resize(operands.size() + Spare);
         for (const std::int64_t extent : source.shape.extents) operands.push_back({to_bits(extent)});
     }
@@ -49,8 +51,10 @@ struct array_operands {
         operands.resize(operands.size() + Spare);
         operands.push_back({to_bits(source.size())});
     }
-    static void append(std::vector<operand>& operands, std::span<T> source) {
-        append(operands, shaped_range<T, Rank>{source, shape(source.size())});
+    template <host_range Range>
+    static void append(std::vector<operand>& operands, Range& source) {
+        const std::span<T> elements = span_of(source);
+        append(operands, shaped_range<T, Rank>{elements, shape(elements.size()), container_of(source)});
     }
 };
 

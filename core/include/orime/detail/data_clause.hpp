@@ -17,7 +17,7 @@ struct host_bytes {
 /// Each kind of the user's memory, in the one form that has all that is known about it.
 template <lasting_host_range Range>
 shaped_range<element_of<Range>, 1> whole_of(Range&& range) {
-    return {std::span(range), shape(std::span(range).size())};
+    return {span_of(range), shape(span_of(range).size()), container_of(range)};
 }
 template <class T, int Rank>
 shaped_range<T, Rank> whole_of(const shaped_range<T, Rank>& range) {
@@ -56,7 +56,14 @@ struct data_item {
     structure shape;
     std::optional<box> section;
     data_label label;
+    container_ref container = {};
 };
+
+/// A const member of a record of ranges can only be copied in.
+inline bool copies_in(const data_item& item) { return item.kind <= clause_kind::copy || item.memory.is_const; }
+inline bool copies_out(const data_item& item) {
+    return (item.kind == clause_kind::copy || item.kind == clause_kind::copyout) && !item.memory.is_const;
+}
 
 struct data_clause {
     std::vector<data_item> items;
@@ -102,8 +109,12 @@ data_clause make_clause(clause_kind kind, Data&& data, source_line source) {
         static_assert(fits || bundle<Data>,
                       "this is no layout for memory of this rank: see orime::layout and orime::shaped");
         using layout = std::conditional_t<fits, Policy, automatic>;
-        clause.items.push_back(
-            {kind, bytes_of(range), structure_of<element, layout>(extents), {}, {name_of(kind), source}});
+        clause.items.push_back({kind,
+                                bytes_of(range),
+                                structure_of<element, layout>(extents),
+                                {},
+                                {name_of(kind), source},
+                                whole_of(range).container});
         if constexpr (requires { range.whole.shape; }) clause.items.back().section = range.part;
     });
     return clause;

@@ -94,6 +94,8 @@ struct traced_array {
     /// A copy, and const: registers have no addresses, so only a constant subscript can be assigned to.
     template <integer Index>
     const traced_t<T> operator[](const kernel_value<Index>& k) const {
+        const value_id item = id_as<std::int64_t>(k);
+        trace::emit(opcode::in_bounds, number_type::boolean, item, id_as<std::int64_t>(N));
         traced_t<T> chosen(items[0]);
         for (std::size_t other = 1; other < N; ++other) {
             const value_id wanted = (convert<std::int64_t>(k) == static_cast<std::int64_t>(other)).id();

@@ -52,11 +52,15 @@ public:
     /// These two submit the steps that refresh the halos. The interior's items run between them.
     virtual void begin_exchange() const {}
     virtual void end_exchange() const {}
+    /// Whether they refresh the halo of this array.
+    [[nodiscard]] virtual bool refreshes(const storage& /*array*/) const { return false; }
     /// Gives every process the nodes of all.
     virtual void merge(tree_nodes& own_nodes) const = 0;
     /// If `check` throws in any process, this throws the same in all.
     virtual void agree(const std::function<void()>& check) const = 0;
 
+    bool has_halos = false; ///< Other processes have copies of some of its points.
+    std::uint64_t cuts = 0; ///< As in distributed_operands.
     index_run own;
     index_run interior; ///< Within `own`: the items that read no halo.
 };

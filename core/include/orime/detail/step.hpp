@@ -1,6 +1,7 @@
 // A loop or a piece of scalar arithmetic with its types erased: all that the compiled runtime sees of user code.
 #pragma once
 
+#include <orime/detail/container.hpp>
 #include <orime/detail/native_function.hpp>
 #include <orime/detail/number.hpp>
 #include <orime/device.hpp>
@@ -42,6 +43,17 @@ struct operand {
     void* host = nullptr;                ///< The user's own memory.
     std::shared_ptr<storage> owner = {}; ///< An array or a scalar.
     device_state* foreign = nullptr;     ///< `host` is no memory of the host's, but a buffer of this device.
+    container_ref container = {};        ///< The variable that owns `host`.
+    int split = -1;                      ///< Of an array that ranks share: the first dimension that is their domain's.
+};
+
+/// The numbers that follow the extents of an array that ranks share.
+struct distributed_operands {
+    static constexpr std::size_t origin = 0;       ///< The first index that this rank has, in the split dimension,
+    static constexpr std::size_t whole_extent = 1; ///< and the whole array's extent there.
+    static constexpr std::size_t reach = 2;        ///< How many points the halo has on each side, in their order.
+    static constexpr std::size_t cuts = 3;         ///< A hash of how the points are shared out.
+    static constexpr std::size_t count = 4;
 };
 
 /// An argument as a device takes it: a number in `bits`, or the place `bits` bytes into a buffer.

@@ -30,8 +30,8 @@ void swap_contents(const std::shared_ptr<storage>& a, const std::shared_ptr<stor
 /// Copies, and gives true, if no device has used either and nothing is being recorded.
 bool copy_on_host(storage& source, storage& target);
 
-/// An array lets go of its storage. If the recording in progress uses that, orime::record will throw.
-void note_rebinding(const std::shared_ptr<storage>& contents) noexcept;
+/// Moves one array's contents to another. If the recording in progress uses either, orime::record will throw.
+void move_contents(std::shared_ptr<storage>& source, std::shared_ptr<storage>& target) noexcept;
 
 /// Throws input_error unless the extents describe exactly `size` elements.
 void require_shape(std::span<const std::int64_t> extents, std::size_t size);

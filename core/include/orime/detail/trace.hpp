@@ -1,6 +1,7 @@
 // What the symbolic form of a kernel calls to record its statements.
 #pragma once
 
+#include <orime/detail/arithmetic_probe.hpp>
 #include <orime/detail/device_function.hpp>
 #include <orime/detail/number.hpp>
 
@@ -76,11 +77,12 @@ enum class opcode : std::uint8_t {
     // Effects alone.
     end,
     break_unless,
-    assign,   ///< a = b
-    store,    ///< b into index a of array parameter `immediate`
-    result,   ///< a is the function's next result
-    declare,  ///< Array parameter `immediate` is the kernel's own, and begins here.
-    own_lane, ///< a must be the lane's index in the dimension that is the constant b.
+    assign,    ///< a = b
+    store,     ///< b into index a of array parameter `immediate`
+    result,    ///< a is the function's next result
+    declare,   ///< Array parameter `immediate` is the kernel's own, and begins here.
+    own_lane,  ///< a must be the lane's index in the dimension that is the constant b.
+    in_bounds, ///< a must be at least 0, and less than the constant b. Only the interpreter looks.
     barrier,
     fence
 };
@@ -136,6 +138,9 @@ value_id read(value_id source, number_type type);
 /// A condition as the integer that C++ makes of it in &, | or ^.
 value_id promote(value_id condition, number_type type);
 void write(value_id target, value_id source);
+
+/// Made-up data must then suit any enum.
+void note_enum();
 
 /// Room for the object behind a reference to an element. It lasts as long as the trace.
 void* allocate_place();

@@ -83,7 +83,9 @@ kernel_value<Result> traced_call(opcode op, const Sources&... sources) {
 template <number T>
 class kernel_value {
 public:
-    explicit kernel_value(defined_by definition) : id_(definition.id) {}
+    explicit kernel_value(defined_by definition) : id_(definition.id) {
+        if constexpr (std::is_enum_v<T>) trace::note_enum();
+    }
     kernel_value() : kernel_value(T{}) {}
     kernel_value(const kernel_value& other) : id_(copy_of(other)) {}
     template <number Source>

@@ -51,17 +51,25 @@ private:
 
 template <int Split, class Form>
 struct shifted_form {
-    static constexpr std::size_t width = Form::width + 2;
+    static constexpr std::size_t width = Form::width + distributed_operands::count;
 
     template <class Source>
     static void append(std::vector<operand>& operands, const Source& source) {
+        const std::size_t array = operands.size();
         Form::append(operands, source.local());
+        operands[array].split = Split;
         operands.push_back({to_bits(distribution_of(source)->stored.first)});
         operands.push_back({to_bits(distribution_of(source)->extents[0])});
+        operands.push_back({to_bits(distribution_of(source)->reach)});
+        operands.push_back({hash_of_cuts(*distribution_of(source))});
     }
     static auto traced() {
-        return shifted_view<Split, decltype(Form::traced()), kernel_value<std::int64_t>>{
+        const shifted_view<Split, decltype(Form::traced()), kernel_value<std::int64_t>> view{
             Form::traced(), traced_extent(), traced_extent()};
+        // The reach and the cuts are for the runtime alone.
+        traced_extent();
+        traced_extent();
+        return view;
     }
     ORIME_INLINE static auto native(const slot* slots) {
         return shifted_view<Split, decltype(Form::native(slots)), std::int64_t>{

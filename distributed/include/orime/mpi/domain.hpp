@@ -28,7 +28,10 @@ struct distribution {
     index_run stored;       ///< The first indices that this rank has room for.
     std::int64_t own_start; ///< In that room, the position of its first own element.
     std::shared_ptr<const halo_plan> halo;
+    std::int64_t reach = INT64_MAX; ///< The most by which the number of a ghost differs from that of its reader.
 };
+
+[[nodiscard]] std::uint64_t hash_of_cuts(const distribution& where);
 
 [[nodiscard]] distribution distribute_grid(const mpi::communicator& ranks, std::span<const std::int64_t> extents,
                                            const mpi::grid_options& options);

@@ -13,10 +13,17 @@ public:
     explicit exchanging_share(const distribution& where, Arrays&... arrays)
         : rank_share(where.items), arrays_(arrays...) {
         if (sizeof...(Arrays) > 0) interior = where.interior;
+        has_halos = where.items.ranks().size() > 1;
+        cuts = hash_of_cuts(where);
     }
 
     void begin_exchange() const override { std::apply(begin_all, arrays_); }
     void end_exchange() const override { std::apply(end_all, arrays_); }
+    [[nodiscard]] bool refreshes(const storage& array) const override {
+        return std::apply(
+            [&](const Arrays&... each) { return (... || (access::storage_of(each.local()).get() == &array)); },
+            arrays_);
+    }
 
 private:
     static void begin_all(Arrays&... arrays) { (send_halo(arrays), ...); }

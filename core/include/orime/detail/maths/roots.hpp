@@ -25,7 +25,7 @@ struct cbrt_algorithm {
         const V inverse_square = reciprocal * reciprocal;
         const V root = cube * inverse_square;
         const wide<V> square = exact_product(root, root);
-        const V residual = fma(square.low, -root, fma(-square.high, root, cube));
+        const V residual = fma(square.low, -root, fma(square.high, -root, cube));
         const V size = product(fma(residual, inverse_square * third, root), power_of_two(exponent));
         return copysign(select(a > 0, select(a < limits<V>::infinity(), size, a), a), x);
     }

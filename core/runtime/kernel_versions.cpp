@@ -1,0 +1,58 @@
+#include "core/runtime/kernel_versions.hpp"
+
+#include "core/runtime/global_writes.hpp"
+#include "core/runtime/operands.hpp"
+#include "core/runtime/trial.hpp"
+
+#include <fmt/format.h>
+
+namespace orime::detail {
+namespace {
+
+/// A GPU compiles each one, so a value that changes at every step would make the program crawl.
+constexpr std::size_t most_versions = 32;
+
+/// The library's own kernels read no globals, and its tests have compared their forms.
+bool is_library_code(const step& work) {
+    constexpr std::string_view here = __FILE__;
+    constexpr std::string_view root = here.substr(0, here.rfind("core/runtime/"));
+    if (work.code->rank == 0 || work.source.file == nullptr) return true;
+    const std::string_view file = work.source.file;
+    if (root.empty() || !file.starts_with(root)) return false;
+    return file.substr(root.size()).starts_with("solvers/") || file.substr(root.size()).starts_with("distributed/");
+}
+
+std::unique_ptr<traced_kernel> make_version(const step& work) {
+    auto version = std::make_unique<traced_kernel>(*work.code, is_library_code(work));
+    if (version->is_library_code()) return version;
+    refuse_global_writes(*version);
+    run_trial(work, *version);
+    return version;
+}
+
+traced_kernel& find_version(const step& work) {
+    static auto& versions = *new std::map<const kernel_code*, std::vector<std::unique_ptr<traced_kernel>>>;
+    std::vector<std::unique_ptr<traced_kernel>>& known = versions[work.code];
+    for (const std::unique_ptr<traced_kernel>& version : known)
+        if (version.get() != work.code->traced && version->is_current()) return *version;
+    if (known.size() == most_versions)
+        throw kernel_error(fmt::format("it reads a global or static variable that has changed {} times, and each value "
+                                       "needs a compilation; pass the value through .with(...)",
+                                       most_versions));
+    return *known.emplace_back(make_version(work));
+}
+
+} // namespace
+
+const traced_kernel& trace_anew(const step& work) {
+    traced_kernel*& current = work.code->traced;
+    if (current != nullptr && (current->is_library_code() || current->is_current())) return *current;
+    try {
+        current = &find_version(work);
+    } catch (const kernel_error& reason) {
+        throw kernel_error(fmt::format("{} is refused: {}", describe(work), reason.what()));
+    }
+    return *current;
+}
+
+} // namespace orime::detail

@@ -1,0 +1,80 @@
+#include "core/runtime/proofs/refusals.hpp"
+
+#include <fmt/format.h>
+
+namespace orime::detail {
+namespace {
+
+/// Calls use(word) for all that the proofs depend on.
+template <std::invocable<std::uint64_t> Use>
+void describe_launch(const step& work, const Use& use) {
+    const traced_kernel& kernel = *work.code->traced;
+    for (const extent& along : std::span(work.extents).first(to_bits(kernel.rank())))
+        for (const std::int64_t bound : {along.first, along.last, along.step}) use(to_bits(bound));
+    use(to_bits(work.spread.sequential) + 2 * to_bits(work.share != nullptr));
+    for (const std::size_t k : kernel.used_arrays())
+        for (std::size_t which = 0; work.operands[k].split >= 0 && which < distributed_operands::count; ++which)
+            use(to_bits(distributed_number(work, k, which)));
+    for (const std::size_t k : kernel.operands_of_indices()) use(work.operands[k].bits);
+    for (const std::size_t written : kernel.used_arrays()) {
+        if (!kernel.operands()[written].written) continue;
+        for (const std::size_t other : kernel.used_arrays()) {
+            if (other == written) continue;
+            const std::optional<std::int64_t> distance = distance_between(work.operands[written], work.operands[other]);
+            if (distance)
+                for (const std::uint64_t word : {written, other, to_bits(*distance)}) use(word);
+        }
+    }
+}
+
+} // namespace
+
+void refuse_overrun(const footprint& launch) {
+    const bool has_inner_loops = launch.work().code->traced->has_inner_loops();
+    for (const footprint::point& corner : launch.corners()) {
+        for (int at_last_pass = 0; at_last_pass <= (has_inner_loops ? 1 : 0); ++at_last_pass) {
+            for (const ir::reached_element& found : launch.at(corner, at_last_pass != 0)) {
+                if (!found.is_certain || !found.index || launch.position_of(found)) continue;
+                throw input_error(fmt::format(
+                    "{} {} {} in {}, which is out of bounds: the array has {} elements; shorten the loop, or guard "
+                    "the access with orime::when (orime::select evaluates both arms unless they are lambdas)",
+                    describe(launch.work()), verb_of(*found.access), launch.describe(found), launch.describe(corner),
+                    fmt::join(launch.extents_of(*found.access), " x ")));
+            }
+        }
+    }
+}
+
+void refuse_stale_copies(const step& work) {
+    for (const auto& [copied, stored] : work.code->traced->stale_copies())
+        if (distance_between(work.operands[copied], work.operands[stored]))
+            throw input_error(describe(work, copied) +
+                              " overlaps another argument, and a record that was taken from it "
+                              "by value is read after a store to that; use orime::load");
+}
+
+std::span<const std::size_t> refuse_provable_faults(const step& work) {
+    constexpr std::size_t most_remembered = 32;
+    traced_kernel& kernel = *work.code->traced;
+    if (work.count || work.piece || kernel.is_library_code()) return {};
+
+    static auto& words = *new std::vector<std::uint64_t>; // Kept, so that a launch allocates nothing.
+    words.clear();
+    describe_launch(work, [](std::uint64_t word) { words.push_back(word); });
+    std::vector<proven_launch>& passed = kernel.proven_launches();
+    if (const auto known = std::ranges::find(passed, words, &proven_launch::words); known != passed.end())
+        return known->halo_readers;
+    if (count_items(work) == 0) return {};
+
+    const footprint launch(work);
+    proven_launch proof{words, {}};
+    if (work.share)
+        proof.halo_readers = check_stencil(launch);
+    else
+        refuse_overrun(launch);
+    refuse_race(launch);
+    if (passed.size() == most_remembered) passed.clear();
+    return passed.emplace_back(std::move(proof)).halo_readers;
+}
+
+} // namespace orime::detail
