@@ -80,6 +80,7 @@ function(orime_add_cuda_peer name)
   endif()
 endfunction()
 
+orime_add_benchmark(overheads overheads/main.cpp)
 orime_add_benchmark(reading reading/main.cpp)
 if(TARGET orime_mpi)
   orime_add_benchmark(links ranks/links.cpp)
