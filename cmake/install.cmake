@@ -25,7 +25,7 @@ if(TARGET orime_command)
     set_property(TARGET orime_command APPEND PROPERTY INSTALL_RPATH "$ORIGIN/${orime_to_libraries}")
   endif()
 endif()
-install(FILES LICENSE README.md CONTRIBUTING.md DESTINATION "${CMAKE_INSTALL_DATAROOTDIR}/doc/orime")
+install(FILES LICENSE README.md CHANGELOG.md CONTRIBUTING.md DESTINATION "${CMAKE_INSTALL_DATAROOTDIR}/doc/orime")
 install(DIRECTORY docs DESTINATION "${CMAKE_INSTALL_DATAROOTDIR}/doc/orime")
 
 configure_file(cmake/orime-config.cmake.in orime-config.cmake @ONLY)
