@@ -50,8 +50,9 @@ public:
     /// Whether the body at `opener`, which has run `runs` times, should run now. If not, it is closed.
     bool continue_body(value_id opener, int runs);
     void note_enum() { code_.has_enums = true; }
+    void note_kernel(const void* code) { code_.machine_code = code; }
     static void note_early_exit() noexcept;
-    void* allocate_place() { return places_.allocate(sizeof(value_id), alignof(value_id)); }
+    void* allocate_place(std::size_t bytes, std::size_t alignment) { return places_.allocate(bytes, alignment); }
 
     function finish();
     [[nodiscard]] bool has_repeated() const { return !differs_ && !left_early_ && next_ == last_; }
@@ -86,7 +87,7 @@ private:
     function code_;
     std::vector<value_id> scope_of_;
     std::vector<value_id> open_bodies_;
-    std::array<value_id, 64> first_places_;
+    std::array<std::byte, 1024> first_places_;
     std::pmr::monotonic_buffer_resource places_{first_places_.data(), sizeof first_places_,
                                                 std::pmr::new_delete_resource()};
     std::size_t statement_limit_ = 0;

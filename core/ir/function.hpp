@@ -68,7 +68,9 @@ constexpr bool is_own_array(parameter_kind kind) { return kind >= parameter_kind
 struct function {
     std::vector<parameter> parameters;
     std::vector<statement> statements;
-    bool has_enums = false; ///< Only a trace as it was recorded says so.
+    // Only in a trace as it was recorded:
+    bool has_enums = false;
+    const void* machine_code = nullptr; ///< Of the user's kernel.
 
     [[nodiscard]] const statement& operator[](value_id id) const { return statements[static_cast<std::size_t>(id)]; }
     [[nodiscard]] value_id size() const { return static_cast<value_id>(statements.size()); }

@@ -1,6 +1,7 @@
 // The calls that kernel values make, passed on to the thread's builder.
 #include "core/ir/builder.hpp"
 #include "core/ir/conditions.hpp"
+#include "core/ir/purity.hpp"
 
 #include <orime/error.hpp>
 
@@ -143,17 +144,24 @@ void write(value_id target, value_id source) {
 
 void note_enum() { builder::active().note_enum(); }
 
-void* allocate_place() { return builder::active().allocate_place(); }
-
-body::body(opcode opener, value_id a, value_id b, value_id c) : opener_(emit(opener, number_type::i64, a, b, c)) {}
-
-body::~body() {
-    if (!closed_) builder::note_early_exit();
+void* allocate_place(std::size_t bytes, std::size_t alignment) {
+    return builder::active().allocate_place(bytes, alignment);
 }
 
-bool body::next() {
-    closed_ = !builder::active().continue_body(opener_, runs_++);
-    return !closed_;
-}
+void note_kernel(const void* code) { builder::active().note_kernel(code); }
+
+bool continue_body(value_id opener, int runs) { return builder::active().continue_body(opener, runs); }
+
+void note_early_exit() noexcept { builder::note_early_exit(); }
 
 } // namespace orime::detail::trace
+
+bool orime::detail::ir::is_tracer_function(const void* function) {
+    using namespace trace;
+    const auto is_any = [function](auto*... known) {
+        return (... || (reinterpret_cast<const void*>(known) == function));
+    };
+    return is_any(emit, constant, call, trace::parameter, trace::element, subscript, field, moment, copied_element,
+                  require_subscript, own_array, table, gang_lane, mark_per_lane, mark_unpaired, atomic, trace::read,
+                  promote, trace::write, note_enum, allocate_place, continue_body, note_early_exit);
+}

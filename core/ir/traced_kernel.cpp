@@ -7,6 +7,7 @@
 #include "core/ir/gang_rules.hpp"
 #include "core/ir/lost_effects.hpp"
 #include "core/ir/passes.hpp"
+#include "core/ir/purity.hpp"
 
 #include <orime/error.hpp>
 
@@ -53,6 +54,9 @@ traced_kernel::traced_kernel(const kernel_code& code, bool is_library_code)
     first_body_ = trace(code.trace);
     if (is_reduction()) first_combine_ = trace(code.trace_combine);
     if (!is_library_code) ir::refuse_lost_effects(first_body_, first_argument());
+    is_pure_ = is_library_code ||
+               (ir::is_provably_pure(first_body_.machine_code) &&
+                (!is_reduction() || ir::is_provably_pure(reinterpret_cast<const void*>(code.trace_combine))));
     body_ = ir::simplify(first_body_);
     combine_ = ir::simplify(first_combine_);
     ir::refuse_stale_references(body_);

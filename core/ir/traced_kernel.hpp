@@ -36,6 +36,8 @@ public:
 
     /// Whether tracing it now would give the same. It would not if a global that it reads has changed.
     [[nodiscard]] bool is_current() const;
+    /// It is known to be current for ever.
+    [[nodiscard]] bool is_pure() const { return is_pure_; }
     /// The library's own kernels are spared the checks for users' mistakes.
     [[nodiscard]] bool is_library_code() const { return is_library_code_; }
 
@@ -92,6 +94,7 @@ private:
 
     const kernel_code& code_;
     bool is_library_code_;
+    bool is_pure_;
     ir::function first_body_;
     ir::function first_combine_;
     ir::function body_;

@@ -6,13 +6,15 @@
 namespace orime::detail {
 
 void arranger::add(const step& work, double repeats) {
-    for (std::size_t k = 0; k < work.operands.size(); ++k) {
+    std::optional<std::int64_t> items;
+    for (const std::size_t k : work.code->traced->used_arrays()) {
         const operand& given = work.operands[k];
-        const ir::parameter& use = parameter_of(work, k);
-        if (!is_used_array(use) || (given.owner && use.element == nullptr) || count_items(work) == 0) continue;
+        if (given.owner && parameter_of(work, k).element == nullptr) continue;
+        if (!items) items = count_items(work);
+        if (items == 0) return;
         const array_use& patterns = work.code->traced->use_of(k);
         const workload::loop own{&work, device_.traits().kind == device_kind::gpu ? &patterns.on_gpu : &patterns.on_cpu,
-                                 repeats * static_cast<double>(count_items(work))};
+                                 repeats * static_cast<double>(*items)};
         if (given.owner) {
             arrays_[given.owner.get()].loops.push_back(own);
             continue;

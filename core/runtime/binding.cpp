@@ -47,12 +47,12 @@ array_place find_array(const step& work, std::size_t k, device_state& device, co
 } // namespace
 
 bool is_aliased(const step& work) {
-    const auto& uses = work.code->traced->operands();
-    for (std::size_t a = 0; a < uses.size(); ++a) {
-        if (!is_used_array(uses[a]) || !uses[a].written) continue;
+    const std::vector<std::size_t>& arrays = work.code->traced->used_arrays();
+    for (const std::size_t a : arrays) {
+        if (!parameter_of(work, a).written) continue;
         const operand& written = work.operands[a];
-        for (std::size_t b = 0; b < uses.size(); ++b) {
-            if (a == b || !is_used_array(uses[b])) continue;
+        for (const std::size_t b : arrays) {
+            if (a == b) continue;
             const operand& other = work.operands[b];
             // Another library's memory may be what use_device gave it.
             if (written.foreign != nullptr || other.foreign != nullptr) return true;

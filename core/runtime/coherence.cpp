@@ -46,17 +46,25 @@ void launch_claims::claim_operands(const step& work) {
     const auto is_users = [&](std::size_t k) { return memory_of(work.operands[k]).size > 0; };
     const std::vector<std::size_t>& arrays = work.code->traced->used_arrays();
     if (std::ranges::none_of(arrays, is_users) || count_items(work) == 0) return;
+    const auto find = [&](std::size_t k) {
+        return device_.present().find_entry(memory_of(work.operands[k]), [&] { return describe(work, k); });
+    };
+    // Usually no other device holds anything, and this one holds the memory where its container has it.
+    const std::vector<present_table*>& tables = present_table::all_in_use();
+    const bool is_alone = tables.size() == 1 && tables[0] == &device_.present();
+    for (const std::size_t k : arrays) {
+        const host_bytes memory = memory_of(work.operands[k]);
+        const present_table::entry* own = is_alone ? device_.present().any_overlapping(memory) : nullptr;
+        if (own == nullptr || !is_in_place(*own)) claim_memory(memory, &device_, parameter_of(work, k).written);
+    }
     for (const std::size_t k : arrays)
-        claim_memory(memory_of(work.operands[k]), &device_, parameter_of(work, k).written);
-    for (const std::size_t k : arrays)
-        if (const auto* held =
-                device_.present().find_entry(memory_of(work.operands[k]), [&] { return describe(work, k); }))
-            claim_own(work, k, held->range);
+        if (const present_table::entry* held = find(k)) claim_own(work, k, held->range);
 }
 
 void launch_claims::claim_own(const step& work, std::size_t k, const std::shared_ptr<present_range>& range) {
     const ir::parameter& use = parameter_of(work, k);
     const host_bytes memory = memory_of(work.operands[k]);
+    if (!use.written && range->is_complete()) return;
     if (use.written && range->memory().is_const)
         throw input_error(describe(work) + " writes to memory that a data region was given as const");
 

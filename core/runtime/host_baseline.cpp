@@ -1,89 +1,123 @@
 #include "core/runtime/host_baseline.hpp"
 
+#include "core/runtime/checksum.hpp"
+#include "core/runtime/device_state.hpp"
+#include "core/runtime/host_memory.hpp"
 #include "core/runtime/host_threads.hpp"
 
 #include <algorithm>
 #include <cstring>
+#include <deque>
+#include <mutex>
 
 namespace orime::detail {
 namespace {
 
 constexpr std::size_t usual_block_bytes = 4096;
 
-/// It must keep up with a GPU's bus, which zlib's checksums do not. Each word is mixed with its position by one wide
-/// multiplication, and no word waits for another.
-std::uint64_t checksum_of(const std::byte* contents, std::size_t bytes) {
-    __extension__ using wide = unsigned __int128;
-    std::uint64_t sum = 0;
-    std::uint64_t key = 0;
-    const auto add = [&](std::size_t offset, std::size_t count) {
-        std::uint64_t word = 0;
-        std::memcpy(&word, contents + offset, count);
-        key += 0x9e3779b97f4a7c15U;
-        const wide product = wide{word ^ key} * 0xbf58476d1ce4e5b9U;
-        sum += static_cast<std::uint64_t>(product) ^ static_cast<std::uint64_t>(product >> 64);
+/// An OpenMP device's threads may be spinning, and helpers would then have to compete with them.
+void share_blocks(device_state& device, std::size_t count, std::size_t bytes,
+                  const std::function<void(std::size_t, std::size_t)>& work) {
+    constexpr std::size_t light_bytes = std::size_t{128} << 10;
+    if (bytes < light_bytes) return work(0, count);
+    if (!device.traits().native)
+        return share_among_host_threads(bytes, [&](std::size_t share, std::size_t shares) {
+            work(count * share / shares, count * (share + 1) / shares);
+        });
+    const native_function run = [](const slot* slots, std::int64_t begin, std::int64_t end) noexcept {
+        (*address<std::remove_reference_t<decltype(work)>>(slots[0]))(to_bits(begin), to_bits(end));
     };
-    std::size_t offset = 0;
-    for (; offset + 8 <= bytes; offset += 8) add(offset, 8);
-    if (offset < bytes) add(offset, bytes - offset);
-    return sum;
+    device.driver().submit(
+        {nullptr, run, static_cast<std::int64_t>(count), {{const_cast<void*>(static_cast<const void*>(&work))}}});
+}
+
+/// Fresh pages would cost more than the copy, so a few blocks are kept for the next regions.
+std::shared_ptr<std::byte[]> room_for_copy(std::size_t bytes) {
+    constexpr std::size_t least_reused_bytes = std::size_t{128} << 10;
+    constexpr std::size_t most_spare = 4;
+    static auto& spare = *new std::deque<std::pair<std::size_t, host_block>>;
+    if (bytes < least_reused_bytes || bytes > host_baseline::most_kept_bytes)
+        return std::make_unique_for_overwrite<std::byte[]>(bytes);
+
+    host_block room;
+    if (const auto found = std::ranges::find(spare, bytes, &std::pair<std::size_t, host_block>::first);
+        found != spare.end()) {
+        room = std::move(found->second);
+        spare.erase(found);
+    } else {
+        room = allocate_host(bytes);
+    }
+    return {static_cast<std::byte*>(room.release()), [bytes](std::byte* used) {
+                if (spare.size() == most_spare) spare.pop_front();
+                spare.emplace_back(bytes, used);
+            }};
 }
 
 } // namespace
 
-host_baseline::host_baseline(std::span<const std::byte> memory, std::size_t element_bytes)
-    : memory_(memory), block_bytes_(std::max<std::size_t>(1, usual_block_bytes / element_bytes) * element_bytes),
-      blocks_((memory.size() + block_bytes_ - 1) / block_bytes_),
-      kept_(std::make_unique_for_overwrite<std::byte[]>(memory.size())) {}
+host_baseline::host_baseline(device_state& device, std::span<const std::byte> memory, std::size_t element_bytes)
+    : device_(device), memory_(memory),
+      block_bytes_(std::max<std::size_t>(1, usual_block_bytes / element_bytes) * element_bytes),
+      forms_((memory.size() + block_bytes_ - 1) / block_bytes_),
+      checksums_(std::make_unique_for_overwrite<std::uint64_t[]>(forms_.size())), kept_(room_for_copy(memory.size())) {}
 
 byte_run host_baseline::bounds_of(std::size_t number) const {
     return {number * block_bytes_, std::min((number + 1) * block_bytes_, memory_.size())};
 }
 
+index_run host_baseline::blocks_in(byte_run part) const {
+    if (part.size() == 0) return {};
+    return {static_cast<std::int64_t>(part.first / block_bytes_),
+            static_cast<std::int64_t>((part.last - 1) / block_bytes_ + 1)};
+}
+
 template <class Visit>
 void host_baseline::for_each_block(byte_run part, const Visit& visit) const {
-    if (part.size() == 0) return;
-    const std::size_t first = part.first / block_bytes_;
-    const std::size_t count = (part.last - 1) / block_bytes_ + 1 - first;
-    if (count == 1) return visit(first, 0);
-    share_among_host_threads(part.size(), [&](std::size_t share, std::size_t shares) {
-        for (std::size_t k = count * share / shares; k < count * (share + 1) / shares; ++k) visit(first + k, share);
+    const index_run blocks = blocks_in(part);
+    if (blocks.size() == 1) return visit(to_bits(blocks.first));
+    share_blocks(device_, to_bits(blocks.size()), part.size(), [&](std::size_t first, std::size_t last) {
+        for (std::size_t k = first; k < last; ++k) visit(to_bits(blocks.first) + k);
     });
 }
 
 void host_baseline::note_in_block(std::size_t number, byte_run part) {
-    block& own = blocks_[number];
+    state& form = forms_[number];
     const byte_run whole = bounds_of(number);
     // The two ends are kept, because that is where the host most often sets a boundary value.
-    const bool is_inner = number > 0 && number + 1 < blocks_.size();
-    if (own.form != state::kept && memory_.size() > most_kept_bytes && is_inner && part.first <= whole.first &&
+    const bool is_inner = number > 0 && number + 1 < forms_.size();
+    if (form != state::kept && memory_.size() > most_kept_bytes && is_inner && part.first <= whole.first &&
         whole.last <= part.last) {
-        own = {checksum_of(&memory_[whole.first], whole.size()), state::summed};
+        checksums_[number] = checksum_of(memory_.subspan(whole.first, whole.size()));
+        form = state::summed;
         return;
     }
     const byte_run copied =
-        own.form == state::kept ? byte_run{std::max(part.first, whole.first), std::min(part.last, whole.last)} : whole;
-    std::memcpy(&kept_[copied.first], &memory_[copied.first], copied.size());
-    own.form = state::kept;
+        form == state::kept ? byte_run{std::max(part.first, whole.first), std::min(part.last, whole.last)} : whole;
+    std::memcpy(kept_.get() + copied.first, &memory_[copied.first], copied.size());
+    form = state::kept;
 }
 
 void host_baseline::note(byte_run part) {
-    for_each_block(part, [&](std::size_t number, std::size_t /*share*/) { note_in_block(number, part); });
+    for_each_block(part, [&](std::size_t number) { note_in_block(number, part); });
 }
 
 void host_baseline::note_unknown(byte_run part) {
-    for_each_block(part, [&](std::size_t number, std::size_t /*share*/) {
-        if (blocks_[number].form == state::unknown) note_in_block(number, bounds_of(number));
+    const index_run numbers = blocks_in(part);
+    const std::span forms = std::span(forms_).subspan(to_bits(numbers.first), to_bits(numbers.size()));
+    if (std::ranges::find(forms, state::unknown) == forms.end()) return;
+    for_each_block(part, [&](std::size_t number) {
+        if (forms_[number] == state::unknown) note_in_block(number, bounds_of(number));
     });
 }
 
 void host_baseline::forget(byte_run part) {
-    for_each_block(part, [&](std::size_t number, std::size_t /*share*/) {
+    const index_run numbers = blocks_in(part);
+    for (std::size_t number = to_bits(numbers.first); number < to_bits(numbers.last); ++number) {
         if (part.first <= bounds_of(number).first && bounds_of(number).last <= part.last)
-            blocks_[number].form = state::unknown;
+            forms_[number] = state::unknown;
         else
             note_in_block(number, part);
-    });
+    }
 }
 
 byte_run host_baseline::blocks_for_pieces(byte_run part, std::size_t piece_bytes) const {
@@ -104,23 +138,26 @@ bool host_baseline::has_changed(std::span<const std::byte> piece) const {
 }
 
 bool host_baseline::has_changed(std::size_t number) const {
-    return blocks_[number].form != state::unknown && !matches(bounds_of(number), &memory_[bounds_of(number).first]);
+    return forms_[number] != state::unknown && !matches(bounds_of(number), &memory_[bounds_of(number).first]);
 }
 
 bool host_baseline::matches(byte_run block_bounds, const std::byte* contents) const {
-    const block& own = blocks_[block_bounds.first / block_bytes_];
-    if (own.form == state::kept) return std::memcmp(&kept_[block_bounds.first], contents, block_bounds.size()) == 0;
-    return own.form == state::summed && own.checksum == checksum_of(contents, block_bounds.size());
+    const std::size_t number = block_bounds.first / block_bytes_;
+    const state form = forms_[number];
+    if (form == state::kept) return std::memcmp(kept_.get() + block_bounds.first, contents, block_bounds.size()) == 0;
+    return form == state::summed && checksums_[number] == checksum_of({contents, block_bounds.size()});
 }
 
 std::vector<byte_run> host_baseline::changed_blocks(byte_run part) const {
-    std::vector<byte_run> found[most_host_threads];
-    for_each_block(part, [&](std::size_t number, std::size_t share) {
-        if (has_changed(number)) found[share].push_back(bounds_of(number));
+    std::vector<byte_run> found;
+    std::mutex guard;
+    for_each_block(part, [&](std::size_t number) {
+        if (!has_changed(number)) return;
+        const std::scoped_lock lock(guard);
+        found.push_back(bounds_of(number));
     });
-    for (const std::vector<byte_run>& more : std::span(found).subspan(1))
-        found[0].insert(found[0].end(), more.begin(), more.end());
-    return std::move(found[0]);
+    std::ranges::sort(found, {}, &byte_run::first);
+    return found;
 }
 
 } // namespace orime::detail

@@ -3,6 +3,8 @@
 // Callers hold the runtime's lock.
 #pragma once
 
+#include <orime/detail/share.hpp>
+
 #include <cstddef>
 #include <cstdint>
 #include <memory>
@@ -26,7 +28,7 @@ public:
     static constexpr std::size_t most_kept_bytes = std::size_t{16} << 20;
 
     /// Nothing is known at first. Blocks hold whole elements.
-    host_baseline(std::span<const std::byte> memory, std::size_t element_bytes);
+    host_baseline(device_state& device, std::span<const std::byte> memory, std::size_t element_bytes);
 
     /// The host's present contents become the baseline of these bytes.
     void note(byte_run part);
@@ -49,26 +51,26 @@ public:
     [[nodiscard]] byte_run block_at(std::size_t offset) const { return bounds_of(offset / block_bytes_); }
     /// The baseline's bytes from this offset to the end of its block. Null if only a checksum is known.
     [[nodiscard]] const std::byte* kept(std::size_t offset) const {
-        return blocks_[offset / block_bytes_].form == state::kept ? kept_.get() + offset : nullptr;
+        return forms_[offset / block_bytes_] == state::kept ? kept_.get() + offset : nullptr;
     }
 
 private:
     enum class state : std::uint8_t { unknown, summed, kept };
-    struct block {
-        std::uint64_t checksum = 0;
-        state form = state::unknown;
-    };
 
     [[nodiscard]] byte_run bounds_of(std::size_t number) const;
+    [[nodiscard]] index_run blocks_in(byte_run part) const;
     [[nodiscard]] bool has_changed(std::size_t number) const;
     void note_in_block(std::size_t number, byte_run part);
     template <class Visit>
     void for_each_block(byte_run part, const Visit& visit) const;
 
+    device_state& device_;
     std::span<const std::byte> memory_;
     std::size_t block_bytes_;
-    std::vector<block> blocks_;
-    std::unique_ptr<std::byte[]> kept_; ///< As long as the memory, but only the pages in use are ever touched.
+    std::vector<state> forms_; ///< Of each block.
+    std::unique_ptr<std::uint64_t[]> checksums_;
+    /// As long as the memory. Of a large one, only the few pages in use are ever touched.
+    std::shared_ptr<std::byte[]> kept_;
 };
 
 } // namespace orime::detail

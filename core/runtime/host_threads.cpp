@@ -1,6 +1,7 @@
 #include "core/runtime/host_threads.hpp"
 
 #include "core/runtime/lock.hpp"
+#include "core/runtime/transfer_watch.hpp"
 
 #include <orime/detail/share.hpp>
 
@@ -82,7 +83,9 @@ std::deque<helper>& helpers_of_this_process() {
 
 void share_among_host_threads(std::size_t bytes, const std::function<void(std::size_t, std::size_t)>& work) {
     constexpr std::size_t least_share_bytes = std::size_t{1} << 20;
-    static const std::size_t most = std::clamp<std::size_t>(std::thread::hardware_concurrency(), 1, most_host_threads);
+    static const std::size_t cores = std::max(std::thread::hardware_concurrency(), 1U);
+    // Half of them fill the bus, unless they also read the memory for a watch.
+    const std::size_t most = std::min(cores, transfer_watch::is_on() ? most_host_threads : most_host_threads / 2);
     const std::size_t shares =
         std::clamp<std::size_t>(bytes / least_share_bytes, 1, std::min(most, static_cast<std::size_t>(thread_limit())));
     if (shares == 1) return work(0, 1);

@@ -7,7 +7,7 @@
 
 namespace orime::detail {
 
-inline constexpr std::size_t most_host_threads = 8;
+inline constexpr std::size_t most_host_threads = 16;
 
 /// Calls work(share, shares) for each share, on up to as many threads as `bytes` of copying pay for, and throws what
 /// any of them threw.

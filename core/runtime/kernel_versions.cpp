@@ -25,7 +25,7 @@ bool is_library_code(const step& work) {
 std::unique_ptr<traced_kernel> make_version(const step& work) {
     auto version = std::make_unique<traced_kernel>(*work.code, is_library_code(work));
     if (version->is_library_code()) return version;
-    refuse_global_writes(*version);
+    if (!version->is_pure()) refuse_global_writes(*version);
     run_trial(work, *version);
     return version;
 }
@@ -46,7 +46,7 @@ traced_kernel& find_version(const step& work) {
 
 const traced_kernel& trace_anew(const step& work) {
     traced_kernel*& current = work.code->traced;
-    if (current != nullptr && (current->is_library_code() || current->is_current())) return *current;
+    if (current != nullptr && (current->is_pure() || current->is_current())) return *current;
     try {
         current = &find_version(work);
     } catch (const kernel_error& reason) {

@@ -1,5 +1,6 @@
-// A kernel may read globals, which its trace holds as constants. So each launch traces it again, and a kernel has one
-// version for each set of values that it has been seen with. Callers hold the runtime's lock.
+// A kernel may read globals, which its trace holds as constants. Unless it is known not to, each launch traces it
+// again, and it has one version for each set of values that it has been seen with.
+// Callers hold the runtime's lock.
 #pragma once
 
 #include "core/ir/traced_kernel.hpp"

@@ -17,6 +17,7 @@ present_range::present_range(device_state& device, const data_item& first_clause
     : data_(device, first_clause.memory, first_clause.shape, first_clause.label), has_scope_(has_scope),
       blank_(whole()), is_scratch_(first_clause.kind == clause_kind::create),
       affordable_bytes_(memory().size > host_baseline::most_kept_bytes ? 0 : compared_bytes_at_first + memory().size) {
+    is_unwatched_ = first_clause.host_is_idle;
     if (device.traits().checks) data_.start_audit(first_clause.kind);
     if (!copies_in(first_clause) || first_clause.section) data_.zero();
     if (!is_scratch_ || !has_scope) watch_host();
@@ -47,13 +48,13 @@ void present_range::order_queue(byte_run part, bool writes) {
 }
 
 void present_range::watch_host() {
-    if (!baseline_ && !memory().is_const && !is_overlapped_)
-        baseline_.emplace(std::span(memory().data, memory().size), data_.element_bytes());
+    if (!baseline_ && !memory().is_const && !is_unwatched_)
+        baseline_.emplace(data_.device(), std::span(memory().data, memory().size), data_.element_bytes());
 }
 
 void present_range::note_queue() {
     if (!baseline_ || !data_.copies_overlap()) return;
-    is_overlapped_ = true;
+    is_unwatched_ = true;
     baseline_.reset();
 }
 
@@ -145,6 +146,8 @@ void present_range::refresh(byte_run part) {
         behind_.remove(old);
     }
 }
+
+bool present_range::is_complete() const { return behind_.empty() && data_.device().queues().current() == 0; }
 
 bool present_range::lacks(byte_run part) const { return behind_.meets(part) || blank_.meets(part); }
 

@@ -30,6 +30,8 @@ public:
     void promise_copy_out(const data_item& clause);
     void update(direction way, const data_item& item);
 
+    /// A loop that only reads, on the current queue, then needs no preparing.
+    [[nodiscard]] bool is_complete() const;
     /// Whether a use of this part would have to copy something in.
     [[nodiscard]] bool lacks(byte_run part) const;
     /// Before a loop on this device.
@@ -95,7 +97,7 @@ private:
     std::vector<data_item> copied_out_;
     std::vector<partial_use> queue_uses_;
     std::optional<host_baseline> baseline_; ///< None while the host's changes cannot or need not be seen.
-    bool is_overlapped_ = false;            ///< A copy may still be under way when the host looks.
+    bool is_unwatched_ = false;             ///< The host is idle, or a copy may still be under way when it looks.
     std::size_t affordable_bytes_;          ///< Of comparisons before loops.
     bool host_came_last_ = false;           ///< Any change on the host is later than the last loop that wrote.
 };

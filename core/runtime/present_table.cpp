@@ -59,6 +59,13 @@ bool present_table::holds_all(const entry& held, const host_bytes& memory) {
     return begin_of(held.range->memory()) <= begin_of(memory) && end_of(memory) <= end_of(held.range->memory());
 }
 
+present_table::entry* present_table::any_overlapping(const host_bytes& memory) {
+    if (memory.size == 0) return nullptr;
+    if (const auto same = entries_.find(begin_of(memory)); same != entries_.end()) return &same->second;
+    const auto found = overlapping(memory);
+    return found.empty() ? nullptr : &found.back().second;
+}
+
 std::ranges::subrange<present_table::entry_map::iterator> present_table::overlapping(const host_bytes& memory) {
     if (memory.size == 0) return {};
     const auto after = entries_.lower_bound(end_of(memory));

@@ -45,15 +45,15 @@ public:
     [[nodiscard]] entry_map& entries() { return entries_; }
     /// The entries that share a byte with `memory`.
     [[nodiscard]] std::ranges::subrange<entry_map::iterator> overlapping(const host_bytes& memory);
+    /// One of those, or null.
+    [[nodiscard]] entry* any_overlapping(const host_bytes& memory);
 
     /// Null if none of `memory` is present. Throws input_error, which starts with who(), if only part is.
     template <std::invocable Who>
     [[nodiscard]] entry* find_entry(const host_bytes& memory, const Who& who) {
-        const auto found = overlapping(memory);
-        if (found.empty()) return nullptr;
-        entry& last = std::prev(found.end())->second;
-        if (!holds_all(last, memory)) refuse_partial(memory, mirror_of(last), who());
-        return &last;
+        entry* found = any_overlapping(memory);
+        if (found != nullptr && !holds_all(*found, memory)) refuse_partial(memory, mirror_of(*found), who());
+        return found;
     }
     template <std::invocable Who>
     [[nodiscard]] mirror* find(const host_bytes& memory, const Who& who) {

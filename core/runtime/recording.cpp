@@ -13,9 +13,7 @@
 namespace orime::detail {
 
 void exchange::apply() const {
-    if (a == b) return;
-    std::swap(*a, *b);
-    std::swap(a->label(), b->label()); // A name stays with its variable.
+    if (a != b) storage::swap(*a, *b);
 }
 
 recording*& recording::current() {

@@ -67,7 +67,7 @@ void require_fresh_halos(const step& work, std::span<const std::size_t> halo_rea
         if (work.share->refreshes(*array)) continue;
         host_step_now([array, fields = work.code->traced->use_of(k).touched, name = describe(work, k)] {
             const auto lock = lock_runtime();
-            if ((storage::holder_of(array)->stale_in_halo & fields).any())
+            if ((storage::holder_of(array)->stale_in_halo.value_or(field_set()) & fields).any())
                 throw input_error(name + " is read at other points than the loop's own, but its halo has not been "
                                          "exchanged since a loop wrote it; name it in mpi::loop(grid, array)");
         });
@@ -82,8 +82,8 @@ void note_stale_halos(const step& work) {
         if (!is_refreshed && !parameter_of(work, k).written) continue;
         host_step_now([array, is_refreshed, written = work.code->traced->use_of(k).written] {
             const auto lock = lock_runtime();
-            field_set& stale = storage::holder_of(array)->stale_in_halo;
-            stale = is_refreshed ? written : stale | written;
+            std::optional<field_set>& stale = storage::holder_of(array)->stale_in_halo;
+            stale = is_refreshed || !stale ? written : *stale | written;
         });
     }
 }

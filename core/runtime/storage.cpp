@@ -18,7 +18,11 @@ storage::storage(const structure& shape, data_label label, bool lends)
 
 void storage::move(std::shared_ptr<storage>& source, std::shared_ptr<storage>& target) {
     const auto is_known = [](const std::shared_ptr<storage>& variable) { return variable.use_count() > 1; };
-    const auto nothing = [] { return storage(bytes_structure(0), {}); };
+    const auto nothing = [] {
+        storage empty(bytes_structure(0), {});
+        empty.has_been_moved_ = true;
+        return empty;
+    };
     if (!source || source->moved_to_) {
         if (is_known(target))
             *target = nothing();
@@ -32,10 +36,17 @@ void storage::move(std::shared_ptr<storage>& source, std::shared_ptr<storage>& t
     }
     if (!target) target = std::make_shared<storage>(nothing());
     *target = std::exchange(*source, nothing());
+    target->has_been_moved_ = true;
     if (is_known(source))
         source->moved_to_ = target;
     else
         source.reset();
+}
+
+void storage::swap(storage& a, storage& b) {
+    std::swap(a, b);
+    std::swap(a.label_, b.label_);
+    std::swap(a.has_been_moved_, b.has_been_moved_);
 }
 
 arrangement storage::layout() const { return has_copy_on(home_) ? copy_->layout() : as_declared; }
@@ -132,7 +143,9 @@ void storage::settle(device_state& device, const workload& coming) {
     } else {
         try {
             // A native device goes back to the host's copy, where only the fields that loops wrote are out of date.
-            const double stale = static_cast<double>((all_ & ~on_host_).count()) / static_cast<double>(all_.count());
+            const double stale = on_host_ == all_ ? 0
+                                                  : static_cast<double>((all_ & ~on_host_).count()) /
+                                                        static_cast<double>(shape_.element->fields.size());
             move_to(device, advisor_->next_choice(layout(), coming, device.traits().native ? stale : 1));
         } catch (const device_error&) {
             if (coming.needs_declared || !advisor_->give_up()) throw;
@@ -146,7 +159,7 @@ slot storage::on_device(device_state& device, const field_set& touched, const fi
     lift_guard();
     if (home_ != &device) settle(device, {});
     host_is_visiting_ = false;
-    stale_in_halo &= ~written;
+    if (stale_in_halo) *stale_in_halo &= ~written;
     if (!has_copy_on(&device)) {
         bring_to_host(&device);
         on_device_ &= ~written;

@@ -19,6 +19,10 @@ public:
     /// A storage stays with its array variable, which graphs and kept loops know by it. So a move takes the contents to
     /// the target's storage, and leaves a note of where they went. Either may be null.
     static void move(std::shared_ptr<storage>& source, std::shared_ptr<storage>& target);
+    /// Exchanges the contents. A name stays with its variable.
+    static void swap(storage& a, storage& b);
+    /// Whether a move has ever had it as its source or its target.
+    [[nodiscard]] bool has_been_moved() const { return has_been_moved_; }
     /// The storage that has the contents now.
     static const std::shared_ptr<storage>& holder_of(const std::shared_ptr<storage>& known) {
         return known->moved_to_ ? holder_of(known->moved_to_) : known;
@@ -51,7 +55,7 @@ public:
     void note_use_on(const device_state& device, bool writes) const;
 
     /// The fields that a loop over ranks has written since the halo was last filled.
-    field_set stale_in_halo;
+    std::optional<field_set> stale_in_halo;
 
 private:
     [[nodiscard]] bool has_copy_on(const device_state* device) const { return copy_ && &copy_->device() == device; }
@@ -76,6 +80,7 @@ private:
     field_set on_host_;
     field_set on_device_;
     std::shared_ptr<storage> moved_to_;
+    bool has_been_moved_ = false;
     bool host_is_visiting_ = true; ///< No loop has used it since the host did.
 };
 

@@ -11,7 +11,9 @@ namespace {
 bool has_shape_of(const storage& contents, const step& work, std::size_t k) {
     const ir::parameter& use = parameter_of(work, k);
     if (use.element != nullptr)
-        return contents.shape().rank == use.rank && contents.shape().extents == structure_seen(work, k).extents;
+        return std::ranges::equal(extents_in(contents.shape()),
+                                  std::span(work.operands).subspan(k + first_extent(use), to_bits(use.rank)), {},
+                                  to_bits<std::int64_t>, &operand::bits);
     const std::size_t count = work.operands[k + 1].bits;
     // A copy takes an array as whole words.
     return count * ir::size_of(use.type) == contents.bytes() || (work.follows_data && count == contents.words());
@@ -34,7 +36,7 @@ std::optional<step> follow_variables(const step& work) {
             const allocation now = given.container.held();
             if (now.size != given.bits) refuse_resized(work, k);
             if (now.data != given.host) in_copy(k).host = now.data;
-        } else if (given.owner) {
+        } else if (given.owner && given.owner->has_been_moved()) {
             const std::shared_ptr<storage>& contents = storage::holder_of(given.owner);
             // An array that has been moved from is empty, and may be passed as that.
             if (contents != given.owner) in_copy(k).owner = elements_seen(work, k) == 0 ? nullptr : contents;

@@ -94,7 +94,7 @@ cg_result cg_solver<T>::solve(std::span<const T> b, std::span<T> x, const cg_opt
     const std::less<const T*> before;
     const bool overlap = before(b.data(), x.data() + x.size()) && before(x.data(), b.data() + b.size());
     const detail::cg_limits limits = implementation_->check(std::ssize(b), std::ssize(x), overlap, options);
-    data_region region(implementation_->target(), copyin(b), copy(x));
+    data_region region(implementation_->target(), copyin(b), detail::while_host_is_idle(copy(x)));
     const cg_result result = implementation_->solve(b, x, limits);
     region.close();
     return result;

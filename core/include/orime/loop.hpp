@@ -138,10 +138,19 @@ public:
     loop_builder with(Arguments&&...) const;
 
     template <kernel Kernel>
-    void run(Kernel /*kernel*/, source_line source = source_line()) const {
+    void run(Kernel kernel, source_line source = source_line()) const& {
+        loop_builder(*this).run(kernel, source);
+    }
+    /// A loop that is not kept need not copy its arguments.
+    template <kernel Kernel>
+    void run(Kernel /*kernel*/, source_line source = source_line()) && {
         using code = std::conditional_t<Gang::rank == 0, loop_kernel<Kernel, Space, Forms...>,
                                         gang_kernel<Kernel, Gang, false, Space, Forms...>>;
-        if constexpr (captures_nothing<Kernel>()) submit(finish(code::code, source));
+        if constexpr (captures_nothing<Kernel>()) {
+            work_.code = &code::code;
+            work_.source = source;
+            submit(work_);
+        }
     }
 
     /// Stores in out[k] the sum of the kernel's values for the items before the k-th, and gives the sum of all.

@@ -12,9 +12,10 @@ void describe_launch(const step& work, const Use& use) {
     for (const extent& along : std::span(work.extents).first(to_bits(kernel.rank())))
         for (const std::int64_t bound : {along.first, along.last, along.step}) use(to_bits(bound));
     use(to_bits(work.spread.sequential) + 2 * to_bits(work.share != nullptr));
-    for (const std::size_t k : kernel.used_arrays())
-        for (std::size_t which = 0; work.operands[k].split >= 0 && which < distributed_operands::count; ++which)
-            use(to_bits(distributed_number(work, k, which)));
+    if (work.share)
+        for (const std::size_t k : kernel.used_arrays())
+            for (std::size_t which = 0; work.operands[k].split >= 0 && which < distributed_operands::count; ++which)
+                use(to_bits(distributed_number(work, k, which)));
     for (const std::size_t k : kernel.operands_of_indices()) use(work.operands[k].bits);
     for (const std::size_t written : kernel.used_arrays()) {
         if (!kernel.operands()[written].written) continue;
@@ -25,6 +26,16 @@ void describe_launch(const step& work, const Use& use) {
                 for (const std::uint64_t word : {written, other, to_bits(*distance)}) use(word);
         }
     }
+}
+
+bool describes(std::span<const std::uint64_t> words, const step& work) {
+    std::size_t count = 0;
+    bool is_same = true;
+    describe_launch(work, [&](std::uint64_t word) {
+        is_same &= count < words.size() && words[count] == word;
+        ++count;
+    });
+    return is_same && count == words.size();
 }
 
 } // namespace
@@ -58,10 +69,12 @@ std::span<const std::size_t> refuse_provable_faults(const step& work) {
     traced_kernel& kernel = *work.code->traced;
     if (work.count || work.piece || kernel.is_library_code()) return {};
 
+    std::vector<proven_launch>& passed = kernel.proven_launches();
+    if (!passed.empty() && describes(passed.back().words, work)) return passed.back().halo_readers;
+
     static auto& words = *new std::vector<std::uint64_t>; // Kept, so that a launch allocates nothing.
     words.clear();
     describe_launch(work, [](std::uint64_t word) { words.push_back(word); });
-    std::vector<proven_launch>& passed = kernel.proven_launches();
     if (const auto known = std::ranges::find(passed, words, &proven_launch::words); known != passed.end())
         return known->halo_readers;
     if (count_items(work) == 0) return {};

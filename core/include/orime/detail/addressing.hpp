@@ -140,7 +140,6 @@ struct traced_structure {
         static constexpr bool is_traced = true;
         int array;
         value_id where;
-        reference_pool* pool;
         value_id copied = no_value; ///< The moment, if this is in a copy of the record.
 
         template <class Number, std::size_t Column, class Index>
@@ -155,12 +154,11 @@ struct traced_structure {
     };
 
     int array;
-    std::shared_ptr<reference_pool> pool = std::make_shared<reference_pool>();
 
     [[nodiscard]] decltype(auto) at(const std::array<index, std::size_t{Rank}>& indices) const {
         value_id where = no_value;
         for (const index& next : indices) where = trace::subscript(array, where, next.id());
-        return refer<root, 0>(element_at{array, where, pool.get()}, cursor<std::int64_t>{0, 0});
+        return refer<root, 0>(element_at{array, where}, cursor<std::int64_t>{0, 0});
     }
 };
 

@@ -144,12 +144,26 @@ ORIME_INLINE inline auto loaded(const T& result) {
         return result;
 }
 
+/// A function of its own, so that the runtime can examine the user's code apart from the library's.
+template <class Kernel, class... Arguments>
+[[gnu::noinline]] decltype(auto) call_traced(Arguments&... arguments) {
+    return Kernel{}(arguments...);
+}
+
+template <class Kernel, class... Arguments>
+decltype(auto) trace_kernel(Arguments&... arguments) {
+#if defined(__code_model_small__) // In the others, an address may be any 64-bit constant.
+    trace::note_kernel(reinterpret_cast<const void*>(&call_traced<Kernel, Arguments...>));
+#endif
+    return call_traced<Kernel>(arguments...);
+}
+
 /// Calls a kernel with copies of its own, so that a change to a parameter stays within one iteration.
 template <class Kernel, class... Arguments>
 ORIME_INLINE inline auto call_kernel(Arguments... arguments) {
     const auto call = [&]() ORIME_INLINE -> decltype(auto) {
         if constexpr ((traced<Arguments> || ...))
-            return Kernel{}(arguments...);
+            return trace_kernel<Kernel>(arguments...);
         else
             return inlined_call(Kernel{}, arguments...);
     };

@@ -57,6 +57,7 @@ struct data_item {
     std::optional<box> section;
     data_label label;
     container_ref container = {};
+    bool host_is_idle = false; ///< The library's own promise not to change the memory while it is present.
 };
 
 /// A const member of a record of ranges can only be copied in.
@@ -75,6 +76,12 @@ struct data_clause {
         return next;
     }
 };
+
+/// For a region that lasts only as long as one call of the library, and so need not watch the host.
+inline data_clause while_host_is_idle(data_clause clause) {
+    for (data_item& item : clause.items) item.host_is_idle = true;
+    return clause;
+}
 
 /// Calls f for the memory, or for each range in a record. Its numbers, arrays and scalars need no clause.
 template <class Data, class Function>

@@ -54,7 +54,7 @@ public:
     }
 
     [[nodiscard]] decltype(auto) at(const index& where) const {
-        return refer<T, 0>(element_at{first_array_, where.id(), &pool_}, cursor<std::int64_t>{0, 0});
+        return refer<T, 0>(element_at{first_array_, where.id()}, cursor<std::int64_t>{0, 0});
     }
 
 private:
@@ -62,7 +62,6 @@ private:
         static constexpr bool is_traced = true;
         int first_array;
         value_id where;
-        reference_pool* pool;
         value_id copied = no_value; ///< The moment, if this is in a copy of the record.
 
         template <class Number, std::size_t Column, class Index>
@@ -74,7 +73,6 @@ private:
     };
 
     int first_array_ = -1;
-    mutable reference_pool pool_;
 };
 
 template <element T, bool Traced, std::int64_t... Extents>

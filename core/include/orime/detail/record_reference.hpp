@@ -8,19 +8,7 @@
 #include <orime/detail/record_value.hpp>
 #include <orime/detail/views.hpp>
 
-#include <memory>
-#include <vector>
-
 namespace orime::detail {
-
-/// Keeps the references that a traced array has given out, for as long as the array or a copy of it lasts.
-class reference_pool {
-public:
-    void* allocate(std::size_t bytes) { return blocks_.emplace_back(bytes).data(); }
-
-private:
-    std::vector<std::vector<std::byte>> blocks_;
-};
 
 /// How far a reference has come into an element: which number of its column, and the declared offset.
 template <class Index>
@@ -206,7 +194,7 @@ ORIME_INLINE inline decltype(auto) refer(const Element& element, const cursor<In
         return make_reference<T, Column>(element, inside);
     } else if constexpr (Element::is_traced) {
         static_assert(std::is_trivially_destructible_v<reference>);
-        return *::new (element.pool->allocate(sizeof(reference)))
+        return *::new (trace::allocate_place(sizeof(reference), alignof(reference)))
             const reference(make_reference<T, Column>(element, inside));
     } else {
         return static_cast<const reference>(make_reference<T, Column>(element, inside));

@@ -143,18 +143,31 @@ void write(value_id target, value_id source);
 void note_enum();
 
 /// Room for the object behind a reference to an element. It lasts as long as the trace.
-void* allocate_place();
+void* allocate_place(std::size_t bytes, std::size_t alignment);
+
+/// The machine code that is about to run the user's kernel.
+void note_kernel(const void* code);
+
+/// Whether the body at `opener`, which has run `runs` times, should run now. If not, it is closed.
+bool continue_body(value_id opener, int runs);
+void note_early_exit() noexcept;
 
 /// The body of a condition or a loop: `for (body b(...); b.next();) statements`.
 /// The tracer decides how often it runs, to find plain variables that change inside it.
 class body {
 public:
-    explicit body(opcode opener, value_id a = no_value, value_id b = no_value, value_id c = no_value);
+    explicit body(opcode opener, value_id a = no_value, value_id b = no_value, value_id c = no_value)
+        : opener_(emit(opener, number_type::i64, a, b, c)) {}
     body(const body&) = delete;
     body& operator=(const body&) = delete;
-    ~body();
+    ~body() {
+        if (!closed_) note_early_exit();
+    }
 
-    bool next();
+    bool next() {
+        closed_ = !continue_body(opener_, runs_++);
+        return !closed_;
+    }
     [[nodiscard]] value_id opener() const { return opener_; }
 
 private:

@@ -1,0 +1,221 @@
+// Such code can name memory only by a 32-bit distance from the instruction, or through the FS register. Every byte is
+// taken for the possible start of either, so no instruction has to be decoded, and a mistake can only lose the proof.
+#include "core/ir/purity.hpp"
+
+#if defined(__x86_64__)
+
+#include <cxxabi.h>
+#include <link.h>
+#include <unwind.h>
+
+#include <algorithm>
+#include <cstdint>
+#include <cstring>
+#include <exception>
+#include <optional>
+#include <set>
+#include <span>
+#include <vector>
+
+// NOLINTBEGIN(readability-identifier-naming): these belong to the compiler's runtime.
+extern "C" {
+struct orime_unwind_bases {
+    void* text;
+    void* data;
+    void* function;
+};
+const void* find_unwind_entry(void* address, orime_unwind_bases* bases) __asm__("_Unwind_Find_FDE");
+void __stack_chk_fail();
+}
+// NOLINTEND(readability-identifier-naming)
+
+namespace orime::detail::ir {
+namespace {
+
+using address = std::uintptr_t;
+
+/// In this order, a later kind hides an earlier one that it overlaps.
+enum class memory_kind { nothing, constants, code, variables, relocated, linkage_table };
+
+struct memory_range {
+    address first;
+    address last;
+    memory_kind kind;
+};
+
+/// Sanitizers must not look, since what is read may lie between two variables.
+template <class T>
+[[gnu::no_sanitize_address]] T read_at(address place) {
+    T value;
+    for (std::size_t k = 0; k < sizeof value; ++k)
+        reinterpret_cast<unsigned char*>(&value)[k] = reinterpret_cast<const volatile unsigned char*>(place)[k];
+    return value;
+}
+
+std::uint8_t byte_at(address place) { return read_at<std::uint8_t>(place); }
+address target_at(address field) { return field + 4 + static_cast<address>(read_at<std::int32_t>(field)); }
+
+/// The slots through which a module calls other modules. The loader fills each once.
+memory_range find_linkage_table(address module, const ElfW(Dyn) * entry) {
+    address first = 0;
+    std::size_t slots = 3;
+    for (; entry->d_tag != DT_NULL; ++entry) {
+        if (entry->d_tag == DT_PLTGOT) first = entry->d_un.d_ptr;
+        if (entry->d_tag == DT_PLTRELSZ) slots += entry->d_un.d_val / sizeof(ElfW(Rela));
+    }
+    return {first, first < module ? first : first + slots * sizeof(address), memory_kind::linkage_table};
+}
+
+int list_ranges(dl_phdr_info* module, std::size_t /*size*/, void* all) {
+    auto& ranges = *static_cast<std::vector<memory_range>*>(all);
+    for (const auto& segment : std::span(module->dlpi_phdr, module->dlpi_phnum)) {
+        const address first = module->dlpi_addr + segment.p_vaddr;
+        const auto add = [&](memory_kind kind) { ranges.push_back({first, first + segment.p_memsz, kind}); };
+        // A module at a fixed address may name memory in other ways, so nothing in it is trusted.
+        const bool is_fixed = module->dlpi_addr == 0;
+        if (segment.p_type == PT_LOAD && (is_fixed || (segment.p_flags & (PF_R | PF_W)) != PF_R))
+            add(memory_kind::variables);
+        else if (segment.p_type == PT_LOAD)
+            add((segment.p_flags & PF_X) != 0 ? memory_kind::code : memory_kind::constants);
+        else if (segment.p_type == PT_GNU_RELRO && !is_fixed)
+            add(memory_kind::relocated);
+        else if (segment.p_type == PT_DYNAMIC && !is_fixed)
+            ranges.push_back(find_linkage_table(module->dlpi_addr, reinterpret_cast<const ElfW(Dyn)*>(first)));
+    }
+    return 0;
+}
+
+/// The function that holds this address, from the tables that exceptions use.
+std::optional<memory_range> function_at(address place) {
+    orime_unwind_bases bases{};
+    const auto entry = reinterpret_cast<address>(find_unwind_entry(reinterpret_cast<void*>(place), &bases));
+    const auto first = reinterpret_cast<address>(bases.function);
+    if (entry == 0 || target_at(entry + 8) - 4 != first) return {};
+    return memory_range{first, first + read_at<std::uint32_t>(entry + 12), memory_kind::code};
+}
+
+/// These depend on nothing but their arguments, or do not return.
+bool is_trusted(address function) {
+    const auto is = [function](auto* known) { return reinterpret_cast<address>(known) == function; };
+    return is(std::memcpy) || is(std::memmove) || is(std::memset) || is(_Unwind_Resume) || is(__stack_chk_fail) ||
+           is(std::terminate) || is(abi::__cxa_begin_catch) ||
+           is_tracer_function(reinterpret_cast<const void*>(function));
+}
+
+class purity_proof {
+public:
+    purity_proof() { dl_iterate_phdr(list_ranges, &ranges_); }
+
+    bool holds_for(address entry) {
+        constexpr std::size_t most_bytes = std::size_t{1} << 20;
+        if (!calls(entry)) return false;
+        for (std::size_t bytes = 0; !unread_.empty();) {
+            const memory_range function = unread_.back();
+            unread_.pop_back();
+            if ((bytes += function.last - function.first) > most_bytes) return false;
+            for (address place = function.first; place < function.last; ++place)
+                if (!allows(function, place)) return false;
+        }
+        return true;
+    }
+
+private:
+    [[nodiscard]] memory_kind kind_at(address place) const {
+        memory_kind kind = memory_kind::nothing;
+        for (const memory_range& range : ranges_)
+            if (range.first <= place && place < range.last) kind = std::max(kind, range.kind);
+        return kind;
+    }
+
+    static address after_landing_pad(address code) {
+        return read_at<std::uint32_t>(code) == 0xfa1e0ff3 ? code + 4 : code;
+    }
+
+    /// The slot through which this stub jumps to another module, or 0 if it is no stub.
+    [[nodiscard]] address slot_of_stub(address code) const {
+        code = after_landing_pad(code);
+        code += byte_at(code) == 0xf2 ? 1 : 0;
+        const bool jumps_through_slot = byte_at(code) == 0xff && byte_at(code + 1) == 0x25;
+        return jumps_through_slot && kind_at(target_at(code + 2)) >= memory_kind::relocated ? target_at(code + 2) : 0;
+    }
+
+    bool calls(address target) {
+        if (is_trusted(target)) return true;
+        if (kind_at(target) != memory_kind::code || kind_at(target + 10) != memory_kind::code) return false;
+        if (const address slot = slot_of_stub(target); slot != 0) return holds_pointer(slot);
+        const std::optional<memory_range> function = function_at(target);
+        if (function && seen_.insert(function->first).second) unread_.push_back(*function);
+        return function.has_value();
+    }
+
+    /// For a word that the loader has filled, which may point anywhere.
+    bool holds_pointer(address slot) {
+        const auto pointer = read_at<address>(slot);
+        if (kind_at(pointer) != memory_kind::code) return kind_at(pointer) <= memory_kind::constants;
+        // A slot that still leads to the loader has never been called through, and so is off the trace's one path.
+        const bool is_unbound =
+            kind_at(slot) == memory_kind::linkage_table && byte_at(after_landing_pad(pointer)) == 0x68;
+        return is_unbound || calls(pointer);
+    }
+
+    bool may_call(address target) {
+        if (kind_at(target) != memory_kind::code) return true;
+        const std::optional<memory_range> function = function_at(target);
+        const bool is_midway = function && function->first != target && slot_of_stub(target) == 0;
+        return is_midway || calls(target);
+    }
+
+    /// `place` may be the byte that says that a distance follows.
+    bool allows_operand(address place) {
+        const address target = target_at(place + 1);
+        const std::uint8_t operation = byte_at(place - 1);
+        const memory_kind kind = kind_at(target);
+        // The distance counts from the end of the instruction, which may be up to four bytes later.
+        if (kind == memory_kind::variables || kind_at(target + 4) == memory_kind::variables) return false;
+        if (kind >= memory_kind::relocated) return (operation == 0x8b || operation == 0xff) && holds_pointer(target);
+        return operation != 0x8d || may_call(target);
+    }
+
+    /// A function that saves a register or makes room on the stack cannot leave by a conditional jump.
+    static bool has_frame(const memory_range& function) {
+        const auto start = read_at<std::uint32_t>(after_landing_pad(function.first));
+        return (start & 0xf8) == 0x50 || (start & 0xf8ff) == 0x5041 || (start & 0xfffdff) == 0xec8148;
+    }
+
+    bool allows(const memory_range& function, address place) {
+        const std::uint8_t byte = byte_at(place);
+        const auto is_outside = [&](address target) { return target < function.first || target >= function.last; };
+        if (place + 2 <= function.last && (byte == 0xeb || ((byte & 0xf0) == 0x70 && !has_frame(function)))) {
+            const address target = place + 2 + static_cast<address>(read_at<std::int8_t>(place + 1));
+            const std::optional<memory_range> next = is_outside(target) ? function_at(target) : std::nullopt;
+            if (next && next->first == target && !calls(target)) return false;
+        }
+        if (place + 5 > function.last) return true;
+        if (byte == 0xe8) return may_call(target_at(place + 1));
+        if (byte == 0xe9 || ((byte & 0xf0) == 0x80 && byte_at(place - 1) == 0x0f)) {
+            const address target = target_at(place + 1);
+            if (is_outside(target) && kind_at(target) == memory_kind::code && !calls(target)) return false;
+        }
+        // An absolute address is one of the thread's own. That at 0x28 is the stack protector's.
+        if (byte == 0x25 && (byte_at(place - 1) & 0xc7) == 0x04) return read_at<std::uint32_t>(place + 1) == 0x28;
+        return (byte & 0xc7) != 0x05 || allows_operand(place);
+    }
+
+    std::vector<memory_range> ranges_;
+    std::set<address> seen_;
+    std::vector<memory_range> unread_;
+};
+
+} // namespace
+
+bool is_provably_pure(const void* function) {
+    return function != nullptr && purity_proof().holds_for(reinterpret_cast<address>(function));
+}
+
+} // namespace orime::detail::ir
+
+#else
+
+bool orime::detail::ir::is_provably_pure(const void* /*function*/) { return false; }
+
+#endif

@@ -1,0 +1,12 @@
+// A checksum that keeps up with a GPU's bus, which zlib's do not. It guards against chance, and not against malice.
+#pragma once
+
+#include <cstddef>
+#include <cstdint>
+#include <span>
+
+namespace orime::detail {
+
+[[nodiscard]] std::uint64_t checksum_of(std::span<const std::byte> contents);
+
+} // namespace orime::detail
