@@ -72,7 +72,7 @@ struct data_clause {
     /// The name appears in errors, profiles and logs.
     [[nodiscard]] data_clause named(std::string_view name) const {
         data_clause next = *this;
-        for (data_item& item : next.items) item.label.name = name;
+        for (data_item& item : next.items) item.label.name = std::string(name);
         return next;
     }
 };
