@@ -33,7 +33,7 @@ change follow(const statement& next, const per_value<change>& of) {
     }
 }
 
-/// With no lane parameter, it follows the sequential loops.
+/// Follows the lane's index or, if `lane_parameter` is negative, the indices of the sequential loops.
 per_value<change> find_changes(const function& body, int lane_parameter) {
     const bool sequential = lane_parameter < 0;
     const bool has_gangs = std::ranges::any_of(body.statements, spreads_lanes, &statement::op);
@@ -91,7 +91,7 @@ access_pattern find_access_pattern(const function& body, int array, int lane_par
     for (const statement& next : body.statements) {
         if (opens_body(next.op)) innermost_loop.push_back(is_loop(next.op) ? next.op : innermost_loop.back());
         if (next.op == opcode::end) innermost_loop.pop_back();
-        // On a CPU, the loops around `each` are slower than its lanes.
+        // On a CPU, `each` is the vector loop, so the sequential loops around it do not separate neighbouring accesses.
         const bool lanes_are_fastest = kind == device_kind::cpu && spreads_lanes(innermost_loop.back());
         if (!accesses_array(next.op) || static_cast<int>(next.immediate) != array) continue;
         access_site site{{}, false};

@@ -1,4 +1,4 @@
-// How a kernel walks through one of its arrays, which is what `automatic` chooses a layout from.
+// Finds how a kernel's accesses move through one array. The `automatic` layout is chosen from this pattern.
 #pragma once
 
 #include "core/ir/function.hpp"
@@ -7,15 +7,15 @@
 
 namespace orime::detail::ir {
 
-/// How one index changes between accesses that are neighbours: those of adjacent lanes on a GPU, and those of
-/// successive passes of the innermost loop on a CPU.
+/// How one index changes between neighbouring accesses: those of adjacent lanes on a GPU, and those of successive
+/// iterations of the innermost loop on a CPU.
 struct index_motion {
     enum class kind {
-        constant,  ///< A literal: `value`.
-        slow,      ///< Not at all.
-        inner,     ///< Only with a sequential loop, which is taken to cover the dimension.
-        stepping,  ///< By about one.
-        scattered, ///< In no order. Equal values of `value` mean the same expression.
+        constant,  ///< The index is the literal `value`.
+        slow,      ///< Neighbours have the same index.
+        inner,     ///< Only a sequential loop changes it, and is assumed to cover the dimension.
+        stepping,  ///< It changes by about one, so the accesses coalesce.
+        scattered, ///< It is a gather or a scatter. Equal expressions have the same `value`.
     };
 
     kind how;
@@ -24,7 +24,7 @@ struct index_motion {
     friend auto operator<=>(const index_motion&, const index_motion&) = default;
 };
 
-/// The accesses whose indices move alike.
+/// All accesses to an array whose indices move in the same way.
 struct access_site {
     std::vector<index_motion> indices;
     bool in_loop; ///< An index changes with a sequential loop.
@@ -34,7 +34,8 @@ struct access_site {
 
 using access_pattern = std::vector<access_site>;
 
-/// `lane_parameter` is the loop's last index. In a gang, the lane's last index takes its place.
+/// `lane_parameter` is the loop's last index, which differs between adjacent lanes. In a gang, the lane's own last
+/// index is used instead.
 access_pattern find_access_pattern(const function& body, int array, int lane_parameter, device_kind kind);
 
 } // namespace orime::detail::ir

@@ -1,20 +1,20 @@
-// What can be learnt about the values of a function.
+// Small analyses that the checks and the passes share.
 #pragma once
 
 #include "core/ir/function.hpp"
 
 namespace orime::detail::ir {
 
-/// Which values are the target of an `assign`.
+/// Marks the values that are the target of an `assign`.
 per_value<bool> find_variables(const function& code);
 
-/// For each opener, its `end`.
+/// Maps each statement that opens a body to the `end` that closes it.
 per_value<value_id> find_ends(const function& code);
 
 per_value<int> count_uses(const function& code);
 
-/// Each value, or for an access its index, for arbitrary inputs that `seed` chooses. Sums and products are real ones,
-/// and the rest is hashed, so equal expressions have equal samples.
+/// Evaluates each value, or the index of each access, on pseudo-random inputs that `seed` chooses. Sums and products
+/// are computed and all else is hashed, so expressions that are algebraically equal get equal samples.
 per_value<std::uint64_t> sample_values(const function& code, std::uint64_t seed);
 
 } // namespace orime::detail::ir

@@ -71,7 +71,7 @@ std::size_t builder::record_own(const parameter& next) {
 
 int builder::declare_own(const parameter& next, std::uint64_t fingerprint) {
     const std::size_t which = earlier_ == nullptr ? record_own(next) : static_cast<std::size_t>(declared_++);
-    // In the statements, so that a table whose contents change is noticed.
+    // A hash of the contents goes into the statements, so that comparing traces notices a table that has changed.
     const value_id contents = append({.op = opcode::constant, .type = number_type::u64, .immediate = fingerprint});
     append({opcode::declare, next.type, {contents, no_value, no_value}, which});
     return static_cast<int>(which);
@@ -101,7 +101,7 @@ bool builder::follows_reference(value_id opener) const {
            std::equal(code_.statements.begin() + opener, code_.statements.end(), reference.statements.begin() + opener);
 }
 
-// Standing in for the skipped statements keeps the numbers of all later values.
+// Copying the skipped body from the reference gives all later values the same ids as there.
 void builder::copy_reference_body(value_id opener) {
     const function& reference = *probe_->reference;
     if (opener >= reference.size() || reference[opener] != code_[opener]) return;

@@ -1,4 +1,4 @@
-// Collects the statements of one function. While a builder lives, its thread's kernel values record into it.
+// Records the statements of one function. While a builder exists, all kernel values on its thread record into it.
 #pragma once
 
 #include "core/ir/function.hpp"
@@ -9,45 +9,48 @@
 
 namespace orime::detail::ir {
 
-/// A change to how bodies run. If plain C++ variables do not depend on them, the trace equals the reference.
+/// A change to how often the bodies of conditions and loops run during a trace. The trace still equals the reference
+/// unless a plain C++ variable depends on those bodies.
 struct probe {
     enum class change { skip_one, skip_from, repeat_one };
 
     const function* reference;
     change what;
     value_id opener;
-    int runs = 2; ///< For repeat_one.
+    int runs = 2; ///< How often repeat_one runs its body.
 };
 
 class builder {
 public:
     explicit builder(std::size_t statement_limit = std::numeric_limits<value_id>::max(),
                      std::optional<probe> variation = {});
-    /// It records nothing, and only compares what it is given with an earlier trace: see has_repeated().
+    /// Makes a builder that records nothing and only compares each statement with an earlier trace: see
+    /// matches_earlier().
     explicit builder(const function& earlier);
     builder(const builder&) = delete;
     builder& operator=(const builder&) = delete;
     ~builder();
 
-    /// Throws kernel_error if there is none.
+    /// Returns this thread's builder, or throws kernel_error if no kernel is being traced.
     static builder& active() { return current_ != nullptr ? *current_ : refuse_outside(); }
     static bool any_active() { return current_ != nullptr; }
 
-    // Every launch compares its kernel with the trace, so that path is inline.
+    // A launch may compare its kernel with the recorded trace, so that path is inline.
     value_id append(const statement& next) { return earlier_ == nullptr ? record(next) : compare(next); }
     int declare(const parameter& next) { return earlier_ == nullptr ? record(next) : declared_++; }
-    /// An array that begins here. Its number is the same whichever bodies a probe skips or repeats.
+    /// Declares a shared, local or constant array. Its parameter number is the same whichever bodies a perturbation
+    /// skips or repeats.
     int declare_own(const parameter& next, std::uint64_t fingerprint = 0);
     void mark(value_id id, std::uint8_t detail) {
         if (earlier_ == nullptr) code_.statements[static_cast<std::size_t>(id)].detail = detail;
     }
     [[nodiscard]] const function& code() const { return earlier_ == nullptr ? code_ : *earlier_; }
-    /// The statement that defines `id`. Throws kernel_error if the body that holds it has ended.
+    /// Returns the statement that defines `id`. Throws kernel_error if the body that holds it has ended.
     [[nodiscard]] statement definition(value_id id) const {
         return earlier_ == nullptr ? checked_definition(id) : (*earlier_)[id];
     }
 
-    /// Whether the body at `opener`, which has run `runs` times, should run now. If not, it is closed.
+    /// See trace::continue_body.
     bool continue_body(value_id opener, int runs);
     void note_enum() { code_.has_enums = true; }
     void note_kernel(const void* code) { code_.machine_code = code; }
@@ -64,14 +67,14 @@ private:
     std::size_t record_own(const parameter& next);
     [[nodiscard]] statement checked_definition(value_id id) const;
 
-    /// After a difference, the values that it gives mean nothing, but they name statements.
+    /// After a mismatch the returned ids mean nothing, but they stay valid, so the kernel can run to its end.
     value_id compare(const statement& next) {
         if (next_ == last_) {
             differs_ = true;
             return 0;
         }
         const statement& old = *next_++;
-        // Marks are set afterwards.
+        // `detail` is compared only for atomics, because marks are set after their statement is recorded.
         differs_ |= old.op != next.op || old.type != next.type || old.operands[0] != next.operands[0] ||
                     old.operands[1] != next.operands[1] || old.operands[2] != next.operands[2] ||
                     old.immediate != next.immediate || (next.op == opcode::atomic && old.detail != next.detail);

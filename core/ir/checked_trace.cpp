@@ -10,13 +10,14 @@
 namespace orime::detail::ir {
 namespace {
 
-// Probing every body is quadratic. This keeps it to a fraction of a second by probing a sample of large kernels.
+// Perturbing every body takes quadratic time. Beyond this budget only a sample is, to stay within a fraction of a
+// second.
 constexpr std::size_t max_retraced_statements = 4'000'000;
-// A plain counter may change nothing for many passes. Large kernels get fewer than the usual number, and small loops
-// as many more as fit in a millisecond or two.
+// A plain C++ counter may have no effect for many iterations, so loop bodies are repeated. Large kernels get fewer runs
+// than usual, and small loops get as many more as fit in a millisecond or two.
 constexpr std::size_t usual_loop_runs = 40;
 constexpr std::size_t repeated_statements = 100'000;
-// A kernel that draws one random bit repeats itself by chance.
+// A kernel that draws one random bit gives the same trace by chance half of the time.
 constexpr int plain_repeats = 24;
 
 bool survives(void (*symbolic_form)(), const probe& variation) {
@@ -43,7 +44,7 @@ bool repeats(void (*symbolic_form)(), const function& trace) {
         symbolic_form();
         return comparison.has_repeated();
     } catch (const std::exception&) {
-        return false; // Tracing it properly will throw the real error, if there is one.
+        return false; // The caller then traces it again, which throws the real error if there is one.
     }
 }
 

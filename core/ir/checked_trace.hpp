@@ -1,4 +1,4 @@
-// Tracing that refuses a kernel whose plain C++ variables depend on its conditions or loops.
+// Traces a kernel, and refuses it if its plain C++ variables depend on its conditions or loops.
 #pragma once
 
 #include "core/ir/function.hpp"
@@ -7,13 +7,14 @@ namespace orime::detail::ir {
 
 inline constexpr std::size_t max_traced_statements = 100'000;
 
-/// Runs the symbolic form once.
+/// Traces the kernel once, without checks.
 function trace_once(void (*symbolic_form)());
 
-/// Whether the symbolic form, run now, makes the statements of this trace.
+/// Returns whether tracing the kernel now gives the same statements as `trace`.
 [[nodiscard]] bool repeats(void (*symbolic_form)(), const function& trace);
 
-/// Runs it again as it is, and with bodies skipped or repeated, and throws kernel_error if anything else changes.
+/// Traces the kernel many times: unchanged, and with bodies skipped or repeated. Throws kernel_error if the traces
+/// differ.
 function checked_trace(void (*symbolic_form)());
 
 } // namespace orime::detail::ir

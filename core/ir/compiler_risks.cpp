@@ -1,4 +1,4 @@
-// The risks in arithmetic. Those in the order of accesses are in reordering_risk.cpp.
+// The miscompilations of arithmetic. Those that reorder accesses are in reordering_risk.cpp.
 #include "core/ir/compiler_risks.hpp"
 
 #include "core/ir/analysis.hpp"
@@ -10,7 +10,8 @@
 namespace orime::detail::ir {
 namespace {
 
-/// The values in which the compiler may see one that `is_source` accepts: through copies, and through `others`.
+/// Marks the values that `is_source` accepts, and those that the compiler can trace back to one through copies,
+/// conversions, negations, memory and the opcodes in `others`.
 template <class Predicate>
 per_value<bool> find_visible(const function& code, const Predicate& is_source, std::initializer_list<opcode> others) {
     per_value<bool> visible(code);
@@ -55,7 +56,8 @@ bool returns_product(const function& code) {
         code.statements, [&](const statement& next) { return next.op == opcode::result && product[next.operands[0]]; });
 }
 
-/// The compiler turns the addition of a negated value or a negative constant into a subtraction. An fma hides both.
+/// Marks negated values and negative constants, because the compiler turns their addition into a subtraction. It does
+/// not look through an fma.
 per_value<bool> find_negatives(const function& code, bool parameters_are_negative) {
     const auto is_negative = [&](const statement& next) {
         if (next.op == opcode::parameter) return parameters_are_negative;
@@ -65,7 +67,7 @@ per_value<bool> find_negatives(const function& code, bool parameters_are_negativ
     return find_visible(code, is_negative, {opcode::abs, opcode::select, opcode::multiply, opcode::divide});
 }
 
-// x86 has a fused a*b - c beside a*b + c. Arm's complex instructions also take a product away from something else.
+// x86 has an instruction that fuses a*b - c next to a*b + c. Arm's complex instructions also fuse c - a*b.
 #if defined(__aarch64__)
 constexpr bool fuses_subtracted_products = true;
 #else
@@ -92,7 +94,7 @@ struct evidence {
     }
 };
 
-/// The two sums must be lanes of one vector: two stores to one array, two results, or two variables.
+/// Returns whether two results could share a vector, which takes two stores to one array, two results or two variables.
 bool has_paired_outputs(const function& body) {
     std::map<std::uint64_t, int> stores;
     std::set<value_id> variables;
@@ -114,7 +116,7 @@ bool equals(const statement& value, float number) {
            value.immediate == (value.type == number_type::f32 ? to_bits(number) : to_bits(double{number}));
 }
 
-/// The operand whose sign is all that the statement changes, if there is one.
+/// Returns the operand that this statement negates, or no_value if it is not a negation.
 value_id negated_by(const function& code, const statement& next) {
     const auto [a, b, unused] = next.operands;
     if (!is_floating(next.type)) return no_value;
@@ -127,8 +129,8 @@ value_id negated_by(const function& code, const statement& next) {
                : no_value;
 }
 
-/// exp ends in fma(x * p, q, -0), where p and q are powers of two that it has made from bits. That is never exactly
-/// zero.
+/// Recognises the last operation of exp: fma(x * p, q, -0), where p and q are powers of two made from bits. Its exact
+/// result is never zero, so negating it is safe.
 bool ends_exp(const function& code, const statement& fma) {
     const auto [a, b, c] = fma.operands;
     const auto is_made_by = [&](value_id power, opcode op) {
@@ -163,7 +165,7 @@ bool negates_fma(const function& code) {
     const auto is_fma = [&](const statement& next) { return next.op == opcode::fma && !ends_exp(code, next); };
     const per_value<bool> fused = find_visible(code, is_fma, {});
     const per_value<bool> is_variable = find_variables(code);
-    // The compiler leaves an fma alone if its own value is needed too.
+    // The compiler does not fold a negation into an fma whose result has other uses.
     per_value<int> other_uses = count_uses(code);
     return std::ranges::any_of(code.statements, [&](const statement& next) {
         const value_id negated = negated_by(code, next);

@@ -7,7 +7,7 @@
 namespace orime::detail::ir {
 namespace {
 
-/// Whether the lowest bit of a statement's value tells if it is zero, given the same of its operands.
+/// Returns whether a value is nonzero exactly when its lowest bit is set, given that fact about its operands.
 bool is_one_bit(const function& code, const statement& next, const per_value<bool>& one_bit) {
     if (next.type == number_type::boolean) return true;
     const auto [a, b, c] = next.operands;
@@ -28,7 +28,7 @@ bool is_one_bit(const function& code, const statement& next, const per_value<boo
     }
 }
 
-/// A variable has one bit if all that it is ever given has, which a later statement may disprove.
+/// A variable counts only if every value assigned to it does, so this iterates to a fixed point.
 per_value<bool> find_one_bit_values(const function& code) {
     per_value<bool> one_bit(code, true);
     for (bool changed = true; changed;) {

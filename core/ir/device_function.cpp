@@ -19,7 +19,7 @@ constexpr library_function both(const char* name, Function function) {
 
 #define ORIME_ONE_OPERAND(name) both(#name, [](auto a, auto) { return std::name(a); })
 #define ORIME_TWO_OPERANDS(name) both(#name, [](auto a, auto b) { return std::name(a, b); })
-/// In the order of device_function.
+/// The entries are in the order of the enum device_function.
 constexpr std::array functions{ORIME_ONE_OPERAND(exp),    ORIME_ONE_OPERAND(exp2),
                                ORIME_ONE_OPERAND(expm1),  ORIME_ONE_OPERAND(log),
                                ORIME_ONE_OPERAND(log2),   ORIME_ONE_OPERAND(log10),

@@ -17,9 +17,10 @@ namespace {
 
 constinit std::mutex probes_mutex;
 
-/// A probe leaves when it has passed, so a failure is found again at each first launch.
+/// A probe is removed only when it passes, so a failure is reported again at each kernel's first launch.
 std::vector<const arithmetic_probe*>& unproven_probes() {
-    static auto& probes = *new std::vector<const arithmetic_probe*>; // Never destroyed: files leave it very late.
+    // It is never destroyed, because probes unregister after the static destructors.
+    static auto& probes = *new std::vector<const arithmetic_probe*>;
     return probes;
 }
 
@@ -44,7 +45,8 @@ probe_numbers results_of(probe_function probe) {
     return numbers;
 }
 
-/// What the compiler did and how to stop it, or nothing. Bits are compared, since this file may have the same flags.
+/// Returns what the compiler did wrong and how to stop it, or an empty text. It compares bits, because this file may
+/// have been compiled with the same flags.
 std::string_view fault_of(probe_function probe) {
     const probe_numbers got = results_of(probe);
     const auto differs = [](auto number, decltype(number) right) { return to_bits(number) != to_bits(right); };
@@ -80,7 +82,7 @@ void require_exact_arithmetic() {
     const instruction_set widest = supported_instruction_set();
     for (auto& probes = unproven_probes(); !probes.empty(); probes.pop_back()) {
         const arithmetic_probe& next = *probes.back();
-        // A program may hold files for processors other than this one, and their code never runs here.
+        // A program may hold code for other instruction sets, which cannot run on this CPU.
         for (const probe_function form : {next.baseline, widest >= instruction_set::avx2 ? next.avx2 : nullptr,
                                           widest >= instruction_set::avx512 ? next.avx512 : nullptr})
             if (const std::string_view fault = form == nullptr ? "" : fault_of(form); !fault.empty())

@@ -38,7 +38,7 @@ std::set<array_pair> find_stale_copies(const function& code) {
         if (!loops.empty() && end_of[loops.back()] == id) loops.pop_back();
         if (load.op != opcode::load || load.operands[1] == no_value) continue;
 
-        // In a loop that began after the copy was made, a later store comes before the next pass's load.
+        // In a loop that began after the copy was made, a later store still comes before the next iteration's load.
         const value_id copied = load.operands[1];
         const auto loop = std::ranges::upper_bound(loops, copied);
         const value_id horizon = loop == loops.end() ? id : end_of[*loop];

@@ -1,4 +1,4 @@
-// Which fields of its arrays a function touches.
+// Finds which record fields a function accesses, and which copies of records a store makes stale.
 #pragma once
 
 #include "core/ir/function.hpp"
@@ -8,17 +8,18 @@
 
 namespace orime::detail::ir {
 
-/// Of a load or a store. A row of numbers has one field, and a subscript that is not constant reaches its whole column.
+/// Returns the fields that a load or a store may touch. An array of numbers has one field, and a variable subscript
+/// into a record's fixed array may touch its whole column.
 field_set fields_of(const function& code, const statement& access);
 
-/// The subscript for each dimension of a field.
+/// Returns the `subscript` statements behind a `field` statement, one for each dimension.
 std::vector<value_id> subscripts_of(const function& code, const statement& field);
 
-/// Two array parameters.
+/// The numbers of two array parameters.
 using array_pair = std::pair<std::uint64_t, std::uint64_t>;
 
-/// The copy of a record from the first array is read after a store to the second, which would change the copy if the
-/// two shared their memory.
+/// Returns the pairs (a, b) for which a record copied from a is read after a store to b. Natively that copy is a
+/// reference, so the store would change it if a and b aliased.
 std::set<array_pair> find_stale_copies(const function& code);
 
 /// Throws kernel_error if a field is read through the copy of a record that is older than a store to that field.

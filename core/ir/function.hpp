@@ -1,5 +1,5 @@
-// The IR: a flat list of statements, in which bodies nest between an opener and an `end`.
-// Any value may later be the target of an `assign`.
+// The IR: a flat list of statements, in which the body of a loop or a condition runs from its opener to an `end`. It is
+// not in SSA form, since any value may later be the target of an `assign`. trace.hpp lists the opcodes.
 #pragma once
 
 #include <orime/detail/structure.hpp>
@@ -14,7 +14,7 @@
 
 namespace orime::detail {
 
-/// A fault of Orime's own, which no input should be able to cause.
+/// Reports a bug in Orime. No input should be able to cause it.
 class internal_error : public error {
 public:
     explicit internal_error(const std::string& cause)
@@ -34,14 +34,17 @@ struct statement {
     number_type type;
     std::array<value_id, 3> operands = {no_value, no_value, no_value};
     std::uint64_t immediate = 0;
-    /// An atomic's kind; the alignment of a load or store, if it is more than its size; a mark for a variable or loop.
+    /// Holds an atomic's kind, the alignment of a load or store if that exceeds its size, or one of the marks below.
     std::uint8_t detail = 0;
 
     friend bool operator==(const statement&, const statement&) = default;
 };
 
+/// Marks a variable of which each lane of a gang may change its own copy.
 inline constexpr std::uint8_t per_lane_mark = 1;
+/// Marks a variable of the library's that stays in a register: see trace::mark_register_only.
 inline constexpr std::uint8_t unpaired_mark = 2;
+/// Marks a loop that the device's compiler is asked to unroll.
 inline constexpr std::uint8_t unroll_mark = 1;
 
 struct parameter {
@@ -49,28 +52,29 @@ struct parameter {
     number_type type;
     bool read = false;
     bool written = false;
-    bool unique = false;     ///< No other parameter reaches this array's memory while either is written.
+    bool unique = false;     ///< No other parameter aliases it while either is written, so it is `restrict`.
     bool coherent = false;   ///< Other groups write it during the launch.
-    bool acquires = false;   ///< After a load from it, the lane sees all that came before the store that it read.
-    std::int64_t length = 0; ///< Of one of the kernel's own arrays.
-    int slot = -1;           ///< In a kernel: which of the launch's slots it takes.
-    bool bytewise = false;   ///< An index counts bytes, and each access has its own type.
-    // Of an array with structure, until lowering makes it bytewise:
+    bool acquires = false;   ///< Its loads have acquire semantics.
+    std::int64_t length = 0; ///< The number of elements, for an array that the kernel declares.
+    int slot = -1;           ///< After lowering, the index of its kernel argument in the launch.
+    bool bytewise = false;   ///< Its indices are byte offsets, and each access has its own type.
+    // The next three describe a structured array, until lowering makes it bytewise.
     const element_type* element = nullptr;
     int rank = 1;
     bool flexible = false;                    ///< Its layout on a CPU is chosen at run time.
-    std::vector<std::uint64_t> contents = {}; ///< Of a table.
-    std::string name = {};                    ///< In the source, for people.
+    std::vector<std::uint64_t> contents = {}; ///< The elements of a constant table.
+    std::string name = {};                    ///< Its name in the generated source.
 };
 
+/// Returns whether the kernel declares this array itself, and does not get it as an argument.
 constexpr bool is_own_array(parameter_kind kind) { return kind >= parameter_kind::shared; }
 
 struct function {
     std::vector<parameter> parameters;
     std::vector<statement> statements;
-    // Only in a trace as it was recorded:
+    // The next two are set only in a trace that no pass has changed.
     bool has_enums = false;
-    const void* machine_code = nullptr; ///< Of the user's kernel.
+    const void* machine_code = nullptr; ///< The address of the user's kernel, for is_provably_pure.
 
     [[nodiscard]] const statement& operator[](value_id id) const { return statements[static_cast<std::size_t>(id)]; }
     [[nodiscard]] value_id size() const { return static_cast<value_id>(statements.size()); }
@@ -82,12 +86,13 @@ struct function {
     }
 };
 
-/// What a device runs: every lane of every group executes the function.
+/// A lowered kernel. Every lane (thread) of every group (block) runs `code`, and a group has `lanes` lanes.
 struct kernel {
     std::string name;
     int lanes;
     function code;
-    /// If positive, one of a GPU's processors need hold only this many groups, and their registers can hide latency.
+    /// Resident blocks per SM, as in __launch_bounds__, or 0 to let the compiler choose. With fewer, each thread gets
+    /// more registers to hide latency with.
     int resident_groups = 0;
 };
 

@@ -1,4 +1,4 @@
-// The rules for a gang's lanes and workers that only the trace can show.
+// Checks the rules for a gang's lanes and workers that the C++ types cannot enforce.
 #pragma once
 
 #include "core/ir/function.hpp"

@@ -1,4 +1,5 @@
-// A device's compiler leaves a load in its loop if it stands under a condition, even one that never changes.
+// Hoists loop-invariant loads. A device's compiler leaves a conditional load in its loop, even if the condition is
+// invariant too.
 #include "core/ir/analysis.hpp"
 #include "core/ir/passes.hpp"
 
@@ -8,7 +9,7 @@
 namespace orime::detail::ir {
 namespace {
 
-/// Within the loop: the values that are the same in every pass, and the conditions on such values with their ends.
+/// Marks the loop-invariant values in `loop`, and the `if_true` and `end` of each invariant condition.
 per_value<bool> find_invariants(const function& code, value_id loop, const per_value<value_id>& end_of) {
     const per_value<bool> is_variable = find_variables(code);
     per_value<bool> invariant(code);
@@ -32,7 +33,7 @@ per_value<bool> find_invariants(const function& code, value_id loop, const per_v
 } // namespace
 
 function hoist_loads(const function& code) {
-    constexpr std::size_t most_loads = 16; // Each takes registers.
+    constexpr std::size_t most_loads = 16; // Each hoisted value holds registers for the whole loop.
     const auto loop = static_cast<value_id>(std::ranges::find(code.statements, opcode::forever, &statement::op) -
                                             code.statements.begin());
     const per_value<value_id> end_of = find_ends(code);

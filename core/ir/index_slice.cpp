@@ -59,7 +59,7 @@ std::int64_t wrapped(std::uint64_t bits, number_type type) {
                            : from_bits<std::int64_t>(bits << spare >> spare);
 }
 
-/// The bits before they are cut to the result's type. None where C++ leaves the result undefined.
+/// Returns the result before it is truncated to its type, or nothing where C++ leaves it undefined.
 std::optional<std::uint64_t> compute(opcode op, number_type type, std::int64_t a, std::int64_t b, std::int64_t c) {
     const std::uint64_t x = to_bits(a);
     const std::uint64_t y = to_bits(b);
@@ -95,7 +95,7 @@ std::optional<std::uint64_t> compute(opcode op, number_type type, std::int64_t a
     }
 }
 
-/// The first or the last index of a range. None if it is empty.
+/// Returns the first or the last index of a range, or nothing if the range is empty.
 maybe_integer end_of_range(std::int64_t first, std::int64_t last, std::int64_t step, bool at_last_pass) {
     if (step == 0 || (step > 0 ? first >= last : first <= last)) return {};
     if (!at_last_pass) return first;
@@ -111,7 +111,7 @@ index_slice::index_slice(const function& body, int rank) : rank_(rank) {
     const per_value<value_id> end_of = find_ends(body);
     per_value<dependence> of(body);
     per_value<bool> is_needed(body);
-    per_value<value_id> condition_of(body, no_value); // Of the if_true before an `otherwise`.
+    per_value<value_id> condition_of(body, no_value); // Maps an `otherwise` to the condition of its if_true.
     std::vector<value_id> open;
     const auto reaches_argument = [&](const statement& next) {
         return accesses_array(next.op) && !is_own_array(body.parameters[next.immediate].kind);

@@ -1,5 +1,5 @@
-// The statements of a kernel that compute its indices from the loop's own and from the numbers that it is given.
-// The host can run them for any iteration, without the data.
+// A program slice: the statements of a kernel that compute array indices from the loop's indices and its number
+// arguments. The host can run the slice for any iteration without the arrays' data.
 #pragma once
 
 #include "core/ir/function.hpp"
@@ -12,24 +12,24 @@ namespace orime::detail::ir {
 /// One iteration of a loop, and one lane of its gang.
 struct iteration {
     std::array<std::int64_t, 4> indices = {};
-    std::array<std::int64_t, 3> lane = {}; ///< Counted from the fastest dimension.
-    bool at_last_pass = false;             ///< Of each sequential loop in the kernel. Otherwise it is at the first.
+    std::array<std::int64_t, 3> lane = {}; ///< Dimension 0 is the fastest.
+    bool at_last_pass = false; ///< Takes each sequential loop in the kernel at its last trip, not its first.
 };
 
-/// A load, a store or an atomic on an argument.
+/// A load, a store or an atomic on an array argument.
 struct array_access {
     opcode op;
     std::size_t parameter;
     std::vector<value_id> indices;
-    std::optional<std::size_t> field; ///< None if a kernel value chooses it.
-    /// Every lane of every iteration makes it, and its indices are linear in those of the loop and the lane.
+    std::optional<std::size_t> field; ///< It is empty if the field is chosen at run time.
+    /// True if every lane of every iteration makes the access, at indices that are linear in the loop's and the lane's.
     bool is_regular;
 };
 
 struct reached_element {
     const array_access* access;
-    std::optional<std::array<std::int64_t, max_array_rank>> index; ///< None if it depends on data.
-    bool is_certain;                                               ///< No data decides whether the access is made.
+    std::optional<std::array<std::int64_t, max_array_rank>> index; ///< It is empty if it depends on array data.
+    bool is_certain;                                               ///< The access happens whatever the arrays hold.
 };
 
 class index_slice {
@@ -39,17 +39,17 @@ public:
     index_slice(const function& body, int rank);
 
     [[nodiscard]] const std::vector<array_access>& accesses() const { return accesses_; }
-    /// The parameters whose values it needs, besides the indices.
+    /// The number parameters that the slice reads, besides the loop's indices.
     [[nodiscard]] const std::vector<std::size_t>& numbers() const { return numbers_; }
 
-    /// The accesses that this iteration makes or may make. `values` has the bits of each of numbers().
+    /// Returns the accesses that this iteration makes or may make. `values` holds the bits of each of numbers().
     [[nodiscard]] std::vector<reached_element> run(const iteration& where, std::span<const std::uint64_t> values) const;
 
 private:
     struct instruction {
-        statement source;         ///< Its operands are instructions, or no_value if they depend on data.
-        std::size_t end = 0;      ///< Of the body that it opens.
-        number_type operand_type; ///< Of a comparison.
+        statement source;         ///< Its operands index instructions_, or are no_value if they depend on array data.
+        std::size_t end = 0;      ///< The position after the body that it opens.
+        number_type operand_type; ///< The type in which it computes, which for a comparison is not that of the result.
     };
 
     int rank_ = 0;

@@ -14,7 +14,7 @@ void refuse_empty_branches(const function& trace) {
                                "global or throw, so return the condition to a reduction such as op::logical_or");
 }
 
-/// For each value, the last statement that reads it on the way to a store, a result or an atomic.
+/// Maps each value to the last statement that reads it on the way to a store, a result or an atomic.
 per_value<value_id> find_last_useful_reads(const function& trace) {
     const per_value<value_id> end_of = find_ends(trace);
     per_value<value_id> last_read(trace, no_value);
@@ -40,13 +40,14 @@ per_value<value_id> find_last_useful_reads(const function& trace) {
     return last_read;
 }
 
-/// How often a parameter can be copied and still be the kernel's own argument. The call copies it twice, and a kernel
-/// that takes it by value once more. Whoever does that to a plain number expects a copy.
+/// Returns how many copies deep a parameter still counts as the kernel's argument. The library's call copies it twice,
+/// and a kernel that takes it by value once more. That third copy counts only for a scalar: a user who takes a plain
+/// number by value expects a private copy.
 int copies_of_argument(const parameter& argument) { return argument.kind == parameter_kind::scalar ? 3 : 2; }
 
 void refuse_stores_to_arguments(const function& trace, int first_argument) {
     per_value<int> copies_left(trace, -1);
-    // From here on, a read could see an assignment: it is the first one, or the loop that repeats that.
+    // The first position from which a read could see an assignment: the assignment itself, or the loop around it.
     per_value<value_id> changes_at(trace, no_value);
     std::vector<value_id> changed;
     std::vector<value_id> open;

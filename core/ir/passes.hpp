@@ -1,21 +1,21 @@
-// Passes that make a function shorter or faster.
+// The optimisation passes over the IR.
 #pragma once
 
 #include "core/ir/function.hpp"
 
 namespace orime::detail::ir {
 
-/// Drops needless copies and unused values, and marks which parameters are read and written.
+/// Propagates copies, removes dead values, and marks which parameters are read and written.
 function simplify(const function& code);
 
-/// Only the first of those: unused values stay.
+/// Propagates copies, but keeps dead values.
 function skip_copies(function code);
 
-/// simplify(), and also drops assignments and arithmetic that only make a printed source longer.
+/// Does what simplify() does, and also removes assignments and arithmetic that would only clutter the generated source.
 function tidy(const function& code);
 
-/// Makes the loads that would be the same in every pass of the first `forever` once, before it. That loop must run,
-/// simplify() must have marked the written arrays, and no others may share their memory.
+/// Hoists loop-invariant loads out of the first `forever` loop. That loop must run at least once, simplify() must have
+/// marked the written arrays, and no other array may alias those.
 function hoist_loads(const function& code);
 
 /// Drops the parameters that simplify() found unused.

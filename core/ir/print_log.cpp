@@ -49,7 +49,7 @@ std::string format_values(std::string_view format, std::span<const printed_value
     return fmt::vformat(format, arguments);
 }
 
-/// A width that is a value can still be wrong at run time, where a kernel cannot throw.
+/// A field width that comes from a value can be wrong at run time. A kernel cannot throw, so the error is printed.
 void write_values(std::string_view format, std::span<const printed_value> values) {
     try {
         const std::string text = format_values(format, values);

@@ -1,5 +1,5 @@
-// What orime::print leaves on a device for the host to format: 32-bit words, the first of which counts the records.
-// A record is the number of a format, then the low and high half of each value.
+// The device buffer that orime::print fills and the host formats. It is made of 32-bit words, and the first counts the
+// records. A record is the index of a format string, then the low and high half of each value.
 #pragma once
 
 #include <orime/print.hpp>
@@ -14,7 +14,7 @@ inline constexpr std::uint32_t most_records = 1 << 16;
 /// Writes whole records to standard output.
 void write(std::span<const std::uint32_t> records);
 
-/// While it lives, native kernels on this thread print nothing.
+/// Silences orime::print in native kernels on this thread, for as long as it exists.
 class muted {
 public:
     muted();

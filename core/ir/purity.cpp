@@ -1,5 +1,6 @@
-// Such code can name memory only by a 32-bit distance from the instruction, or through the FS register. Every byte is
-// taken for the possible start of either, so no instruction has to be decoded, and a mistake can only lose the proof.
+// Position-independent x86-64 code can address a global only by a 32-bit RIP-relative displacement, or through the FS
+// register. The scan treats every byte as the possible start of either. So it decodes no instructions, and a false
+// match can only lose the proof.
 #include "core/ir/purity.hpp"
 
 #if defined(__x86_64__)
@@ -34,7 +35,7 @@ namespace {
 
 using address = std::uintptr_t;
 
-/// In this order, a later kind hides an earlier one that it overlaps.
+/// Where ranges overlap, the kind that is listed later wins.
 enum class memory_kind { nothing, constants, code, variables, relocated, linkage_table };
 
 struct memory_range {
@@ -43,7 +44,7 @@ struct memory_range {
     memory_kind kind;
 };
 
-/// Sanitizers must not look, since what is read may lie between two variables.
+/// AddressSanitizer is off here, because the address may lie in the red zone between two variables.
 template <class T>
 [[gnu::no_sanitize_address]] T read_at(address place) {
     T value;
@@ -55,7 +56,7 @@ template <class T>
 std::uint8_t byte_at(address place) { return read_at<std::uint8_t>(place); }
 address target_at(address field) { return field + 4 + static_cast<address>(read_at<std::int32_t>(field)); }
 
-/// The slots through which a module calls other modules. The loader fills each once.
+/// Returns the GOT entries through which a module's PLT calls other modules. The loader fills each of them once.
 memory_range find_linkage_table(address module, const ElfW(Dyn) * entry) {
     address first = 0;
     std::size_t slots = 3;
@@ -71,7 +72,7 @@ int list_ranges(dl_phdr_info* module, std::size_t /*size*/, void* all) {
     for (const auto& segment : std::span(module->dlpi_phdr, module->dlpi_phnum)) {
         const address first = module->dlpi_addr + segment.p_vaddr;
         const auto add = [&](memory_kind kind) { ranges.push_back({first, first + segment.p_memsz, kind}); };
-        // A module at a fixed address may name memory in other ways, so nothing in it is trusted.
+        // A module that is not position-independent may use absolute addresses, so nothing in it is trusted.
         const bool is_fixed = module->dlpi_addr == 0;
         if (segment.p_type == PT_LOAD && (is_fixed || (segment.p_flags & (PF_R | PF_W)) != PF_R))
             add(memory_kind::variables);
@@ -85,7 +86,7 @@ int list_ranges(dl_phdr_info* module, std::size_t /*size*/, void* all) {
     return 0;
 }
 
-/// The function that holds this address, from the tables that exceptions use.
+/// Finds the function that contains this address in the unwind tables.
 std::optional<memory_range> function_at(address place) {
     orime_unwind_bases bases{};
     const auto entry = reinterpret_cast<address>(find_unwind_entry(reinterpret_cast<void*>(place), &bases));
@@ -94,7 +95,7 @@ std::optional<memory_range> function_at(address place) {
     return memory_range{first, first + read_at<std::uint32_t>(entry + 12), memory_kind::code};
 }
 
-/// These depend on nothing but their arguments, or do not return.
+/// These library functions depend only on their arguments, or do not return.
 bool is_trusted(address function) {
     const auto is = [function](auto* known) { return reinterpret_cast<address>(known) == function; };
     return is(std::memcpy) || is(std::memmove) || is(std::memset) || is(_Unwind_Resume) || is(__stack_chk_fail) ||
@@ -127,11 +128,12 @@ private:
         return kind;
     }
 
+    /// Skips an endbr64 instruction.
     static address after_landing_pad(address code) {
         return read_at<std::uint32_t>(code) == 0xfa1e0ff3 ? code + 4 : code;
     }
 
-    /// The slot through which this stub jumps to another module, or 0 if it is no stub.
+    /// Returns the GOT entry through which this PLT stub jumps, or 0 if the code is not a stub.
     [[nodiscard]] address slot_of_stub(address code) const {
         code = after_landing_pad(code);
         code += byte_at(code) == 0xf2 ? 1 : 0;
@@ -148,11 +150,12 @@ private:
         return function.has_value();
     }
 
-    /// For a word that the loader has filled, which may point anywhere.
+    /// Checks a GOT entry or another relocated word, which may point to code or to data.
     bool holds_pointer(address slot) {
         const auto pointer = read_at<address>(slot);
         if (kind_at(pointer) != memory_kind::code) return kind_at(pointer) <= memory_kind::constants;
-        // A slot that still leads to the loader has never been called through, and so is off the trace's one path.
+        // An entry that lazy binding has not resolved was never called through, so it is not on the path that tracing
+        // takes.
         const bool is_unbound =
             kind_at(slot) == memory_kind::linkage_table && byte_at(after_landing_pad(pointer)) == 0x68;
         return is_unbound || calls(pointer);
@@ -165,18 +168,18 @@ private:
         return is_midway || calls(target);
     }
 
-    /// `place` may be the byte that says that a distance follows.
+    /// Checks the target of a RIP-relative operand, supposing that `place` is its ModRM byte.
     bool allows_operand(address place) {
         const address target = target_at(place + 1);
         const std::uint8_t operation = byte_at(place - 1);
         const memory_kind kind = kind_at(target);
-        // The distance counts from the end of the instruction, which may be up to four bytes later.
+        // The displacement counts from the end of the instruction, which an immediate can put up to four bytes later.
         if (kind == memory_kind::variables || kind_at(target + 4) == memory_kind::variables) return false;
         if (kind >= memory_kind::relocated) return (operation == 0x8b || operation == 0xff) && holds_pointer(target);
         return operation != 0x8d || may_call(target);
     }
 
-    /// A function that saves a register or makes room on the stack cannot leave by a conditional jump.
+    /// A function that pushes a register or reserves stack space cannot make a tail call by a conditional jump.
     static bool has_frame(const memory_range& function) {
         const auto start = read_at<std::uint32_t>(after_landing_pad(function.first));
         return (start & 0xf8) == 0x50 || (start & 0xf8ff) == 0x5041 || (start & 0xfffdff) == 0xec8148;
@@ -196,7 +199,8 @@ private:
             const address target = target_at(place + 1);
             if (is_outside(target) && kind_at(target) == memory_kind::code && !calls(target)) return false;
         }
-        // An absolute address is one of the thread's own. That at 0x28 is the stack protector's.
+        // An absolute address is an FS-relative, thread-local one. Only the stack protector's canary at 0x28 is
+        // allowed.
         if (byte == 0x25 && (byte_at(place - 1) & 0xc7) == 0x04) return read_at<std::uint32_t>(place + 1) == 0x28;
         return (byte & 0xc7) != 0x05 || allows_operand(place);
     }

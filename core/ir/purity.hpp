@@ -1,14 +1,15 @@
-// Proves from a function's machine code that it cannot see a variable that changes. Such a kernel gives the same trace
-// every time, so its launches need not trace it again. It is only a saving: where it fails, they do.
+// Proves from a function's machine code that it reads no mutable global state. Such a kernel always gives the same
+// trace, so a launch need not trace it again. This only saves time: without a proof, every launch traces the kernel.
 #pragma once
 
 namespace orime::detail::ir {
 
-/// True only if neither the function nor any that it may call refers to writable or thread-local memory, other than
-/// through its arguments or the tracer. The function must have run once. It knows position-independent code for x86-64.
+/// Returns true only if neither the function nor its callees refer to writable or thread-local memory, other than
+/// through arguments or the tracer. The function must have run once. Only position-independent x86-64 code can be
+/// proved pure.
 [[nodiscard]] bool is_provably_pure(const void* function);
 
-/// Whether this is one of the functions in orime::detail::trace. Defined in trace.cpp.
+/// Returns whether this is one of the functions in orime::detail::trace. It is defined in trace.cpp.
 [[nodiscard]] bool is_tracer_function(const void* function);
 
 } // namespace orime::detail::ir

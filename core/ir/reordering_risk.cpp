@@ -1,4 +1,4 @@
-// Accesses to neighbouring numbers, which a vectoriser joins and may then move past others.
+// Finds accesses to neighbouring elements, which a vectoriser merges and may then move past other accesses.
 #include "core/ir/analysis.hpp"
 #include "core/ir/compiler_risks.hpp"
 #include "core/ir/fields.hpp"
@@ -9,17 +9,17 @@
 namespace orime::detail::ir {
 namespace {
 
-/// Accesses to one array, whose indices differ by constants.
+/// Identifies the accesses to one array whose indices differ only by constants.
 using family = std::pair<std::uint64_t, std::uint64_t>;
 
 struct sampled_access {
     family kin;
-    std::uint64_t index; ///< A sample of it.
+    std::uint64_t index; ///< The index as sample_values gives it.
     bool stores;
     field_set fields;
 };
 
-/// In order, for each vector loop: a gang has one for each `each`.
+/// Lists the accesses of each vector loop in program order. A gang has one vector loop for each `each`.
 std::vector<std::vector<sampled_access>> accesses_by_loop(const function& body) {
     const per_value<std::uint64_t> index = sample_values(body, 1);
     const per_value<std::uint64_t> other_index = sample_values(body, 2);
@@ -28,18 +28,18 @@ std::vector<std::vector<sampled_access>> accesses_by_loop(const function& body) 
         const statement& next = body[id];
         if (spreads_lanes(next.op)) loops.emplace_back();
         if (!accesses_array(next.op)) continue;
-        const family kin(next.immediate, index[id] - other_index[id]); // A constant offset cancels.
+        const family kin(next.immediate, index[id] - other_index[id]); // A constant offset cancels in the difference.
         loops.back().push_back({kin, index[id], next.op != opcode::load, fields_of(body, next)});
     }
     return loops;
 }
 
-/// What has been seen of the loads, or of the stores, of one family.
+/// What has been seen so far of the loads, or of the stores, of one family.
 struct neighbours {
     std::uint64_t first_index;
-    bool interrupted = false; ///< Since the first, another family may have touched the same memory.
-    bool scattered = false;   ///< They reach more than one number.
-    bool exposed = false;     ///< One of them reaches a field that the kernel writes.
+    bool interrupted = false; ///< Since the first of them, another family may have touched the same memory.
+    bool scattered = false;   ///< They touch more than one address.
+    bool exposed = false;     ///< One of them touches a field that the kernel writes.
 };
 
 } // namespace
@@ -54,7 +54,8 @@ bool invites_reordering(const function& body, bool aliased) {
         for (const auto& [kin, index, stores, fields] : loop) {
             const std::uint64_t array = kin.first;
             if (!aliased && written[array].none()) continue;
-            // A field that is only read conflicts with nothing, but its load may take a neighbour's along.
+            // A field that is only read conflicts with nothing, but its load may be merged with a neighbour's that
+            // does.
             const bool exposed = aliased || (written[array] & fields).any();
             neighbours& group = seen.try_emplace({kin, stores}, neighbours{index}).first->second;
             group.scattered |= index != group.first_index;

@@ -32,7 +32,7 @@ per_value<std::uint64_t> sample_values(const function& code, std::uint64_t seed)
         case opcode::add: value[id] = operand(0) + operand(1); break;
         case opcode::subtract: value[id] = operand(0) - operand(1); break;
         case opcode::multiply: value[id] = operand(0) * operand(1); break;
-        // The same strides for every seed, because a layout may make neighbours along any dimension adjacent.
+        // The strides are the same for every seed, because a layout may make neighbours along any dimension adjacent.
         case opcode::subscript: value[id] = operand(0) * mix(0, 1) + operand(1); break;
         case opcode::field: value[id] = operand(0) * mix(0, 2) + operand(1) + next.immediate; break;
         case opcode::for_each: value[id] = unknown; break;

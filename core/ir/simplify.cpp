@@ -33,7 +33,7 @@ function skip_copies(function code) {
     value_id id = 0;
     for (statement& next : code.statements) {
         rename_operands(next, original);
-        // The kind of place is in the load or store by now, so an element is just a copy of its index.
+        // Loads and stores already name their array, so an `element` is now only a copy of its index.
         if (next.op == opcode::element) next = {opcode::copy, number_type::i64, {next.operands[0], no_value, no_value}};
         const bool needless = next.op == opcode::copy && !is_variable[id] && !is_variable[next.operands[0]];
         original[id] = needless ? next.operands[0] : id;

@@ -1,11 +1,11 @@
-// A device's compiler would do all this too. It is for the people who read the source.
+// Makes the generated source easier to read. A device's compiler would do all of this too, so it gains no speed.
 #include "core/ir/analysis.hpp"
 #include "core/ir/passes.hpp"
 
 namespace orime::detail::ir {
 namespace {
 
-/// Which variables are assigned in a body other than the one that defines them.
+/// Marks the variables that are assigned in a body other than the one that defines them.
 per_value<bool> find_conditional_variables(const function& code) {
     per_value<bool> conditional(code);
     std::vector<value_id> open{no_value};
@@ -18,7 +18,7 @@ per_value<bool> find_conditional_variables(const function& code) {
     return conditional;
 }
 
-/// Each assignment to any other variable makes a new value.
+/// Puts all other variables into SSA form: each assignment defines a new value.
 function rename_variables(function code) {
     const per_value<bool> conditional = find_conditional_variables(code);
     per_value<value_id> latest(code);
@@ -36,7 +36,7 @@ function rename_variables(function code) {
     return code;
 }
 
-/// Integers only: x + 0.0 is not x.
+/// Removes x + 0 and x * 1 for integers only, because -0.0 + 0.0 is not -0.0.
 function drop_identities(function code) {
     const per_value<bool> is_variable = find_variables(code);
     for (statement& next : code.statements) {

@@ -1,4 +1,4 @@
-// The calls that kernel values make, passed on to the thread's builder.
+// Implements the functions of orime::detail::trace, which pass each operation on to this thread's builder.
 #include "core/ir/builder.hpp"
 #include "core/ir/conditions.hpp"
 #include "core/ir/purity.hpp"
@@ -77,7 +77,7 @@ value_id moment() { return constant(number_type::boolean, 0); }
 
 value_id copied_element(value_id element, value_id copied) {
     ir::statement place = builder::active().definition(element);
-    if (place.operands[1] != no_value) return element; // The copy of a copy has the values of the first.
+    if (place.operands[1] != no_value) return element; // A copy of a copy holds the values of the first copy.
     place.operands[1] = copied;
     return builder::active().append(place);
 }

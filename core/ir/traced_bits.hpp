@@ -1,4 +1,4 @@
-// A traced number of any type as a 64-bit word, and back: what to_bits and from_bits are on the host.
+// Converts a traced number of any type to a 64-bit word and back, as to_bits and from_bits do on the host.
 #pragma once
 
 #include "core/ir/function.hpp"

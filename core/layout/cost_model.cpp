@@ -13,29 +13,29 @@ namespace {
 
 using motion = ir::index_motion::kind;
 
-/// A GPU's cache serves this many bytes to a lane that shares them with no neighbour,
+/// The sector size: a GPU's cache moves this many bytes for an uncoalesced access.
 constexpr std::int64_t sector_bytes = 32;
-/// at this fraction of the cost of memory.
+/// A byte from the cache costs this fraction of a byte from memory.
 constexpr double sector_weight = 0.3;
-/// With more streams than this in one array, a CPU's prefetchers fall behind by this factor.
+/// With more streams than this in one array, a CPU's prefetchers fall behind, and the cost grows by the penalty.
 constexpr std::size_t most_streams = 32;
 constexpr double crowding = 1.5;
-/// A dimension up to this long holds components, which one iteration visits together.
+/// A dimension up to this long is assumed to hold components, which one iteration visits together.
 constexpr std::int64_t most_components = 32;
-/// Neighbours along a shorter dimension say little about the order of accesses.
+/// Unit stride along a shorter dimension than this says little about the order of accesses.
 constexpr std::int64_t least_sweep = 16;
-/// The passes assumed of a sequential loop whose bounds are data.
+/// The trip count assumed for a sequential loop whose bounds depend on data.
 constexpr double usual_passes = 16;
 
 /// The numbers that one iteration touches together.
 struct access_group {
-    std::map<element_index, std::pair<field_set, field_set>> cells; ///< What is read and what is written at each index.
-    element_index step = {};                                        ///< To the neighbour's index.
+    std::map<element_index, std::pair<field_set, field_set>> cells; ///< The fields read and written at each index.
+    element_index step = {}; ///< The distance to the neighbouring iteration's index.
     bool scattered = false;
     double repeats = 1;
 };
 
-/// On a CPU, a sequential loop over a long dimension is what runs innermost.
+/// On a CPU, a sequential loop over a long dimension is the innermost loop, so it decides the stride.
 void follow_long_loops(ir::access_site& site, const structure& shape, double& repeats) {
     for (std::size_t d = site.indices.size(); d-- > 0;) {
         if (site.indices[d].how != motion::inner || shape.extents[d] <= most_components) continue;
@@ -70,7 +70,7 @@ void add_site(std::map<std::vector<ir::index_motion>, access_group>& groups, ir:
         }
         if (index.how == motion::constant || index.how == motion::inner) index = {motion::slow};
     }
-    if (!own.scattered && own.step == element_index{}) return; // All neighbours share it.
+    if (!own.scattered && own.step == element_index{}) return; // All neighbours share this access, so it is free.
 
     access_group& group = groups.try_emplace(site.indices, own).first->second;
     for (const element_index& cell : cells) {
@@ -79,7 +79,8 @@ void add_site(std::map<std::vector<ir::index_motion>, access_group>& groups, ir:
     }
 }
 
-/// The memory that one iteration takes for itself, as cache lines or its shares of them: each a size and a number.
+/// The memory charged to one iteration: whole cache lines, or its shares of them. Each is a size, and an offset in
+/// units of that size.
 using pieces = std::set<std::pair<std::int64_t, std::int64_t>>;
 
 std::size_t count_streams(const pieces& fetched) {
@@ -143,7 +144,7 @@ double access_cost(const ir::access_pattern& pattern, const structure& shape, co
     return bytes;
 }
 
-// Beside the read and the write, a CPU pays for fresh pages, and a GPU for one uncoalesced side and for its driver.
+// Besides the read and the write, a CPU pays for page faults, and a GPU for one uncoalesced side and for driver calls.
 double conversion_cost(const structure& shape, device_kind kind) {
     const auto bytes = static_cast<double>(bytes_under(as_declared, shape));
     return kind == device_kind::gpu ? 4 * bytes + 8e6 : 5 * bytes;

@@ -6,17 +6,17 @@
 
 namespace orime::detail {
 
-/// The layouts that `automatic` weighs. The declared one is first.
+/// Returns the layouts among which `automatic` chooses, with the declared one first.
 std::vector<arrangement> candidate_layouts(const structure& shape);
 
-/// In bytes of memory traffic, for one iteration of the loop.
+/// Returns the cost of one iteration of the loop, in bytes of memory traffic.
 double access_cost(const ir::access_pattern& pattern, const structure& shape, const arrangement& layout,
                    device_kind kind);
 
-/// In the same unit, for the whole array.
+/// Returns the cost of converting the whole array to another layout, in the same unit.
 double conversion_cost(const structure& shape, device_kind kind);
 
-/// Such as "gathers 16 of 16 fields".
+/// Describes the pattern for a report, as in "gathers 16 of 16 fields".
 std::string describe(const ir::access_pattern& pattern, const structure& shape);
 
 } // namespace orime::detail

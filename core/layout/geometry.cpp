@@ -21,7 +21,7 @@ std::vector<std::size_t> list_of(const field_set& fields) {
 }
 
 std::int64_t count_elements(const structure& shape) {
-    std::uint64_t count = 1; // Unsigned, because huge extents may come before a zero.
+    std::uint64_t count = 1; // It is unsigned, because huge extents may overflow before a zero comes.
     for (const std::int64_t extent : extents_in(shape)) count *= to_bits(extent);
     return from_bits<std::int64_t>(count);
 }
@@ -63,7 +63,7 @@ std::int64_t offset_of(const arrangement& layout, const structure& shape, const 
 }
 
 const element_type* compact_element(const element_type* whole, const field_set& fields) {
-    // Kept for ever, because built kernels are found by the address.
+    // The types are never freed, because kernel keys hold their addresses.
     static auto& known = *new std::map<std::pair<const element_type*, std::vector<std::size_t>>, element_type>;
     const auto [entry, is_new] = known.try_emplace({whole, list_of(fields)}, *whole);
     element_type& compact = entry->second;

@@ -1,4 +1,4 @@
-// Sizes and offsets of a structure under an arrangement.
+// Computes the size of an array and the offsets of its fields under a given layout.
 #pragma once
 
 #include "core/ir/function.hpp"
@@ -11,7 +11,7 @@ using element_index = std::array<std::int64_t, max_array_rank>;
 
 inline constexpr arrangement as_declared{};
 
-/// Plain memory of this size.
+/// Describes plain memory of this size as an array of bytes.
 structure bytes_structure(std::size_t bytes);
 
 inline bool is_row_of_numbers(const structure& shape) { return shape.rank == 1 && !shape.element->is_record; }
@@ -24,11 +24,11 @@ std::vector<std::size_t> list_of(const field_set& fields);
 std::int64_t count_elements(const structure& shape);
 element_index index_at(const structure& shape, std::int64_t position);
 
-/// Throws input_error for a user's layout that is seen to misplace a field.
+/// Returns the bytes that the array takes in this layout. Throws input_error if a user's layout misplaces a field.
 std::size_t bytes_under(const arrangement& layout, const structure& shape);
 std::string name_of(const arrangement& layout, const structure& shape);
 
-/// For an arrangement without code, in either form of a kernel.
+/// Returns the byte offset of a field under a layout that has no layout_code. Index may be plain or traced.
 template <class Index>
 Index strided_offset(const arrangement& layout, element_size element, std::span<const Index> index,
                      std::span<const Index> extents, const field_place<Index>& field) {
@@ -45,7 +45,8 @@ Index strided_offset(const arrangement& layout, element_size element, std::span<
 std::int64_t offset_of(const arrangement& layout, const structure& shape, const element_index& index,
                        std::size_t field);
 
-/// An element with only these fields, and no room between them. The others keep their numbers, but have no place.
+/// Returns an element type with only these fields, packed without gaps. The other fields keep their indices but have no
+/// storage.
 const element_type* compact_element(const element_type* whole, const field_set& fields);
 
 } // namespace orime::detail

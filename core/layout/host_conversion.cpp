@@ -8,7 +8,7 @@
 namespace orime::detail {
 namespace {
 
-/// A run of this many elements stays in the first-level cache while each field is copied in turn.
+/// A run of this many elements stays in the L1 cache while its fields are copied one after another.
 constexpr std::int64_t longest_run = 64;
 
 /// Where one field lies for a run of elements along the last dimension.
@@ -39,16 +39,17 @@ public:
                        bytes_to(block) % line_bytes == 0 && is_vector_aligned(data_ + first);
     }
 
-    /// Moves on from a whole run to the next in its row, if that looks the same. It costs far less than a new start.
+    /// Moves to the next run in the row, and returns false if its offsets may differ. This is far cheaper than a new
+    /// object.
     [[nodiscard]] bool advance() {
         data_ += to_next_run_;
         return to_next_run_ != 0;
     }
 
-    /// Whether the run is whole cache lines, but for its ends, and can be stored in vectors.
+    /// Returns whether the run covers whole cache lines, apart from its ends, and is aligned for vector stores.
     [[nodiscard]] bool fills_lines() const { return fills_lines_; }
 
-    /// Calls `use` with a function from an element of the run to its address.
+    /// Calls `use` with a function that maps a position in the run to its address.
     template <class Use>
     void visit(const Use& use) const {
         if (stride_ == 0)
@@ -59,13 +60,14 @@ public:
 
 private:
     std::byte* data_;
-    std::int64_t stride_ = 0; ///< 0 where the offsets are listed.
+    std::int64_t stride_ = 0; ///< It is 0 when offsets_ lists the offsets.
     std::int64_t to_next_run_ = 0;
     bool fills_lines_ = false;
     std::array<std::int64_t, longest_run> offsets_;
 };
 
-/// Fetches the next run of declared elements, a share with each field. The first would otherwise wait for all lines.
+/// Prefetches the next run of an array in its declared layout, one share while each field is copied. Otherwise the
+/// first field would wait for all the cache lines.
 class prefetcher {
 public:
     prefetcher(const placed_elements& side, std::int64_t first, std::size_t shares) {
@@ -76,7 +78,7 @@ public:
         share_bytes_ = longest_run * element_bytes / static_cast<std::int64_t>(shares);
     }
 
-    /// What one field is to fetch.
+    /// Returns the bytes to prefetch while the next field is copied.
     std::span<const std::byte> take_share() {
         return {std::exchange(next_, next_ + share_bytes_), static_cast<std::size_t>(share_bytes_)};
     }
@@ -90,7 +92,7 @@ void fetch(std::span<const std::byte> bytes, std::int64_t first = 0) {
     for (std::int64_t k = first; k < std::ssize(bytes); k += line_bytes) __builtin_prefetch(bytes.data() + k);
 }
 
-/// It fetches a line of `ahead` for each that it streams, since a burst of either would hold up the other.
+/// Prefetches one line of `ahead` for each line that it streams, because a burst of either would stall the other.
 template <std::int64_t Size, bool Streams = false>
 void copy_run(const run_of_field& source, const run_of_field& target, std::int64_t count,
               std::span<const std::byte> ahead) {
@@ -116,7 +118,7 @@ void copy_run(const run_of_field& source, const run_of_field& target, std::int64
     });
 }
 
-/// The index of a side's k-th element, and how many lie in a row from there.
+/// Returns the index of a side's k-th element, and how many elements are left in its row.
 std::pair<element_index, std::int64_t> find_run(const placed_elements& side, std::int64_t k) {
     const box bounds = side.bounds();
     element_index index = index_at({side.shape.element, side.shape.rank, bounds.extents}, side.first + k);
@@ -126,12 +128,12 @@ std::pair<element_index, std::int64_t> find_run(const placed_elements& side, std
     return {index, rest};
 }
 
-/// One field's part in a conversion, a run at a time.
+/// Copies one field, a run at a time.
 class field_copier {
 public:
     field_copier(const conversion& job, std::size_t field) : job_(job), field_(field) {}
 
-    /// `continues`: the run follows a whole one in the same rows.
+    /// `continues` says that this run follows a full one in the same source and target rows.
     void copy(const element_index& from, const element_index& to, std::int64_t count, bool continues,
               std::span<const std::byte> ahead) {
         if (!continues || !source_->advance()) source_.emplace(job_.source, from, field_, count);
@@ -166,7 +168,7 @@ void convert_on_host(const conversion& job, std::int64_t begin, std::int64_t end
     for (bool continues = false; begin < end && !fields.empty();) {
         const auto [from, source_run] = find_run(job.source, begin);
         const auto [to, target_run] = find_run(job.target, begin);
-        // Runs start at multiples of their length, and so at the start of a line or a block.
+        // Runs start at multiples of their length, and so at the start of a cache line or of an aosoa block.
         const std::int64_t to_boundary = longest_run - (job.target.shape.rank == 1 ? to[0] % longest_run : 0);
         const std::int64_t count = std::min({to_boundary, end - begin, source_run, target_run});
         prefetcher of_source(job.source, begin, fields.size());

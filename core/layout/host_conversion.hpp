@@ -9,7 +9,7 @@
 
 namespace orime::detail {
 
-/// Elements of an array or of a section of it, from the one at position `first` in the declared order.
+/// One side of a conversion: an array or a section of it, starting at position `first` in the declared order.
 struct placed_elements {
     structure shape;
     arrangement layout;
@@ -27,7 +27,7 @@ struct conversion {
     std::vector<std::size_t> fields;
 };
 
-/// Converts the elements [begin, end) of the job's count.
+/// Converts elements [begin, end) of the job, so that threads can share it.
 void convert_on_host(const conversion& job, std::int64_t begin, std::int64_t end) noexcept;
 
 } // namespace orime::detail

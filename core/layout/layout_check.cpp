@@ -19,13 +19,13 @@ struct checked_layout {
     friend bool operator==(const checked_layout&, const checked_layout&) = default;
 };
 
-/// One bit for each byte. An aligned field has at most 8, so its bits lie in one entry.
+/// Tracks which bytes are taken, with one bit each. An aligned field has at most 8 bytes, so its bits lie in one entry.
 class occupancy {
 public:
     explicit occupancy(std::int64_t bytes)
         : bytes_(bytes), bits_(static_cast<std::size_t>(std::max<std::int64_t>(bytes, 0) / 8 + 1)) {}
 
-    /// What is wrong with a field at this offset, or null.
+    /// Marks a field's bytes as taken. Returns what is wrong with its offset, or null.
     const char* take(std::int64_t offset, std::int64_t size) {
         if (offset < 0 || offset > bytes_ - size) return "lies outside them";
         if ((offset & (size - 1)) != 0) return "is not aligned";
@@ -65,10 +65,11 @@ void check_every_field(const layout_code& layout, const structure& shape, std::i
 } // namespace
 
 void check_layout(const layout_code& layout, const structure& shape, std::int64_t bytes) {
-    constexpr std::int64_t more_than_any_device = std::int64_t{1} << 44; // Its allocation is about to be refused.
-    if (layout.block != 0 || bytes > more_than_any_device) return;       // aosoa is Orime's own.
+    // An allocation this large will be refused anyway.
+    constexpr std::int64_t more_than_any_device = std::int64_t{1} << 44;
+    if (layout.block != 0 || bytes > more_than_any_device) return; // aosoa is Orime's own and needs no check.
 
-    // A region that is entered again and again pays once.
+    // Recent results are cached, so that a region entered in a loop is checked once.
     static thread_local std::array<checked_layout, 16> latest{};
     const checked_layout next{&layout, shape.element, shape.extents};
     if (std::ranges::find(latest, next) != latest.end()) return;

@@ -1,4 +1,4 @@
-// Tries a layout that a user wrote, since a mistake in one would corrupt memory.
+// Checks a layout that a user wrote, since a mistake in one would corrupt memory.
 #pragma once
 
 #include <orime/detail/structure.hpp>

@@ -8,8 +8,8 @@
 namespace orime::detail {
 namespace {
 
-/// Accesses of one manner need no barrier between them, except for `write`: one lane makes all of a gang's or a
-/// worker's stores, and atomics of one kind give the same in any order. The kinds follow `first_atomic`.
+/// Two accesses of the same kind need no barrier between them, unless the kind is `write`: a single lane makes all of a
+/// gang's or a worker's stores, and atomics of one operation commute. Those are numbered from `first_atomic`.
 enum manner : int { read, write, gang_write, worker_write, first_atomic };
 
 using access_set = std::set<std::pair<std::int64_t, int>>;
@@ -34,7 +34,7 @@ public:
     }
 
 private:
-    /// Arrays that may be the same memory have the same number.
+    /// Returns an alias class: arrays that may share memory get the same number.
     [[nodiscard]] std::int64_t memory_of(std::uint64_t array) const {
         const ir::parameter& given = body_.parameters[array];
         if (given.kind == parameter_kind::shared && given.length == 0) return -2 - static_cast<int>(given.type);
@@ -63,20 +63,21 @@ private:
         return found;
     }
 
-    /// Past the statement, its body, and the `otherwise` that goes with it.
+    /// Returns the position after the statement, its body, and any `otherwise` that goes with it.
     [[nodiscard]] value_id after(value_id id) const {
         if (!ir::opens_body(body_[id].op)) return id + 1;
         const value_id next = end_of_[id] + 1;
         return next < body_.size() && body_[next].op == opcode::otherwise ? after(next) : next;
     }
 
-    /// Gives the accesses since the last barrier. One that a body needs goes before it, and so out of loops.
+    /// Returns the accesses since the last barrier. A barrier between a body and the code before it goes in front of
+    /// the body, which keeps it out of loops.
     access_set walk(value_id first, value_id last, gang_level level) {
         access_set pending;
         for (value_id id = first; id < last; id = after(id)) {
             const opcode op = body_[id].op;
             const access_set own = accesses(id, after(id), level);
-            // The lanes wait for the one that tells them what an atomic gave.
+            // An atomic's result is broadcast through shared memory, which all lanes must have finished reading.
             needed_[id] = conflict(pending, own) || (op == opcode::atomic && uses_[id] > 0);
             if (needed_[id]) pending.clear();
             if (op == opcode::break_unless) include(at_exits_, pending);
@@ -96,7 +97,7 @@ private:
 
         access_set outer_exits = std::exchange(at_exits_, {});
         access_set left = walk(opener + 1, end, level);
-        needed_[end] = conflict(left, accesses(opener + 1, end, level)); // With the next pass.
+        needed_[end] = conflict(left, accesses(opener + 1, end, level)); // The next iteration may conflict.
         if (needed_[end]) left.clear();
         include(left, std::exchange(at_exits_, std::move(outer_exits)));
         return left;
@@ -107,7 +108,7 @@ private:
     ir::per_value<value_id> end_of_;
     ir::per_value<int> uses_;
     ir::per_value<bool> needed_;
-    access_set at_exits_; ///< Of the innermost loop.
+    access_set at_exits_; ///< The accesses that are pending where the innermost loop breaks.
 };
 
 } // namespace

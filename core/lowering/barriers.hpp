@@ -1,11 +1,12 @@
-// Finds where the lanes of a gang must wait for each other: between two accesses that could touch one element.
+// Places the barriers of a gang's kernel: one goes between any two accesses that could race on an element.
 #pragma once
 
 #include "core/ir/function.hpp"
 
 namespace orime::detail {
 
-/// Who runs a statement. Above the lanes, all compute the same values, and the first of them stores.
+/// The level at which a statement runs. At gang and worker level, all lanes compute the same values and the first
+/// stores.
 enum class gang_level { gang, worker, lane };
 
 constexpr gang_level level_inside(opcode opener, gang_level outside) {
@@ -13,7 +14,7 @@ constexpr gang_level level_inside(opcode opener, gang_level outside) {
     return opener == opcode::each_worker ? gang_level::worker : gang_level::lane;
 }
 
-/// The statements that need a barrier before them. `aliased`: a written argument overlaps another.
+/// Marks the statements that need a barrier before them. `aliased` says that a written argument overlaps another.
 ir::per_value<bool> place_barriers(const ir::function& body, bool aliased);
 
 } // namespace orime::detail

@@ -1,4 +1,4 @@
-// A copy between two layouts as a kernel. Each lane takes one element.
+// Writes the kernel that copies an array between two layouts. Each lane takes one element at a time.
 #include "core/lowering/layouts.hpp"
 
 #include <orime/math.hpp>
@@ -35,12 +35,12 @@ public:
         return index;
     }
 
-    /// A load, or with a value a store.
+    /// Emits a load or, if a value is given, a store.
     value_id access(const std::vector<index_value>& index, std::size_t which, value_id value = no_value) const {
         const field_type& field = side_.element->fields[which];
         const index_value offset = field_offset(side_.layout, side_.element->size, index, extents_,
                                                 {field.place.size, field.place.declared, field.place.packed});
-        // As integers, so that every bit survives, and a device without doubles can move them.
+        // Fields move as integers, so that every bit survives and a device without doubles can copy them.
         return ir::builder::active().append({value == no_value ? opcode::load : opcode::store,
                                              ir::unsigned_type(ir::size_of(field.type)),
                                              {offset.id(), value, no_value},
@@ -66,7 +66,7 @@ void write_conversion(kernel_writer& writer, const recipe& order) {
     for (const auto item : range(first, count, builtin(opcode::group_count) * group_lanes)) {
         const std::vector<index_value> from = source.index_of(item);
         const std::vector<index_value> to = target.index_of(item);
-        // In batches, so that the loads are in flight together, and the stores to one cache line follow each other.
+        // Batches keep several loads in flight, and put the stores to one cache line next to each other.
         constexpr std::size_t batch = 16;
         for (std::size_t begin = 0; begin < order.fields.size(); begin += batch) {
             const auto fields = std::span(order.fields).subspan(begin, std::min(batch, order.fields.size() - begin));

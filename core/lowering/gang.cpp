@@ -13,8 +13,8 @@ namespace {
 
 using condition = kernel_value<bool>;
 
-/// All lanes must reach each barrier. So where workers' paths part around one, all of them take every path, and a mask
-/// says whether it is their own. A null mask is always true.
+/// All lanes must reach every barrier. So where workers diverge around one, all of them take every path, predicated by
+/// a mask. A null mask is always true.
 using mask = const condition*;
 
 class gang_pass {
@@ -130,7 +130,7 @@ private:
         }
     }
 
-    /// The loop goes on while it does for any worker.
+    /// Emits a vote: the loop continues as long as any worker is still active.
     void leave_unless(const condition& wanted, const condition& active) {
         trace::write(active.id(), id_as<bool>(active & wanted));
         const int votes = cells(number_type::u32, 1);
@@ -165,7 +165,7 @@ private:
         }
     }
 
-    /// The first lane does it, and tells the others what an atomic gave.
+    /// Only the first lane makes the store or the atomic, and it broadcasts an atomic's result to the others.
     void emit_once(value_id id, gang_level level, mask active) {
         const condition leads = active == nullptr ? is_first(level) : condition(is_first(level) & *active);
         if (uses_[id] == 0) return when(leads, [&] { copy(id); });

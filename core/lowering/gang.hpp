@@ -1,4 +1,4 @@
-// Turns a gang's kernel, whose steps are nested loops, into the code that each lane of a group runs.
+// Turns a gang's kernel, in which `each` and `workers` are nested loops, into the SIMT code that each lane runs.
 #pragma once
 
 #include "core/lowering/lower.hpp"

@@ -49,7 +49,7 @@ value_list lane_tree::join_in_every_lane() const {
     return shared_.get(tree::lanes);
 }
 
-// The second round has its own room, so that other lanes may go on to the next leaf meanwhile.
+// The second round has separate shared memory, so that the other lanes can start on the next leaf meanwhile.
 void lane_tree::join_first_round() const {
     synchronise(opcode::barrier);
     when(lane_ < tree::radix, [&] { shared_.set(lane_ + tree::lanes, halve(lane_, tree::radix)); });
@@ -57,11 +57,11 @@ void lane_tree::join_first_round() const {
 }
 
 bool lane_tree::is_long() const {
-    constexpr int most_statements = 12; // For each number of the result. The sum of two double_floats has more.
+    constexpr int most_statements = 12; // This is for each part of the result. A sum of double_floats exceeds it.
     return kernel_.combine().size() > most_statements * kernel_.result_count();
 }
 
-/// Joins `radix` values, each lane of the first half with its twin in the second, again and again.
+/// Reduces `radix` values by combining each one in the first half with its partner in the second, until one is left.
 value_list lane_tree::halve(const index_value& first, int spacing, int offset, int stride) const {
     if (is_long()) return halve_in_place(first, spacing);
     if (stride == tree::radix) return shared_.get(first + offset * spacing);
@@ -69,7 +69,7 @@ value_list lane_tree::halve(const index_value& first, int spacing, int offset, i
     return combine(even, halve(first, spacing, offset + stride, 2 * stride));
 }
 
-/// The same tree as a loop, so that a long combine is compiled once and not 15 times.
+/// Walks the same tree in a loop, so that a long combine function is compiled once and not 15 times.
 value_list lane_tree::halve_in_place(const index_value& first, int spacing) const {
     index_value half = tree::radix / 2;
     for (const auto twin : range(index_value(tree::radix - 1), 0, -1)) {

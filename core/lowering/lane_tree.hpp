@@ -1,11 +1,11 @@
-// The part of a reduction's tree that joins one value from each lane of a group, through shared memory.
+// A block-wide reduction: combines one value from each lane of a group through shared memory, in a fixed order.
 #pragma once
 
 #include "core/lowering/writer.hpp"
 
 namespace orime::detail {
 
-/// One array for each part of a result.
+/// Stores reduction results as one array for each of their parts.
 struct result_arrays {
     std::vector<int> arrays;
 
@@ -15,18 +15,19 @@ struct result_arrays {
 
 class lane_tree {
 public:
-    /// For the writer's current kernel, which is a reduction.
+    /// The writer's current kernel must be a reduction.
     explicit lane_tree(kernel_writer& writer);
 
     [[nodiscard]] const value_list& identity() const { return identity_; }
     [[nodiscard]] value_list combine(value_list a, const value_list& b) const;
 
-    /// With leaves in these places, joining the lanes joins neighbouring leaves first. It is its own inverse.
+    /// Returns the bit-reversed index. With leaves stored there, the reduction over lanes combines neighbouring leaves
+    /// first, as the fixed order requires.
     static index_value place_of_leaf(const index_value& leaf);
-    /// Takes the join of up to 256 leaves through the levels above, which meet only padding.
+    /// Takes the result of up to 256 leaves through the tree's upper levels, where its partner is always the identity.
     [[nodiscard]] value_list pad(value_list result) const;
 
-    /// Each of the 256 places must be set before a join.
+    /// All 256 positions must be set before a join.
     void set(const index_value& place, const value_list& value) const { shared_.set(place, value); }
 
     template <std::invocable<value_list> Use>

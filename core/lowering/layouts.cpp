@@ -73,7 +73,8 @@ private:
              is_constant ? index_value(known.packed) : known.packed + value_of(field.operands[1]) * known.size});
     }
 
-    /// With this, a device's compiler can join the accesses to neighbouring fields. 0 if it is the field's size.
+    /// Returns the access's known alignment, with which a device's compiler can merge neighbouring fields into one
+    /// vector access. Returns 0 if that is only the field's size.
     [[nodiscard]] std::uint8_t alignment_of(const ir::statement& access) const {
         const element_type* element = body_.parameters[access.immediate].element;
         const arrangement& layout = layouts_[access.immediate];
@@ -113,7 +114,7 @@ private:
 
     const ir::function& body_;
     bool delays_stores_;
-    std::vector<arrangement> layouts_; ///< For each parameter.
+    std::vector<arrangement> layouts_; ///< There is one for each parameter.
     ir::per_value<value_id> new_id_;
     ir::builder builder_;
     std::vector<delayed_store> delayed_;

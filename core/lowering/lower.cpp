@@ -16,7 +16,7 @@ using phase = recipe::phase;
 
 /// A label is the user's text, so only its ASCII letters and digits reach the source.
 std::string kernel_name(std::string_view label) {
-    constexpr std::size_t longest = 48; // PoCL makes a file name of it.
+    constexpr std::size_t longest = 48; // PoCL uses the name as a file name.
     std::string name = "orime_";
     for (const char c : label.substr(0, longest))
         name += (c >= 'a' && c <= 'z') || (c >= 'A' && c <= 'Z') || (c >= '0' && c <= '9') ? c : '_';
@@ -48,7 +48,7 @@ void write_loop(kernel_writer& writer, const recipe& order) {
         if (order.what == phase::strided_loop) {
             for (const auto position : range(first, items, builtin(opcode::group_count) * (gangs ? 1 : order.lanes))) {
                 writer.run_item(position, arguments);
-                if (gangs) synchronise(opcode::barrier); // The next gang has the same shared memory.
+                if (gangs) synchronise(opcode::barrier); // The next gang reuses the shared memory.
             }
         } else if (gangs) {
             writer.run_item(first, arguments);
@@ -58,9 +58,10 @@ void write_loop(kernel_writer& writer, const recipe& order) {
     });
 }
 
-/// Left alone, a compiler saves registers, and a lane that sums a row then waits for each of its loads in turn.
+/// Returns the resident blocks per SM to ask for. Without that, a compiler saves registers, and a lane that sums a row
+/// then waits for each load in turn.
 int resident_groups(const recipe& order) {
-    constexpr value_id short_body = 1000; // It will not miss registers beyond the 64 that four groups leave a lane.
+    constexpr value_id short_body = 1000; // A body this short fits the 64 registers per lane that four groups leave.
     const traced_kernel& kernel = order.main();
     if (order.wide) return wide_groups;
     if (order.few_leaves) return 1;

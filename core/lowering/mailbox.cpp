@@ -13,7 +13,7 @@ using word = kernel_value<std::uint64_t>;
 
 int words_for(number_type type) { return ir::size_of(type) == 8 ? 2 : 1; }
 
-/// The most that one sender posts.
+/// Returns the most words that one sender publishes.
 int count_words(const recipe& order) {
     int most = 1;
     for (const traced_kernel* kernel : order.kernels) {
@@ -63,7 +63,8 @@ void mailbox::post(const index_value& sender, const value_list& values) const {
 }
 
 void mailbox::collect(const index_value& senders, const value_list& variables) const {
-    if (!has_other_groups_) synchronise(opcode::barrier); // Its lanes may take turns, so none must have to wait.
+    // Lanes may run one after another, so the data must be there before any of them polls.
+    if (!has_other_groups_) synchronise(opcode::barrier);
     const index_value lane = builtin(opcode::lane);
     when(lane < senders, [&] {
         kernel_value<bool> is_missing = true;

@@ -1,8 +1,8 @@
-// How the groups of a resident kernel wait for each other, and pass on their partial results.
+// The grid-wide barrier of a resident (persistent) kernel. It also gives every group the partial results of all.
 //
-// Each word holds 32 bits of a value and the number of the meeting, so that it says itself when it has arrived. That
-// takes one trip through memory, where a fence, a counter and a second load take three. Meetings use two halves of the
-// mailbox in turn: no group can post for the next but one before all have read this one.
+// Each 64-bit word of its buffer holds 32 bits of a value and the number of the sync, so a reader can poll the data
+// itself. That takes one trip through memory, where a fence, a counter and a second load take three. Syncs alternate
+// between two halves of the buffer, which is safe because no group can start sync n + 2 before all have read sync n.
 #pragma once
 
 #include "core/lowering/writer.hpp"
@@ -13,11 +13,11 @@ class mailbox {
 public:
     mailbox(kernel_writer& writer, const recipe& order);
 
-    /// Every lane calls this before the posts of a meeting.
+    /// Starts the next sync. Every lane must call it before any publish().
     void open(meeting kind);
-    /// One lane does this for each sender, after a barrier. Every group must send.
+    /// One lane calls this for each sender, after a barrier. Every group must publish something.
     void post(const index_value& sender, const value_list& values) const;
-    /// Lanes below `senders` wait for the sender of their own number, and assign its values to the variables.
+    /// Each lane k below `senders` waits for sender k, and assigns its values to `variables`.
     void collect(const index_value& senders, const value_list& variables) const;
 
 private:

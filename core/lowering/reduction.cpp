@@ -1,5 +1,5 @@
-// The reduction tree as a kernel. orime/detail/reduction_kernel.hpp walks the same tree natively.
-// Nothing here depends on the width of a warp.
+// Writes a reduction's kernels. orime/detail/reduction_kernel.hpp walks the same tree on the CPU. Nothing here depends
+// on the warp size.
 #include "core/lowering/lane_tree.hpp"
 
 #include <orime/math.hpp>
@@ -20,7 +20,7 @@ public:
                 slot++, {.kind = parameter_kind::array, .type = type_of_value(part), .coherent = coherent}));
     }
 
-    /// Each group takes every group_count-th leaf, and lane 0 stores their results.
+    /// Writes a grid-stride loop over the leaves. Lane 0 stores each leaf's partial result.
     void write_leaves(const std::vector<int>& arguments) {
         const index_value items = writer_.header_field(header::items);
         const index_value length = writer_.header_field(header::leaf_length);
@@ -36,8 +36,9 @@ public:
         }
     }
 
-    /// One leaf to a wide group. Its lanes are free to take the items so that each warp starts at a multiple of 32 in
-    /// the last index, as rows of arrays usually do.
+    /// Reduces one leaf in a group that has more lanes than the tree. Items pass through shared memory, so any lane may
+    /// compute any item. Each warp therefore starts at a multiple of 32 in the last index, where its loads are usually
+    /// aligned.
     void write_wide_leaf(const std::vector<int>& arguments, const recipe& order) {
         constexpr std::int64_t alignment = 32;
         const auto known = [&](int field) {
@@ -81,7 +82,7 @@ public:
         tree_.join_in_first_lane([&](const value_list& result) { partials_.set(place_of(leaf), result); });
     }
 
-    /// Counts this group as finished. True in the last one, which sees all partial results.
+    /// Counts this group as finished, and returns true in the last one, which can then read all partial results.
     kernel_value<bool> finishes_last() {
         const int counter =
             writer_.array(scratch_slot(kernel_) + kernel_.result_count(),
@@ -95,14 +96,14 @@ public:
             store(verdict, 0, last.id());
             when(last, [&] {
                 synchronise(opcode::fence);
-                store(counter, 0, id_as<std::uint32_t>(0)); // Ready for the next launch.
+                store(counter, 0, id_as<std::uint32_t>(0)); // This resets the counter for the next launch.
             });
         });
         synchronise(opcode::barrier);
         return kernel_value<bool>(defined_by{load(verdict, 0)});
     }
 
-    /// Joins neighbouring leaves in pairs, level by level, in one group.
+    /// Combines neighbouring leaves in pairs, level by level, in one group.
     void write_fold() {
         if (few_leaves_) return fold_few();
 
@@ -125,13 +126,14 @@ public:
     }
 
 private:
-    /// One leaf to a lane.
+    /// Folds at most 256 leaves, one for each lane.
     void fold_few() {
         tree_.set(lane_tree::place_of_leaf(lane_), join_nodes(lane_, 1, 1));
         tree_.join_in_first_lane([&](const value_list& result) { writer_.finish_scalars(tree_.pad(result)); });
     }
 
-    /// Where a leaf's result lies. A lane joins 16 neighbours, so those lie apart, and the lanes' loads together.
+    /// Returns where a leaf's partial result is stored. Each lane reads 16 neighbouring leaves, so the array is
+    /// transposed to coalesce those loads.
     [[nodiscard]] index_value place_of(const index_value& leaf) const {
         if (few_leaves_) return leaf;
         const auto number = cast<std::uint64_t>(leaf);
@@ -139,7 +141,7 @@ private:
         return cast<std::int64_t>(number % tree::radix * nodes + number / tree::radix);
     }
 
-    /// Joins `count` partial results from `first` on. Those past the end count as the identity.
+    /// Combines `count` partial results, starting at `first`. Those past the end count as the identity.
     [[nodiscard]] value_list join_nodes(const index_value& first, const index_value& spacing,
                                         int count = tree::radix) const {
         if (count > 1) {

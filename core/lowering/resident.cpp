@@ -1,5 +1,6 @@
-// All passes of a small graph as one kernel. Lane k of group g has item 256 g + k of every loop. Each lane keeps the
-// scalars in registers and does their arithmetic itself, so groups meet only where the recipe says.
+// Writes a resident (persistent) kernel, which runs all repetitions of a small graph in one launch. Lane k of group g
+// takes item 256 g + k of every loop. Each lane keeps the scalars in registers and repeats their arithmetic, so the
+// grid syncs only where the kernel key says.
 #include "core/lowering/lane_tree.hpp"
 #include "core/lowering/mailbox.hpp"
 
@@ -9,7 +10,7 @@
 namespace orime::detail {
 namespace {
 
-/// The host then launches it again. A GPU that drives a screen ends a kernel after a few seconds.
+/// After this many rounds the host launches the kernel again, because a display's watchdog kills long kernels.
 constexpr std::int64_t rounds_per_launch = 1024;
 
 class resident_writer {
@@ -25,8 +26,8 @@ public:
             for (std::size_t k = 0; k < order_.kernels.size(); ++k) write_step(k);
             rounds += 1;
         };
-        when(passes_remain(), [&] { repeat_while(goes_on, write_round); }); // Loads are hoisted to within this test.
-        meet(meeting::arrival); // A late group must not start from the final values.
+        when(passes_remain(), [&] { repeat_while(goes_on, write_round); }); // Hoisted loads stay inside this test.
+        meet(meeting::arrival); // A late group must not load the final values as its initial ones.
         when((group_ == 0) & (lane_ == 0), [&] { writer_.store_scalars(changed_); });
     }
 
@@ -47,7 +48,8 @@ private:
         if (order_.meetings[k] != meeting::none) meet(order_.meetings[k]);
     }
 
-    /// Each of several groups has one leaf, which may lie beyond a shorter loop's end.
+    /// With several groups, each takes one leaf, which may lie beyond a short loop's end. A single group takes them
+    /// all.
     template <class Body>
     void for_own_leaves(const Body& body) {
         if (order_.resident_groups > 0) return body(group_);

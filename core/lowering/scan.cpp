@@ -1,4 +1,4 @@
-// A scan as kernels. core/runtime/native_scan.cpp adds in the same order on the host.
+// Writes a scan's kernels. The native scan adds in the same order on the CPU.
 #include "core/lowering/scan_shape.hpp"
 #include "core/lowering/writer.hpp"
 
@@ -17,7 +17,7 @@ class scan_writer {
     static constexpr std::int64_t run = scan_shape::run(sizeof(T));
     static constexpr std::int64_t tile_length = scan_shape::tile(sizeof(T));
 
-    // A tile publishes a number in words of 32 bits and a state, so that no fence need come between the two.
+    // A tile publishes its sum in 64-bit words that each hold 32 bits of it and a status flag, so no fence is needed.
     static constexpr std::int64_t words = sizeof(T) / 4;
     static constexpr std::uint64_t has_own_sum = 1;
     static constexpr std::uint64_t has_sum_so_far = 2;
@@ -31,7 +31,7 @@ public:
                                                                     .coherent = chained_,
                                                                     .name = "tile_sums"})),
           tile_(writer.shared_array(type_of<T>, tile_length)),
-          // A gap after each row keeps the lanes that walk the rows in different banks.
+          // One element of padding after each row avoids bank conflicts.
           lane_sums_(writer.shared_array(type_of<T>, lanes + row)), row_sums_(writer.shared_array(type_of<T>, row)),
           lane_(builtin(opcode::lane)), items_(writer.header_field(header::items)),
           tiles_(max(1, (items_ + (tile_length - 1)) / tile_length)) {}
@@ -51,7 +51,7 @@ private:
     static void set(int array, const index_value& index, const value& next) { store(array, index, next.id()); }
     static void wait_for_all() { synchronise(opcode::barrier); }
 
-    /// Calls f(place in the tile, position) for this lane's items. A full tile needs no test between its loads.
+    /// Calls f(index in the tile, position) for this lane's items. A full tile needs no bounds test between its loads.
     template <class Function>
     void sweep(const index_value& tile, const Function& f) const {
         const index_value first = tile * tile_length;
@@ -90,7 +90,7 @@ private:
         sweep(tile, [&](const index_value& k, const index_value& position) { set(out_, position, get(tile_, k)); });
     }
 
-    /// Gives the sum of the runs before this lane's, and adds all of them to `total`.
+    /// Returns the sum of the runs before this lane's, and adds the sum of all runs to `total`.
     value sum_lanes(value& total) const {
         value own = T{0};
         unrolled(run, [&](const index_value& k) { own += get(tile_, lane_ * run + k); });
@@ -122,7 +122,7 @@ private:
             store(sums_, tile * words + k, ((bits >> (32 * k) & UINT32_MAX) | state << 32).id());
     }
 
-    /// Waits until the tile has published something, and gives its state.
+    /// Spins until the tile has published a sum, and returns its status flag.
     word await(const index_value& tile, value& sum) const {
         word low = 0U;
         word high = 0U;
@@ -138,8 +138,9 @@ private:
         return low >> 32;
     }
 
-    // Decoupled look-back (Merrill and Garland, 2016), made exact: from the nearest tile that knows its sum so far,
-    // the later tiles' own sums are added in order, so the bits do not depend on which tile that was.
+    // This is decoupled look-back (Merrill and Garland, 2016) in a fixed order. It starts from the nearest tile with an
+    // inclusive prefix and adds the later aggregates from left to right, so the bits do not depend on which tile that
+    // was.
     value look_back(const index_value& tile, const value& total) {
         const int window = writer_.shared_array(type_of<T>, lanes);
         const int nearest = writer_.shared_array(number_type::u32, 1);
@@ -172,7 +173,8 @@ private:
         return get(answer, 0);
     }
 
-    /// One group turns the tiles' sums into the sums before each. One lane adds, and the others fetch and store.
+    /// Turns the tiles' sums into their exclusive prefix sums, in one group. One lane adds, and all of them load and
+    /// store.
     void write_sums() {
         value sum = T{0};
         for (const auto first : range(0, tiles_, lanes)) {

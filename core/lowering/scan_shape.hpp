@@ -1,4 +1,4 @@
-// The order of a scan's additions, which docs/reductions.md describes. It is the same on every device.
+// Fixes the order of a scan's additions, which is the same on every device. docs/reductions.md describes it.
 #pragma once
 
 #include <algorithm>
@@ -9,9 +9,10 @@ namespace orime::detail {
 
 struct scan_shape {
     static constexpr std::int64_t lanes = 256;
-    static constexpr std::int64_t row = 16; ///< Lanes are added up in rows of this many, and then the rows.
+    /// The lanes' sums are added in rows of this many, and then the rows are added.
+    static constexpr std::int64_t row = 16;
 
-    /// Odd, so that the lanes' runs start in different banks of a GPU's shared memory.
+    /// The items that one lane adds. The number is odd, to avoid bank conflicts in shared memory.
     static constexpr std::int64_t run(std::size_t number_bytes) { return number_bytes == 4 ? 27 : 13; }
     static constexpr std::int64_t tile(std::size_t number_bytes) { return lanes * run(number_bytes); }
     static constexpr std::int64_t tiles(std::int64_t items, std::size_t number_bytes) {

@@ -84,7 +84,7 @@ int kernel_writer::declare(int slot, ir::parameter model) {
     return entry->second;
 }
 
-// Equal tables are one, and so are the arrays of one type through which lanes reduce.
+// Equal tables are declared once, and so is the shared array of each type through which a gang's lanes reduce.
 int kernel_writer::declare_own(const ir::parameter& model) {
     if (model.kind == parameter_kind::log)
         return array(slot_count(kernel()) - 1,
@@ -120,7 +120,7 @@ index_value kernel_writer::count(number_type type) {
 
 std::vector<int> kernel_writer::bind_operands(const scalar_values& held) {
     const traced_kernel& loop = kernel();
-    // A compiler moves the accesses to a `restrict` array across barriers.
+    // A gang's written arrays are not `restrict`, because a compiler would move their accesses across barriers.
     const bool has_gangs = loop.code().gang_rank > 0;
     std::vector<int> bindings;
     for (int k = 0; k < loop.argument_count(); ++k) {
@@ -156,7 +156,7 @@ value_list kernel_writer::run_item(const index_value& item, const std::vector<in
     const index_value position = order_.skips ? item + header_field(header::skipped) : item;
     const traced_kernel& loop = kernel();
     std::vector<int> bindings(static_cast<std::size_t>(1 + loop.rank()), position.id());
-    // Unsigned division is the cheaper one, and more so in 32 bits.
+    // Unsigned division is cheaper than signed, and cheaper still in 32 bits.
     const auto split_position = [&]<class Unsigned>(kernel_value<Unsigned> rest) {
         for (int d = loop.rank() - 1; d >= 0; --d) {
             auto along = rest;

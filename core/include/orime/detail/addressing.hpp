@@ -1,4 +1,5 @@
-// Finds the fields of an array with structure, natively and while tracing. T is const if the kernel may only read.
+// Computes the addresses of a structured array's fields, natively and while tracing. T is const if the kernel only
+// reads.
 #pragma once
 
 #include <orime/detail/record_swap.hpp>
@@ -23,7 +24,7 @@ inline arrangement to_arrangement(const slot& packed) {
 template <int Rank>
 using native_index = std::array<std::int64_t, std::size_t{Rank}>;
 
-/// For a layout that is known at compile time.
+/// Computes offsets for a layout that is known at compile time.
 template <class Layout, int Rank>
 struct known_offsets {
     native_index<Rank> extents;
@@ -36,7 +37,8 @@ struct known_offsets {
     }
 };
 
-/// For any arrangement without code. The products by 0 and 1 stand for branches, and move out of the loop.
+/// Computes offsets for any strided layout. Products with 0 or 1 replace branches, and the compiler hoists them out of
+/// the loop.
 template <int Rank>
 class strided_offsets {
 public:
@@ -63,7 +65,7 @@ private:
     std::int64_t element_bytes_;
 };
 
-/// For any arrangement at all, with a call for each access.
+/// Computes offsets for any layout, at the cost of an indirect call for each access.
 template <int Rank>
 class indirect_offsets {
 public:
@@ -75,7 +77,7 @@ public:
     }
 
 private:
-    /// Pure, so that fields which the kernel does not use cost nothing.
+    /// It is marked pure, so that the compiler drops the calls for fields that the kernel does not use.
     [[gnu::pure, gnu::noinline]] static std::int64_t call(const layout_code& code, native_index<Rank> index,
                                                           native_index<Rank> extents, element_size element,
                                                           field_place<std::int64_t> field) noexcept {
@@ -119,7 +121,8 @@ struct native_structure {
     Offsets offsets;
 
     static constexpr index orime_strip = block_in<Offsets>;
-    /// The same elements, with their offsets worked out from the start of a block. Only a whole array has blocks here.
+    /// Returns the same elements with offsets counted from the start of an aosoa block. It is used only on whole
+    /// arrays.
     [[nodiscard]] ORIME_INLINE native_structure counted_from(index origin) const {
         return {data + offsets({origin}, size_of_element<root>, {0, 0, 0}), -origin, offsets};
     }
@@ -130,7 +133,7 @@ struct native_structure {
     }
 };
 
-/// The trace names indices and fields. The layout is applied when a kernel is lowered, so one trace serves all.
+/// A trace names indices and fields, not addresses. Lowering applies the layout, so one trace serves every layout.
 template <class T, int Rank>
 struct traced_structure {
     using index = kernel_value<std::int64_t>;
@@ -140,7 +143,7 @@ struct traced_structure {
         static constexpr bool is_traced = true;
         int array;
         value_id where;
-        value_id copied = no_value; ///< The moment, if this is in a copy of the record.
+        value_id copied = no_value; ///< In a copy of a record, this is its trace::copy_point.
 
         template <class Number, std::size_t Column, class Index>
         [[nodiscard]] const_like<T, kernel_value<Number>>& number(const cursor<Index>& inside) const {

@@ -1,4 +1,5 @@
-// How each kind of loop argument becomes operands, and comes back as a kernel's parameter in either form.
+// The adapters between a loop's arguments and its kernel's parameters. An adapter's append() turns an argument into
+// `width` operands, and its traced() and native() rebuild the parameter for each form of the kernel.
 #pragma once
 
 #include <orime/detail/array_forms.hpp>
@@ -50,7 +51,7 @@ struct scalar_form {
 template <class T, class Members, class... Forms>
 struct bundle_form;
 
-/// A record of ranges: each member is an argument.
+/// Adapts a record of ranges by passing each member as an argument.
 template <class T, std::size_t... K, class... Forms>
 struct bundle_form<T, std::index_sequence<K...>, Forms...> {
     static constexpr std::size_t width = (Forms::width + ...);
@@ -74,7 +75,7 @@ struct addressed<Kind, bundle_form<T, Members, Forms...>> {
 template <class Given, class Members = members<std::remove_cvref_t<Given>>>
 struct form_of_bundle;
 
-// Overloads that only name the form of an argument.
+// These overloads are never defined. Their return types map each kind of argument to its adapter.
 template <device_value T>
 value_form<T> form_for(const T&);
 template <class T>
@@ -109,14 +110,15 @@ struct form_of_bundle<Given, std::index_sequence<K...>> {
         bundle_form<whole, std::index_sequence<K...>, form_of<decltype(member<whole, K>(std::declval<Given>()))>...>;
 };
 
-/// The arguments of one kernel.
+/// The adapters of all the arguments of one kernel.
 template <class... Forms>
 struct form_list {
     static constexpr std::size_t width = (Forms::width + ... + 0);
 
     template <class Function>
     static auto with_traced(const Function& function) {
-        const std::tuple<decltype(Forms::traced())...> arguments{Forms::traced()...}; // Braces fix the order.
+        // Braces fix the order of evaluation.
+        const std::tuple<decltype(Forms::traced())...> arguments{Forms::traced()...};
         return std::apply(function, arguments);
     }
 
@@ -133,7 +135,7 @@ private:
     }
 };
 
-/// A kernel's result, with references to records turned into values.
+/// Returns a kernel's result with references to records turned into values.
 template <class T>
 ORIME_INLINE inline auto loaded(const T& result) {
     if constexpr (is_tuple<T>)
@@ -144,7 +146,7 @@ ORIME_INLINE inline auto loaded(const T& result) {
         return result;
 }
 
-/// A function of its own, so that the runtime can examine the user's code apart from the library's.
+/// It is never inlined, so that is_provably_pure can examine the user's machine code apart from the library's.
 template <class Kernel, class... Arguments>
 [[gnu::noinline]] decltype(auto) call_traced(Arguments&... arguments) {
     return Kernel{}(arguments...);
@@ -152,13 +154,13 @@ template <class Kernel, class... Arguments>
 
 template <class Kernel, class... Arguments>
 decltype(auto) trace_kernel(Arguments&... arguments) {
-#if defined(__code_model_small__) // In the others, an address may be any 64-bit constant.
+#if defined(__code_model_small__) // In other code models, any 64-bit constant may be an address.
     trace::note_kernel(reinterpret_cast<const void*>(&call_traced<Kernel, Arguments...>));
 #endif
     return call_traced<Kernel>(arguments...);
 }
 
-/// Calls a kernel with copies of its own, so that a change to a parameter stays within one iteration.
+/// Passes the kernel copies of its arguments, so that a change to a parameter stays within one iteration.
 template <class Kernel, class... Arguments>
 ORIME_INLINE inline auto call_kernel(Arguments... arguments) {
     const auto call = [&]() ORIME_INLINE -> decltype(auto) {

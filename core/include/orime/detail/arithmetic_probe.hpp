@@ -1,14 +1,14 @@
-// A few operations that are compiled in every file that includes Orime, and show what its flags do to arithmetic.
+// Compiles a few operations into every file that includes Orime, to detect flags that change floating-point results.
 //
-// No macro announces contraction, nor most of clang's parts of -ffast-math. The probe belongs to the file and not to a
-// kernel, because the linker may take an inline function that a kernel calls from any file of the program.
+// No macro announces FMA contraction, or most parts of clang's -ffast-math. Each file has a probe, and not each kernel,
+// because the linker may take an inline function that a kernel calls from any file of the program.
 #pragma once
 
 #include <orime/detail/compiler_flags.hpp>
 
 namespace orime::detail {
 
-/// The library sets the operands, so that the compiler cannot know them, and judges the results.
+/// The library sets these operands at run time, so that the compiler cannot fold them, and then checks the results.
 struct probe_numbers {
     double product_sum;
     double constant_product_sum;
@@ -26,7 +26,7 @@ struct probe_numbers {
 
 using probe_function = void (*)(probe_numbers& numbers) noexcept;
 
-/// One file's probe, for each instruction set that its code may use. The others are null.
+/// Holds one file's probe for each instruction set that its code may use, and null for the others.
 struct arithmetic_probe {
     const char* file = nullptr;
     probe_function baseline = nullptr;
@@ -43,12 +43,13 @@ namespace {
 
 [[gnu::always_inline]] inline void probe_arithmetic(probe_numbers& x) noexcept {
     x.product_sum = x.product_sum * x.product_sum - 1;
-    double known = 1 + 0x1p-30; // clang fuses constants even for a processor that cannot fuse.
+    double known = 1 + 0x1p-30; // clang fuses constants even for a CPU without FMA.
     x.constant_product_sum = known * known - 1;
     x.quotient = x.quotient / 3;
     x.cancellation = (x.cancellation + 0x1p60) - 0x1p60;
     x.zero = x.zero + 0.0;
-    // Without optimisation, clang uses its flags only in a block that its quick code generator gives up, as for this.
+    // At -O0, clang applies its fast-math flags only in blocks that FastISel cannot compile. A long double makes this
+    // one.
     x.extended = x.extended + x.extended;
     const double ordinary = x.quotient;
     const double unordered = x.comparisons;
@@ -74,7 +75,7 @@ constexpr arithmetic_probe probe_of_this_file{__BASE_FILE__, probe_arithmetic, p
 constexpr arithmetic_probe probe_of_this_file{__BASE_FILE__, probe_arithmetic};
 #endif
 
-// The priority puts these outside the lives of static objects, whose constructors and destructors may launch kernels.
+// Priority 101 runs these before and after all static objects, whose constructors and destructors may launch kernels.
 [[gnu::constructor(101)]] void add_probe_of_this_file() {
     if (&add_arithmetic_probe != nullptr) add_arithmetic_probe(probe_of_this_file);
 }

@@ -1,5 +1,5 @@
-// How arrays and the user's own memory become operands, and come back as views. They share a form, and so a kernel's
-// compiled code, unless an array's type fixes its layout.
+// The adapters that turn arrays and the user's own memory into operands, and back into views. Both use the same
+// adapter, and so the same compiled kernel, unless an array's type fixes its layout.
 #pragma once
 
 #include <orime/detail/addressing.hpp>
@@ -27,7 +27,7 @@ inline kernel_value<std::int64_t> traced_extent(std::size_t /*dimension*/ = 0) {
     return kernel_value<std::int64_t>(defined_by{trace::parameter(parameter_kind::number, number_type::i64)});
 }
 
-/// Appends the data, then Spare operands for the runtime, then the extents.
+/// Appends the data, then Spare operands for the runtime to fill, then the extents.
 template <class T, int Rank, std::size_t Spare>
 struct array_operands {
     static_assert(require_element<std::remove_const_t<T>>());
@@ -68,7 +68,7 @@ struct row_form : array_operands<T, 1, 0> {
     }
 };
 
-/// Offsets is void for a layout that is chosen at run time: with_addressing then puts one in.
+/// Offsets is void for a layout that is chosen at run time. with_addressing then supplies it.
 template <class T, int Rank, class Offsets, class Dimensions = std::make_index_sequence<std::size_t{Rank}>>
 struct structured_form;
 
@@ -100,7 +100,7 @@ using array_form = std::conditional_t<has_structure<T, Rank>,
                                                                          known_offsets<on_cpu<Policy>, Rank>>>,
                                       row_form<T>>;
 
-/// Form, as the native code for one kind of addressing takes it.
+/// Maps an adapter to the one that the native code uses for a given kind of addressing.
 template <addressing Kind, class Form>
 struct addressed {
     using type = Form;

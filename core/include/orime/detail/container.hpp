@@ -1,4 +1,5 @@
-// The variable that owns some of the user's memory. Regions, graphs and kept loops ask it where that memory is now.
+// Refers to the container that owns some of the user's memory. Regions, graphs and stored loops use it to find that
+// memory again after a reallocation.
 #pragma once
 
 #include <cstddef>
@@ -7,7 +8,7 @@
 
 namespace orime::detail {
 
-/// What a container holds at one moment, in bytes.
+/// A container's current allocation. The size and the capacity are in bytes.
 struct allocation {
     std::byte* data = nullptr;
     std::size_t size = 0;
@@ -21,7 +22,7 @@ struct container_type {
     std::size_t object_bytes;
 };
 
-/// Null for a span, and for memory that lies within its owner.
+/// It is null for a span, and for memory that lies inside its owner, as in a std::array.
 struct container_ref {
     const void* object = nullptr;
     const container_type* type = nullptr;

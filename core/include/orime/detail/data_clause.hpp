@@ -1,4 +1,4 @@
-// What a data clause or an update says about the user's memory, with its types erased.
+// The type-erased description of a data clause or an update on the user's memory.
 #pragma once
 
 #include <orime/detail/step.hpp>
@@ -14,7 +14,7 @@ struct host_bytes {
     bool is_const;
 };
 
-/// Each kind of the user's memory, in the one form that has all that is known about it.
+/// These overloads convert each kind of user memory to a shaped_range, which holds all that is known about it.
 template <lasting_host_range Range>
 shaped_range<element_of<Range>, 1> whole_of(Range&& range) {
     return {span_of(range), shape(span_of(range).size()), container_of(range)};
@@ -31,7 +31,7 @@ shaped_range<T, Rank> whole_of(const section_of<T, Rank>& range) {
 template <class T>
 concept host_memory = requires { whole_of(std::declval<T>()); };
 
-/// It is const if the memory is.
+/// The element type, which is const if the memory is.
 template <host_memory Memory>
 using element_in = typename decltype(whole_of(std::declval<Memory>()).elements)::element_type;
 
@@ -42,7 +42,7 @@ host_bytes bytes_of(Memory&& memory) {
     return {const_cast<std::byte*>(bytes.data()), bytes.size(), std::is_const_v<element_in<Memory>>};
 }
 
-/// What a clause or an update takes: memory, or a record of ranges.
+/// A clause or an update takes memory or a record of ranges.
 template <class T>
 concept host_data = host_memory<T> || bundle<T>;
 template <class T>
@@ -57,7 +57,7 @@ struct data_item {
     std::optional<box> section;
     data_label label;
     container_ref container = {};
-    bool host_is_idle = false; ///< The library's own promise not to change the memory while it is present.
+    bool host_is_idle = false; ///< The library promises not to change the host's memory while it is present.
 };
 
 /// A const member of a record of ranges can only be copied in.
@@ -77,13 +77,13 @@ struct data_clause {
     }
 };
 
-/// For a region that lasts only as long as one call of the library, and so need not watch the host.
+/// Marks a region that lasts for one call of the library, and so need not check for changes on the host.
 inline data_clause while_host_is_idle(data_clause clause) {
     for (data_item& item : clause.items) item.host_is_idle = true;
     return clause;
 }
 
-/// Calls f for the memory, or for each range in a record. Its numbers, arrays and scalars need no clause.
+/// Calls f for the memory, or for each range in a record. The record's numbers, arrays and scalars need no clause.
 template <class Data, class Function>
 void for_each_range(Data&& data, const Function& f) {
     using type = std::remove_cvref_t<Data>;
@@ -105,7 +105,7 @@ constexpr const char* name_of(clause_kind kind) {
     return names[static_cast<std::size_t>(kind)];
 }
 
-/// In a record of ranges, a member that the layout does not fit is automatic.
+/// In a record of ranges, a member whose rank does not fit the layout gets `automatic`.
 template <class Policy = automatic, class Data>
 data_clause make_clause(clause_kind kind, Data&& data, source_line source) {
     data_clause clause;

@@ -1,11 +1,11 @@
-// The functions that are left to each device: those of orime::fast::, and fmod, which is exact.
+// The maths functions that each device takes from its own library: those of orime::fast, and fmod, which is exact.
 #pragma once
 
 #include <orime/detail/number.hpp>
 
 namespace orime::detail {
 
-/// Those with two operands come last.
+/// The functions with two operands come last, which operand_count relies on.
 enum class device_function : std::uint8_t {
     exp,
     exp2,
@@ -35,11 +35,11 @@ enum class device_function : std::uint8_t {
 
 constexpr std::size_t operand_count(device_function which) { return which < device_function::pow ? 1 : 2; }
 
-/// As CUDA C and OpenCL C spell it for doubles.
+/// Returns the name of the double version in CUDA C and OpenCL C.
 const char* name_of(device_function which);
 
-/// The bits of the C library's result, from those of the operands. Native kernels call this too, so that a compiler
-/// cannot put its own value in the library's place.
+/// Calls the C library's function, with operands and result as bits. Native kernels call this too, so that constant
+/// folding cannot give a different result.
 [[gnu::const]] std::uint64_t evaluate_on_host(device_function which, number_type type, std::uint64_t a,
                                               std::uint64_t b) noexcept;
 

@@ -9,8 +9,8 @@ namespace orime::detail {
 template <class T>
 concept kernel_pair = kernel_record<T> && std::same_as<plain<T>, double_float>;
 
-/// The value is hi + lo, and hi is that sum rounded to a float, so each value has one representation.
-/// Where hi is infinite or NaN, lo is zero.
+/// The value is hi + lo, where hi is that sum rounded to a float, so each value has one representation. If hi is
+/// infinite or NaN, lo is zero.
 template <class Float>
 struct float_pair {
     Float hi;
@@ -39,8 +39,8 @@ private:
 };
 ORIME_RECORD_TEMPLATE(float_pair, hi, lo);
 
-/// high + low as a result. Error terms turn an infinity into NaN and lose the sign of a zero, so those come from
-/// `rough`, the same operation on plain floats. It is doubled in case only the refinement overflowed.
+/// Normalises high + low. Error terms turn an infinity into NaN and lose the sign of a zero, so those cases come from
+/// `rough`, the same operation on plain floats. It is doubled in case only the refined result overflowed.
 template <class Float>
 ORIME_INLINE inline float_pair<Float> finish_pair(const Float& rough, const Float& high, const Float& low) {
     const maths::wide<Float> sum = maths::ordered_sum(high, low);
@@ -48,7 +48,7 @@ ORIME_INLINE inline float_pair<Float> finish_pair(const Float& rough, const Floa
     return {select(regular, sum.high, rough + rough), select(regular, sum.low, 0.0F)};
 }
 
-/// In the form of Number, so that a literal double is converted while tracing, and never reaches the device.
+/// The result is traced only if Number is, so a double literal is converted on the host and never reaches the device.
 template <class Float>
 template <class Number>
 ORIME_INLINE inline auto float_pair<Float>::pair_of(const Number& value) {

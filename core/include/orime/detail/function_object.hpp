@@ -18,7 +18,7 @@ inline constexpr bool is_scalar<scalar<T>> = true;
 template <class... Ts>
 concept scalar_operands = ((numeric<Ts> || is_scalar<Ts>) && ...) && (is_scalar<Ts> || ...);
 
-/// Defined in scalar.hpp.
+/// It is defined in scalar.hpp.
 template <class Function, class... Operands>
 auto call_on_device(const Operands&... operands);
 
@@ -38,8 +38,8 @@ ORIME_INLINE inline auto call_on_values(const Operands&... operands) {
         return apply_to_pairs(Function{}, operands...);
 }
 
-/// An object rather than a function, so that an unqualified call cannot reach C's function of the same name, whose
-/// bits are others.
+/// It is an object and not a function, so that an unqualified call cannot reach C's function of the same name, which
+/// gives different bits.
 template <class Function>
 struct function_object {
     /// By value, so that a kernel need not capture a local constexpr variable to pass it.
@@ -59,8 +59,8 @@ struct function_object {
 } // namespace detail
 } // namespace orime
 
-/// The same as functions, which can share a scope with C's. It is for a name whose namesake there gives the same
-/// value, or takes other operands.
+/// Defines the same calls as function templates, which can be overloaded with C's. Use it only where C's function of
+/// that name gives the same value or takes other operands.
 #define ORIME_OVERLOADS(name)                                                                                          \
     template <class... Operands>                                                                                       \
         requires detail::takes_values<detail::name##_function, Operands...>                                            \

@@ -1,4 +1,4 @@
-// The two instantiations of a kernel that each of a loop's gangs runs.
+// Instantiates the kernel of a loop over gangs twice: once to trace it, and once to run on the CPU.
 #pragma once
 
 #include <orime/detail/loop_kernel.hpp>
@@ -6,7 +6,7 @@
 
 namespace orime::detail {
 
-/// With Collects, the last argument is not the kernel's, but a row that takes what each gang returns.
+/// If Collects is true, the last argument does not go to the kernel. It is an array that stores each gang's result.
 template <class Kernel, class Gang, bool Collects, class Space, class... Forms>
 struct gang_kernel {
     using arguments = form_list<Forms...>;
@@ -57,7 +57,7 @@ private:
     }
 };
 
-/// What the kernel of a gang returns natively.
+/// Calls a gang's kernel without a gang argument, so that its native result type can be deduced.
 template <class Kernel, class Gang>
 struct with_gang {
     auto operator()(auto... all) const { return call_kernel<Kernel>(team<Gang, lane_form::ordered>({}, 0), all...); }

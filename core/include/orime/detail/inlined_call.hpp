@@ -1,4 +1,4 @@
-// Calls a user's lambda natively so that it is inlined, however large: a call would keep its loop from vectorising.
+// Forces a user's lambda to be inlined, however large it is, because a call would keep its loop from vectorising.
 #pragma once
 
 #include <orime/detail/number.hpp>

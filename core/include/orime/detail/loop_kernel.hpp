@@ -1,4 +1,4 @@
-// The two instantiations of a loop's kernel.
+// Instantiates a loop's kernel twice: once to trace it, and once to run on the CPU.
 #pragma once
 
 #include <orime/detail/arguments.hpp>
@@ -12,7 +12,7 @@ ORIME_INLINE inline std::int64_t header_value(const slot* slots, int field) {
     return static_cast<std::int64_t>(slots[field].bits);
 }
 
-/// The result fits, but the product need not.
+/// Returns first + count * step. The arithmetic is unsigned, because the product may overflow although the sum fits.
 ORIME_INLINE inline std::int64_t after_steps(std::int64_t first, std::int64_t count, std::int64_t step) {
     return static_cast<std::int64_t>(to_bits(first) + to_bits(count) * to_bits(step));
 }
@@ -28,7 +28,7 @@ ORIME_INLINE inline Value counted_from(const Value& value, std::int64_t origin) 
 template <int Rank, bool Stepped, class Outer = std::make_index_sequence<static_cast<std::size_t>(Rank - 1)>>
 struct index_space;
 
-/// The items of a loop in their order. Outer numbers all dimensions but the last.
+/// Enumerates a loop's items in row-major order. Outer lists all dimensions but the last.
 template <int Rank, bool Stepped, std::size_t... Outer>
 struct index_space<Rank, Stepped, std::index_sequence<Outer...>> {
     static constexpr int rank = Rank;
@@ -56,7 +56,7 @@ struct index_space<Rank, Stepped, std::index_sequence<Outer...>> {
         }
     }
 
-    /// Within one block of an aosoa, the compiler can see that neighbouring indices are neighbours in memory.
+    /// Strip-mines the loop by aosoa blocks, within which the compiler can see that accesses are contiguous.
     template <std::int64_t Strip, class Function, class... Values>
     ORIME_INLINE static void by_strips(std::int64_t first, std::int64_t last, const Function& function,
                                        const Values&... values) {

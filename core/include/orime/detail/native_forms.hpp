@@ -1,21 +1,21 @@
-// Compiles one native function for each instruction set, and once more where the compiler cannot be trusted.
+// Compiles a native function once for each instruction set, and once without vectorisation to avoid compiler bugs.
 #pragma once
 
 #include <orime/detail/number.hpp>
 #include <orime/detail/step.hpp>
 
-// Before 12.4, g++ 12 fuses a*b - c beside a*b + c when it vectorises, even under -ffp-contract=off.
-// CMake's probe defines the same macro for any other version that does.
+// Before 12.4, g++ 12 contracts a vector of a*b - c and a*b + c into an FMA, even under -ffp-contract=off. CMake's
+// probe defines the same macro for any other version that does.
 #if defined(__GNUC__) && !defined(__clang__) && __GNUC__ == 12 && __GNUC_MINOR__ < 4
 #define ORIME_COMPILER_FUSES 1
 #endif
 
-// On Arm, g++ turns a complex multiply into fcmla, which fuses, likewise against the flag.
+// On Arm, g++ compiles a complex multiplication to fcmla, which also fuses despite that flag.
 #if !defined(__clang__) && (defined(__ARM_FEATURE_COMPLEX) || defined(__ARM_FEATURE_SVE))
 #define ORIME_COMPILER_FUSES 1
 #endif
 
-// Its vectoriser makes other mistakes too, in every version, so kernels at risk need a form that it has not touched.
+// g++'s vectoriser has other bugs in every version, so the kernels at risk need a variant that it has not touched.
 #if !defined(__clang__)
 #define ORIME_UNFUSED                                                                                                  \
     [[gnu::flatten, gnu::optimize("no-tree-loop-vectorize", "no-tree-slp-vectorize", "fp-contract=off")]]
@@ -41,8 +41,8 @@ ORIME_INLINE inline void independent_loop(std::int64_t count, const Body& body) 
     }
 }
 
-// The instruction set belongs to these functions alone, and each has its own name. Whatever they fail to inline
-// is compiled for the baseline, so the linker has no wider copy of a shared template to choose.
+// Only these functions get a wider instruction set, and each has its own symbol. Whatever they fail to inline is
+// compiled for the baseline, so the linker can never pick an AVX copy of a shared template.
 template <class Chunk>
 struct compiled {
     ORIME_FLATTEN static void baseline(const slot* slots, std::int64_t begin, std::int64_t end) noexcept {
@@ -70,7 +70,7 @@ struct compiled {
 #if !defined(ORIME_COMPILER_FUSES)
     static constexpr native_function cautious = nullptr;
 #elif defined(__x86_64__) && !defined(__FMA__) && !defined(__FMA4__) && !defined(__AVX512F__)
-    static constexpr native_function cautious = baseline; // It has no instruction to fuse with.
+    static constexpr native_function cautious = baseline; // The baseline has no FMA instruction.
 #else
     static constexpr native_function cautious = ordered;
 #endif
@@ -78,8 +78,8 @@ struct compiled {
     static constexpr native_forms forms{baseline, avx2, avx512, cautious, ordered, compiled_by_clang};
 };
 
-/// Chunk<kind> is the same type as Chunk<addressing::declared> where that kind changes no argument.
-/// With strides unknown, vectors gain little, so those kinds are compiled once.
+/// Chunk<kind> is the same type as Chunk<addressing::declared> if that kind changes no argument, so nothing is compiled
+/// twice. Vectors gain little when strides are unknown, so the strided and indirect kinds get one variant each.
 template <template <addressing> class Chunk>
 constexpr std::array<native_forms, 4> compile_each_addressing() {
     std::array<native_forms, 4> all{compiled<Chunk<addressing::declared>>::forms,

@@ -1,4 +1,4 @@
-// Names double_float for the headers that treat it as one number, although it is stored as a record.
+// Declares double_float for the headers that treat it as one number, although it is stored as a record.
 #pragma once
 
 #include <orime/detail/number.hpp>

@@ -1,4 +1,4 @@
-// An array that a kernel makes for itself: shared among a gang's lanes, or local to one iteration.
+// An array that a kernel declares: in shared memory for a gang, or private to one iteration.
 #pragma once
 
 #include <orime/detail/record_swap.hpp>
@@ -7,7 +7,7 @@
 
 namespace orime::detail {
 
-/// Records are kept column by column, so that neighbouring lanes reach neighbouring numbers.
+/// Records are stored as a struct of arrays, so that neighbouring lanes access neighbouring addresses.
 template <element T, std::int64_t Length>
 class native_cells {
 public:
@@ -42,7 +42,7 @@ class traced_cells {
 public:
     using index = kernel_value<std::int64_t>;
 
-    /// sweep(length, f) must call f for every index below the length.
+    /// Declares and zeroes the arrays. sweep(length, f) must call f for every index below the length.
     template <class Sweep>
     traced_cells(parameter_kind kind, const Sweep& sweep) {
         for (const column& own : columns_of<T>) {
@@ -62,7 +62,7 @@ private:
         static constexpr bool is_traced = true;
         int first_array;
         value_id where;
-        value_id copied = no_value; ///< The moment, if this is in a copy of the record.
+        value_id copied = no_value; ///< In a copy of a record, this is its trace::copy_point.
 
         template <class Number, std::size_t Column, class Index>
         [[nodiscard]] kernel_value<Number>& number(const cursor<Index>& inside) const {

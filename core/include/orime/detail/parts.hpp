@@ -1,4 +1,4 @@
-// Takes a value apart into numbers and puts it together again, in either form of a kernel.
+// Splits a value into its numbers, called parts, and reassembles it, both natively and while tracing.
 #pragma once
 
 #include <orime/detail/value.hpp>
@@ -9,7 +9,7 @@
 
 namespace orime {
 
-/// What op::argmin and op::argmax give.
+/// The result of op::argmin and op::argmax: the extreme value, and the index at which it occurs.
 template <class Value, class Index = std::int64_t>
 struct indexed {
     Value value;
@@ -18,7 +18,7 @@ struct indexed {
 
 namespace detail {
 
-/// The Ordinal-th number of a value, Offset bytes into the scalar that holds it.
+/// Describes number Ordinal of a value, which lies Offset bytes into the value's storage.
 template <number T, std::size_t Ordinal, std::size_t Offset>
 struct part {
     using type = T;
@@ -102,7 +102,7 @@ inline constexpr bool is_tuple = false;
 template <class... Ts>
 inline constexpr bool is_tuple<std::tuple<Ts...>> = true;
 
-/// What a scalar can hold, and a loop can take by value.
+/// A type that a scalar can hold, and that a loop can take by value.
 template <class T>
 concept device_value = !is_tuple<T> && requires { parts<T>::count; };
 

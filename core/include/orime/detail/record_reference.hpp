@@ -1,7 +1,9 @@
-// What p[i] gives for an array of records: a mirror whose members are references, wherever the layout put them.
+// The proxy that p[i] returns for an array of records: a struct whose members are references to the fields, wherever
+// the layout put them.
 //
-// Natively it is a const temporary, which `auto&` can bind, but which `auto` cannot turn into a copy of the values.
-// While tracing it is an lvalue, so there a copy shows. The trace refuses each use in which a copy would differ.
+// Natively it is a const temporary. `auto&` can bind it, but `auto` copies only the references and not the values.
+// While tracing it is an lvalue, so such a copy is seen, and the trace refuses each use in which a real copy would
+// differ.
 #pragma once
 
 #include <orime/detail/numeric.hpp>
@@ -10,15 +12,15 @@
 
 namespace orime::detail {
 
-/// How far a reference has come into an element: which number of its column, and the declared offset.
+/// A position inside an element: the index within its column, and the byte offset in the declared struct.
 template <class Index>
 struct cursor {
     Index ordinal;
     Index offset;
 };
 
-/// A reference to the T at `inside`, whose first column is Column.
-/// Element::number<T, Column>(cursor) gives the reference to one number.
+/// Returns a reference to the T at `inside`, whose first column is Column. Element::number<T, Column>(cursor) must give
+/// the reference to one number.
 template <class T, std::size_t Column, class Element, class Index>
 ORIME_INLINE inline decltype(auto) refer(const Element& element, const cursor<Index>& inside);
 
@@ -27,12 +29,12 @@ struct copied_at {
     value_id moment;
 };
 
-/// A reference behind a subscript that is a kernel value.
+/// A reference that was reached through a subscript known only at run time.
 template <class Reference>
 concept chosen_on_device = Reference::orime_is_chosen;
 
-/// The trace cannot always tell the numbers of one column apart, so all are loaded before the first store. Else the
-/// later loads from a copy would pass for stale.
+/// The trace cannot always tell the numbers of one column apart, so all are loaded before the first store. Otherwise
+/// the later loads from a copy would be refused as stale.
 template <class T, class Target, class Source>
 ORIME_INLINE inline void assign_through(const Target& target, const Source& source) {
     constexpr bool has_arrays = count_numbers<T>() != count_columns<T>();
@@ -146,7 +148,7 @@ struct record_reference : mirror_of<T, Members...> {
     ORIME_REFUSE("a record in a kernel is no plain struct: write auto copy = orime::load(p[i])")
     operator Plain() const;
 
-// Through the user's own += or, without one, through +.
+// A compound assignment uses the record's own operator, such as +=, or else its + and an assignment.
 #define ORIME_COMPOUND(symbol, compound)                                                                               \
     template <class Operand>                                                                                           \
     ORIME_INLINE void operator compound(const Operand& operand) const {                                                \
@@ -169,7 +171,7 @@ auto reference_to_record(const Element& element, const cursor<Index>& inside, st
     -> record_reference<T, Element::is_traced, traced<Index>,
                         decltype(refer_to_member<T, Column, K>(element, inside))...>;
 
-/// As refer, but a reference to a record or an array is made in place, as the member of another.
+/// Like refer, but returns a proxy by value, so that it can be constructed in place as a member of another.
 template <class T, std::size_t Column, class Element, class Index>
 ORIME_INLINE inline decltype(auto) make_reference(const Element& element, const cursor<Index>& inside) {
     if constexpr (number<T>)

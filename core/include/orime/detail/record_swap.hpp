@@ -1,4 +1,4 @@
-// Swaps records in a kernel. std::swap's own temporary would be a reference, and no copy.
+// Swaps records in a kernel. std::swap would fail, because its temporary would be a proxy and not a copy.
 #pragma once
 
 #include <orime/detail/record_reference.hpp>
@@ -31,7 +31,7 @@ ORIME_INLINE inline void swap(A&& a, B&& b) {
         swap_numbers<typename std::remove_cvref_t<A>::orime_referent>(a, b);
 }
 
-// For two references of one type, only these are a closer match than std::swap.
+// For two proxies of the same type, only these overloads are a better match than std::swap.
 
 template <class T, bool Traced, bool Chosen, class... Members>
 ORIME_INLINE inline void swap(const record_reference<T, Traced, Chosen, Members...>& a,

@@ -1,4 +1,5 @@
-// A record as a value in a kernel. Natively that is the user's own struct; while tracing, a mirror of kernel values.
+// A record as a value in a kernel: natively the user's own struct, and while tracing a struct of kernel values with the
+// same field names.
 #pragma once
 
 #include <orime/detail/parts.hpp>
@@ -15,7 +16,7 @@ struct plain_type<Template<Ts...>> {
     using type = Template<plain<Ts>...>;
 };
 
-/// A value of a record, or a reference to one, in either form of a kernel. Views name their element's type too.
+/// A record or a proxy for one, native or traced. Views are excluded, because plain<V> gives their element's type too.
 template <class V>
 concept kernel_record = plain_record<plain<V>> && !requires { typename std::remove_cvref_t<V>::is_view; };
 
@@ -27,7 +28,7 @@ constexpr std::size_t count_numbers() {
         return field_count<T>;
 }
 
-/// Calls f(part, numbers...) for each number of T, taking it from each of `values`, which have T's structure.
+/// Calls f(part, numbers...) for each number of T, taking it from each of `values`, which have T's members.
 template <class T, std::size_t Ordinal = 0, std::size_t Offset = 0, class Function, class... Values>
 ORIME_INLINE inline void for_each_number(const Function& f, Values&&... values);
 
@@ -62,7 +63,7 @@ ORIME_INLINE inline void assign_numbers(Target&& target, const Source& source) {
     for_each_number<T>([](auto, auto& to, const auto& from) ORIME_INLINE { to = from; }, target, source);
 }
 
-/// How many of the columns in a V, which has T's structure, are kernel values.
+/// Counts the columns of a V, which has T's members, that are kernel values.
 template <class T, class V>
 constexpr std::size_t count_traced() {
     if constexpr (fixed_array<T>)
@@ -77,7 +78,7 @@ constexpr std::size_t count_traced() {
 
 template <class T>
 struct traced_type;
-/// What stands in for a T while a kernel is traced.
+/// The type that replaces T while a kernel is traced.
 template <class T>
 using traced_t = typename traced_type<T>::type;
 
@@ -91,7 +92,7 @@ struct traced_array {
 
     traced_t<T>& operator[](integer auto k) { return items[checked(k)]; }
     const traced_t<T>& operator[](integer auto k) const { return items[checked(k)]; }
-    /// A copy, and const: registers have no addresses, so only a constant subscript can be assigned to.
+    /// Returns a const copy. Registers cannot be indexed at run time, so only a constant subscript can be assigned to.
     template <integer Index>
     const traced_t<T> operator[](const kernel_value<Index>& k) const {
         const value_id item = id_as<std::int64_t>(k);
@@ -115,7 +116,7 @@ struct traced_array {
     [[nodiscard]] auto end() const { return items + N; }
 
 private:
-    /// g++'s own copy would not find the explicit constructor of an item that is a C array.
+    /// g++'s implicit copy would not find the explicit constructor of an item that is a C array.
     template <std::size_t... K>
     traced_array(const traced_array& other, std::index_sequence<K...>) : items{traced_t<T>(other.items[K])...} {}
 
@@ -125,8 +126,8 @@ private:
     }
 };
 
-/// Natively, `auto v = r.v` makes a pointer and no copy. That syntax skips an explicit constructor, which a record's
-/// own copy uses.
+/// Refuses `auto v = r.v`, which natively makes a pointer and not a copy. That syntax skips the explicit constructor,
+/// which a copy of the whole record still uses.
 template <class T, std::size_t N>
 struct traced_c_array : traced_array<T, N> {
     traced_c_array() = default;
@@ -168,7 +169,8 @@ struct traced_type<T> {
     using type = std::conditional_t<std::is_array_v<T>, traced_c_array<item_of<T>, array_traits<T>::length>,
                                     traced_array<item_of<T>, array_traits<T>::length>>;
 };
-/// The user's own template, unless it has a field whose type is not one of its parameters.
+/// A record template is traced as the same template over kernel values, if all its fields' types come from its
+/// parameters.
 template <template <class...> class Template, class... Ts>
     requires(any_record<Template<Ts...>> && description_of<Template<Ts...>>::is_template && (element<Ts> && ...) &&
              count_traced<Template<Ts...>, Template<traced_t<Ts>...>>() == count_columns<Template<Ts...>>())
@@ -179,7 +181,7 @@ struct traced_type<Template<Ts...>> {
 template <class T>
 inline constexpr bool is_device_object<traced_record<T>> = true;
 
-/// A value of the record T, in the form that the Sources, numbers or records, are in.
+/// The record T, traced if any of the Sources is traced, and otherwise plain.
 template <class T, class... Sources>
 using record_like = std::conditional_t<((count_traced<plain<Sources>, Sources>() > 0) || ...), traced_t<T>, T>;
 
@@ -211,13 +213,13 @@ struct parts<T> {
 
 namespace orime {
 
-/// The values of a record, as a copy that may be changed and that later stores leave alone.
+/// Returns a copy of a record's values. The copy may be changed, and later stores to the array do not affect it.
 template <detail::kernel_record Record>
 ORIME_INLINE inline detail::record_like<value_t<Record>, Record> load(const Record& record) {
     return detail::copy_record<detail::record_like<value_t<Record>, Record>>(record);
 }
 
-/// So that generic code can load any element.
+/// Returns the number itself, so that generic code can load any element.
 template <detail::kernel_number Number>
 ORIME_INLINE inline Number load(const Number& number) {
     return number;

@@ -1,4 +1,5 @@
-// The two instantiations of a reduction. The native one walks the tree that core/lowering/reduction.cpp builds.
+// Instantiates a reduction's kernel twice: once to trace it, and once to run on the CPU. The CPU walks the same tree as
+// the kernels that core/lowering/reduction.cpp writes.
 #pragma once
 
 #include <orime/detail/loop_kernel.hpp>
@@ -93,7 +94,7 @@ struct reduction_kernel {
         node(left).store(0, join(node(left).load(0), node(right).load(0)));
     }
 
-    /// Every lane starts from the identity, so anything else would be counted hundreds of times.
+    /// Every lane starts from the identity, so a value that is not neutral would be counted hundreds of times.
     ORIME_UNFUSED static bool is_identity(const Result& candidate) {
         std::vector<operand> before;
         std::vector<operand> after;

@@ -1,4 +1,5 @@
-// The two instantiations of a scan's kernel. They give the items' values, and the runtime adds them up.
+// Instantiates a scan's kernel twice: to trace it, and to run on the CPU. Both compute only the items' values, and the
+// runtime adds those up.
 #pragma once
 
 #include <orime/detail/loop_kernel.hpp>
@@ -16,7 +17,7 @@ struct scanned<row_form<T>> {
     using type = T;
 };
 
-/// A row of 32- or 64-bit numbers that may be written.
+/// A writable one-dimensional array of 32- or 64-bit numbers.
 template <class Given>
 concept scan_output = requires { typename scanned<form_of<Given>>::type; };
 

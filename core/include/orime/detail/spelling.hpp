@@ -1,4 +1,4 @@
-// Guesses what a mistyped name was meant to be.
+// Suggests the intended name for a mistyped one.
 #pragma once
 
 #include <span>
@@ -7,7 +7,7 @@
 
 namespace orime::detail {
 
-/// As in `did you mean "cuda"? `, or empty if no name is near.
+/// Returns a text such as `did you mean "cuda"? `, or an empty one if no name is close.
 [[nodiscard]] std::string suggestion(std::string_view typed, std::span<const std::string_view> names);
 
 } // namespace orime::detail

@@ -1,4 +1,4 @@
-// What arrays and scalars ask of the memory behind them.
+// The operations that arrays and scalars need on their storage, which is opaque to the public headers.
 #pragma once
 
 #include <cstddef>
@@ -13,7 +13,7 @@ class storage;
 struct data_label;
 struct structure;
 
-/// Zeroed, and placed on first use.
+/// New storage is zeroed, and its memory is allocated on first use.
 std::shared_ptr<storage> make_scalar_storage(std::size_t bytes);
 std::shared_ptr<storage> make_row_storage(std::int64_t count, std::size_t bytes_each, const char* what);
 std::shared_ptr<storage> make_array_storage(const structure& shape, const data_label& label);
@@ -23,11 +23,11 @@ void set_name(storage& contents, std::string_view name);
 const void* read_on_host(storage& contents);
 void* write_on_host(storage& contents);
 
-/// These take two of one size, and are recorded inside orime::record.
+/// Both storages must have the same size. Inside orime::record, these are recorded and not run.
 void copy_contents(const std::shared_ptr<storage>& source, const std::shared_ptr<storage>& target);
 void swap_contents(const std::shared_ptr<storage>& a, const std::shared_ptr<storage>& b);
 
-/// Copies, and gives true, if no device has used either and nothing is being recorded.
+/// Copies on the host and returns true, if no device has used either storage and nothing is being recorded.
 bool copy_on_host(storage& source, storage& target);
 
 /// Moves one array's contents to another. If the recording in progress uses either, orime::record will throw.

@@ -1,4 +1,4 @@
-// Element types and layouts with their types erased, for the compiled runtime.
+// Type-erased descriptions of element types, layouts and arrays, for the compiled runtime.
 #pragma once
 
 #include <orime/detail/numeric.hpp>
@@ -14,20 +14,20 @@ namespace orime::detail {
 struct field_type {
     number_type type;
     field_place<std::int64_t> place;
-    std::size_t column_length; ///< The fields that a subscript could reach from the column's first.
+    std::size_t column_length; ///< How many fields a subscript can reach from the first of this field's column.
 };
 
 struct element_type {
     element_size size;
     bool is_record;
     std::vector<field_type> fields;
-    std::int64_t declared_alignment = 1; ///< What an element keeps in aos: that of its type, up to widest_access.
+    std::int64_t declared_alignment = 1; ///< An element's alignment in aos: that of its type, up to widest_access.
 };
 
 /// The most bytes that one instruction of a GPU loads.
 inline constexpr std::size_t widest_access = 16;
 
-/// `automatic` keeps these whole on a GPU.
+/// `automatic` keeps these types in aos on a GPU, where one vector load fetches an element.
 template <class T>
 inline constexpr bool is_short_vector = false;
 
@@ -65,7 +65,7 @@ const element_type* element_type_of() {
     return type;
 }
 
-/// A layout that is more than strides. The pointers lead to one value for each dimension.
+/// The functions of a layout that strides cannot describe. `index` and `extents` point to one value for each dimension.
 struct layout_code {
     int block; ///< N for aosoa<N>, else 0.
     std::int64_t (*bytes)(const std::int64_t* extents, element_size element);
@@ -76,18 +76,18 @@ struct layout_code {
                       field_place<value_id> field);
 };
 
-/// A layout at run time. The default is the declared one.
+/// A layout as a run-time value. The default is the declared layout: aos in row-major order.
 struct arrangement {
     const layout_code* code = nullptr;
-    // Without code:
-    std::array<std::uint8_t, max_array_rank> order = {0, 1, 2, 3, 4, 5}; ///< Slowest first.
-    bool split = false;                                                  ///< Each field apart, as in soa.
-    bool is_automatic = false;                                           ///< Only in a policy.
+    // The order and the split apply only if `code` is null.
+    std::array<std::uint8_t, max_array_rank> order = {0, 1, 2, 3, 4, 5}; ///< The slowest dimension is first.
+    bool split = false;                                                  ///< Each field has its own array, as in soa.
+    bool is_automatic = false;                                           ///< The layout is still to be chosen.
 
     friend auto operator<=>(const arrangement&, const arrangement&) = default;
 };
 
-/// All that the runtime needs to know to lay out an array, or the user's memory.
+/// An array descriptor: the element type, the extents and the layout policies of an array or of the user's memory.
 struct structure {
     const element_type* element;
     int rank;
@@ -161,11 +161,12 @@ constexpr arrangement arrangement_of() {
         return {&erased_layout<Layout, std::make_index_sequence<std::size_t{Rank}>>::code};
 }
 
-/// Whether a layout matters. A row of numbers is always stored as it is.
+/// A structured array has records or several dimensions, so its layout matters. Any other is always stored as it is.
 template <class T, int Rank>
 concept has_structure = Rank > 1 || any_record<std::remove_const_t<T>>;
 
-/// So is a row of double_float. Its kernels are long, and are then compiled for one layout and not for four.
+/// A one-dimensional array of double_float is always aos. Its kernels are long, so they are compiled for one layout and
+/// not four.
 template <class T, int Rank, class Policy>
 using policy_for = std::conditional_t<Rank == 1 && numeric<std::remove_const_t<T>>, aos, Policy>;
 
@@ -182,11 +183,11 @@ structure structure_of(const std::array<std::int64_t, Rank>& extents) {
     return result;
 }
 
-/// Any class passes here, so that require_element can say what is wrong with it.
+/// Any class satisfies this, so that require_element can say what is wrong with it.
 template <class T>
 concept array_element = number<T> || std::is_class_v<T>;
 
-/// The readable error for a type that cannot be an array's element.
+/// Gives a readable compile error for a type that cannot be an array's element.
 template <class T>
 constexpr bool require_element() {
     static_assert(number<T> || any_record<T>,
@@ -196,12 +197,12 @@ constexpr bool require_element() {
     return element<T>;
 }
 
-/// The operands of an array with structure. The runtime fills in all but the extents.
+/// The positions of a structured array's operands. The runtime fills in the layout, `first` and `whole_extent`.
 struct structured_operands {
     static constexpr int data = 0;
-    static constexpr int layout = 1;       ///< The arrangement: see to_slot.
-    static constexpr int first = 2;        ///< Where the argument starts, along dimension 0, in the whole array,
-    static constexpr int whole_extent = 3; ///< and the whole array's extent there.
+    static constexpr int layout = 1;       ///< The arrangement, packed into one kernel argument.
+    static constexpr int first = 2;        ///< Where the argument starts in the whole array, along dimension 0.
+    static constexpr int whole_extent = 3; ///< The whole array's extent in dimension 0.
     static constexpr int extents = 4;
 };
 

@@ -1,4 +1,4 @@
-// The type in which a sum or a product is taken. Its integers have 64 bits, as indices do.
+// The accumulator type of a sum or a product. Integers are widened to 64 bits, as indices are.
 #pragma once
 
 #include <orime/detail/numeric.hpp>
@@ -13,7 +13,7 @@ struct total_type {
 template <class T>
 using total_t = typename total_type<T>::type;
 
-/// The fields of the record T, each in its total type.
+/// The record T with each field in its accumulator type.
 template <class T, class Members = members<T>>
 struct record_total;
 
@@ -61,7 +61,7 @@ struct total_type<T> {
     using type = record_total<T>;
 };
 
-/// Whether a Total is what a sum or a product of Terms gives, or of other integers.
+/// Holds if Total is the accumulator type of Term or, for integers, any 64-bit integer.
 template <class Total, class Term>
 concept total_for = (std::integral<Total> && std::integral<Term> && sizeof(Total) == 8 && !std::same_as<Term, bool>) ||
                     std::same_as<typename Total::orime_term, Term>;

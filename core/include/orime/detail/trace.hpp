@@ -1,4 +1,4 @@
-// What the symbolic form of a kernel calls to record its statements.
+// The IR's opcodes, and the functions that a kernel calls to record its statements while it is traced.
 #pragma once
 
 #include <orime/detail/arithmetic_probe.hpp>
@@ -13,21 +13,22 @@ namespace orime::detail {
 
 struct element_type;
 
-/// A value is named by the position of the statement that defines it.
+/// A value's id is the position of the statement that defines it.
 using value_id = std::int32_t;
 inline constexpr value_id no_value = -1;
 
-/// Operands are a, b and c. The order of the groups matters: see core/ir/function.hpp.
+/// A statement's operands are called a, b and c. The predicates in core/ir/function.hpp rely on the order of the
+/// groups.
 enum class opcode : std::uint8_t {
-    // Values without effects.
-    constant,  ///< immediate: its bits
-    parameter, ///< immediate: which
+    // These give a value and have no side effect.
+    constant,  ///< `immediate` holds its bits.
+    parameter, ///< `immediate` is its position.
     copy,
-    element, ///< Index a, kept for a later load or store of array parameter `immediate`. b is as for a load.
-    load,    ///< Index a of array parameter `immediate`. Through the copy of a record, b is the moment of that copy.
-    // The index of an array with structure is a field. Lowering turns it into a byte offset.
-    subscript, ///< Index b of array parameter `immediate`, after the subscript a of the dimension before, if any.
-    field,     ///< Field `immediate` of the element at subscript a; or number b of that column, at declared offset c.
+    element, ///< Refers to index a of array `immediate`, for a later load or store. b is as for a load.
+    load,    ///< Loads index a of array `immediate`. Through a copy of a record, b is its trace::copy_point.
+    // A structured array is indexed by a `field`, which lowering turns into a byte offset.
+    subscript, ///< Appends index b of array `immediate` to the subscript a of the dimensions before, if any.
+    field,     ///< Names field `immediate` of the element at subscript a, or number b of that column at offset c.
     convert,
     bit_cast,
     negate,
@@ -59,43 +60,44 @@ enum class opcode : std::uint8_t {
     round,
     rint,
     copysign,
-    device_function, ///< The device's own function `immediate`, of a and perhaps b.
+    device_function, ///< Applies the device's own function `immediate` to a and perhaps b.
     gang_lane,       ///< The lane's index in dimension `immediate` of its gang, counted from the fastest.
+    // These three are CUDA's threadIdx.x, blockIdx.x and gridDim.x.
     lane,
     group,
     group_count,
-    // Values with effects.
-    atomic, ///< Applies b to index a of array parameter `immediate`; `detail` says how. c is what it must equal.
-    // Openers of a body, which a matching `end` closes.
-    for_each, ///< The variable of a loop from a to b in steps of c.
+    // This gives a value and has a side effect.
+    atomic, ///< Applies b to index a of array `immediate`, as `detail` says. compare_exchange expects c.
+    // These open a body, which a matching `end` closes.
+    for_each, ///< Loops from a to b in steps of c. Its value is the loop variable.
     if_true,
-    otherwise,        ///< Follows the end of an if_true.
-    each_lane,        ///< Of a gang. Lowering removes these three.
-    each_worker,      ///< Of a gang with two dimensions.
-    each_worker_lane, ///< Of one worker.
+    otherwise,        ///< Opens the else branch, straight after the end of an if_true.
+    each_lane,        ///< Loops over a gang's lanes. Lowering removes this and the next two.
+    each_worker,      ///< Loops over the workers of a gang with two dimensions.
+    each_worker_lane, ///< Loops over the lanes of one worker.
     forever,
-    // Effects alone.
+    // These give no value.
     end,
     break_unless,
-    assign,    ///< a = b
-    store,     ///< b into index a of array parameter `immediate`
-    result,    ///< a is the function's next result
-    declare,   ///< Array parameter `immediate` is the kernel's own, and begins here.
-    own_lane,  ///< a must be the lane's index in the dimension that is the constant b.
-    in_bounds, ///< a must be at least 0, and less than the constant b. Only the interpreter looks.
+    assign,    ///< Sets the variable a to b.
+    store,     ///< Stores b at index a of array `immediate`.
+    result,    ///< Makes a the function's next result.
+    declare,   ///< Starts the life of array `immediate`, which the kernel declares itself.
+    own_lane,  ///< Asserts that a is the lane's index in dimension b, a constant.
+    in_bounds, ///< Asserts that a is in [0, b), where b is a constant. Only the check device tests it.
     barrier,
     fence
 };
 
 enum class parameter_kind : std::uint8_t {
     number,
-    scalar, ///< A number that waits in device memory.
+    scalar, ///< A number that is stored in device memory.
     array,
-    // The kernel's own arrays, which are no arguments:
+    // The rest are arrays that the kernel declares, and are not arguments.
     shared, ///< The lanes of a group share it.
-    local,  ///< Each lane has one.
-    table,  ///< Constant.
-    log     ///< What orime::print leaves for the host.
+    local,  ///< Each lane has a private copy.
+    table,  ///< Its contents are constant.
+    log     ///< orime::print writes it, and the host reads it.
 };
 
 enum class atomic_kind : std::uint8_t { add, min, max, bit_and, bit_or, bit_xor, exchange, compare_exchange };
@@ -109,46 +111,49 @@ value_id parameter(parameter_kind kind, number_type type);
 int array_parameter(number_type type);
 value_id element(int array, value_id index);
 
-/// Declares the array, and the operands between it and its extents. `flexible`: the CPU's layout is not in its type.
+/// Declares a structured array, and the operands between it and its extents. `flexible` says that its layout on a CPU
+/// is chosen at run time.
 int structured_parameter(const element_type* element, int rank, bool flexible);
 value_id subscript(int array, value_id earlier, value_id index);
-/// An element statement for a field.
+/// Records an `element` statement that refers to one field.
 value_id field(int array, value_id where, std::int64_t which, value_id ordinal = no_value, value_id offset = no_value);
-/// A statement that only marks its position in the trace.
+/// Records a statement that only marks where in the trace a record is copied.
 value_id moment();
-/// The same element, in a copy of its record made at the moment `copied`. The native form has no copy, but a reference,
-/// so whatever could tell the two apart is refused.
+/// Refers to the same element in a copy of its record that was made at `copied`. Natively that copy is still a
+/// reference, so any use that could tell the two apart is refused.
 value_id copied_element(value_id element, value_id copied);
 /// Throws kernel_error unless a fixed array has an item k.
 void require_subscript(std::int64_t k, std::int64_t length);
 
-/// A shared array of length 0 has an element for each lane, and is the same for all that ask for its type.
+/// Declares an array. A shared one of length 0 has an element for each lane, and all such arrays of one type are the
+/// same.
 int own_array(parameter_kind kind, number_type type, std::int64_t length);
 int table(number_type type, std::span<const std::byte> contents);
 value_id gang_lane(int dimension);
-/// Lets each lane change this variable of the gang's.
+/// Allows each lane to change its copy of a variable that was defined outside `each`.
 void mark_per_lane(value_id variable);
-/// Promises that this variable is the library's own and stays in a register, so that it cannot invite fusion.
+/// Promises that this variable of the library's stays in a register, so that the check for FMA contraction can ignore
+/// it.
 void mark_unpaired(value_id variable);
-/// `type` has the size of the element. Throws kernel_error unless `target` is one that lanes can share.
+/// `type` must have the element's size. Throws kernel_error unless `target` is an element that lanes can share.
 value_id atomic(atomic_kind kind, number_type type, value_id target, value_id value, value_id expected = no_value);
 
-/// The present contents of a variable or an element, as `type`.
+/// Returns the current contents of a variable or an element, converted to `type`.
 value_id read(value_id source, number_type type);
-/// A condition as the integer that C++ makes of it in &, | or ^.
+/// Records C++'s implicit promotion of a condition to an integer in &, | or ^.
 value_id promote(value_id condition, number_type type);
 void write(value_id target, value_id source);
 
-/// Made-up data must then suit any enum.
+/// Notes that the kernel uses an enum, so that the test data for its trial run must be valid for any enum.
 void note_enum();
 
-/// Room for the object behind a reference to an element. It lasts as long as the trace.
+/// Allocates the object behind a reference to an element. It lives as long as the trace.
 void* allocate_place(std::size_t bytes, std::size_t alignment);
 
-/// The machine code that is about to run the user's kernel.
+/// Notes the address of the function that runs the user's kernel, for is_provably_pure.
 void note_kernel(const void* code);
 
-/// Whether the body at `opener`, which has run `runs` times, should run now. If not, it is closed.
+/// Returns whether the body at `opener`, which has run `runs` times, should run now. If not, it records the `end`.
 bool continue_body(value_id opener, int runs);
 void note_early_exit() noexcept;
 

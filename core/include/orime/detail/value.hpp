@@ -1,4 +1,5 @@
-// The stand-in for a number while a kernel is traced. Each operation has the type that C++ gives the native one.
+// kernel_value replaces a number while a kernel is traced. Each operator records a statement with the type that C++
+// gives the native operation.
 #pragma once
 
 #include <orime/detail/number.hpp>
@@ -37,7 +38,7 @@ inline constexpr bool is_traced<kernel_value<T>> = true;
 template <class T>
 concept traced = is_traced<std::remove_cvref_t<T>>;
 
-/// A number in either form of a kernel.
+/// A plain or a traced number.
 template <class T>
 concept kernel_number = number<std::remove_cvref_t<T>> || traced<T>;
 
@@ -47,14 +48,15 @@ concept kernel_integer = kernel_number<T> && integer<plain<T>>;
 template <class... Ts>
 concept traced_operands = (kernel_number<Ts> && ...) && (traced<Ts> || ...);
 
-/// What a switch converts a kernel value to. Nothing else does, since it is scoped.
+/// A switch converts a kernel value to this type, which selects its error message. It is scoped, so nothing else does.
 enum class switch_operand : std::uint8_t {};
 
+/// Selects the constructor of kernel_value that wraps an existing value, and records nothing.
 struct defined_by {
     value_id id;
 };
 
-/// The IR's name for `source` converted to T.
+/// Returns the id of `source` converted to T.
 template <number T, kernel_number Source>
 value_id id_as(const Source& source) {
     if constexpr (traced<Source>)
@@ -63,7 +65,7 @@ value_id id_as(const Source& source) {
         return trace::constant(type_of<T>, to_bits(static_cast<T>(source)));
 }
 
-/// The same for an operand of `op`. The trace notes a condition that meets bits: see core/ir/conditions.hpp.
+/// Like id_as, for an operand of `op`. It marks a condition in a bitwise operation, for core/ir/conditions.hpp.
 template <number T, kernel_number Source>
 value_id operand_as(opcode op, const Source& source) {
     if constexpr (std::same_as<plain<Source>, bool>)
@@ -75,11 +77,12 @@ value_id operand_as(opcode op, const Source& source) {
 /// Records `op` on the operands converted to Operand.
 template <number Result, number Operand = Result, kernel_number... Sources>
 kernel_value<Result> traced_call(opcode op, const Sources&... sources) {
-    const value_id ids[] = {operand_as<Operand>(op, sources)..., no_value, no_value}; // Braces fix the order.
+    // Braces fix the order of evaluation.
+    const value_id ids[] = {operand_as<Operand>(op, sources)..., no_value, no_value};
     return kernel_value<Result>(defined_by{trace::emit(op, type_of<Result>, ids[0], ids[1], ids[2])});
 }
 
-/// A variable or, behind a reference that an array gave, an element. Copying either makes a new variable.
+/// A traced variable or, behind a reference that an array returned, an element. Copying either makes a new variable.
 template <number T>
 class kernel_value {
 public:
@@ -116,14 +119,15 @@ public:
     ORIME_REFUSE("C++ cannot branch on a kernel value: use orime::when for if, orime::select for ?:, "
                  "orime::range or orime::repeat_while for loops, and orime::min and orime::max for std's")
     explicit operator bool() const;
-    // One target type, so that overloads such as std::sqrt's pick it and show this text rather than an ambiguity.
+    // There is one target type, so that a call such as std::sqrt picks an overload and shows this text, not an
+    // ambiguity.
     ORIME_REFUSE("a kernel value is no plain number: declare it with auto or orime::local, "
                  "convert it with orime::cast<T>, "
                  "and call orime::sqrt, orime::abs and the like, not std::sqrt or std::abs")
     operator double() const;
     ORIME_REFUSE("C++ cannot switch on a kernel value: write orime::when(x == label, ...) for each case")
     constexpr operator switch_operand() const {
-        // clang overlooks the attribute here.
+        // clang ignores the attribute here.
         static_assert(!number<T>,
                       "C++ cannot switch on a kernel value: write orime::when(x == label, ...) for each case");
         return {};
@@ -217,11 +221,11 @@ ORIME_REFUSE("|| cannot skip a kernel value: write (a) | (b) for two conditions,
 kernel_value<bool>
 operator||(const A&, const B&);
 
-/// T in the form that the Sources are in.
+/// The number T, traced if any of the Sources is traced, and otherwise plain.
 template <number T, class... Sources>
 using like = std::conditional_t<(traced<Sources> || ...), kernel_value<T>, T>;
 
-/// What static_cast does, in either form.
+/// A static_cast for both plain and traced numbers.
 template <number T, kernel_number Source>
 ORIME_INLINE inline like<T, Source> convert(const Source& source) {
     return static_cast<like<T, Source>>(source);

@@ -1,4 +1,4 @@
-// An array as a kernel sees it. T is const if the kernel may only read.
+// The view through which a kernel accesses an array. T is const if the kernel only reads.
 #pragma once
 
 #include <orime/detail/value.hpp>
@@ -12,7 +12,7 @@ namespace orime::detail {
 template <class Model, class T>
 using const_like = std::conditional_t<std::is_const_v<Model>, const T, T>;
 
-/// The object behind a reference to an element, while tracing. See trace::copied_element for `copied`.
+/// Returns a traced reference to an element. See trace::copied_element for `copied`.
 template <number T>
 kernel_value<T>& place_of(value_id element, value_id copied = no_value) {
     if (copied != no_value) element = trace::copied_element(element, copied);
@@ -38,14 +38,15 @@ struct traced_row {
     }
 };
 
-/// The length of the blocks in which T, a kernel's argument or its elements, is best walked.
+/// The strip length for a loop over T, which is a view or its Elements: the block length of an aosoa, and otherwise 1.
 template <class T>
 inline constexpr std::int64_t strip_of = 1;
 template <class T>
     requires(T::orime_strip > 1)
 inline constexpr std::int64_t strip_of<T> = T::orime_strip;
 
-/// Elements is one of the two above for a row of numbers, and else one of those in addressing.hpp.
+/// Elements is native_row or traced_row for a one-dimensional array of numbers, and otherwise a type from
+/// addressing.hpp.
 template <class T, int Rank, class Elements>
 class view {
     using index = typename Elements::index;

@@ -1,4 +1,5 @@
-// The parts of Boost.Hana that records use. Two of its template parameters are macros in <complex.h> and <X11/Xlib.h>.
+// Includes the parts of Boost.Hana that records use. Two of its template parameters have the names of macros in
+// <complex.h> and <X11/Xlib.h>, so those are hidden meanwhile.
 #pragma once
 
 #pragma push_macro("I")

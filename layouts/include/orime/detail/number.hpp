@@ -1,4 +1,4 @@
-// The numbers that kernels compute with, and their codes in the IR.
+// The number types that kernels compute with, and their codes in the IR.
 #pragma once
 
 #include <orime/detail/compiler_flags.hpp>
@@ -11,8 +11,8 @@
 
 /// Marks a declaration whose use is a compile error with this text.
 #define ORIME_REFUSE(remedy) __attribute__((unavailable(remedy)))
-/// For the layers between a native loop and its kernel, which must vanish for the loop to vectorise.
-/// Without optimisation, that would only multiply the time to compile, and hide frames from a debugger.
+/// These inline the layers between a native loop and its kernel, which the loop needs in order to vectorise. Without
+/// optimisation they are empty, since they would only slow compilation and hide frames from a debugger.
 #if defined(__OPTIMIZE__)
 #define ORIME_INLINE __attribute__((always_inline))
 #define ORIME_FLATTEN __attribute__((flatten))
@@ -29,7 +29,7 @@ template <class T>
 concept number = std::same_as<T, std::remove_cv_t<T>> && (((std::integral<T> || std::is_enum_v<T>) && sizeof(T) <= 8) ||
                                                           std::same_as<T, float> || std::same_as<T, double>);
 
-/// What C++ takes as a subscript: an integer, or an unscoped enum.
+/// A type that C++ accepts as a subscript: an integer or an unscoped enum.
 template <class T>
 concept integer = std::integral<T> || (std::is_enum_v<T> && std::is_convertible_v<T, int>);
 
@@ -48,7 +48,7 @@ struct arithmetic_type<T> {
     using type = decltype(+T{});
 };
 
-/// The integer that stands for an enum on a device. Any other type stands for itself.
+/// The integer type that represents an enum on a device. Any other type maps to itself.
 template <class T>
 using arithmetic_t = typename arithmetic_type<T>::type;
 

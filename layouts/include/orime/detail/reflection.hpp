@@ -1,4 +1,4 @@
-// What ORIME_RECORD tells about a struct, and what follows from that.
+// Compile-time reflection of the structs that ORIME_RECORD lists: their members, columns and sizes.
 #pragma once
 
 #include <orime/detail/hana.hpp>
@@ -12,7 +12,8 @@ struct orime_global_scope {};
 
 namespace orime::detail {
 
-/// Mirror gives a struct with the record's field names and other types. Offsets is not called for a record of ranges.
+/// What ORIME_RECORD generates. Rebind makes a struct with the record's field names and other field types. Offsets is
+/// never called for a record of ranges.
 template <bool IsTemplate, class Accessors, class Mirror, class Offsets>
 struct description {
     static constexpr bool is_template = IsTemplate;
@@ -45,7 +46,7 @@ namespace orime::detail {
 template <any_record T>
 using members = std::make_index_sequence<decltype(boost::hana::length(boost::hana::accessors<T>()))::value>;
 
-/// Member K of a T, or of any of T's mirrors.
+/// Returns member K of a T, or of any rebound_record of T.
 template <any_record T, std::size_t K, class Value>
 ORIME_INLINE inline decltype(auto) member(Value&& value) {
     using accessor = decltype(boost::hana::second(boost::hana::at_c<K>(boost::hana::accessors<T>())));
@@ -97,18 +98,19 @@ constexpr bool holds_only_numbers() {
         return number<T>;
 }
 
-/// A record that can be a value, and an array's element.
+/// A record that holds only numbers, and so can be a value or an array's element.
 template <class T>
 concept plain_record = any_record<T> && holds_only_numbers<T>();
 
-/// A record of ranges, which stands for its members.
+/// A record that holds ranges. Loops and clauses treat it as the list of its members.
 template <class T>
 concept bundle = any_record<std::remove_cvref_t<T>> && !plain_record<std::remove_cvref_t<T>>;
 
 template <class T>
 concept element = number<T> || plain_record<T>;
 
-/// A number in a record or, within fixed arrays, all the numbers that differ only in their subscripts.
+/// One numeric member of a record. Inside fixed arrays, all the numbers that differ only in their subscripts form one
+/// column.
 struct column {
     number_type type;
     std::int64_t size;

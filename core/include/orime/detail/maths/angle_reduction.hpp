@@ -1,4 +1,4 @@
-// An angle as a whole number of right angles, and a rest of at most half of one.
+// Range reduction: writes an angle as a multiple of pi / 2 plus a remainder of at most pi / 4.
 #pragma once
 
 #include <orime/detail/maths/wide.hpp>
@@ -9,8 +9,8 @@ namespace orime::detail::maths {
 
 template <class V>
 struct reduced_angle {
-    wide<V> rest; ///< First, or clang++ 14 does not vectorise floats.
-    V quadrant;   ///< The number of right angles, modulo 4, is in the two lowest bits.
+    wide<V> rest; ///< This must come first, or clang++ 14 does not vectorise floats.
+    V quadrant;   ///< Its two lowest bits hold the multiple of pi / 2, modulo 4.
 };
 
 /// Cody and Waite's reduction, with pi / 2 in three pieces.
@@ -26,8 +26,8 @@ ORIME_INLINE inline reduced_angle<V> reduce_moderate_angle(const V& a) {
 template <class V>
 inline constexpr unsigned word_bits = 8 * sizeof(word<V>);
 
-/// The four words that begin with the one that holds bit `position`. Masks halve the choice at each step, because a
-/// CPU would have to gather from a table, and a GPU's lanes would take turns at it.
+/// Returns the four words that begin with the one that holds bit `position`. It halves the candidates with masks,
+/// because a table lookup would be a gather on a CPU, and would serialise a GPU's lanes.
 template <class V, class Word, class Words, std::size_t... K>
 ORIME_INLINE inline std::array<Word, 4> words_at(const Word& position, const Words& words, std::index_sequence<K...>) {
     constexpr std::size_t step = sizeof...(K) - 3;
@@ -39,7 +39,7 @@ ORIME_INLINE inline std::array<Word, 4> words_at(const Word& position, const Wor
         return words_at<V>(position, half, std::make_index_sequence<step / 2 + 3>{});
 }
 
-/// The fraction of 2^e / (2 pi), where 2^e is the last place of a, in four numbers with two bits to spare in each.
+/// Returns the fractional part of ulp(a) / (2 pi) as the sum of four numbers, each with two spare bits.
 template <class V>
 ORIME_INLINE inline std::array<V, 4> turns_per_last_place(const V& a) {
     using whole = like<word<V>, V>;
@@ -61,7 +61,7 @@ ORIME_INLINE inline std::array<V, 4> turns_per_last_place(const V& a) {
             number(window[2] << (3 * piece - 2 * width), two_to<V, -3 * piece>)};
 }
 
-/// Payne and Hanek's reduction, for a finite a of at least 1. All is exact until whole right angles have been removed.
+/// Payne and Hanek's reduction, for a finite a of at least 1. It is exact until the multiples of pi / 2 are removed.
 template <class V>
 ORIME_INLINE inline reduced_angle<V> reduce_huge_angle(const V& a) {
     using real = plain<V>;
@@ -70,7 +70,8 @@ ORIME_INLINE inline reduced_angle<V> reduce_huge_angle(const V& a) {
     const V mantissa = with_bits<V>((bits_of(a) & fraction_mask<V>) | std::bit_cast<word<V>>(past_mantissa / 2));
 
     const V first = fma(mantissa, turns[0], past_mantissa - fma(mantissa, turns[0], past_mantissa));
-    const wide<V> second = wide_fma(mantissa, turns[1], real{8}); // The 8 drops the bits that `first` could not take.
+    // Adding 8 rounds off the bits that `first` cannot hold.
+    const wide<V> second = wide_fma(mantissa, turns[1], real{8});
     const V quadrant = fma(first + second.high, real{4}, rounder<V>);
     const V coarse = fma(rounder<V> - quadrant, real{0.25}, second.high) + first;
 
@@ -81,8 +82,8 @@ ORIME_INLINE inline reduced_angle<V> reduce_huge_angle(const V& a) {
     return {wide_product<V>({finest.high, low}, 4 * constants<V>::half_pi[0], 4 * constants<V>::half_pi[1]), quadrant};
 }
 
-/// For an a that is not negative. The rest is NaN unless a is finite.
-/// A GPU skips the long reduction unless a lane needs it. A CPU's vectors compute both, and blend.
+/// `a` must not be negative, and the remainder is NaN unless it is finite. A GPU skips the Payne-Hanek path unless a
+/// lane needs it, and a CPU's vectors compute both paths and blend them.
 template <class V>
 ORIME_INLINE inline reduced_angle<V> reduce_angle(const V& a) {
     const reduced_angle<V> moderate = reduce_moderate_angle(a);

@@ -1,7 +1,7 @@
-// What the elementary functions are built from. V is float or double, in either form of a kernel.
+// The building blocks of the elementary functions. V is float or double, plain or traced.
 //
-// No plain product here or in those functions enters a sum or is returned, so none of them can invite the fusion that
-// g++ 12.2 makes against orders. Integers are unsigned, so the bits of a NaN can pass through them harmlessly.
+// No plain product here or in those functions is added to anything or returned, so g++ 12.2 cannot contract one into an
+// FMA. Integers are unsigned, so the bits of a NaN can pass through them without overflow.
 #pragma once
 
 #include <orime/detail/maths/coefficients.hpp>
@@ -9,7 +9,7 @@
 
 namespace orime::detail::maths {
 
-// These take references, where the public objects would record a copy of each operand.
+// These take references, whereas the public function objects would record a copy of each operand.
 inline constexpr fma_function fma;
 inline constexpr fabs_function abs;
 inline constexpr sqrt_function sqrt;
@@ -38,7 +38,7 @@ constexpr plain<V> by_type(double for_float, double for_double) {
 template <class V, int Exponent>
 inline constexpr auto two_to = std::bit_cast<plain<V>>(word<V>{Exponent + exponent_bias<V>} << fraction_bits<V>);
 
-/// Adding this rounds a number of moderate size to an integer, which then stands in the low bits of the sum.
+/// Adding this constant rounds a number of moderate size to an integer, which is left in the low bits of the sum.
 template <class V>
 inline constexpr plain<V> rounder = 3 * two_to<V, fraction_bits<V> - 1>;
 
@@ -52,19 +52,19 @@ ORIME_INLINE inline V with_bits(const Word& bits) {
     return bit_cast_function<plain<V>>{}(bits);
 }
 
-/// 2^k, for a whole k that gives a normal number.
+/// Returns 2^k, for an integer k that gives a normal number.
 template <class V>
 ORIME_INLINE inline V power_of_two(const V& k) {
     return with_bits<V>(bits_of(k + (rounder<V> + exponent_bias<V>)) << fraction_bits<V>);
 }
 
-/// The bits of a * b, which no compiler can fuse into a later sum.
+/// Returns the same bits as a * b, in a form that no compiler can contract into a later sum.
 template <class V, class Factor>
 ORIME_INLINE inline V product(const V& a, const Factor& b) {
     return fma(a, b, -plain<V>{0});
 }
 
-/// These two keep a NaN.
+/// Both clamps propagate a NaN.
 template <class V>
 ORIME_INLINE inline V at_most(const V& x, plain<V> most) {
     return select(x > most, most, x);
@@ -87,14 +87,14 @@ ORIME_INLINE inline V polynomial(const V& x, const plain<V> (&lowest_first)[Term
     return horner<Terms>(x, lowest_first);
 }
 
-/// (1 + fraction) 2^exponent, with 1 + fraction between the square roots of 1/2 and 2.
+/// The number (1 + fraction) 2^exponent, where 1 + fraction lies between sqrt(1/2) and sqrt(2).
 template <class V>
 struct split_number {
     V fraction;
     V exponent;
 };
 
-/// For a positive finite x.
+/// x must be positive and finite.
 template <class V>
 ORIME_INLINE inline split_number<V> split(const V& x) {
     using real = plain<V>;
@@ -108,7 +108,7 @@ ORIME_INLINE inline split_number<V> split(const V& x) {
             exponent - select(denormal, offset + limits<V>::digits, offset)};
 }
 
-/// Gives Algorithm::of its operands in one type, chosen as in <cmath>.
+/// Converts the operands to one floating-point type, chosen as in <cmath>, and calls Algorithm::of.
 template <class Algorithm, std::size_t Arity>
 struct real_function {
     template <kernel_number... Operands>

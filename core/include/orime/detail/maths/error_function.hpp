@@ -1,12 +1,12 @@
-// erf and erfc. One formula serves erfc's whole range, so that the lanes of a vector or a warp never part.
+// erf and erfc. One formula covers the whole range of erfc, so that the lanes of a vector or a warp never diverge.
 #pragma once
 
 #include <orime/detail/maths/exponential.hpp>
 
 namespace orime::detail::maths {
 
-/// exp(-a^2) Q / ((1 + 3 a / 2) Q + a P), for a >= 0.
-/// The term with P is at most a seventh of the divisor, so the rounding errors of P and Q count for little.
+/// Returns erfc(a) = exp(-a^2) Q / ((1 + 3 a / 2) Q + a P), for a >= 0. The term with P is at most a seventh of the
+/// divisor, so the rounding errors of P and Q matter little.
 template <class V>
 ORIME_INLINE inline V positive_erfc(const V& a) {
     using real = plain<V>;

@@ -9,7 +9,7 @@ namespace orime::detail::maths {
 template <class V>
 inline constexpr plain<V> exp_reach = by_type<V>(105, 750);
 
-/// A whole number of up to twice the range of exponents.
+/// An integer of up to twice the range of V's exponents.
 template <class V>
 struct binary_exponent {
     static constexpr plain<V> offset = rounder<V> + 2 * exponent_bias<V>;
@@ -17,7 +17,7 @@ struct binary_exponent {
 
     [[nodiscard]] ORIME_INLINE V value() const { return shifted - offset; }
 
-    /// x 2^value, in two steps, of which only the second can round.
+    /// Returns x 2^value in two multiplications, of which only the second can round.
     [[nodiscard]] ORIME_INLINE V scale(const V& x) const {
         const auto both = bits_of(shifted);
         const auto first = (both >> 1) << fraction_bits<V>;
@@ -25,14 +25,14 @@ struct binary_exponent {
     }
 };
 
-/// k ln 2 + r. The high part of r is exact, and its low part is not yet rounded into it.
+/// The number k ln 2 + r. The high part of r is exact, and the low part has not yet been added to it.
 template <class V>
 struct reduced_exponent {
     binary_exponent<V> k;
     wide<V> r;
 };
 
-/// Of x + low.
+/// Reduces the argument x + low.
 template <class V, class Low = plain<V>>
 ORIME_INLINE inline reduced_exponent<V> reduce_exponent(const V& x, const Low& low = 0) {
     const binary_exponent<V> k{fma(x, constants<V>::log2_e[0], binary_exponent<V>::offset)};
@@ -45,7 +45,7 @@ ORIME_INLINE inline V reduced_exp(const V& r) {
     return fma(fma(polynomial(r, constants<V>::exp), r, plain<V>{1}), r, plain<V>{1});
 }
 
-/// exp(r) - 1, to a few bits more than V has.
+/// Returns exp(r) - 1, to a few bits more than V has.
 template <class V>
 ORIME_INLINE inline wide<V> reduced_expm1(const wide<V>& reduced) {
     const wide<V> r = ordered_sum(reduced.high, reduced.low);
@@ -54,7 +54,7 @@ ORIME_INLINE inline wide<V> reduced_expm1(const wide<V>& reduced) {
     return {head.high, fma(r.high * r.high * r.high, polynomial(r.high, constants<V>::expm1), small_terms)};
 }
 
-/// exp(r) - unit. With a unit of 2^-k, that is expm1(x) / 2^k.
+/// Returns exp(r) - unit. With a unit of 2^-k, that is expm1(x) / 2^k.
 template <class V>
 ORIME_INLINE inline wide<V> reduced_exp_minus(const wide<V>& r, const V& unit) {
     const wide<V> growth = reduced_expm1(r);
@@ -63,7 +63,7 @@ ORIME_INLINE inline wide<V> reduced_exp_minus(const wide<V>& r, const V& unit) {
     return {sum.high, sum.low + (start.low + growth.low)};
 }
 
-/// 2^-k, or for a large k something as negligible.
+/// Returns 2^-k. A large k is clamped where the result is already negligible.
 template <class V>
 ORIME_INLINE inline V inverse_power_of_two(const V& k) {
     return power_of_two(-at_most(k, 2 * limits<V>::digits));

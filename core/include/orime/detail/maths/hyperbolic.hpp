@@ -35,7 +35,7 @@ struct cosh_algorithm {
     }
 };
 
-/// expm1(2 x) / (expm1(2 x) + 2), with both divided by 2^k.
+/// Computes expm1(2 x) / (expm1(2 x) + 2), with the numerator and the denominator divided by 2^k.
 struct tanh_algorithm {
     template <class V>
     ORIME_INLINE static V of(const V& x) {

@@ -1,12 +1,12 @@
-// asin, acos, atan and atan2, each as the direction of a point.
+// asin, acos, atan and atan2, each computed as the polar angle of a point.
 #pragma once
 
 #include <orime/detail/maths/wide.hpp>
 
 namespace orime::detail::maths {
 
-/// The angle of (x, y), for y >= 0, as a multiple of pi / 4 plus the arctangent of at most 1/2.
-/// The larger coordinate must be far from overflow and underflow.
+/// Returns the angle of (x, y), for y >= 0, as a multiple of pi / 4 plus the arctangent of at most 1/2. The larger
+/// coordinate must be far from overflow and underflow.
 template <class V>
 ORIME_INLINE inline V direction(const V& y, const V& x) {
     using real = plain<V>;
@@ -33,7 +33,6 @@ ORIME_INLINE inline V direction(const V& y, const V& x) {
                                    {product(sign, q), product(sign, tail)}));
 }
 
-/// sqrt(1 - x^2)
 template <class V>
 ORIME_INLINE inline V other_leg(const V& x) {
     return sqrt(fma(-x, x, plain<V>{1}));
@@ -68,7 +67,7 @@ struct atan2_algorithm {
         const V up = abs(y);
         const V across = abs(x);
         const V large = select(up > across, up, across);
-        // Beside an infinity, which becomes 1, a finite coordinate becomes 0.
+        // An infinite coordinate becomes 1, and a finite one then becomes 0.
         const V scale =
             select(large < two_to<V, 64>, two_to<V, 60>, select(large > limits<V>::max(), real{0}, real{0.0625}));
         const auto scaled = [&](const V& size)

@@ -13,7 +13,7 @@ ORIME_INLINE inline wide<V> atanh_argument(const V& f) {
     return {u, product(fma(-u, half, f - u), reciprocal)};
 }
 
-/// To about 5 bits more than V has. The low part is up to a hundredth of the high one.
+/// Returns log x to about 5 bits more than V has. The low part can reach a hundredth of the high one.
 template <class V>
 ORIME_INLINE inline wide<V> wide_log(const split_number<V>& x) {
     const wide<V> u = atanh_argument(x.fraction);
@@ -22,7 +22,7 @@ ORIME_INLINE inline wide<V> wide_log(const split_number<V>& x) {
     return add_multiple(x.exponent, constants<V>::ln2[0], constants<V>::ln2[1], {u.high, fma(square, slope, u.low)});
 }
 
-/// `ordinary` for a positive finite x, and else what any logarithm of x is.
+/// Returns `ordinary` for a positive finite x, and otherwise the special value that every logarithm has there.
 template <class V>
 ORIME_INLINE inline V with_log_limits(const V& x, const V& ordinary) {
     constexpr auto infinity = limits<V>::infinity();
@@ -60,7 +60,7 @@ struct log1p_algorithm {
     ORIME_INLINE static V of(const V& x) {
         const wide<V> sum = exact_sum(V(1), x);
         const split_number<V> parts = split(sum.high);
-        // Near 0, x is itself the fraction. Elsewhere the rounding of 1 + x is made up for to first order.
+        // Near 0, x is itself the fraction. Elsewhere a first-order term corrects the rounding of 1 + x.
         const auto near_zero = parts.exponent == 0;
         const wide<V> log = wide_log<V>({select(near_zero, x, parts.fraction), parts.exponent});
         const V lost = select(near_zero, plain<V>{0}, sum.low) / sum.high;

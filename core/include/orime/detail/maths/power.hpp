@@ -6,7 +6,7 @@
 
 namespace orime::detail::maths {
 
-/// To about 11 bits more than V has, since exp magnifies the error by the size of its argument.
+/// Returns log x to about 11 bits more than V has, because exp multiplies the error by the size of its argument.
 template <class V>
 ORIME_INLINE inline wide<V> long_log(const split_number<V>& x) {
     using real = plain<V>;
@@ -25,7 +25,7 @@ ORIME_INLINE inline wide<V> long_log(const split_number<V>& x) {
     return ordered_sum(log.high, log.low);
 }
 
-/// For an x that is not negative. It gives NaN where y log x is 0 times infinity.
+/// x must not be negative. The result is NaN where y log x is 0 times infinity.
 template <class V>
 ORIME_INLINE inline V positive_power(const V& x, const V& y) {
     const wide<V> log = long_log(split(x));
@@ -45,7 +45,7 @@ struct pow_algorithm {
         using real = plain<V>;
         constexpr trunc_function trunc;
         const V base = abs(x);
-        // With these replaced, the cases that C defines as 1 need no other care.
+        // These two substitutions give 1 in all the special cases that C defines as 1.
         const V size = positive_power(select(y == 0, real{1}, base), select(base == 1, real{0}, y));
         const V half = y * real{0.5};
         const V if_whole = select(trunc(half) == half, size, copysign(size, x));

@@ -5,7 +5,7 @@
 
 namespace orime::detail::maths {
 
-/// Newton's steps that divide by nothing: for doubles one on the root's reciprocal, and then one on the root.
+/// Uses Newton iterations without a division: one on the root's reciprocal, for doubles only, and then one on the root.
 struct cbrt_algorithm {
     template <class V>
     ORIME_INLINE static V of(const V& x) {

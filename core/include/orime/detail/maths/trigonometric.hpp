@@ -19,13 +19,13 @@ ORIME_INLINE inline wide<V> reduced_cos(const wide<V>& r) {
     return {head.high, fma(square * square, polynomial(square, constants<V>::cos), fma(-r.high, r.low, head.low))};
 }
 
-/// -x if the top bit of `sign` is set, else x.
+/// Returns -x if the top bit of `sign` is set, and otherwise x.
 template <class V, class Word>
 ORIME_INLINE inline V flip_sign(const V& x, const Word& sign) {
     return with_bits<V>(bits_of(x) ^ (sign & (word<V>{1} << (word_bits<V> - 1))));
 }
 
-/// The sine of a + Quadrants pi / 2.
+/// Returns sin(a + Quadrants pi / 2).
 template <unsigned Quadrants, class V>
 ORIME_INLINE inline V shifted_sin(const V& a) {
     const reduced_angle<V> angle = reduce_angle(a);
