@@ -9,9 +9,9 @@ namespace orime::detail::ir {
 namespace {
 
 /// How a value changes when one loop's index grows by one.
-enum class change { none, step, any };
+enum class change { none, unit, any };
 
-change follow(const statement& next, const per_value<change>& of) {
+change propagate(const statement& next, const per_value<change>& of) {
     const auto operand = [&](std::size_t k) {
         return next.operands[k] == no_value ? change::none : of[next.operands[k]];
     };
@@ -58,11 +58,11 @@ per_value<change> find_changes(const function& body, int lane_parameter) {
                     return opener > next.operands[0] && is_loop(body[opener].op);
                 };
                 raise(next.operands[0], of[next.operands[1]]);
-                if (sequential && std::ranges::any_of(open, repeats_it)) raise(next.operands[0], change::step);
+                if (sequential && std::ranges::any_of(open, repeats_it)) raise(next.operands[0], change::unit);
             } else if (is_followed(next)) {
-                raise(id, change::step);
+                raise(id, change::unit);
             } else {
-                raise(id, follow(next, of));
+                raise(id, propagate(next, of));
             }
         }
     }
@@ -72,10 +72,10 @@ per_value<change> find_changes(const function& body, int lane_parameter) {
 index_motion::kind classify(change across_lanes, change in_sequence, device_kind device) {
     using kind = index_motion::kind;
     if (device == device_kind::cpu && in_sequence != change::none && across_lanes != change::none)
-        return in_sequence == change::step ? kind::stepping : kind::scattered;
-    if (across_lanes != change::none) return across_lanes == change::step ? kind::stepping : kind::scattered;
+        return in_sequence == change::unit ? kind::stepping : kind::scattered;
+    if (across_lanes != change::none) return across_lanes == change::unit ? kind::stepping : kind::scattered;
     if (in_sequence == change::any) return device == device_kind::cpu ? kind::scattered : kind::slow;
-    return in_sequence == change::step ? kind::inner : kind::slow;
+    return in_sequence == change::unit ? kind::inner : kind::slow;
 }
 
 } // namespace

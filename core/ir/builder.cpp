@@ -8,8 +8,8 @@
 
 namespace orime::detail::ir {
 
-builder::builder(std::size_t statement_limit, std::optional<probe> variation)
-    : statement_limit_(statement_limit), probe_(variation) {
+builder::builder(std::size_t statement_limit, std::optional<perturbation> variation)
+    : statement_limit_(statement_limit), perturbation_(variation) {
     current_ = this;
 }
 
@@ -20,7 +20,7 @@ builder::builder(const function& earlier)
 
 builder::~builder() { current_ = nullptr; }
 
-builder& builder::refuse_outside() { throw kernel_error("a kernel value was used outside its kernel"); }
+builder& builder::refuse_outside_kernel() { throw kernel_error("a kernel value was used outside its kernel"); }
 
 void builder::note_early_exit() noexcept {
     if (current_ != nullptr) current_->left_early_ = true;
@@ -79,13 +79,14 @@ int builder::declare_own(const parameter& next, std::uint64_t fingerprint) {
 
 bool builder::continue_body(value_id opener, int runs) {
     require_no_early_exit();
-    const bool probed =
-        probe_ && (probe_->what == probe::change::skip_from ? opener >= probe_->opener : opener == probe_->opener);
-    if (probed && probe_->what != probe::change::repeat_one) {
+    const bool is_perturbed =
+        perturbation_ && (perturbation_->what == perturbation::change::skip_from ? opener >= perturbation_->opener
+                                                                                 : opener == perturbation_->opener);
+    if (is_perturbed && perturbation_->what != perturbation::change::repeat_one) {
         copy_reference_body(opener);
     } else if (runs == 0) {
         return true;
-    } else if (probed && runs < probe_->runs && follows_reference(opener)) {
+    } else if (is_perturbed && runs < perturbation_->runs && follows_reference(opener)) {
         // Only the last run is kept, and a run that differs from the reference is the last.
         code_.statements.resize(static_cast<std::size_t>(opener) + 1, code_[opener]);
         scope_of_.resize(code_.statements.size());
@@ -96,14 +97,14 @@ bool builder::continue_body(value_id opener, int runs) {
 }
 
 bool builder::follows_reference(value_id opener) const {
-    const function& reference = *probe_->reference;
+    const function& reference = *perturbation_->reference;
     return code_.size() < reference.size() && reference[code_.size()].op == opcode::end &&
            std::equal(code_.statements.begin() + opener, code_.statements.end(), reference.statements.begin() + opener);
 }
 
 // Copying the skipped body from the reference gives all later values the same ids as there.
 void builder::copy_reference_body(value_id opener) {
-    const function& reference = *probe_->reference;
+    const function& reference = *perturbation_->reference;
     if (opener >= reference.size() || reference[opener] != code_[opener]) return;
     for (value_id id = opener + 1; reference[id].op != opcode::end || open_bodies_.back() != opener; ++id)
         append(reference[id]);

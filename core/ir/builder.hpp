@@ -11,7 +11,7 @@ namespace orime::detail::ir {
 
 /// A change to how often the bodies of conditions and loops run during a trace. The trace still equals the reference
 /// unless a plain C++ variable depends on those bodies.
-struct probe {
+struct perturbation {
     enum class change { skip_one, skip_from, repeat_one };
 
     const function* reference;
@@ -23,7 +23,7 @@ struct probe {
 class builder {
 public:
     explicit builder(std::size_t statement_limit = std::numeric_limits<value_id>::max(),
-                     std::optional<probe> variation = {});
+                     std::optional<perturbation> variation = {});
     /// Makes a builder that records nothing and only compares each statement with an earlier trace: see
     /// matches_earlier().
     explicit builder(const function& earlier);
@@ -32,7 +32,7 @@ public:
     ~builder();
 
     /// Returns this thread's builder, or throws kernel_error if no kernel is being traced.
-    static builder& active() { return current_ != nullptr ? *current_ : refuse_outside(); }
+    static builder& active() { return current_ != nullptr ? *current_ : refuse_outside_kernel(); }
     static bool any_active() { return current_ != nullptr; }
 
     // A launch may compare its kernel with the recorded trace, so that path is inline.
@@ -55,13 +55,15 @@ public:
     void note_enum() { code_.has_enums = true; }
     void note_kernel(const void* code) { code_.machine_code = code; }
     static void note_early_exit() noexcept;
-    void* allocate_place(std::size_t bytes, std::size_t alignment) { return places_.allocate(bytes, alignment); }
+    void* allocate_reference(std::size_t bytes, std::size_t alignment) {
+        return references_.allocate(bytes, alignment);
+    }
 
     function finish();
-    [[nodiscard]] bool has_repeated() const { return !differs_ && !left_early_ && next_ == last_; }
+    [[nodiscard]] bool matches_earlier() const { return !differs_ && !left_early_ && next_ == last_; }
 
 private:
-    [[noreturn]] static builder& refuse_outside();
+    [[noreturn]] static builder& refuse_outside_kernel();
     value_id record(const statement& next);
     int record(const parameter& next);
     std::size_t record_own(const parameter& next);
@@ -90,11 +92,11 @@ private:
     function code_;
     std::vector<value_id> scope_of_;
     std::vector<value_id> open_bodies_;
-    std::array<std::byte, 1024> first_places_;
-    std::pmr::monotonic_buffer_resource places_{first_places_.data(), sizeof first_places_,
-                                                std::pmr::new_delete_resource()};
+    std::array<std::byte, 1024> first_references_;
+    std::pmr::monotonic_buffer_resource references_{first_references_.data(), sizeof first_references_,
+                                                    std::pmr::new_delete_resource()};
     std::size_t statement_limit_ = 0;
-    std::optional<probe> probe_;
+    std::optional<perturbation> perturbation_;
     bool left_early_ = false;
 
     const function* earlier_ = nullptr;

@@ -20,10 +20,10 @@ constexpr std::size_t repeated_statements = 100'000;
 // A kernel that draws one random bit gives the same trace by chance half of the time.
 constexpr int plain_repeats = 24;
 
-bool survives(void (*symbolic_form)(), const probe& variation) {
+bool is_trace_unchanged(void (*traced_form)(), const perturbation& variation) {
     try {
         builder recording(max_traced_statements, variation);
-        symbolic_form();
+        traced_form();
         return recording.finish().statements == variation.reference->statements;
     } catch (const std::exception&) {
         return false; // The reference did not throw, so the change made a difference.
@@ -32,26 +32,26 @@ bool survives(void (*symbolic_form)(), const probe& variation) {
 
 } // namespace
 
-function trace_once(void (*symbolic_form)()) {
+function trace_once(void (*traced_form)()) {
     builder recording(max_traced_statements);
-    symbolic_form();
+    traced_form();
     return recording.finish();
 }
 
-bool repeats(void (*symbolic_form)(), const function& trace) {
+bool repeats(void (*traced_form)(), const function& trace) {
     try {
         builder comparison(trace);
-        symbolic_form();
-        return comparison.has_repeated();
+        traced_form();
+        return comparison.matches_earlier();
     } catch (const std::exception&) {
         return false; // The caller then traces it again, which throws the real error if there is one.
     }
 }
 
-function checked_trace(void (*symbolic_form)()) {
-    function reference = trace_once(symbolic_form);
+function checked_trace(void (*traced_form)()) {
+    function reference = trace_once(traced_form);
     for (int k = 0; k < plain_repeats; ++k)
-        if (!repeats(symbolic_form, reference))
+        if (!repeats(traced_form, reference))
             throw kernel_error("it does something else each time that it is called, which a device cannot follow; "
                                "replace rand() with orime::uniform, a clock with a number in .with(...), and a "
                                "global or static counter with the loop's index or an atomic");
@@ -68,11 +68,11 @@ function checked_trace(void (*symbolic_form)()) {
     for (std::size_t k = 0; k < openers.size(); k += stride) {
         const auto cost = static_cast<std::size_t>((end_of[openers[k]] - openers[k]) * (loops + 1));
         const int passes = std::max(runs, static_cast<int>(repeated_statements / cost));
-        const auto unaffected = [&](probe::change what) {
-            return survives(symbolic_form, {&reference, what, openers[k], passes});
+        const auto unaffected = [&](perturbation::change what) {
+            return is_trace_unchanged(traced_form, {&reference, what, openers[k], passes});
         };
-        if (!unaffected(probe::change::skip_one) || !unaffected(probe::change::skip_from) ||
-            (is_loop(reference[openers[k]].op) && !unaffected(probe::change::repeat_one)))
+        if (!unaffected(perturbation::change::skip_one) || !unaffected(perturbation::change::skip_from) ||
+            (is_loop(reference[openers[k]].op) && !unaffected(perturbation::change::repeat_one)))
             throw kernel_error("a plain C++ variable changes inside orime::when or a loop, where a device cannot "
                                "follow it; declare it with orime::local, as in auto flag = orime::local(i, 0)");
     }

@@ -8,13 +8,13 @@ namespace orime::detail::ir {
 inline constexpr std::size_t max_traced_statements = 100'000;
 
 /// Traces the kernel once, without checks.
-function trace_once(void (*symbolic_form)());
+function trace_once(void (*traced_form)());
 
 /// Returns whether tracing the kernel now gives the same statements as `trace`.
-[[nodiscard]] bool repeats(void (*symbolic_form)(), const function& trace);
+[[nodiscard]] bool repeats(void (*traced_form)(), const function& trace);
 
 /// Traces the kernel many times: unchanged, and with bodies skipped or repeated. Throws kernel_error if the traces
 /// differ.
-function checked_trace(void (*symbolic_form)());
+function checked_trace(void (*traced_form)());
 
 } // namespace orime::detail::ir

@@ -13,8 +13,8 @@ namespace {
 /// Marks the values that `is_source` accepts, and those that the compiler can trace back to one through copies,
 /// conversions, negations, memory and the opcodes in `others`.
 template <class Predicate>
-per_value<bool> find_visible(const function& code, const Predicate& is_source, std::initializer_list<opcode> others) {
-    per_value<bool> visible(code);
+per_value<bool> find_derived(const function& code, const Predicate& is_source, std::initializer_list<opcode> others) {
+    per_value<bool> derived(code);
     bool stores_one = false;
     for (bool changed = true; changed;) {
         changed = false;
@@ -24,21 +24,21 @@ per_value<bool> find_visible(const function& code, const Predicate& is_source, s
         for (value_id id = 0; id < code.size(); ++id) {
             const statement& next = code[id];
             const bool from_one =
-                std::ranges::any_of(next.operands, [&](value_id operand) { return operand >= 0 && visible[operand]; });
-            mark(visible[id], is_source(next));
+                std::ranges::any_of(next.operands, [&](value_id operand) { return operand >= 0 && derived[operand]; });
+            mark(derived[id], is_source(next));
             switch (next.op) {
-            case opcode::load: mark(visible[id], stores_one && code.parameters[next.immediate].written); break;
-            case opcode::store: mark(stores_one, visible[next.operands[1]]); break;
-            case opcode::assign: mark(visible[next.operands[0]], from_one); break;
+            case opcode::load: mark(derived[id], stores_one && code.parameters[next.immediate].written); break;
+            case opcode::store: mark(stores_one, derived[next.operands[1]]); break;
+            case opcode::assign: mark(derived[next.operands[0]], from_one); break;
             case opcode::copy:
             case opcode::convert:
             case opcode::bit_cast:
-            case opcode::negate: mark(visible[id], from_one); break;
-            default: mark(visible[id], from_one && std::ranges::find(others, next.op) != others.end());
+            case opcode::negate: mark(derived[id], from_one); break;
+            default: mark(derived[id], from_one && std::ranges::find(others, next.op) != others.end());
             }
         }
     }
-    return visible;
+    return derived;
 }
 
 per_value<bool> find_products(const function& code, bool parameters_are_products) {
@@ -47,7 +47,7 @@ per_value<bool> find_products(const function& code, bool parameters_are_products
         const bool by_constant = next.op == opcode::divide && code[next.operands[1]].op == opcode::constant;
         return is_floating(next.type) && (next.op == opcode::multiply || by_constant);
     };
-    return find_visible(code, is_product, {opcode::abs, opcode::select});
+    return find_derived(code, is_product, {opcode::abs, opcode::select});
 }
 
 bool returns_product(const function& code) {
@@ -64,7 +64,7 @@ per_value<bool> find_negatives(const function& code, bool parameters_are_negativ
         const bool has_sign = next.op == opcode::constant && next.immediate >> (8 * size_of(next.type) - 1) != 0;
         return is_floating(next.type) && (has_sign || next.op == opcode::negate);
     };
-    return find_visible(code, is_negative, {opcode::abs, opcode::select, opcode::multiply, opcode::divide});
+    return find_derived(code, is_negative, {opcode::abs, opcode::select, opcode::multiply, opcode::divide});
 }
 
 // x86 has an instruction that fuses a*b - c next to a*b + c. Arm's complex instructions also fuse c - a*b.
@@ -74,7 +74,7 @@ constexpr bool fuses_subtracted_products = true;
 constexpr bool fuses_subtracted_products = false;
 #endif
 
-struct evidence {
+struct contraction_evidence {
     int sums_of_products = 0;
     bool has_fusible_difference = false;
     bool gives_negative = false;
@@ -95,13 +95,13 @@ struct evidence {
 };
 
 /// Returns whether two results could share a vector, which takes two stores to one array, two results or two variables.
-bool has_paired_outputs(const function& body) {
+bool has_vectorisable_outputs(const function& body) {
     std::map<std::uint64_t, int> stores;
     std::set<value_id> variables;
     int results = 0;
     const bool may_unroll = std::ranges::any_of(body.statements, is_loop, &statement::op);
     for (const statement& next : body.statements) {
-        if (next.op == opcode::assign && body[next.operands[0]].detail == unpaired_mark) continue;
+        if (next.op == opcode::assign && body[next.operands[0]].detail == register_only_mark) continue;
         const bool outputs = next.op == opcode::store || next.op == opcode::result || next.op == opcode::assign;
         if (outputs && may_unroll) return true;
         if (next.op == opcode::store && ++stores[next.immediate] > 1) return true;
@@ -143,10 +143,10 @@ bool ends_exp(const function& code, const statement& fma) {
 } // namespace
 
 bool invites_fusion(const function& body, const function& combine) {
-    evidence found;
+    contraction_evidence found;
     found.gather(body, false);
     found.gather(combine, returns_product(body) || returns_product(combine));
-    return found.sums_of_products >= 2 && found.has_fusible_difference && has_paired_outputs(body);
+    return found.sums_of_products >= 2 && found.has_fusible_difference && has_vectorisable_outputs(body);
 }
 
 bool invites_lost_rounding(const function& body) {
@@ -154,16 +154,16 @@ bool invites_lost_rounding(const function& body) {
         return next.op == opcode::convert && next.type == to && body[next.operands[0]].type == from;
     };
     const per_value<bool> rounded =
-        find_visible(body, [&](const statement& next) { return converts(next, number_type::f64, number_type::f32); },
+        find_derived(body, [&](const statement& next) { return converts(next, number_type::f64, number_type::f32); },
                      {opcode::abs, opcode::select});
-    return has_paired_outputs(body) && std::ranges::any_of(body.statements, [&](const statement& next) {
+    return has_vectorisable_outputs(body) && std::ranges::any_of(body.statements, [&](const statement& next) {
                return converts(next, number_type::f32, number_type::f64) && rounded[next.operands[0]];
            });
 }
 
 bool negates_fma(const function& code) {
     const auto is_fma = [&](const statement& next) { return next.op == opcode::fma && !ends_exp(code, next); };
-    const per_value<bool> fused = find_visible(code, is_fma, {});
+    const per_value<bool> fused = find_derived(code, is_fma, {});
     const per_value<bool> is_variable = find_variables(code);
     // The compiler does not fold a negation into an fma whose result has other uses.
     per_value<int> other_uses = count_uses(code);

@@ -43,7 +43,7 @@ struct statement {
 /// Marks a variable of which each lane of a gang may change its own copy.
 inline constexpr std::uint8_t per_lane_mark = 1;
 /// Marks a variable of the library's that stays in a register: see trace::mark_register_only.
-inline constexpr std::uint8_t unpaired_mark = 2;
+inline constexpr std::uint8_t register_only_mark = 2;
 /// Marks a loop that the device's compiler is asked to unroll.
 inline constexpr std::uint8_t unroll_mark = 1;
 

@@ -13,18 +13,18 @@ namespace {
 per_value<bool> find_invariants(const function& code, value_id loop, const per_value<value_id>& end_of) {
     const per_value<bool> is_variable = find_variables(code);
     per_value<bool> invariant(code);
-    const auto is_settled = [&](value_id id) {
+    const auto is_invariant = [&](value_id id) {
         return id == no_value || (id < loop ? !is_variable[id] : invariant[id]);
     };
     for (value_id id = loop + 1; id < end_of[loop]; ++id) {
         const statement& next = code[id];
-        const bool has_settled_operands = std::ranges::all_of(next.operands, is_settled);
-        if (next.op == opcode::if_true && has_settled_operands)
+        const bool has_invariant_operands = std::ranges::all_of(next.operands, is_invariant);
+        if (next.op == opcode::if_true && has_invariant_operands)
             invariant[id] = invariant[end_of[id]] = true;
         else if (opens_body(next.op))
             id = end_of[id];
         else if (is_pure(next.op))
-            invariant[id] = has_settled_operands && !is_variable[id] &&
+            invariant[id] = has_invariant_operands && !is_variable[id] &&
                             (next.op != opcode::load || !code.parameters[next.immediate].written);
     }
     return invariant;
@@ -33,7 +33,7 @@ per_value<bool> find_invariants(const function& code, value_id loop, const per_v
 } // namespace
 
 function hoist_loads(const function& code) {
-    constexpr std::size_t most_loads = 16; // Each hoisted value holds registers for the whole loop.
+    constexpr std::size_t max_loads = 16; // Each hoisted value holds registers for the whole loop.
     const auto loop = static_cast<value_id>(std::ranges::find(code.statements, opcode::forever, &statement::op) -
                                             code.statements.begin());
     const per_value<value_id> end_of = find_ends(code);
@@ -53,7 +53,7 @@ function hoist_loads(const function& code) {
 
     for (value_id id = 0; id < loop; ++id) copy(id);
     std::map<value_id, value_id> variables;
-    for (value_id id = loop; id < end_of[loop] && variables.size() < most_loads; ++id)
+    for (value_id id = loop; id < end_of[loop] && variables.size() < max_loads; ++id)
         if (invariant[id] && code[id].op == opcode::load) variables[id] = append({opcode::constant, code[id].type});
     for (value_id id = loop; id < end_of[loop]; ++id) {
         if (invariant[id]) copy(id);

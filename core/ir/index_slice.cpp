@@ -100,8 +100,8 @@ maybe_integer end_of_range(std::int64_t first, std::int64_t last, std::int64_t s
     if (step == 0 || (step > 0 ? first >= last : first <= last)) return {};
     if (!at_last_pass) return first;
     const auto magnitude = [step](std::uint64_t value) { return step > 0 ? value : 0 - value; };
-    const std::uint64_t passes = (magnitude(to_bits(last) - to_bits(first)) - 1) / magnitude(to_bits(step));
-    return from_bits<std::int64_t>(to_bits(first) + passes * to_bits(step));
+    const std::uint64_t trips = (magnitude(to_bits(last) - to_bits(first)) - 1) / magnitude(to_bits(step));
+    return from_bits<std::int64_t>(to_bits(first) + trips * to_bits(step));
 }
 
 } // namespace

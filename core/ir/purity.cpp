@@ -59,12 +59,12 @@ address target_at(address field) { return field + 4 + static_cast<address>(read_
 /// Returns the GOT entries through which a module's PLT calls other modules. The loader fills each of them once.
 memory_range find_linkage_table(address module, const ElfW(Dyn) * entry) {
     address first = 0;
-    std::size_t slots = 3;
+    std::size_t got_entries = 3;
     for (; entry->d_tag != DT_NULL; ++entry) {
         if (entry->d_tag == DT_PLTGOT) first = entry->d_un.d_ptr;
-        if (entry->d_tag == DT_PLTRELSZ) slots += entry->d_un.d_val / sizeof(ElfW(Rela));
+        if (entry->d_tag == DT_PLTRELSZ) got_entries += entry->d_un.d_val / sizeof(ElfW(Rela));
     }
-    return {first, first < module ? first : first + slots * sizeof(address), memory_kind::linkage_table};
+    return {first, first < module ? first : first + got_entries * sizeof(address), memory_kind::linkage_table};
 }
 
 int list_ranges(dl_phdr_info* module, std::size_t /*size*/, void* all) {
@@ -108,12 +108,12 @@ public:
     purity_proof() { dl_iterate_phdr(list_ranges, &ranges_); }
 
     bool holds_for(address entry) {
-        constexpr std::size_t most_bytes = std::size_t{1} << 20;
+        constexpr std::size_t max_bytes = std::size_t{1} << 20;
         if (!calls(entry)) return false;
-        for (std::size_t bytes = 0; !unread_.empty();) {
-            const memory_range function = unread_.back();
-            unread_.pop_back();
-            if ((bytes += function.last - function.first) > most_bytes) return false;
+        for (std::size_t bytes = 0; !worklist_.empty();) {
+            const memory_range function = worklist_.back();
+            worklist_.pop_back();
+            if ((bytes += function.last - function.first) > max_bytes) return false;
             for (address place = function.first; place < function.last; ++place)
                 if (!allows(function, place)) return false;
         }
@@ -129,42 +129,40 @@ private:
     }
 
     /// Skips an endbr64 instruction.
-    static address after_landing_pad(address code) {
-        return read_at<std::uint32_t>(code) == 0xfa1e0ff3 ? code + 4 : code;
-    }
+    static address after_endbr(address code) { return read_at<std::uint32_t>(code) == 0xfa1e0ff3 ? code + 4 : code; }
 
     /// Returns the GOT entry through which this PLT stub jumps, or 0 if the code is not a stub.
-    [[nodiscard]] address slot_of_stub(address code) const {
-        code = after_landing_pad(code);
+    [[nodiscard]] address got_entry_of_stub(address code) const {
+        code = after_endbr(code);
         code += byte_at(code) == 0xf2 ? 1 : 0;
-        const bool jumps_through_slot = byte_at(code) == 0xff && byte_at(code + 1) == 0x25;
-        return jumps_through_slot && kind_at(target_at(code + 2)) >= memory_kind::relocated ? target_at(code + 2) : 0;
+        const bool jumps_through_got = byte_at(code) == 0xff && byte_at(code + 1) == 0x25;
+        return jumps_through_got && kind_at(target_at(code + 2)) >= memory_kind::relocated ? target_at(code + 2) : 0;
     }
 
     bool calls(address target) {
         if (is_trusted(target)) return true;
         if (kind_at(target) != memory_kind::code || kind_at(target + 10) != memory_kind::code) return false;
-        if (const address slot = slot_of_stub(target); slot != 0) return holds_pointer(slot);
+        if (const address got_entry = got_entry_of_stub(target); got_entry != 0) return holds_pointer(got_entry);
         const std::optional<memory_range> function = function_at(target);
-        if (function && seen_.insert(function->first).second) unread_.push_back(*function);
+        if (function && seen_.insert(function->first).second) worklist_.push_back(*function);
         return function.has_value();
     }
 
     /// Checks a GOT entry or another relocated word, which may point to code or to data.
-    bool holds_pointer(address slot) {
-        const auto pointer = read_at<address>(slot);
+    bool holds_pointer(address got_entry) {
+        const auto pointer = read_at<address>(got_entry);
         if (kind_at(pointer) != memory_kind::code) return kind_at(pointer) <= memory_kind::constants;
         // An entry that lazy binding has not resolved was never called through, so it is not on the path that tracing
         // takes.
         const bool is_unbound =
-            kind_at(slot) == memory_kind::linkage_table && byte_at(after_landing_pad(pointer)) == 0x68;
+            kind_at(got_entry) == memory_kind::linkage_table && byte_at(after_endbr(pointer)) == 0x68;
         return is_unbound || calls(pointer);
     }
 
     bool may_call(address target) {
         if (kind_at(target) != memory_kind::code) return true;
         const std::optional<memory_range> function = function_at(target);
-        const bool is_midway = function && function->first != target && slot_of_stub(target) == 0;
+        const bool is_midway = function && function->first != target && got_entry_of_stub(target) == 0;
         return is_midway || calls(target);
     }
 
@@ -181,7 +179,7 @@ private:
 
     /// A function that pushes a register or reserves stack space cannot make a tail call by a conditional jump.
     static bool has_frame(const memory_range& function) {
-        const auto start = read_at<std::uint32_t>(after_landing_pad(function.first));
+        const auto start = read_at<std::uint32_t>(after_endbr(function.first));
         return (start & 0xf8) == 0x50 || (start & 0xf8ff) == 0x5041 || (start & 0xfffdff) == 0xec8148;
     }
 
@@ -207,7 +205,7 @@ private:
 
     std::vector<memory_range> ranges_;
     std::set<address> seen_;
-    std::vector<memory_range> unread_;
+    std::vector<memory_range> worklist_;
 };
 
 } // namespace

@@ -10,10 +10,10 @@ namespace orime::detail::ir {
 namespace {
 
 /// Identifies the accesses to one array whose indices differ only by constants.
-using family = std::pair<std::uint64_t, std::uint64_t>;
+using access_family = std::pair<std::uint64_t, std::uint64_t>;
 
 struct sampled_access {
-    family kin;
+    access_family family;
     std::uint64_t index; ///< The index as sample_values gives it.
     bool stores;
     field_set fields;
@@ -28,14 +28,15 @@ std::vector<std::vector<sampled_access>> accesses_by_loop(const function& body) 
         const statement& next = body[id];
         if (spreads_lanes(next.op)) loops.emplace_back();
         if (!accesses_array(next.op)) continue;
-        const family kin(next.immediate, index[id] - other_index[id]); // A constant offset cancels in the difference.
-        loops.back().push_back({kin, index[id], next.op != opcode::load, fields_of(body, next)});
+        // A constant offset cancels in the difference of two samples.
+        const access_family family(next.immediate, index[id] - other_index[id]);
+        loops.back().push_back({family, index[id], next.op != opcode::load, fields_of(body, next)});
     }
     return loops;
 }
 
 /// What has been seen so far of the loads, or of the stores, of one family.
-struct neighbours {
+struct family_state {
     std::uint64_t first_index;
     bool interrupted = false; ///< Since the first of them, another family may have touched the same memory.
     bool scattered = false;   ///< They touch more than one address.
@@ -50,21 +51,21 @@ bool invites_reordering(const function& body, bool aliased) {
         if (accesses_array(next.op) && next.op != opcode::load) written[next.immediate] |= fields_of(body, next);
 
     for (const std::vector<sampled_access>& loop : accesses_by_loop(body)) {
-        std::map<std::pair<family, bool>, neighbours> seen;
-        for (const auto& [kin, index, stores, fields] : loop) {
-            const std::uint64_t array = kin.first;
+        std::map<std::pair<access_family, bool>, family_state> seen;
+        for (const auto& [family, index, stores, fields] : loop) {
+            const std::uint64_t array = family.first;
             if (!aliased && written[array].none()) continue;
             // A field that is only read conflicts with nothing, but its load may be merged with a neighbour's that
             // does.
             const bool exposed = aliased || (written[array] & fields).any();
-            neighbours& group = seen.try_emplace({kin, stores}, neighbours{index}).first->second;
+            family_state& group = seen.try_emplace({family, stores}, family_state{index}).first->second;
             group.scattered |= index != group.first_index;
             group.exposed |= exposed;
             if (group.scattered && group.exposed && group.interrupted) return true;
             if (!exposed) continue;
             for (auto& [key, earlier] : seen)
                 earlier.interrupted |=
-                    key.first != kin && (aliased || key.first.first == array) && (stores || key.second);
+                    key.first != family && (aliased || key.first.first == array) && (stores || key.second);
         }
     }
     return false;
@@ -76,9 +77,9 @@ bool returns_to_store_among_neighbours(const function& body) {
         bool returns = false;
     };
     for (const std::vector<sampled_access>& loop : accesses_by_loop(body)) {
-        std::map<family, visits> seen;
+        std::map<access_family, visits> seen;
         for (const sampled_access& next : loop) {
-            visits& own = seen[next.kin];
+            visits& own = seen[next.family];
             own.returns |= own.stored.contains(next.index);
             own.reached.insert(next.index);
             if (next.stores) own.stored.insert(next.index);

@@ -73,7 +73,7 @@ value_id field(int array, value_id where, std::int64_t which, value_id ordinal, 
     return builder::active().append({opcode::element, type, {index, no_value, no_value}, parameter});
 }
 
-value_id moment() { return constant(number_type::boolean, 0); }
+value_id copy_point() { return constant(number_type::boolean, 0); }
 
 value_id copied_element(value_id element, value_id copied) {
     ir::statement place = builder::active().definition(element);
@@ -107,7 +107,7 @@ value_id gang_lane(int dimension) {
 
 void mark_per_lane(value_id variable) { builder::active().mark(variable, ir::per_lane_mark); }
 
-void mark_unpaired(value_id variable) { builder::active().mark(variable, ir::unpaired_mark); }
+void mark_register_only(value_id variable) { builder::active().mark(variable, ir::register_only_mark); }
 
 value_id atomic(atomic_kind kind, number_type type, value_id target, value_id value, value_id expected) {
     const ir::statement place = builder::active().definition(target);
@@ -144,8 +144,8 @@ void write(value_id target, value_id source) {
 
 void note_enum() { builder::active().note_enum(); }
 
-void* allocate_place(std::size_t bytes, std::size_t alignment) {
-    return builder::active().allocate_place(bytes, alignment);
+void* allocate_reference(std::size_t bytes, std::size_t alignment) {
+    return builder::active().allocate_reference(bytes, alignment);
 }
 
 void note_kernel(const void* code) { builder::active().note_kernel(code); }
@@ -161,7 +161,7 @@ bool orime::detail::ir::is_tracer_function(const void* function) {
     const auto is_any = [function](auto*... known) {
         return (... || (reinterpret_cast<const void*>(known) == function));
     };
-    return is_any(emit, constant, call, trace::parameter, trace::element, subscript, field, moment, copied_element,
-                  require_subscript, own_array, table, gang_lane, mark_per_lane, mark_unpaired, atomic, trace::read,
-                  promote, trace::write, note_enum, allocate_place, continue_body, note_early_exit);
+    return is_any(emit, constant, call, trace::parameter, trace::element, subscript, field, copy_point, copied_element,
+                  require_subscript, own_array, table, gang_lane, mark_per_lane, mark_register_only, atomic,
+                  trace::read, promote, trace::write, note_enum, allocate_reference, continue_body, note_early_exit);
 }

@@ -18,19 +18,19 @@ constexpr std::int64_t sector_bytes = 32;
 /// A byte from the cache costs this fraction of a byte from memory.
 constexpr double sector_weight = 0.3;
 /// With more streams than this in one array, a CPU's prefetchers fall behind, and the cost grows by the penalty.
-constexpr std::size_t most_streams = 32;
-constexpr double crowding = 1.5;
+constexpr std::size_t max_streams = 32;
+constexpr double stream_penalty = 1.5;
 /// A dimension up to this long is assumed to hold components, which one iteration visits together.
-constexpr std::int64_t most_components = 32;
+constexpr std::int64_t max_components = 32;
 /// Unit stride along a shorter dimension than this says little about the order of accesses.
-constexpr std::int64_t least_sweep = 16;
+constexpr std::int64_t min_swept_extent = 16;
 /// The trip count assumed for a sequential loop whose bounds depend on data.
-constexpr double usual_passes = 16;
+constexpr double assumed_trip_count = 16;
 
 /// The numbers that one iteration touches together.
 struct access_group {
     std::map<element_index, std::pair<field_set, field_set>> cells; ///< The fields read and written at each index.
-    element_index step = {}; ///< The distance to the neighbouring iteration's index.
+    element_index to_neighbour = {}; ///< The distance to the neighbouring iteration's index.
     bool scattered = false;
     double repeats = 1;
 };
@@ -38,7 +38,7 @@ struct access_group {
 /// On a CPU, a sequential loop over a long dimension is the innermost loop, so it decides the stride.
 void follow_long_loops(ir::access_site& site, const structure& shape, double& repeats) {
     for (std::size_t d = site.indices.size(); d-- > 0;) {
-        if (site.indices[d].how != motion::inner || shape.extents[d] <= most_components) continue;
+        if (site.indices[d].how != motion::inner || shape.extents[d] <= max_components) continue;
         for (ir::index_motion& other : site.indices)
             if (other.how == motion::stepping || other.how == motion::scattered) other = {motion::slow};
         site.indices[d].how = motion::stepping;
@@ -51,26 +51,27 @@ void add_site(std::map<std::vector<ir::index_motion>, access_group>& groups, ir:
               const structure& shape, device_kind kind) {
     const bool covers_dimension =
         std::ranges::find(site.indices, motion::inner, &ir::index_motion::how) != site.indices.end();
-    access_group own{.cells = {}, .repeats = site.in_loop && !covers_dimension ? usual_passes : 1};
+    access_group own{.cells = {}, .repeats = site.in_loop && !covers_dimension ? assumed_trip_count : 1};
     if (kind == device_kind::cpu) follow_long_loops(site, shape, own.repeats);
 
     std::vector<element_index> cells(1);
     for (std::size_t d = 0; d < site.indices.size(); ++d) {
         ir::index_motion& index = site.indices[d];
         own.scattered |= index.how == motion::scattered;
-        own.step[d] = index.how == motion::stepping && shape.extents[d] >= least_sweep ? 1 : 0;
+        own.to_neighbour[d] = index.how == motion::stepping && shape.extents[d] >= min_swept_extent ? 1 : 0;
         if (index.how == motion::constant)
             for (element_index& cell : cells) cell[d] = index.value;
         if (index.how == motion::inner) {
             const std::int64_t sampled =
-                std::clamp<std::int64_t>(most_components / std::ssize(cells), 1, shape.extents[d]);
+                std::clamp<std::int64_t>(max_components / std::ssize(cells), 1, shape.extents[d]);
             own.repeats *= static_cast<double>(shape.extents[d]) / static_cast<double>(sampled);
             for (element_index cell : std::exchange(cells, {}))
                 for (; cell[d] < sampled; ++cell[d]) cells.push_back(cell);
         }
         if (index.how == motion::constant || index.how == motion::inner) index = {motion::slow};
     }
-    if (!own.scattered && own.step == element_index{}) return; // All neighbours share this access, so it is free.
+    if (!own.scattered && own.to_neighbour == element_index{})
+        return; // All neighbours share this access, so it is free.
 
     access_group& group = groups.try_emplace(site.indices, own).first->second;
     for (const element_index& cell : cells) {
@@ -81,9 +82,9 @@ void add_site(std::map<std::vector<ir::index_motion>, access_group>& groups, ir:
 
 /// The memory charged to one iteration: whole cache lines, or its shares of them. Each is a size, and an offset in
 /// units of that size.
-using pieces = std::set<std::pair<std::int64_t, std::int64_t>>;
+using line_shares = std::set<std::pair<std::int64_t, std::int64_t>>;
 
-std::size_t count_streams(const pieces& fetched) {
+std::size_t count_streams(const line_shares& fetched) {
     constexpr std::int64_t page_bytes = 4096;
     std::set<std::int64_t> pages;
     for (const auto& [size, number] : fetched) pages.insert(size * number / page_bytes);
@@ -91,12 +92,12 @@ std::size_t count_streams(const pieces& fetched) {
 }
 
 double cost_of(const access_group& group, const structure& shape, const arrangement& layout, device_kind kind) {
-    pieces fetched;
-    pieces written_back;
+    line_shares fetched;
+    line_shares written_back;
     std::int64_t sectors = 0;
     for (const auto& [cell, fields] : group.cells) {
         element_index neighbour = cell;
-        for (std::size_t d = 0; d < cell.size(); ++d) neighbour[d] += group.step[d];
+        for (std::size_t d = 0; d < cell.size(); ++d) neighbour[d] += group.to_neighbour[d];
         for (const std::size_t field : list_of(fields.first | fields.second)) {
             const std::int64_t offset = offset_of(layout, shape, cell, field);
             const std::int64_t stride = offset_of(layout, shape, neighbour, field) - offset;
@@ -107,9 +108,9 @@ double cost_of(const access_group& group, const structure& shape, const arrangem
         }
     }
     double bytes = kind == device_kind::gpu ? sector_weight * static_cast<double>(sectors) : 0;
-    for (const pieces* moved : {&fetched, &written_back})
+    for (const line_shares* moved : {&fetched, &written_back})
         for (const auto& piece : *moved) bytes += static_cast<double>(piece.first);
-    if (kind == device_kind::cpu && !group.scattered && count_streams(fetched) > most_streams) bytes *= crowding;
+    if (kind == device_kind::cpu && !group.scattered && count_streams(fetched) > max_streams) bytes *= stream_penalty;
     return bytes * group.repeats;
 }
 

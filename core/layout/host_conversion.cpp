@@ -9,7 +9,7 @@ namespace orime::detail {
 namespace {
 
 /// A run of this many elements stays in the L1 cache while its fields are copied one after another.
-constexpr std::int64_t longest_run = 64;
+constexpr std::int64_t max_run = 64;
 
 /// Where one field lies for a run of elements along the last dimension.
 class run_of_field {
@@ -27,15 +27,15 @@ public:
         if (code == nullptr) {
             data_ += first;
             stride_ = bytes_to(1);
-            to_next_run_ = longest_run * stride_;
+            to_next_run_ = max_run * stride_;
             fills_lines_ = stride_ == place.size && is_vector_aligned(data_);
             return;
         }
         code->offsets(index.data(), side.shape.extents.data(), side.shape.element->size, place, count, offsets_.data());
         const std::int64_t block = code->block;
         if (side.shape.rank > 1 || !std::has_single_bit(to_bits(block))) return;
-        to_next_run_ = block <= longest_run ? bytes_to(longest_run) : 0;
-        fills_lines_ = index[0] % std::min(block, longest_run) == 0 && block * place.size >= line_bytes &&
+        to_next_run_ = block <= max_run ? bytes_to(max_run) : 0;
+        fills_lines_ = index[0] % std::min(block, max_run) == 0 && block * place.size >= line_bytes &&
                        bytes_to(block) % line_bytes == 0 && is_vector_aligned(data_ + first);
     }
 
@@ -63,7 +63,7 @@ private:
     std::int64_t stride_ = 0; ///< It is 0 when offsets_ lists the offsets.
     std::int64_t to_next_run_ = 0;
     bool fills_lines_ = false;
-    std::array<std::int64_t, longest_run> offsets_;
+    std::array<std::int64_t, max_run> offsets_;
 };
 
 /// Prefetches the next run of an array in its declared layout, one share while each field is copied. Otherwise the
@@ -71,11 +71,11 @@ private:
 class prefetcher {
 public:
     prefetcher(const placed_elements& side, std::int64_t first, std::size_t shares) {
-        const std::int64_t position = side.first + first + longest_run;
-        if (side.layout != as_declared || side.section || position + longest_run > count_elements(side.shape)) return;
+        const std::int64_t position = side.first + first + max_run;
+        if (side.layout != as_declared || side.section || position + max_run > count_elements(side.shape)) return;
         const std::int64_t element_bytes = side.shape.element->size.declared;
         next_ = address<std::byte>(side.data) + position * element_bytes;
-        share_bytes_ = longest_run * element_bytes / static_cast<std::int64_t>(shares);
+        share_bytes_ = max_run * element_bytes / static_cast<std::int64_t>(shares);
     }
 
     /// Returns the bytes to prefetch while the next field is copied.
@@ -169,7 +169,7 @@ void convert_on_host(const conversion& job, std::int64_t begin, std::int64_t end
         const auto [from, source_run] = find_run(job.source, begin);
         const auto [to, target_run] = find_run(job.target, begin);
         // Runs start at multiples of their length, and so at the start of a cache line or of an aosoa block.
-        const std::int64_t to_boundary = longest_run - (job.target.shape.rank == 1 ? to[0] % longest_run : 0);
+        const std::int64_t to_boundary = max_run - (job.target.shape.rank == 1 ? to[0] % max_run : 0);
         const std::int64_t count = std::min({to_boundary, end - begin, source_run, target_run});
         prefetcher of_source(job.source, begin, fields.size());
         prefetcher of_target(job.target, begin, fields.size());
@@ -178,7 +178,7 @@ void convert_on_host(const conversion& job, std::int64_t begin, std::int64_t end
             field.copy(from, to, count, continues, of_source.take_share());
         }
         begin += count;
-        continues = count == longest_run && count < std::min(source_run, target_run);
+        continues = count == max_run && count < std::min(source_run, target_run);
     }
     finish_streaming();
 }

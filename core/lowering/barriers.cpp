@@ -10,7 +10,7 @@ namespace {
 
 /// Two accesses of the same kind need no barrier between them, unless the kind is `write`: a single lane makes all of a
 /// gang's or a worker's stores, and atomics of one operation commute. Those are numbered from `first_atomic`.
-enum manner : int { read, write, gang_write, worker_write, first_atomic };
+enum access_kind : int { read, write, gang_write, worker_write, first_atomic };
 
 using access_set = std::set<std::pair<std::int64_t, int>>;
 
@@ -35,13 +35,13 @@ public:
 
 private:
     /// Returns an alias class: arrays that may share memory get the same number.
-    [[nodiscard]] std::int64_t memory_of(std::uint64_t array) const {
+    [[nodiscard]] std::int64_t alias_class(std::uint64_t array) const {
         const ir::parameter& given = body_.parameters[array];
         if (given.kind == parameter_kind::shared && given.length == 0) return -2 - static_cast<int>(given.type);
         return given.kind == parameter_kind::array && aliased_ ? -1 : static_cast<std::int64_t>(array);
     }
 
-    [[nodiscard]] int manner_of(value_id id, gang_level level) const {
+    [[nodiscard]] int kind_of(value_id id, gang_level level) const {
         const ir::statement& access = body_[id];
         if (access.op == opcode::load) return read;
         if (access.op == opcode::atomic && uses_[id] == 0 && atomic_kind{access.detail} < atomic_kind::exchange)
@@ -57,7 +57,7 @@ private:
                 include(found, accesses(id + 1, end_of_[id], level_inside(next.op, level)));
                 id = end_of_[id];
             } else if (ir::accesses_array(next.op) && body_.parameters[next.immediate].kind <= parameter_kind::shared) {
-                found.emplace(memory_of(next.immediate), manner_of(id, level));
+                found.emplace(alias_class(next.immediate), kind_of(id, level));
             }
         }
         return found;

@@ -47,7 +47,7 @@ private:
     }
 
     template <class Body>
-    static void under(mask active, const Body& body) {
+    static void when_active(mask active, const Body& body) {
         if (active == nullptr)
             body();
         else
@@ -65,8 +65,8 @@ private:
         return kernel_value<T>(defined_by{new_id_[body_[id].operands[k]]});
     }
 
-    int cells(number_type type, std::int64_t length) {
-        const auto [entry, is_new] = cells_.try_emplace({type, length});
+    int shared_scratch(number_type type, std::int64_t length) {
+        const auto [entry, is_new] = scratch_arrays_.try_emplace({type, length});
         if (is_new) entry->second = builder_.declare({.kind = parameter_kind::shared, .type = type, .length = length});
         return entry->second;
     }
@@ -87,11 +87,11 @@ private:
             const value_id next = end_of_[id] + 1;
             const value_id end = next < last && body_[next].op == opcode::otherwise ? end_of_[next] : end_of_[id];
             if (ir::spreads_lanes(op))
-                under(active, [&] { emit(id + 1, end, level_inside(op, level), nullptr); });
+                when_active(active, [&] { emit(id + 1, end, level_inside(op, level), nullptr); });
             else if (level == gang_level::worker && has_barrier(id + 1, end + 1))
                 emit_masked(id, end, active);
             else
-                under(active, [&] { emit_bodies(id, end, level); });
+                when_active(active, [&] { emit_bodies(id, end, level); });
             id = end;
         }
         if (last < body_.size() && barrier_before_[last]) synchronise(opcode::barrier);
@@ -123,7 +123,7 @@ private:
             const index_value step = operand<std::int64_t>(opener, 2);
             new_id_[opener] = index.id();
             for (trace::body loop(opcode::forever); loop.next();) {
-                leave_unless(((step > 0) & (index < last)) | ((step < 0) & (index > last)), inside);
+                break_unless_any(((step > 0) & (index < last)) | ((step < 0) & (index > last)), inside);
                 emit_body(opener, inside);
                 index += select(inside, step, 0);
             }
@@ -131,9 +131,9 @@ private:
     }
 
     /// Emits a vote: the loop continues as long as any worker is still active.
-    void leave_unless(const condition& wanted, const condition& active) {
+    void break_unless_any(const condition& wanted, const condition& active) {
         trace::write(active.id(), id_as<bool>(active & wanted));
-        const int votes = cells(number_type::u32, 1);
+        const int votes = shared_scratch(number_type::u32, 1);
         synchronise(opcode::barrier);
         when(is_first(gang_level::gang), [&] { store(votes, 0, id_as<std::uint32_t>(0)); });
         synchronise(opcode::barrier);
@@ -155,7 +155,7 @@ private:
         } else if (active == nullptr || (ir::is_pure(next.op) && !may_fault)) {
             copy(id);
         } else if (next.op == opcode::break_unless) {
-            leave_unless(operand<bool>(id, 0), *active);
+            break_unless_any(operand<bool>(id, 0), *active);
         } else if (may_fault) {
             const value_id result = trace::emit(opcode::copy, next.type, trace::constant(next.type, 0));
             when(*active, [&] { trace::write(result, copy(id)); });
@@ -172,12 +172,12 @@ private:
 
         const number_type type = body_[id].type;
         const bool by_worker = level == gang_level::worker;
-        const int answers = cells(type, by_worker ? order_.gang[0] : 1);
+        const int broadcast = shared_scratch(type, by_worker ? order_.gang[0] : 1);
         const index_value own = by_worker ? lane_index(1) : index_value(0);
-        when(is_first(level), [&] { store(answers, own, trace::constant(type, 0)); });
-        when(leads, [&] { store(answers, own, copy(id)); });
+        when(is_first(level), [&] { store(broadcast, own, trace::constant(type, 0)); });
+        when(leads, [&] { store(broadcast, own, copy(id)); });
         synchronise(opcode::barrier);
-        new_id_[id] = load(answers, own);
+        new_id_[id] = load(broadcast, own);
     }
 
     const ir::function& body_;
@@ -187,7 +187,7 @@ private:
     ir::per_value<bool> barrier_before_;
     ir::per_value<value_id> new_id_;
     ir::builder builder_;
-    std::map<std::pair<number_type, std::int64_t>, int> cells_;
+    std::map<std::pair<number_type, std::int64_t>, int> scratch_arrays_;
 };
 
 } // namespace

@@ -88,7 +88,7 @@ private:
     // A device's compiler cannot tell that two fields never overlap, so it would keep each load behind the store
     // before it. Delaying stores lets the loads be in flight together.
     value_id copy(const ir::statement& old) {
-        constexpr std::size_t most_delayed = 32;
+        constexpr std::size_t max_delayed = 32;
         ir::statement next = old;
         ir::rename_operands(next, new_id_);
         if (next.op == opcode::load || next.op == opcode::store) next.detail = alignment_of(old);
@@ -100,7 +100,7 @@ private:
         const auto feeds_it = [&](const delayed_store& earlier) {
             return earlier.store.immediate == next.immediate && (earlier.fields & fields).any();
         };
-        if (delayed_.size() == most_delayed || (next.op != opcode::store && std::ranges::any_of(delayed_, feeds_it)))
+        if (delayed_.size() == max_delayed || (next.op != opcode::store && std::ranges::any_of(delayed_, feeds_it)))
             flush_stores();
         if (next.op != opcode::store) return builder_.append(next);
         next.operands[1] = snapshot(next.operands[1]);

@@ -1,6 +1,6 @@
 // Writes a reduction's kernels. orime/detail/reduction_kernel.hpp walks the same tree on the CPU. Nothing here depends
 // on the warp size.
-#include "core/lowering/lane_tree.hpp"
+#include "core/lowering/group_reduction.hpp"
 
 #include <orime/math.hpp>
 #include <orime/range.hpp>
@@ -83,24 +83,24 @@ public:
     }
 
     /// Counts this group as finished, and returns true in the last one, which can then read all partial results.
-    kernel_value<bool> finishes_last() {
+    kernel_value<bool> is_last_to_finish() {
         const int counter =
             writer_.array(scratch_slot(kernel_) + kernel_.result_count(),
                           {.kind = parameter_kind::array, .type = number_type::u32, .name = "finished"});
-        const int verdict = writer_.shared_array(number_type::boolean, 1);
+        const int is_last_group = writer_.shared_array(number_type::boolean, 1);
         when(lane_ == 0, [&] {
             synchronise(opcode::fence);
             const kernel_value<std::uint32_t> earlier(
                 defined_by{atomic(atomic_kind::add, counter, 0, id_as<std::uint32_t>(1))});
             const kernel_value<bool> last = earlier == builtin(opcode::group_count) - 1;
-            store(verdict, 0, last.id());
+            store(is_last_group, 0, last.id());
             when(last, [&] {
                 synchronise(opcode::fence);
                 store(counter, 0, id_as<std::uint32_t>(0)); // This resets the counter for the next launch.
             });
         });
         synchronise(opcode::barrier);
-        return kernel_value<bool>(defined_by{load(verdict, 0)});
+        return kernel_value<bool>(defined_by{load(is_last_group, 0)});
     }
 
     /// Combines neighbouring leaves in pairs, level by level, in one group.
@@ -121,14 +121,14 @@ public:
         const index_value first = lane_ * spacing * tree::radix;
         const value_list total = make_variables(tree_.identity());
         when(first < leaves_, [&] { assign(total, join_nodes(first, spacing)); });
-        tree_.set(lane_tree::place_of_leaf(lane_), total);
+        tree_.set(group_reduction::place_of_leaf(lane_), total);
         tree_.join_in_first_lane([&](const value_list& result) { writer_.finish_scalars(result); });
     }
 
 private:
     /// Folds at most 256 leaves, one for each lane.
     void fold_few() {
-        tree_.set(lane_tree::place_of_leaf(lane_), join_nodes(lane_, 1, 1));
+        tree_.set(group_reduction::place_of_leaf(lane_), join_nodes(lane_, 1, 1));
         tree_.join_in_first_lane([&](const value_list& result) { writer_.finish_scalars(tree_.pad(result)); });
     }
 
@@ -159,7 +159,7 @@ private:
 
     kernel_writer& writer_;
     const traced_kernel& kernel_;
-    lane_tree tree_;
+    group_reduction tree_;
     index_value lane_;
     index_value leaves_;
     bool few_leaves_;
@@ -176,7 +176,7 @@ void write_reduction(kernel_writer& writer, const recipe& order) {
         if (order.what != recipe::phase::fold) reduction.write_leaves(arguments);
         if (order.what == recipe::phase::fold) reduction.write_fold();
         if (order.what == recipe::phase::whole_reduction)
-            when(reduction.finishes_last(), [&] { reduction.write_fold(); });
+            when(reduction.is_last_to_finish(), [&] { reduction.write_fold(); });
     });
 }
 

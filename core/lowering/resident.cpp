@@ -1,8 +1,8 @@
 // Writes a resident (persistent) kernel, which runs all repetitions of a small graph in one launch. Lane k of group g
 // takes item 256 g + k of every loop. Each lane keeps the scalars in registers and repeats their arithmetic, so the
 // grid syncs only where the kernel key says.
-#include "core/lowering/lane_tree.hpp"
-#include "core/lowering/mailbox.hpp"
+#include "core/lowering/grid_sync.hpp"
+#include "core/lowering/group_reduction.hpp"
 
 #include <orime/math.hpp>
 #include <orime/range.hpp>
@@ -17,17 +17,17 @@ class resident_writer {
 public:
     resident_writer(kernel_writer& writer, const recipe& order)
         : writer_(writer), order_(order), lane_(builtin(opcode::lane)), group_(builtin(opcode::group)),
-          groups_(builtin(opcode::group_count)), mail_(writer, order), scalars_(writer.load_scalars()) {}
+          groups_(builtin(opcode::group_count)), sync_(writer, order), scalars_(writer.load_scalars()) {}
 
     void write() {
         index_value rounds = 0;
-        const auto goes_on = [&] { return (rounds < rounds_per_launch) & passes_remain(); };
+        const auto continues = [&] { return (rounds < rounds_per_launch) & passes_remain(); };
         const auto write_round = [&] {
             for (std::size_t k = 0; k < order_.kernels.size(); ++k) write_step(k);
             rounds += 1;
         };
-        when(passes_remain(), [&] { repeat_while(goes_on, write_round); }); // Hoisted loads stay inside this test.
-        meet(meeting::arrival); // A late group must not load the final values as its initial ones.
+        when(passes_remain(), [&] { repeat_while(continues, write_round); }); // Hoisted loads stay inside this test.
+        sync_groups(meeting::arrival); // A late group must not load the final values as its initial ones.
         when((group_ == 0) & (lane_ == 0), [&] { writer_.store_scalars(changed_); });
     }
 
@@ -37,7 +37,7 @@ private:
     }
 
     void write_step(std::size_t k) {
-        writer_.turn_to(k);
+        writer_.select_kernel(k);
         if (writer_.kernel().rank() == 0) return update_scalars({});
         const std::vector<int> arguments = writer_.loop_arguments(scalars_);
         if (writer_.kernel().is_reduction()) return update_scalars(reduce(arguments, order_.meetings[k]));
@@ -45,7 +45,7 @@ private:
         for_own_leaves([&](const index_value& leaf) {
             with_item_in(leaf, [&](const index_value& position) { writer_.run_item(position, arguments); });
         });
-        if (order_.meetings[k] != meeting::none) meet(order_.meetings[k]);
+        if (order_.meetings[k] != meeting::none) sync_groups(order_.meetings[k]);
     }
 
     /// With several groups, each takes one leaf, which may lie beyond a short loop's end. A single group takes them
@@ -64,7 +64,7 @@ private:
 
     void update_scalars(const value_list& results) {
         scalar_values latest = scalars_;
-        writer_.note_results(results, latest);
+        writer_.add_results(results, latest);
         for (const auto& [slot, variable] : scalars_) {
             if (latest.at(slot) == variable) continue;
             trace::write(variable, latest.at(slot));
@@ -75,31 +75,31 @@ private:
     }
 
     value_list reduce(const std::vector<int>& arguments, meeting kind) {
-        const lane_tree tree(writer_);
+        const group_reduction tree(writer_);
         const index_value leaves = writer_.header_field(header::leaves);
         const index_value senders = max(leaves, groups_);
-        mail_.open(kind);
+        sync_.begin(kind);
         for_own_leaves([&](const index_value& leaf) {
             const value_list own = make_variables(tree.identity());
             with_item_in(leaf, [&](const index_value& position) {
                 assign(own, tree.combine(own, writer_.run_item(position, arguments)));
             });
             tree.set(lane_, own);
-            tree.join_in_first_lane([&](const value_list& partial) { mail_.post(leaf, partial); });
+            tree.join_in_first_lane([&](const value_list& partial) { sync_.publish(leaf, partial); });
         });
         const value_list partial = make_variables(tree.identity());
-        mail_.collect(senders, partial);
+        sync_.gather(senders, partial);
         when(lane_ >= leaves, [&] { assign(partial, tree.identity()); });
-        tree.set(lane_tree::place_of_leaf(lane_), partial);
+        tree.set(group_reduction::place_of_leaf(lane_), partial);
         return tree.pad(tree.join_in_every_lane());
     }
 
-    void meet(meeting kind) {
+    void sync_groups(meeting kind) {
         synchronise(opcode::barrier);
         if (order_.resident_groups == 0) return;
-        mail_.open(kind);
-        when(lane_ == 0, [&] { mail_.post(group_, {}); });
-        mail_.collect(groups_, {});
+        sync_.begin(kind);
+        when(lane_ == 0, [&] { sync_.publish(group_, {}); });
+        sync_.gather(groups_, {});
         synchronise(opcode::barrier);
     }
 
@@ -108,7 +108,7 @@ private:
     index_value lane_;
     index_value group_;
     index_value groups_;
-    mailbox mail_;
+    grid_sync sync_;
     scalar_values scalars_;
     scalar_values changed_;
 };

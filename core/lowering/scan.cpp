@@ -19,8 +19,8 @@ class scan_writer {
 
     // A tile publishes its sum in 64-bit words that each hold 32 bits of it and a status flag, so no fence is needed.
     static constexpr std::int64_t words = sizeof(T) / 4;
-    static constexpr std::uint64_t has_own_sum = 1;
-    static constexpr std::uint64_t has_sum_so_far = 2;
+    static constexpr std::uint64_t aggregate_ready = 1;
+    static constexpr std::uint64_t prefix_ready = 2;
 
 public:
     scan_writer(kernel_writer& writer, const recipe& order)
@@ -40,7 +40,7 @@ public:
         if (what == recipe::phase::scan_sums) return write_sums();
         const index_value tile = builtin(opcode::group);
         if (what == recipe::phase::scan_offsets)
-            return sweep(tile, [&](const index_value&, const index_value& position) {
+            return for_each_item(tile, [&](const index_value&, const index_value& position) {
                 set(out_, position, get(sums_, tile) + get(out_, position));
             });
         write_tile(tile);
@@ -49,11 +49,11 @@ public:
 private:
     static value get(int array, const index_value& index) { return value(defined_by{load(array, index)}); }
     static void set(int array, const index_value& index, const value& next) { store(array, index, next.id()); }
-    static void wait_for_all() { synchronise(opcode::barrier); }
+    static void barrier() { synchronise(opcode::barrier); }
 
     /// Calls f(index in the tile, position) for this lane's items. A full tile needs no bounds test between its loads.
     template <class Function>
-    void sweep(const index_value& tile, const Function& f) const {
+    void for_each_item(const index_value& tile, const Function& f) const {
         const index_value first = tile * tile_length;
         const index_value count = items_ - first;
         when(
@@ -68,10 +68,10 @@ private:
         when(items_ - tile * tile_length < tile_length, [&] {
             for (const auto k : range(lane_, tile_length, lanes)) set(tile_, k, T{0});
         });
-        sweep(tile, [&](const index_value& k, const index_value& position) {
+        for_each_item(tile, [&](const index_value& k, const index_value& position) {
             store(tile_, k, writer_.run_item(position, arguments_).front());
         });
-        wait_for_all();
+        barrier();
         value total = T{0};
         const value before_lane = sum_lanes(total);
         value before_tile = T{0};
@@ -86,8 +86,9 @@ private:
             set(tile_, lane_ * run + k, chained_ ? before_tile + (before_lane + sum) : before_lane + sum);
             sum += item;
         });
-        wait_for_all();
-        sweep(tile, [&](const index_value& k, const index_value& position) { set(out_, position, get(tile_, k)); });
+        barrier();
+        for_each_item(tile,
+                      [&](const index_value& k, const index_value& position) { set(out_, position, get(tile_, k)); });
     }
 
     /// Returns the sum of the runs before this lane's, and adds the sum of all runs to `total`.
@@ -96,9 +97,9 @@ private:
         unrolled(run, [&](const index_value& k) { own += get(tile_, lane_ * run + k); });
         const index_value own_row = lane_ >> std::countr_zero(std::uint64_t{row});
         set(lane_sums_, lane_ + own_row, own);
-        wait_for_all();
+        barrier();
         when(lane_ < row, [&] { set(row_sums_, lane_, scan_in_place(lane_sums_, lane_ * (row + 1), row, T{0})); });
-        wait_for_all();
+        barrier();
         value before_row = T{0};
         unrolled(row, [&](const index_value& k) {
             before_row = select(k == own_row, total, before_row);
@@ -123,7 +124,7 @@ private:
     }
 
     /// Spins until the tile has published a sum, and returns its status flag.
-    word await(const index_value& tile, value& sum) const {
+    word wait_for_tile(const index_value& tile, value& sum) const {
         word low = 0U;
         word high = 0U;
         repeat_while([&] { return ((low >> 32) == 0U) | ((low >> 32) != (high >> 32)); },
@@ -146,30 +147,30 @@ private:
         const int nearest = writer_.shared_array(number_type::u32, 1);
         const int answer = writer_.shared_array(type_of<T>, 1);
         when(lane_ == 0, [&] {
-            publish(tile, total, has_own_sum);
+            publish(tile, total, aggregate_ready);
             store(nearest, 0, id_as<std::uint32_t>(lanes));
         });
         index_value distance = lanes;
         repeat_while([&] { return distance == lanes; },
                      [&] {
-                         wait_for_all();
+                         barrier();
                          value sum = T{0};
-                         word state = has_sum_so_far;
-                         when(lane_ < tile, [&] { state = await(tile - 1 - lane_, sum); });
+                         word state = prefix_ready;
+                         when(lane_ < tile, [&] { state = wait_for_tile(tile - 1 - lane_, sum); });
                          set(window, lane_, sum);
-                         when(state == has_sum_so_far,
+                         when(state == prefix_ready,
                               [&] { atomic(atomic_kind::min, nearest, 0, id_as<std::uint32_t>(lane_)); });
-                         wait_for_all();
+                         barrier();
                          distance = kernel_value<std::uint32_t>(defined_by{load(nearest, 0)});
                      });
         when(lane_ == 0, [&] {
             value sum = get(window, distance);
             for (const auto k : range(0, distance)) sum += get(window, distance - 1 - k);
-            publish(tile, sum + total, has_sum_so_far);
+            publish(tile, sum + total, prefix_ready);
             set(answer, 0, sum);
             when(tile == tiles_ - 1, [&] { writer_.finish_scalars({(sum + total).id()}); });
         });
-        wait_for_all();
+        barrier();
         return get(answer, 0);
     }
 
@@ -180,9 +181,9 @@ private:
         for (const auto first : range(0, tiles_, lanes)) {
             const kernel_value<bool> exists = first + lane_ < tiles_;
             set(tile_, lane_, select(exists, get(sums_, select(exists, first + lane_, first)), T{0}));
-            wait_for_all();
+            barrier();
             when(lane_ == 0, [&] { sum = scan_in_place(tile_, 0, lanes, sum); });
-            wait_for_all();
+            barrier();
             when(exists, [&] { set(sums_, first + lane_, get(tile_, lane_)); });
         }
         when(lane_ == 0, [&] { writer_.finish_scalars({sum.id()}); });

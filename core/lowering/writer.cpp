@@ -70,7 +70,9 @@ value_list call(const ir::function& code, const std::vector<int>& bindings) {
     return results;
 }
 
-kernel_writer::kernel_writer(const recipe& order) : order_(order), bodies_(bodies_of(order)) { turn_to(order.fused); }
+kernel_writer::kernel_writer(const recipe& order) : order_(order), bodies_(bodies_of(order)) {
+    select_kernel(order.fused);
+}
 
 int kernel_writer::first_use(int slot) const {
     return slot < std::ssize(order_.first_use) ? order_.first_use[static_cast<std::size_t>(slot)] : slot;
@@ -145,10 +147,10 @@ std::vector<int> kernel_writer::bind_operands(const scalar_values& held) {
 std::vector<int> kernel_writer::loop_arguments(const scalar_values& held) {
     const std::size_t own = current_;
     for (std::size_t k = 0; k < order_.fused; ++k) {
-        turn_to(k);
+        select_kernel(k);
         fused_arguments_.push_back(bind_operands(held));
     }
-    turn_to(own);
+    select_kernel(own);
     return bind_operands(held);
 }
 
@@ -184,7 +186,7 @@ value_list kernel_writer::run_item(const index_value& item, const std::vector<in
     return run(current_, arguments);
 }
 
-void kernel_writer::note_results(value_list results, scalar_values& held) {
+void kernel_writer::add_results(value_list results, scalar_values& held) {
     if (kernel().rank() == 0) results = call(bodies_[current_], bind_operands(held));
     int slot = first_slot_ + scratch_slot(kernel()) - static_cast<int>(results.size());
     for (const value_id value : results) held[first_use(slot++)] = value;
@@ -195,10 +197,10 @@ void kernel_writer::note_results(value_list results, scalar_values& held) {
 void kernel_writer::finish_scalars(const value_list& results) {
     scalar_values written;
     for (std::size_t k = order_.fused; k < order_.kernels.size(); ++k) {
-        turn_to(k);
-        note_results(results, written);
+        select_kernel(k);
+        add_results(results, written);
     }
-    turn_to(order_.fused);
+    select_kernel(order_.fused);
     store_scalars(written);
 }
 
@@ -219,7 +221,7 @@ void kernel_writer::store_scalars(const scalar_values& held) {
         store(declare(slot, {parameter_kind::array, type_of_value(value)}), 0, value);
 }
 
-kernel_value<bool> kernel_writer::may_run() {
+kernel_value<bool> kernel_writer::guard_allows() {
     return index_value(defined_by{load_scalar(guard_slot(), number_type::i64)}) > 0;
 }
 

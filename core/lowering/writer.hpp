@@ -50,7 +50,7 @@ public:
     explicit kernel_writer(const recipe& order);
 
     /// The index after the last kernel selects the arguments of the guard and of the grid sync.
-    void turn_to(std::size_t kernel) {
+    void select_kernel(std::size_t kernel) {
         current_ = kernel;
         first_slot_ = order_.first_slot(kernel);
     }
@@ -72,7 +72,7 @@ public:
 
     /// Adds the current kernel's results to `held`. A reduction's are given, and those of scalar arithmetic are
     /// computed.
-    void note_results(value_list results, scalar_values& held);
+    void add_results(value_list results, scalar_values& held);
     /// Stores a reduction's `results`, if any, and runs the scalar arithmetic that follows. Only one lane may run this.
     void finish_scalars(const value_list& results);
     /// Loads every scalar that the launch's kernels read or write.
@@ -84,7 +84,7 @@ public:
     template <std::invocable Body>
     void guarded(const Body& body) {
         if (order_.guarded)
-            when(may_run(), body);
+            when(guard_allows(), body);
         else
             body();
     }
@@ -92,7 +92,7 @@ public:
     ir::function finish();
 
 private:
-    kernel_value<bool> may_run();
+    kernel_value<bool> guard_allows();
     std::vector<int> bind_operands(const scalar_values& held);
     // These three count kernel arguments from the start of the launch, not of the current kernel.
     int declare(int slot, ir::parameter model);

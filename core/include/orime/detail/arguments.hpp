@@ -60,9 +60,9 @@ struct bundle_form<T, std::index_sequence<K...>, Forms...> {
     static void append(std::vector<operand>& operands, Source& source) {
         (Forms::append(operands, member<T, K>(source)), ...);
     }
-    static auto traced() { return mirror_of<T, decltype(Forms::traced())...>{Forms::traced()...}; }
+    static auto traced() { return rebound_record<T, decltype(Forms::traced())...>{Forms::traced()...}; }
     ORIME_INLINE static auto native(const slot* slots) {
-        return mirror_of<T, decltype(Forms::native(slots))...>{
+        return rebound_record<T, decltype(Forms::native(slots))...>{
             Forms::native(slots + sum_of_first<K, Forms::width...>)...};
     }
 };

@@ -9,15 +9,15 @@ namespace orime::detail {
 
 /// Records are stored as a struct of arrays, so that neighbouring lanes access neighbouring addresses.
 template <element T, std::int64_t Length>
-class native_cells {
+class native_storage {
 public:
     using index = std::int64_t;
 
     [[nodiscard]] ORIME_INLINE decltype(auto) at(index where) {
         if constexpr (number<T>)
-            return (cells_[where]);
+            return (storage_[where]);
         else
-            return refer<T, 0>(element_at{cells_, where}, cursor<index>{0, 0});
+            return refer<T, 0>(element_at{storage_, where}, cursor<index>{0, 0});
     }
 
 private:
@@ -34,17 +34,17 @@ private:
     };
 
     using cell = std::conditional_t<detail::number<T>, T, std::byte>;
-    alignas(64) cell cells_[static_cast<std::size_t>(Length * size_of_element<T>.packed) / sizeof(cell)] = {};
+    alignas(64) cell storage_[static_cast<std::size_t>(Length * size_of_element<T>.packed) / sizeof(cell)] = {};
 };
 
 template <element T, std::int64_t Length>
-class traced_cells {
+class traced_storage {
 public:
     using index = kernel_value<std::int64_t>;
 
     /// Declares and zeroes the arrays. sweep(length, f) must call f for every index below the length.
     template <class Sweep>
-    traced_cells(parameter_kind kind, const Sweep& sweep) {
+    traced_storage(parameter_kind kind, const Sweep& sweep) {
         for (const column& own : columns_of<T>) {
             const int array = trace::own_array(kind, own.type, own.count * Length);
             if (first_array_ < 0) first_array_ = array;
@@ -78,8 +78,8 @@ private:
 template <element T, bool Traced, std::int64_t... Extents>
 class own_array {
     static constexpr std::int64_t length = (Extents * ...);
-    using cells = std::conditional_t<Traced, traced_cells<T, length>, native_cells<T, length>>;
-    using index = typename cells::index;
+    using storage_type = std::conditional_t<Traced, traced_storage<T, length>, native_storage<T, length>>;
+    using index = typename storage_type::index;
 
 public:
     using kernel_element = T;
@@ -87,7 +87,7 @@ public:
 
     ORIME_INLINE own_array() {} // NOLINT(modernize-use-equals-default): the cells would be zeroed twice.
     template <class Sweep>
-    own_array(parameter_kind kind, const Sweep& sweep) : cells_(kind, sweep) {}
+    own_array(parameter_kind kind, const Sweep& sweep) : storage_(kind, sweep) {}
     ORIME_REFUSE("a shared or local array cannot be copied: bind it with auto&") own_array(const own_array&);
     own_array& operator=(const own_array&) = delete;
 
@@ -99,7 +99,7 @@ public:
     template <kernel_integer... Indices>
     ORIME_INLINE decltype(auto) operator()(Indices... indices) const {
         static_assert(sizeof...(Indices) == sizeof...(Extents), "give one index for each dimension, as in tile(i, j)");
-        return cells_.at(flatten<Extents...>(index(convert<std::int64_t>(indices))...));
+        return storage_.at(flatten<Extents...>(index(convert<std::int64_t>(indices))...));
     }
 
     static constexpr std::int64_t size() { return length; }
@@ -117,7 +117,7 @@ private:
             return slowest * (Rest * ...) + flatten<Rest...>(rest...);
     }
 
-    mutable cells cells_;
+    mutable storage_type storage_;
 };
 
 } // namespace orime::detail

@@ -26,19 +26,19 @@ ORIME_INLINE inline decltype(auto) refer(const Element& element, const cursor<In
 
 /// Selects the constructor for a traced reference that the kernel copies.
 struct copied_at {
-    value_id moment;
+    value_id copy_point;
 };
 
 /// A reference that was reached through a subscript known only at run time.
 template <class Reference>
-concept chosen_on_device = Reference::orime_is_chosen;
+concept has_traced_subscript = Reference::orime_has_traced_subscript;
 
 /// The trace cannot always tell the numbers of one column apart, so all are loaded before the first store. Otherwise
 /// the later loads from a copy would be refused as stale.
 template <class T, class Target, class Source>
 ORIME_INLINE inline void assign_through(const Target& target, const Source& source) {
     constexpr bool has_arrays = count_numbers<T>() != count_columns<T>();
-    if constexpr (chosen_on_device<Target> || chosen_on_device<Source> ||
+    if constexpr (has_traced_subscript<Target> || has_traced_subscript<Source> ||
                   (has_arrays && count_traced<T, Target>() > 0)) {
         traced_t<T> values;
         assign_numbers<T>(values, source);
@@ -51,7 +51,7 @@ ORIME_INLINE inline void assign_through(const Target& target, const Source& sour
 template <class T, std::size_t Column, class Element, class Index>
 struct array_reference {
     using orime_referent = T;
-    static constexpr bool orime_is_chosen = traced<Index>;
+    static constexpr bool orime_has_traced_subscript = traced<Index>;
     Element element;
     cursor<Index> inside;
 
@@ -73,9 +73,9 @@ struct array_reference {
     = default;
     array_reference(const array_reference& other)
         requires(Element::is_traced && !std::is_array_v<T>)
-        : array_reference(other, copied_at{trace::moment()}) {}
+        : array_reference(other, copied_at{trace::copy_point()}) {}
     array_reference(const array_reference& other, copied_at copy) : element(other.element), inside(other.inside) {
-        if (element.copied == no_value) element.copied = copy.moment;
+        if (element.copied == no_value) element.copied = copy.copy_point;
     }
     ORIME_INLINE array_reference(const Element& whole, const cursor<Index>& at) : element(whole), inside(at) {}
 
@@ -94,7 +94,7 @@ struct array_reference {
 template <class Member>
 Member copy_member(const std::remove_reference_t<Member>& original, copied_at copy) {
     if constexpr (traced<Member>)
-        return place_of<plain<Member>>(original.id(), copy.moment);
+        return place_of<plain<Member>>(original.id(), copy.copy_point);
     else
         return Member(original, copy);
 }
@@ -102,28 +102,28 @@ Member copy_member(const std::remove_reference_t<Member>& original, copied_at co
 template <class T, std::size_t Column, std::size_t K, class Element, class Index>
 ORIME_INLINE inline decltype(auto) refer_to_member(const Element& element, const cursor<Index>& inside);
 
-template <class T, bool Traced, bool Chosen, class... Members>
-struct record_reference : mirror_of<T, Members...> {
+template <class T, bool Traced, bool TracedSubscript, class... Members>
+struct record_reference : rebound_record<T, Members...> {
     using kernel_element = T;
     using orime_referent = T;
     using orime_value = std::conditional_t<Traced, traced_t<T>, T>;
-    static constexpr bool orime_is_chosen = Chosen;
+    static constexpr bool orime_has_traced_subscript = TracedSubscript;
 
     template <class Element, class Index, std::size_t Column, std::size_t... K>
     ORIME_INLINE record_reference(const Element& element, const cursor<Index>& inside, std::index_sequence<Column>,
                                   std::index_sequence<K...>)
-        : mirror_of<T, Members...>{refer_to_member<T, Column, K>(element, inside)...} {}
+        : rebound_record<T, Members...>{refer_to_member<T, Column, K>(element, inside)...} {}
 
     record_reference(const record_reference&)
         requires(!Traced)
     = default;
     record_reference(const record_reference& other)
         requires Traced
-        : record_reference(other, copied_at{trace::moment()}) {}
+        : record_reference(other, copied_at{trace::copy_point()}) {}
     record_reference(const record_reference& other, copied_at copy) : record_reference(other, copy, members<T>{}) {}
     template <std::size_t... K>
     record_reference(const record_reference& other, copied_at copy, std::index_sequence<K...>)
-        : mirror_of<T, Members...>{copy_member<Members>(member<T, K>(other), copy)...} {}
+        : rebound_record<T, Members...>{copy_member<Members>(member<T, K>(other), copy)...} {}
 
     // NOLINTNEXTLINE(bugprone-unhandled-self-assignment): it copies values, which is harmless.
     ORIME_INLINE void operator=(const record_reference& source) const { assign_through<T>(*this, source); }
@@ -196,7 +196,7 @@ ORIME_INLINE inline decltype(auto) refer(const Element& element, const cursor<In
         return make_reference<T, Column>(element, inside);
     } else if constexpr (Element::is_traced) {
         static_assert(std::is_trivially_destructible_v<reference>);
-        return *::new (trace::allocate_place(sizeof(reference), alignof(reference)))
+        return *::new (trace::allocate_reference(sizeof(reference), alignof(reference)))
             const reference(make_reference<T, Column>(element, inside));
     } else {
         return static_cast<const reference>(make_reference<T, Column>(element, inside));

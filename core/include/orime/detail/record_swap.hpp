@@ -33,9 +33,9 @@ ORIME_INLINE inline void swap(A&& a, B&& b) {
 
 // For two proxies of the same type, only these overloads are a better match than std::swap.
 
-template <class T, bool Traced, bool Chosen, class... Members>
-ORIME_INLINE inline void swap(const record_reference<T, Traced, Chosen, Members...>& a,
-                              const record_reference<T, Traced, Chosen, Members...>& b) {
+template <class T, bool Traced, bool TracedSubscript, class... Members>
+ORIME_INLINE inline void swap(const record_reference<T, Traced, TracedSubscript, Members...>& a,
+                              const record_reference<T, Traced, TracedSubscript, Members...>& b) {
     swap_numbers<T>(a, b);
 }
 

@@ -142,7 +142,7 @@ template <class T, class Members = members<T>>
 struct traced_record;
 
 template <class T, std::size_t... K>
-struct traced_record<T, std::index_sequence<K...>> : mirror_of<T, traced_t<member_type<T, K>>...> {
+struct traced_record<T, std::index_sequence<K...>> : rebound_record<T, traced_t<member_type<T, K>>...> {
     using kernel_element = T;
 
     traced_record() : traced_record(T{}) {}

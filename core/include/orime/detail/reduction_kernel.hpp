@@ -51,8 +51,8 @@ struct reduction_kernel {
     template <bool Vectorise>
     ORIME_INLINE static void run(const slot* slots, std::int64_t begin, std::int64_t end) {
         constexpr std::int64_t lane_bytes = std::int64_t{tree::lanes} * tree::partial_bytes;
-        alignas(64) std::byte room[parts<Result>::count * lane_bytes];
-        const columns<Result> lanes{room, lane_bytes};
+        alignas(64) std::byte buffer[parts<Result>::count * lane_bytes];
+        const columns<Result> lanes{buffer, lane_bytes};
         const Result identity = value_form<Result>::native(slots + identity_slot);
         const std::int64_t items = header_value(slots, header::items);
         const std::int64_t leaf_length = header_value(slots, header::leaf_length);

@@ -18,7 +18,7 @@ template <class T, class Members = members<T>>
 struct record_total;
 
 template <class T, std::size_t... K>
-struct record_total<T, std::index_sequence<K...>> : mirror_of<T, total_t<member_type<T, K>>...> {
+struct record_total<T, std::index_sequence<K...>> : rebound_record<T, total_t<member_type<T, K>>...> {
     using orime_term = T;
 
     /// Narrows each field, as an assignment in C++ does.

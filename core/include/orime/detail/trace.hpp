@@ -118,7 +118,7 @@ value_id subscript(int array, value_id earlier, value_id index);
 /// Records an `element` statement that refers to one field.
 value_id field(int array, value_id where, std::int64_t which, value_id ordinal = no_value, value_id offset = no_value);
 /// Records a statement that only marks where in the trace a record is copied.
-value_id moment();
+value_id copy_point();
 /// Refers to the same element in a copy of its record that was made at `copied`. Natively that copy is still a
 /// reference, so any use that could tell the two apart is refused.
 value_id copied_element(value_id element, value_id copied);
@@ -134,7 +134,7 @@ value_id gang_lane(int dimension);
 void mark_per_lane(value_id variable);
 /// Promises that this variable of the library's stays in a register, so that the check for FMA contraction can ignore
 /// it.
-void mark_unpaired(value_id variable);
+void mark_register_only(value_id variable);
 /// `type` must have the element's size. Throws kernel_error unless `target` is an element that lanes can share.
 value_id atomic(atomic_kind kind, number_type type, value_id target, value_id value, value_id expected = no_value);
 
@@ -148,7 +148,7 @@ void write(value_id target, value_id source);
 void note_enum();
 
 /// Allocates the object behind a reference to an element. It lives as long as the trace.
-void* allocate_place(std::size_t bytes, std::size_t alignment);
+void* allocate_reference(std::size_t bytes, std::size_t alignment);
 
 /// Notes the address of the function that runs the user's kernel, for is_provably_pure.
 void note_kernel(const void* code);

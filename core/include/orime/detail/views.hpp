@@ -16,7 +16,7 @@ using const_like = std::conditional_t<std::is_const_v<Model>, const T, T>;
 template <number T>
 kernel_value<T>& place_of(value_id element, value_id copied = no_value) {
     if (copied != no_value) element = trace::copied_element(element, copied);
-    return *::new (trace::allocate_place(sizeof(kernel_value<T>), alignof(kernel_value<T>)))
+    return *::new (trace::allocate_reference(sizeof(kernel_value<T>), alignof(kernel_value<T>)))
         kernel_value<T>(defined_by{element});
 }
 

@@ -14,16 +14,16 @@ namespace orime::detail {
 
 /// What ORIME_RECORD generates. Rebind makes a struct with the record's field names and other field types. Offsets is
 /// never called for a record of ranges.
-template <bool IsTemplate, class Accessors, class Mirror, class Offsets>
+template <bool IsTemplate, class Accessors, class Rebind, class Offsets>
 struct description {
     static constexpr bool is_template = IsTemplate;
     using accessors = Accessors;
-    using mirror = Mirror;
+    using rebind = Rebind;
     using offsets = Offsets;
 };
 
-template <bool IsTemplate, class Accessors, class Mirror, class Offsets>
-constexpr description<IsTemplate, Accessors, Mirror, Offsets> make_description(Accessors, Mirror, Offsets) {
+template <bool IsTemplate, class Accessors, class Rebind, class Offsets>
+constexpr description<IsTemplate, Accessors, Rebind, Offsets> make_description(Accessors, Rebind, Offsets) {
     return {};
 }
 
@@ -67,7 +67,7 @@ struct type_list {
 
 /// A struct with T's field names and these types.
 template <any_record T, class... Types>
-using mirror_of = typename decltype(typename description_of<T>::mirror{}(type_list<Types...>{}))::type;
+using rebound_record = typename decltype(typename description_of<T>::rebind{}(type_list<Types...>{}))::type;
 
 template <class T>
 struct array_traits {};

@@ -89,7 +89,7 @@ ORIME_INLINE inline reduced_angle<V> reduce_angle(const V& a) {
     const reduced_angle<V> moderate = reduce_moderate_angle(a);
     V quadrant = moderate.quadrant, high = moderate.rest.high, low = moderate.rest.low;
     if constexpr (traced<V>)
-        for (const value_id variable : {quadrant.id(), high.id(), low.id()}) trace::mark_unpaired(variable);
+        for (const value_id variable : {quadrant.id(), high.id(), low.id()}) trace::mark_register_only(variable);
     when(a > by_type<V>(0x1p16, 0x1p32), [&]() ORIME_INLINE {
         const reduced_angle<V> huge = reduce_huge_angle(a);
         quadrant = huge.quadrant;

@@ -66,12 +66,12 @@ ORIME_INLINE inline V product(const V& a, const Factor& b) {
 
 /// Both clamps propagate a NaN.
 template <class V>
-ORIME_INLINE inline V at_most(const V& x, plain<V> most) {
-    return select(x > most, most, x);
+ORIME_INLINE inline V at_most(const V& x, plain<V> upper) {
+    return select(x > upper, upper, x);
 }
 template <class V>
-ORIME_INLINE inline V at_least(const V& x, plain<V> least) {
-    return select(x < least, least, x);
+ORIME_INLINE inline V at_least(const V& x, plain<V> lower) {
+    return select(x < lower, lower, x);
 }
 
 template <std::size_t Terms, class V>

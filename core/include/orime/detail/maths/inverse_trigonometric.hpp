@@ -8,7 +8,7 @@ namespace orime::detail::maths {
 /// Returns the angle of (x, y), for y >= 0, as a multiple of pi / 4 plus the arctangent of at most 1/2. The larger
 /// coordinate must be far from overflow and underflow.
 template <class V>
-ORIME_INLINE inline V direction(const V& y, const V& x) {
+ORIME_INLINE inline V polar_angle(const V& y, const V& x) {
     using real = plain<V>;
     const V across = abs(x);
     const auto steep = y > across;
@@ -34,21 +34,21 @@ ORIME_INLINE inline V direction(const V& y, const V& x) {
 }
 
 template <class V>
-ORIME_INLINE inline V other_leg(const V& x) {
+ORIME_INLINE inline V sqrt_one_minus_square(const V& x) {
     return sqrt(fma(-x, x, plain<V>{1}));
 }
 
 struct asin_algorithm {
     template <class V>
     ORIME_INLINE static V of(const V& x) {
-        return copysign(direction(abs(x), other_leg(x)), x);
+        return copysign(polar_angle(abs(x), sqrt_one_minus_square(x)), x);
     }
 };
 
 struct acos_algorithm {
     template <class V>
     ORIME_INLINE static V of(const V& x) {
-        return direction(other_leg(x), x);
+        return polar_angle(sqrt_one_minus_square(x), x);
     }
 };
 
@@ -56,7 +56,7 @@ struct atan_algorithm {
     template <class V>
     ORIME_INLINE static V of(const V& x) {
         constexpr auto gives_right_angle = two_to<V, 64>;
-        return copysign(direction(at_most(abs(x), gives_right_angle), V(1)), x);
+        return copysign(polar_angle(at_most(abs(x), gives_right_angle), V(1)), x);
     }
 };
 
@@ -72,7 +72,7 @@ struct atan2_algorithm {
             select(large < two_to<V, 64>, two_to<V, 60>, select(large > limits<V>::max(), real{0}, real{0.0625}));
         const auto scaled = [&](const V& size)
                                 ORIME_INLINE { return select(size > limits<V>::max(), real{1}, product(size, scale)); };
-        return copysign(direction(scaled(up), copysign(select(large == 0, real{1}, scaled(across)), x)), y);
+        return copysign(polar_angle(scaled(up), copysign(select(large == 0, real{1}, scaled(across)), x)), y);
     }
 };
 

@@ -13,10 +13,10 @@ struct result_arrays {
     void set(const index_value& index, const value_list& values) const;
 };
 
-class lane_tree {
+class group_reduction {
 public:
     /// The writer's current kernel must be a reduction.
-    explicit lane_tree(kernel_writer& writer);
+    explicit group_reduction(kernel_writer& writer);
 
     [[nodiscard]] const value_list& identity() const { return identity_; }
     [[nodiscard]] value_list combine(value_list a, const value_list& b) const;
@@ -39,7 +39,7 @@ public:
 
 private:
     void join_first_round() const;
-    [[nodiscard]] bool is_long() const;
+    [[nodiscard]] bool has_long_combine() const;
     [[nodiscard]] value_list halve(const index_value& first, int spacing, int offset = 0, int stride = 1) const;
     [[nodiscard]] value_list halve_in_place(const index_value& first, int spacing) const;
 

@@ -9,25 +9,25 @@
 
 namespace orime::detail {
 
-class mailbox {
+class grid_sync {
 public:
-    mailbox(kernel_writer& writer, const recipe& order);
+    grid_sync(kernel_writer& writer, const recipe& order);
 
     /// Starts the next sync. Every lane must call it before any publish().
-    void open(meeting kind);
+    void begin(meeting kind);
     /// One lane calls this for each sender, after a barrier. Every group must publish something.
-    void post(const index_value& sender, const value_list& values) const;
+    void publish(const index_value& sender, const value_list& values) const;
     /// Each lane k below `senders` waits for sender k, and assigns its values to `variables`.
-    void collect(const index_value& senders, const value_list& variables) const;
+    void gather(const index_value& senders, const value_list& variables) const;
 
 private:
     [[nodiscard]] index_value place(const index_value& sender, int word) const;
 
     bool has_other_groups_;
     int words_;
-    int cells_;
-    int acquired_cells_;
-    kernel_value<std::uint64_t> number_ = 0;
+    int buffer_;
+    int acquiring_buffer_;
+    kernel_value<std::uint64_t> sync_number_ = 0;
     bool orders_memory_ = false;
 };
 

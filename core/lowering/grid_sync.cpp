@@ -1,4 +1,4 @@
-#include "core/lowering/mailbox.hpp"
+#include "core/lowering/grid_sync.hpp"
 
 #include "core/ir/traced_bits.hpp"
 
@@ -30,30 +30,30 @@ std::size_t mailbox_bytes(const recipe& order) {
     return std::size_t{2} * tree::lanes * sizeof(std::uint64_t) * static_cast<std::size_t>(count_words(order));
 }
 
-mailbox::mailbox(kernel_writer& writer, const recipe& order)
+grid_sync::grid_sync(kernel_writer& writer, const recipe& order)
     : has_other_groups_(order.resident_groups > 0), words_(count_words(order)) {
-    writer.turn_to(order.kernels.size());
+    writer.select_kernel(order.kernels.size());
     ir::parameter model{.kind = parameter_kind::array, .type = number_type::u64, .coherent = true, .name = "mailbox"};
-    cells_ = writer.array(1, model);
+    buffer_ = writer.array(1, model);
     model.acquires = true;
     model.name = "acquired_mailbox";
-    acquired_cells_ = writer.array(2, model);
+    acquiring_buffer_ = writer.array(2, model);
 }
 
-void mailbox::open(meeting kind) {
-    number_ += 1;
+void grid_sync::begin(meeting kind) {
+    sync_number_ += 1;
     orders_memory_ = has_other_groups_ && kind == meeting::visibility;
 }
 
-index_value mailbox::place(const index_value& sender, int word) const {
-    return (cast<std::int64_t>(number_ & 1) * words_ + word) * tree::lanes + sender;
+index_value grid_sync::place(const index_value& sender, int word) const {
+    return (cast<std::int64_t>(sync_number_ & 1) * words_ + word) * tree::lanes + sender;
 }
 
-void mailbox::post(const index_value& sender, const value_list& values) const {
+void grid_sync::publish(const index_value& sender, const value_list& values) const {
     if (orders_memory_) synchronise(opcode::fence);
     int next = 0;
     const auto send = [&](const word& bits) {
-        store(cells_, place(sender, next++), (number_ << 32 | (bits & UINT32_MAX)).id());
+        store(buffer_, place(sender, next++), (sync_number_ << 32 | (bits & UINT32_MAX)).id());
     };
     for (const value_id value : values) {
         const number_type type = type_of_value(value);
@@ -62,7 +62,7 @@ void mailbox::post(const index_value& sender, const value_list& values) const {
     if (values.empty()) send(0);
 }
 
-void mailbox::collect(const index_value& senders, const value_list& variables) const {
+void grid_sync::gather(const index_value& senders, const value_list& variables) const {
     // Lanes may run one after another, so the data must be there before any of them polls.
     if (!has_other_groups_) synchronise(opcode::barrier);
     const index_value lane = builtin(opcode::lane);
@@ -70,8 +70,8 @@ void mailbox::collect(const index_value& senders, const value_list& variables) c
         kernel_value<bool> is_missing = true;
         int next = 0;
         const auto receive = [&] {
-            const word cell(defined_by{load(orders_memory_ ? acquired_cells_ : cells_, place(lane, next++))});
-            is_missing = is_missing | ((cell >> 32) != number_);
+            const word cell(defined_by{load(orders_memory_ ? acquiring_buffer_ : buffer_, place(lane, next++))});
+            is_missing = is_missing | ((cell >> 32) != sync_number_);
             return cell & UINT32_MAX;
         };
         const auto receive_all = [&] {
