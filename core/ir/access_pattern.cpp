@@ -22,7 +22,7 @@ change propagate(const statement& next, const per_value<change>& of) {
     case opcode::negate:
     case opcode::add:
     case opcode::subtract: return most;
-    // Clamped, periodic and coarsened indices keep their order.
+    // An index that is clamped, wrapped or divided by a constant stays almost contiguous.
     case opcode::select: return std::max(operand(1), operand(2));
     case opcode::divide:
     case opcode::remainder:

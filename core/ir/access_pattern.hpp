@@ -34,8 +34,7 @@ struct access_site {
 
 using access_pattern = std::vector<access_site>;
 
-/// `lane_parameter` is the loop's last index, which differs between adjacent lanes. In a gang, the lane's own last
-/// index is used instead.
+/// `lane_parameter` is the loop's last index, which differs between adjacent lanes. A gang uses its lane's last index.
 access_pattern find_access_pattern(const function& body, int array, int lane_parameter, device_kind kind);
 
 } // namespace orime::detail::ir

@@ -24,8 +24,7 @@ class builder {
 public:
     explicit builder(std::size_t statement_limit = std::numeric_limits<value_id>::max(),
                      std::optional<perturbation> variation = {});
-    /// Makes a builder that records nothing and only compares each statement with an earlier trace: see
-    /// matches_earlier().
+    /// Makes a builder that records nothing, and only compares with an earlier trace: see matches_earlier().
     explicit builder(const function& earlier);
     builder(const builder&) = delete;
     builder& operator=(const builder&) = delete;
@@ -38,8 +37,7 @@ public:
     // A launch may compare its kernel with the recorded trace, so that path is inline.
     value_id append(const statement& next) { return earlier_ == nullptr ? record(next) : compare(next); }
     int declare(const parameter& next) { return earlier_ == nullptr ? record(next) : declared_++; }
-    /// Declares a shared, local or constant array. Its parameter number is the same whichever bodies a perturbation
-    /// skips or repeats.
+    /// Declares one of the kernel's own arrays. A perturbation does not change its parameter number.
     int declare_own(const parameter& next, std::uint64_t fingerprint = 0);
     void mark(value_id id, std::uint8_t detail) {
         if (earlier_ == nullptr) code_.statements[static_cast<std::size_t>(id)].detail = detail;

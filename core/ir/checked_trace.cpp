@@ -10,8 +10,7 @@
 namespace orime::detail::ir {
 namespace {
 
-// Perturbing every body takes quadratic time. Beyond this budget only a sample is, to stay within a fraction of a
-// second.
+// Perturbing every body takes quadratic time, so a kernel that would exceed this budget is only sampled.
 constexpr std::size_t max_retraced_statements = 4'000'000;
 // A plain C++ counter may have no effect for many iterations, so loop bodies are repeated. Large kernels get fewer runs
 // than usual, and small loops get as many more as fit in a millisecond or two.

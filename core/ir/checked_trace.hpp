@@ -13,8 +13,7 @@ function trace_once(void (*traced_form)());
 /// Returns whether tracing the kernel now gives the same statements as `trace`.
 [[nodiscard]] bool repeats(void (*traced_form)(), const function& trace);
 
-/// Traces the kernel many times: unchanged, and with bodies skipped or repeated. Throws kernel_error if the traces
-/// differ.
+/// Traces the kernel repeatedly, also with bodies skipped or repeated, and throws kernel_error if the traces differ.
 function checked_trace(void (*traced_form)());
 
 } // namespace orime::detail::ir

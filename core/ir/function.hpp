@@ -91,8 +91,7 @@ struct kernel {
     std::string name;
     int lanes;
     function code;
-    /// Resident blocks per SM, as in __launch_bounds__, or 0 to let the compiler choose. With fewer, each thread gets
-    /// more registers to hide latency with.
+    /// Resident blocks per SM, as in __launch_bounds__, or 0 for no request. Fewer leave each thread more registers.
     int resident_groups = 0;
 };
 

@@ -1,5 +1,4 @@
-// Hoists loop-invariant loads. A device's compiler leaves a conditional load in its loop, even if the condition is
-// invariant too.
+// Hoists loop-invariant loads, which a device's compiler does not do under a condition, even an invariant one.
 #include "core/ir/analysis.hpp"
 #include "core/ir/passes.hpp"
 

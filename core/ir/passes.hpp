@@ -18,7 +18,7 @@ function tidy(const function& code);
 /// marked the written arrays, and no other array may alias those.
 function hoist_loads(const function& code);
 
-/// Drops the parameters that simplify() found unused.
+/// simplify() must first have marked the parameters that are used.
 function drop_unused_parameters(function code);
 
 } // namespace orime::detail::ir

@@ -152,8 +152,7 @@ private:
     bool holds_pointer(address got_entry) {
         const auto pointer = read_at<address>(got_entry);
         if (kind_at(pointer) != memory_kind::code) return kind_at(pointer) <= memory_kind::constants;
-        // An entry that lazy binding has not resolved was never called through, so it is not on the path that tracing
-        // takes.
+        // An entry that lazy binding has not resolved was never called, so it is not on the path that tracing takes.
         const bool is_unbound =
             kind_at(got_entry) == memory_kind::linkage_table && byte_at(after_endbr(pointer)) == 0x68;
         return is_unbound || calls(pointer);
@@ -197,8 +196,7 @@ private:
             const address target = target_at(place + 1);
             if (is_outside(target) && kind_at(target) == memory_kind::code && !calls(target)) return false;
         }
-        // An absolute address is an FS-relative, thread-local one. Only the stack protector's canary at 0x28 is
-        // allowed.
+        // An absolute address is thread-local, through FS. Only the stack protector's canary at 0x28 is allowed.
         if (byte == 0x25 && (byte_at(place - 1) & 0xc7) == 0x04) return read_at<std::uint32_t>(place + 1) == 0x28;
         return (byte & 0xc7) != 0x05 || allows_operand(place);
     }

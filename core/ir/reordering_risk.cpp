@@ -55,8 +55,7 @@ bool invites_reordering(const function& body, bool aliased) {
         for (const auto& [family, index, stores, fields] : loop) {
             const std::uint64_t array = family.first;
             if (!aliased && written[array].none()) continue;
-            // A field that is only read conflicts with nothing, but its load may be merged with a neighbour's that
-            // does.
+            // A field that is only read conflicts with nothing, but its load may be merged with one that does.
             const bool exposed = aliased || (written[array] & fields).any();
             family_state& group = seen.try_emplace({family, stores}, family_state{index}).first->second;
             group.scattered |= index != group.first_index;

@@ -45,8 +45,7 @@ Index strided_offset(const arrangement& layout, element_size element, std::span<
 std::int64_t offset_of(const arrangement& layout, const structure& shape, const element_index& index,
                        std::size_t field);
 
-/// Returns an element type with only these fields, packed without gaps. The other fields keep their indices but have no
-/// storage.
+/// Returns an element type that packs only these fields. The others keep their indices but have no storage.
 const element_type* compact_element(const element_type* whole, const field_set& fields);
 
 } // namespace orime::detail

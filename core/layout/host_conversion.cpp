@@ -39,8 +39,7 @@ public:
                        bytes_to(block) % line_bytes == 0 && is_vector_aligned(data_ + first);
     }
 
-    /// Moves to the next run in the row, and returns false if its offsets may differ. This is far cheaper than a new
-    /// object.
+    /// Moves cheaply to the next run in the row. Returns false if that run's offsets must be computed afresh.
     [[nodiscard]] bool advance() {
         data_ += to_next_run_;
         return to_next_run_ != 0;

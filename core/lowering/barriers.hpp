@@ -5,8 +5,7 @@
 
 namespace orime::detail {
 
-/// The level at which a statement runs. At gang and worker level, all lanes compute the same values and the first
-/// stores.
+/// The level at which a statement runs. At gang and worker level, all lanes compute alike, and only the first stores.
 enum class gang_level { gang, worker, lane };
 
 constexpr gang_level level_inside(opcode opener, gang_level outside) {

@@ -114,7 +114,7 @@ private:
 
     const ir::function& body_;
     bool delays_stores_;
-    std::vector<arrangement> layouts_; ///< There is one for each parameter.
+    std::vector<arrangement> layouts_; ///< It is indexed by parameter.
     ir::per_value<value_id> new_id_;
     ir::builder builder_;
     std::vector<delayed_store> delayed_;

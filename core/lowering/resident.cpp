@@ -1,6 +1,6 @@
-// Writes a resident (persistent) kernel, which runs all repetitions of a small graph in one launch. Lane k of group g
-// takes item 256 g + k of every loop. Each lane keeps the scalars in registers and repeats their arithmetic, so the
-// grid syncs only where the kernel key says.
+// Writes a resident (persistent) kernel, which repeats a small graph many times in one launch. Lane k of group g takes
+// item 256 g + k of every loop. Each lane keeps the scalars in registers and repeats their arithmetic, so the grid
+// syncs only where the kernel key says.
 #include "core/lowering/grid_sync.hpp"
 #include "core/lowering/group_reduction.hpp"
 
@@ -48,8 +48,7 @@ private:
         if (order_.meetings[k] != meeting::none) sync_groups(order_.meetings[k]);
     }
 
-    /// With several groups, each takes one leaf, which may lie beyond a short loop's end. A single group takes them
-    /// all.
+    /// A lone group takes all leaves. Otherwise each takes one, which may lie beyond a short loop's end.
     template <class Body>
     void for_own_leaves(const Body& body) {
         if (order_.resident_groups > 0) return body(group_);

@@ -174,8 +174,7 @@ private:
         return get(answer, 0);
     }
 
-    /// Turns the tiles' sums into their exclusive prefix sums, in one group. One lane adds, and all of them load and
-    /// store.
+    /// Turns the tiles' sums into exclusive prefix sums, in one group. One lane adds, and all load and store.
     void write_sums() {
         value sum = T{0};
         for (const auto first : range(0, tiles_, lanes)) {

@@ -11,7 +11,7 @@
 namespace orime::detail {
 
 using index_value = kernel_value<std::int64_t>;
-/// One value for each part of a result.
+/// Holds one value for each part of a result.
 using value_list = std::vector<value_id>;
 
 /// Reads a built-in index: opcode::lane, group or group_count.
@@ -70,8 +70,7 @@ public:
     /// Runs the fused loops and then the current one for one item, and returns the current one's results.
     value_list run_item(const index_value& item, const std::vector<int>& arguments);
 
-    /// Adds the current kernel's results to `held`. A reduction's are given, and those of scalar arithmetic are
-    /// computed.
+    /// Adds the current kernel's results to `held`: a reduction's as given, or those of scalar arithmetic.
     void add_results(value_list results, scalar_values& held);
     /// Stores a reduction's `results`, if any, and runs the scalar arithmetic that follows. Only one lane may run this.
     void finish_scalars(const value_list& results);
@@ -103,8 +102,7 @@ private:
     const recipe& order_;
     std::size_t current_ = 0;
     int first_slot_ = 0;
-    /// Each kernel's body with its layouts and gangs lowered. Those passes have builders too, so this precedes
-    /// builder_.
+    /// Each kernel's body with layouts and gangs lowered. Those passes use builders, so this must precede builder_.
     std::vector<ir::function> bodies_;
     std::vector<std::vector<int>> fused_arguments_;
     ir::builder builder_;

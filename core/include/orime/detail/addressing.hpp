@@ -1,5 +1,4 @@
-// Computes the addresses of a structured array's fields, natively and while tracing. T is const if the kernel only
-// reads.
+// Computes the addresses of a structured array's fields, natively and while tracing. T is const for a read-only array.
 #pragma once
 
 #include <orime/detail/record_swap.hpp>
@@ -37,8 +36,7 @@ struct known_offsets {
     }
 };
 
-/// Computes offsets for any strided layout. Products with 0 or 1 replace branches, and the compiler hoists them out of
-/// the loop.
+/// Computes offsets for any strided layout. It multiplies by 0 or 1 in place of branching, which hoists out of loops.
 template <int Rank>
 class strided_offsets {
 public:
@@ -121,8 +119,7 @@ struct native_structure {
     Offsets offsets;
 
     static constexpr index orime_strip = block_in<Offsets>;
-    /// Returns the same elements with offsets counted from the start of an aosoa block. It is used only on whole
-    /// arrays.
+    /// Returns the same elements with offsets counted from the start of an aosoa block. The array must be whole.
     [[nodiscard]] ORIME_INLINE native_structure counted_from(index origin) const {
         return {data + offsets({origin}, size_of_element<root>, {0, 0, 0}), -origin, offsets};
     }

@@ -48,8 +48,7 @@ namespace {
     x.quotient = x.quotient / 3;
     x.cancellation = (x.cancellation + 0x1p60) - 0x1p60;
     x.zero = x.zero + 0.0;
-    // At -O0, clang applies its fast-math flags only in blocks that FastISel cannot compile. A long double makes this
-    // one.
+    // At -O0, clang uses its fast-math flags only in a block that its quick code generator rejects, as for long double.
     x.extended = x.extended + x.extended;
     const double ordinary = x.quotient;
     const double unordered = x.comparisons;

@@ -5,7 +5,7 @@
 
 namespace orime::detail {
 
-/// A double_float, or a reference to one, in either form of a kernel.
+/// A double_float or a reference to one, plain or traced.
 template <class T>
 concept kernel_pair = kernel_record<T> && std::same_as<plain<T>, double_float>;
 

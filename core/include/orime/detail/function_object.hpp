@@ -38,11 +38,10 @@ ORIME_INLINE inline auto call_on_values(const Operands&... operands) {
         return apply_to_pairs(Function{}, operands...);
 }
 
-/// It is an object and not a function, so that an unqualified call cannot reach C's function of the same name, which
-/// gives different bits.
+/// As an object, it keeps an unqualified call from reaching C's function of the same name, which gives different bits.
 template <class Function>
 struct function_object {
-    /// By value, so that a kernel need not capture a local constexpr variable to pass it.
+    /// Operands are taken by value, so that a kernel need not capture a local constexpr variable to pass it.
     template <class... Operands>
         requires takes_values<Function, Operands...>
     ORIME_INLINE auto operator()(Operands... operands) const {

@@ -85,7 +85,7 @@ public:
     using kernel_element = T;
     using is_view = void;
 
-    ORIME_INLINE own_array() {} // NOLINT(modernize-use-equals-default): the cells would be zeroed twice.
+    ORIME_INLINE own_array() {} // NOLINT(modernize-use-equals-default): the storage would be zeroed twice.
     template <class Sweep>
     own_array(parameter_kind kind, const Sweep& sweep) : storage_(kind, sweep) {}
     ORIME_REFUSE("a shared or local array cannot be copied: bind it with auto&") own_array(const own_array&);

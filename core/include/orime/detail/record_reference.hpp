@@ -1,5 +1,4 @@
-// The proxy that p[i] returns for an array of records: a struct whose members are references to the fields, wherever
-// the layout put them.
+// The proxy that p[i] returns for an array of records: a struct of references to the fields, wherever they are stored.
 //
 // Natively it is a const temporary. `auto&` can bind it, but `auto` copies only the references and not the values.
 // While tracing it is an lvalue, so such a copy is seen, and the trace refuses each use in which a real copy would

@@ -1,5 +1,4 @@
-// A record as a value in a kernel: natively the user's own struct, and while tracing a struct of kernel values with the
-// same field names.
+// A record as a value in a kernel: natively the user's own struct, and while tracing a struct of kernel values.
 #pragma once
 
 #include <orime/detail/parts.hpp>
@@ -169,8 +168,7 @@ struct traced_type<T> {
     using type = std::conditional_t<std::is_array_v<T>, traced_c_array<item_of<T>, array_traits<T>::length>,
                                     traced_array<item_of<T>, array_traits<T>::length>>;
 };
-/// A record template is traced as the same template over kernel values, if all its fields' types come from its
-/// parameters.
+/// A record template is traced as the same template over kernel values, if its parameters give all its fields' types.
 template <template <class...> class Template, class... Ts>
     requires(any_record<Template<Ts...>> && description_of<Template<Ts...>>::is_template && (element<Ts> && ...) &&
              count_traced<Template<Ts...>, Template<traced_t<Ts>...>>() == count_columns<Template<Ts...>>())

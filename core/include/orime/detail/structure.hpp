@@ -51,7 +51,7 @@ void list_fields(std::vector<field_type>& fields, std::int64_t ordinal, std::siz
     }
 }
 
-/// Never destroyed: arrays with static lifetime may outlive any other object.
+/// The description is never destroyed, because an array with static lifetime may outlive any other object.
 template <element T>
 const element_type* element_type_of() {
     static_assert(has_offsets<T>, "a record of numbers must be trivially copyable and have standard layout");
@@ -67,7 +67,7 @@ const element_type* element_type_of() {
 
 /// The functions of a layout that strides cannot describe. `index` and `extents` point to one value for each dimension.
 struct layout_code {
-    int block; ///< N for aosoa<N>, else 0.
+    int block; ///< It is N for aosoa<N>, and otherwise 0.
     std::int64_t (*bytes)(const std::int64_t* extents, element_size element);
     /// Gives the offsets of `count` elements, from `index` along the last dimension.
     void (*offsets)(const std::int64_t* index, const std::int64_t* extents, element_size element,
@@ -165,8 +165,7 @@ constexpr arrangement arrangement_of() {
 template <class T, int Rank>
 concept has_structure = Rank > 1 || any_record<std::remove_const_t<T>>;
 
-/// A one-dimensional array of double_float is always aos. Its kernels are long, so they are compiled for one layout and
-/// not four.
+/// A row of double_float is always aos, so that its long kernels are compiled for one layout and not four.
 template <class T, int Rank, class Policy>
 using policy_for = std::conditional_t<Rank == 1 && numeric<std::remove_const_t<T>>, aos, Policy>;
 

@@ -17,8 +17,7 @@ struct element_type;
 using value_id = std::int32_t;
 inline constexpr value_id no_value = -1;
 
-/// A statement's operands are called a, b and c. The predicates in core/ir/function.hpp rely on the order of the
-/// groups.
+/// A statement's operands are called a, b and c. The predicates in core/ir/function.hpp rely on this order of opcodes.
 enum class opcode : std::uint8_t {
     // These give a value and have no side effect.
     constant,  ///< `immediate` holds its bits.
@@ -125,15 +124,13 @@ value_id copied_element(value_id element, value_id copied);
 /// Throws kernel_error unless a fixed array has an item k.
 void require_subscript(std::int64_t k, std::int64_t length);
 
-/// Declares an array. A shared one of length 0 has an element for each lane, and all such arrays of one type are the
-/// same.
+/// Declares an array. A shared one of length 0 has an element for each lane, and there is one such array per type.
 int own_array(parameter_kind kind, number_type type, std::int64_t length);
 int table(number_type type, std::span<const std::byte> contents);
 value_id gang_lane(int dimension);
 /// Allows each lane to change its copy of a variable that was defined outside `each`.
 void mark_per_lane(value_id variable);
-/// Promises that this variable of the library's stays in a register, so that the check for FMA contraction can ignore
-/// it.
+/// Promises that this variable stays in a register, so that the check for FMA contraction can ignore it.
 void mark_register_only(value_id variable);
 /// `type` must have the element's size. Throws kernel_error unless `target` is an element that lanes can share.
 value_id atomic(atomic_kind kind, number_type type, value_id target, value_id value, value_id expected = no_value);

@@ -119,8 +119,7 @@ public:
     ORIME_REFUSE("C++ cannot branch on a kernel value: use orime::when for if, orime::select for ?:, "
                  "orime::range or orime::repeat_while for loops, and orime::min and orime::max for std's")
     explicit operator bool() const;
-    // There is one target type, so that a call such as std::sqrt picks an overload and shows this text, not an
-    // ambiguity.
+    // With one target type, a call such as std::sqrt picks an overload and shows this text, not an ambiguity.
     ORIME_REFUSE("a kernel value is no plain number: declare it with auto or orime::local, "
                  "convert it with orime::cast<T>, "
                  "and call orime::sqrt, orime::abs and the like, not std::sqrt or std::abs")

@@ -20,6 +20,7 @@ kernel_value<T>& place_of(value_id element, value_id copied = no_value) {
         kernel_value<T>(defined_by{element});
 }
 
+/// A row is a one-dimensional array of numbers, which needs no layout.
 template <class T>
 struct native_row {
     using index = std::int64_t;
@@ -45,8 +46,7 @@ template <class T>
     requires(T::orime_strip > 1)
 inline constexpr std::int64_t strip_of<T> = T::orime_strip;
 
-/// Elements is native_row or traced_row for a one-dimensional array of numbers, and otherwise a type from
-/// addressing.hpp.
+/// Elements is native_row or traced_row for a row of numbers, and otherwise a type from addressing.hpp.
 template <class T, int Rank, class Elements>
 class view {
     using index = typename Elements::index;
@@ -81,7 +81,7 @@ public:
         return product;
     }
 
-    /// See index_space::for_each.
+    /// These two let index_space::by_strips vectorise over an aosoa block.
     static constexpr std::int64_t orime_strip = strip_of<Elements>;
     [[nodiscard]] ORIME_INLINE view counted_from(std::int64_t origin) const {
         return view(elements_.counted_from(origin), extents_[0]);

@@ -109,8 +109,7 @@ concept bundle = any_record<std::remove_cvref_t<T>> && !plain_record<std::remove
 template <class T>
 concept element = number<T> || plain_record<T>;
 
-/// One numeric member of a record. Inside fixed arrays, all the numbers that differ only in their subscripts form one
-/// column.
+/// A numeric member of a record. In a fixed array, the numbers that differ only in their subscripts form one column.
 struct column {
     number_type type;
     std::int64_t size;

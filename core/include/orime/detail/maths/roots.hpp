@@ -1,4 +1,4 @@
-// cbrt, hypot and rsqrt.
+// The functions that take a root: cbrt, hypot and rsqrt.
 #pragma once
 
 #include <orime/detail/maths/wide.hpp>

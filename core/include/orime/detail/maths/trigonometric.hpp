@@ -1,4 +1,4 @@
-// sin, cos and tan.
+// sin, cos and tan, as polynomials in the reduced angle.
 #pragma once
 
 #include <orime/detail/maths/angle_reduction.hpp>
