@@ -9,9 +9,9 @@ namespace orime::detail::ir {
 namespace {
 
 /// How a value changes when one loop's index grows by one.
-enum class change { none, step, any };
+enum class change { none, unit, any };
 
-change follow(const statement& next, const per_value<change>& of) {
+change propagate(const statement& next, const per_value<change>& of) {
     const auto operand = [&](std::size_t k) {
         return next.operands[k] == no_value ? change::none : of[next.operands[k]];
     };
@@ -22,7 +22,7 @@ change follow(const statement& next, const per_value<change>& of) {
     case opcode::negate:
     case opcode::add:
     case opcode::subtract: return most;
-    // Clamped, periodic and coarsened indices keep their order.
+    // An index that is clamped, wrapped or divided by a constant stays almost contiguous.
     case opcode::select: return std::max(operand(1), operand(2));
     case opcode::divide:
     case opcode::remainder:
@@ -33,7 +33,7 @@ change follow(const statement& next, const per_value<change>& of) {
     }
 }
 
-/// With no lane parameter, it follows the sequential loops.
+/// Follows the lane's index or, if `lane_parameter` is negative, the indices of the sequential loops.
 per_value<change> find_changes(const function& body, int lane_parameter) {
     const bool sequential = lane_parameter < 0;
     const bool has_gangs = std::ranges::any_of(body.statements, spreads_lanes, &statement::op);
@@ -58,11 +58,11 @@ per_value<change> find_changes(const function& body, int lane_parameter) {
                     return opener > next.operands[0] && is_loop(body[opener].op);
                 };
                 raise(next.operands[0], of[next.operands[1]]);
-                if (sequential && std::ranges::any_of(open, repeats_it)) raise(next.operands[0], change::step);
+                if (sequential && std::ranges::any_of(open, repeats_it)) raise(next.operands[0], change::unit);
             } else if (is_followed(next)) {
-                raise(id, change::step);
+                raise(id, change::unit);
             } else {
-                raise(id, follow(next, of));
+                raise(id, propagate(next, of));
             }
         }
     }
@@ -72,10 +72,10 @@ per_value<change> find_changes(const function& body, int lane_parameter) {
 index_motion::kind classify(change across_lanes, change in_sequence, device_kind device) {
     using kind = index_motion::kind;
     if (device == device_kind::cpu && in_sequence != change::none && across_lanes != change::none)
-        return in_sequence == change::step ? kind::stepping : kind::scattered;
-    if (across_lanes != change::none) return across_lanes == change::step ? kind::stepping : kind::scattered;
+        return in_sequence == change::unit ? kind::stepping : kind::scattered;
+    if (across_lanes != change::none) return across_lanes == change::unit ? kind::stepping : kind::scattered;
     if (in_sequence == change::any) return device == device_kind::cpu ? kind::scattered : kind::slow;
-    return in_sequence == change::step ? kind::inner : kind::slow;
+    return in_sequence == change::unit ? kind::inner : kind::slow;
 }
 
 } // namespace
@@ -91,7 +91,7 @@ access_pattern find_access_pattern(const function& body, int array, int lane_par
     for (const statement& next : body.statements) {
         if (opens_body(next.op)) innermost_loop.push_back(is_loop(next.op) ? next.op : innermost_loop.back());
         if (next.op == opcode::end) innermost_loop.pop_back();
-        // On a CPU, the loops around `each` are slower than its lanes.
+        // On a CPU, `each` is the vector loop, so the sequential loops around it do not separate neighbouring accesses.
         const bool lanes_are_fastest = kind == device_kind::cpu && spreads_lanes(innermost_loop.back());
         if (!accesses_array(next.op) || static_cast<int>(next.immediate) != array) continue;
         access_site site{{}, false};

@@ -1,4 +1,4 @@
-// The risks in arithmetic. Those in the order of accesses are in reordering_risk.cpp.
+// The miscompilations of arithmetic. Those that reorder accesses are in reordering_risk.cpp.
 #include "core/ir/compiler_risks.hpp"
 
 #include "core/ir/analysis.hpp"
@@ -10,10 +10,11 @@
 namespace orime::detail::ir {
 namespace {
 
-/// The values in which the compiler may see one that `is_source` accepts: through copies, and through `others`.
+/// Marks the values that `is_source` accepts, and those that the compiler can trace back to one through copies,
+/// conversions, negations, memory and the opcodes in `others`.
 template <class Predicate>
-per_value<bool> find_visible(const function& code, const Predicate& is_source, std::initializer_list<opcode> others) {
-    per_value<bool> visible(code);
+per_value<bool> find_derived(const function& code, const Predicate& is_source, std::initializer_list<opcode> others) {
+    per_value<bool> derived(code);
     bool stores_one = false;
     for (bool changed = true; changed;) {
         changed = false;
@@ -23,21 +24,21 @@ per_value<bool> find_visible(const function& code, const Predicate& is_source, s
         for (value_id id = 0; id < code.size(); ++id) {
             const statement& next = code[id];
             const bool from_one =
-                std::ranges::any_of(next.operands, [&](value_id operand) { return operand >= 0 && visible[operand]; });
-            mark(visible[id], is_source(next));
+                std::ranges::any_of(next.operands, [&](value_id operand) { return operand >= 0 && derived[operand]; });
+            mark(derived[id], is_source(next));
             switch (next.op) {
-            case opcode::load: mark(visible[id], stores_one && code.parameters[next.immediate].written); break;
-            case opcode::store: mark(stores_one, visible[next.operands[1]]); break;
-            case opcode::assign: mark(visible[next.operands[0]], from_one); break;
+            case opcode::load: mark(derived[id], stores_one && code.parameters[next.immediate].written); break;
+            case opcode::store: mark(stores_one, derived[next.operands[1]]); break;
+            case opcode::assign: mark(derived[next.operands[0]], from_one); break;
             case opcode::copy:
             case opcode::convert:
             case opcode::bit_cast:
-            case opcode::negate: mark(visible[id], from_one); break;
-            default: mark(visible[id], from_one && std::ranges::find(others, next.op) != others.end());
+            case opcode::negate: mark(derived[id], from_one); break;
+            default: mark(derived[id], from_one && std::ranges::find(others, next.op) != others.end());
             }
         }
     }
-    return visible;
+    return derived;
 }
 
 per_value<bool> find_products(const function& code, bool parameters_are_products) {
@@ -46,7 +47,7 @@ per_value<bool> find_products(const function& code, bool parameters_are_products
         const bool by_constant = next.op == opcode::divide && code[next.operands[1]].op == opcode::constant;
         return is_floating(next.type) && (next.op == opcode::multiply || by_constant);
     };
-    return find_visible(code, is_product, {opcode::abs, opcode::select});
+    return find_derived(code, is_product, {opcode::abs, opcode::select});
 }
 
 bool returns_product(const function& code) {
@@ -55,24 +56,25 @@ bool returns_product(const function& code) {
         code.statements, [&](const statement& next) { return next.op == opcode::result && product[next.operands[0]]; });
 }
 
-/// The compiler turns the addition of a negated value or a negative constant into a subtraction. An fma hides both.
+/// Marks negated values and negative constants, because the compiler turns their addition into a subtraction. It does
+/// not look through an fma.
 per_value<bool> find_negatives(const function& code, bool parameters_are_negative) {
     const auto is_negative = [&](const statement& next) {
         if (next.op == opcode::parameter) return parameters_are_negative;
         const bool has_sign = next.op == opcode::constant && next.immediate >> (8 * size_of(next.type) - 1) != 0;
         return is_floating(next.type) && (has_sign || next.op == opcode::negate);
     };
-    return find_visible(code, is_negative, {opcode::abs, opcode::select, opcode::multiply, opcode::divide});
+    return find_derived(code, is_negative, {opcode::abs, opcode::select, opcode::multiply, opcode::divide});
 }
 
-// x86 has a fused a*b - c beside a*b + c. Arm's complex instructions also take a product away from something else.
+// x86 has an instruction that fuses a*b - c next to a*b + c. Arm's complex instructions also fuse c - a*b.
 #if defined(__aarch64__)
 constexpr bool fuses_subtracted_products = true;
 #else
 constexpr bool fuses_subtracted_products = false;
 #endif
 
-struct evidence {
+struct contraction_evidence {
     int sums_of_products = 0;
     bool has_fusible_difference = false;
     bool gives_negative = false;
@@ -92,14 +94,14 @@ struct evidence {
     }
 };
 
-/// The two sums must be lanes of one vector: two stores to one array, two results, or two variables.
-bool has_paired_outputs(const function& body) {
+/// Returns whether two results could share a vector, which takes two stores to one array, two results or two variables.
+bool has_vectorisable_outputs(const function& body) {
     std::map<std::uint64_t, int> stores;
     std::set<value_id> variables;
     int results = 0;
     const bool may_unroll = std::ranges::any_of(body.statements, is_loop, &statement::op);
     for (const statement& next : body.statements) {
-        if (next.op == opcode::assign && body[next.operands[0]].detail == unpaired_mark) continue;
+        if (next.op == opcode::assign && body[next.operands[0]].detail == register_only_mark) continue;
         const bool outputs = next.op == opcode::store || next.op == opcode::result || next.op == opcode::assign;
         if (outputs && may_unroll) return true;
         if (next.op == opcode::store && ++stores[next.immediate] > 1) return true;
@@ -114,7 +116,7 @@ bool equals(const statement& value, float number) {
            value.immediate == (value.type == number_type::f32 ? to_bits(number) : to_bits(double{number}));
 }
 
-/// The operand whose sign is all that the statement changes, if there is one.
+/// Returns the operand that this statement negates, or no_value if it is not a negation.
 value_id negated_by(const function& code, const statement& next) {
     const auto [a, b, unused] = next.operands;
     if (!is_floating(next.type)) return no_value;
@@ -127,8 +129,8 @@ value_id negated_by(const function& code, const statement& next) {
                : no_value;
 }
 
-/// exp ends in fma(x * p, q, -0), where p and q are powers of two that it has made from bits. That is never exactly
-/// zero.
+/// Recognises the last operation of exp: fma(x * p, q, -0), where p and q are powers of two made from bits. Its exact
+/// result is never zero, so negating it is safe.
 bool ends_exp(const function& code, const statement& fma) {
     const auto [a, b, c] = fma.operands;
     const auto is_made_by = [&](value_id power, opcode op) {
@@ -141,10 +143,10 @@ bool ends_exp(const function& code, const statement& fma) {
 } // namespace
 
 bool invites_fusion(const function& body, const function& combine) {
-    evidence found;
+    contraction_evidence found;
     found.gather(body, false);
     found.gather(combine, returns_product(body) || returns_product(combine));
-    return found.sums_of_products >= 2 && found.has_fusible_difference && has_paired_outputs(body);
+    return found.sums_of_products >= 2 && found.has_fusible_difference && has_vectorisable_outputs(body);
 }
 
 bool invites_lost_rounding(const function& body) {
@@ -152,18 +154,18 @@ bool invites_lost_rounding(const function& body) {
         return next.op == opcode::convert && next.type == to && body[next.operands[0]].type == from;
     };
     const per_value<bool> rounded =
-        find_visible(body, [&](const statement& next) { return converts(next, number_type::f64, number_type::f32); },
+        find_derived(body, [&](const statement& next) { return converts(next, number_type::f64, number_type::f32); },
                      {opcode::abs, opcode::select});
-    return has_paired_outputs(body) && std::ranges::any_of(body.statements, [&](const statement& next) {
+    return has_vectorisable_outputs(body) && std::ranges::any_of(body.statements, [&](const statement& next) {
                return converts(next, number_type::f32, number_type::f64) && rounded[next.operands[0]];
            });
 }
 
 bool negates_fma(const function& code) {
     const auto is_fma = [&](const statement& next) { return next.op == opcode::fma && !ends_exp(code, next); };
-    const per_value<bool> fused = find_visible(code, is_fma, {});
+    const per_value<bool> fused = find_derived(code, is_fma, {});
     const per_value<bool> is_variable = find_variables(code);
-    // The compiler leaves an fma alone if its own value is needed too.
+    // The compiler does not fold a negation into an fma whose result has other uses.
     per_value<int> other_uses = count_uses(code);
     return std::ranges::any_of(code.statements, [&](const statement& next) {
         const value_id negated = negated_by(code, next);

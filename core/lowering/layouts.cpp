@@ -73,7 +73,8 @@ private:
              is_constant ? index_value(known.packed) : known.packed + value_of(field.operands[1]) * known.size});
     }
 
-    /// With this, a device's compiler can join the accesses to neighbouring fields. 0 if it is the field's size.
+    /// Returns the access's known alignment, with which a device's compiler can merge neighbouring fields into one
+    /// vector access. Returns 0 if that is only the field's size.
     [[nodiscard]] std::uint8_t alignment_of(const ir::statement& access) const {
         const element_type* element = body_.parameters[access.immediate].element;
         const arrangement& layout = layouts_[access.immediate];
@@ -87,7 +88,7 @@ private:
     // A device's compiler cannot tell that two fields never overlap, so it would keep each load behind the store
     // before it. Delaying stores lets the loads be in flight together.
     value_id copy(const ir::statement& old) {
-        constexpr std::size_t most_delayed = 32;
+        constexpr std::size_t max_delayed = 32;
         ir::statement next = old;
         ir::rename_operands(next, new_id_);
         if (next.op == opcode::load || next.op == opcode::store) next.detail = alignment_of(old);
@@ -99,7 +100,7 @@ private:
         const auto feeds_it = [&](const delayed_store& earlier) {
             return earlier.store.immediate == next.immediate && (earlier.fields & fields).any();
         };
-        if (delayed_.size() == most_delayed || (next.op != opcode::store && std::ranges::any_of(delayed_, feeds_it)))
+        if (delayed_.size() == max_delayed || (next.op != opcode::store && std::ranges::any_of(delayed_, feeds_it)))
             flush_stores();
         if (next.op != opcode::store) return builder_.append(next);
         next.operands[1] = snapshot(next.operands[1]);
@@ -113,7 +114,7 @@ private:
 
     const ir::function& body_;
     bool delays_stores_;
-    std::vector<arrangement> layouts_; ///< For each parameter.
+    std::vector<arrangement> layouts_; ///< It is indexed by parameter.
     ir::per_value<value_id> new_id_;
     ir::builder builder_;
     std::vector<delayed_store> delayed_;

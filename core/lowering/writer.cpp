@@ -70,7 +70,9 @@ value_list call(const ir::function& code, const std::vector<int>& bindings) {
     return results;
 }
 
-kernel_writer::kernel_writer(const recipe& order) : order_(order), bodies_(bodies_of(order)) { turn_to(order.fused); }
+kernel_writer::kernel_writer(const recipe& order) : order_(order), bodies_(bodies_of(order)) {
+    select_kernel(order.fused);
+}
 
 int kernel_writer::first_use(int slot) const {
     return slot < std::ssize(order_.first_use) ? order_.first_use[static_cast<std::size_t>(slot)] : slot;
@@ -84,7 +86,7 @@ int kernel_writer::declare(int slot, ir::parameter model) {
     return entry->second;
 }
 
-// Equal tables are one, and so are the arrays of one type through which lanes reduce.
+// Equal tables are declared once, and so is the shared array of each type through which a gang's lanes reduce.
 int kernel_writer::declare_own(const ir::parameter& model) {
     if (model.kind == parameter_kind::log)
         return array(slot_count(kernel()) - 1,
@@ -120,7 +122,7 @@ index_value kernel_writer::count(number_type type) {
 
 std::vector<int> kernel_writer::bind_operands(const scalar_values& held) {
     const traced_kernel& loop = kernel();
-    // A compiler moves the accesses to a `restrict` array across barriers.
+    // A gang's written arrays are not `restrict`, because a compiler would move their accesses across barriers.
     const bool has_gangs = loop.code().gang_rank > 0;
     std::vector<int> bindings;
     for (int k = 0; k < loop.argument_count(); ++k) {
@@ -145,10 +147,10 @@ std::vector<int> kernel_writer::bind_operands(const scalar_values& held) {
 std::vector<int> kernel_writer::loop_arguments(const scalar_values& held) {
     const std::size_t own = current_;
     for (std::size_t k = 0; k < order_.fused; ++k) {
-        turn_to(k);
+        select_kernel(k);
         fused_arguments_.push_back(bind_operands(held));
     }
-    turn_to(own);
+    select_kernel(own);
     return bind_operands(held);
 }
 
@@ -156,7 +158,7 @@ value_list kernel_writer::run_item(const index_value& item, const std::vector<in
     const index_value position = order_.skips ? item + header_field(header::skipped) : item;
     const traced_kernel& loop = kernel();
     std::vector<int> bindings(static_cast<std::size_t>(1 + loop.rank()), position.id());
-    // Unsigned division is the cheaper one, and more so in 32 bits.
+    // Unsigned division is cheaper than signed, and cheaper still in 32 bits.
     const auto split_position = [&]<class Unsigned>(kernel_value<Unsigned> rest) {
         for (int d = loop.rank() - 1; d >= 0; --d) {
             auto along = rest;
@@ -184,7 +186,7 @@ value_list kernel_writer::run_item(const index_value& item, const std::vector<in
     return run(current_, arguments);
 }
 
-void kernel_writer::note_results(value_list results, scalar_values& held) {
+void kernel_writer::add_results(value_list results, scalar_values& held) {
     if (kernel().rank() == 0) results = call(bodies_[current_], bind_operands(held));
     int slot = first_slot_ + scratch_slot(kernel()) - static_cast<int>(results.size());
     for (const value_id value : results) held[first_use(slot++)] = value;
@@ -195,10 +197,10 @@ void kernel_writer::note_results(value_list results, scalar_values& held) {
 void kernel_writer::finish_scalars(const value_list& results) {
     scalar_values written;
     for (std::size_t k = order_.fused; k < order_.kernels.size(); ++k) {
-        turn_to(k);
-        note_results(results, written);
+        select_kernel(k);
+        add_results(results, written);
     }
-    turn_to(order_.fused);
+    select_kernel(order_.fused);
     store_scalars(written);
 }
 
@@ -219,7 +221,7 @@ void kernel_writer::store_scalars(const scalar_values& held) {
         store(declare(slot, {parameter_kind::array, type_of_value(value)}), 0, value);
 }
 
-kernel_value<bool> kernel_writer::may_run() {
+kernel_value<bool> kernel_writer::guard_allows() {
     return index_value(defined_by{load_scalar(guard_slot(), number_type::i64)}) > 0;
 }
 

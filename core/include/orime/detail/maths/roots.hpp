@@ -1,11 +1,11 @@
-// cbrt, hypot and rsqrt.
+// The functions that take a root: cbrt, hypot and rsqrt.
 #pragma once
 
 #include <orime/detail/maths/wide.hpp>
 
 namespace orime::detail::maths {
 
-/// Newton's steps that divide by nothing: for doubles one on the root's reciprocal, and then one on the root.
+/// Uses Newton iterations without a division: one on the root's reciprocal, for doubles only, and then one on the root.
 struct cbrt_algorithm {
     template <class V>
     ORIME_INLINE static V of(const V& x) {

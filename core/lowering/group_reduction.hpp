@@ -1,11 +1,11 @@
-// The part of a reduction's tree that joins one value from each lane of a group, through shared memory.
+// A block-wide reduction: combines one value from each lane of a group through shared memory, in a fixed order.
 #pragma once
 
 #include "core/lowering/writer.hpp"
 
 namespace orime::detail {
 
-/// One array for each part of a result.
+/// Stores reduction results as one array for each of their parts.
 struct result_arrays {
     std::vector<int> arrays;
 
@@ -13,20 +13,21 @@ struct result_arrays {
     void set(const index_value& index, const value_list& values) const;
 };
 
-class lane_tree {
+class group_reduction {
 public:
-    /// For the writer's current kernel, which is a reduction.
-    explicit lane_tree(kernel_writer& writer);
+    /// The writer's current kernel must be a reduction.
+    explicit group_reduction(kernel_writer& writer);
 
     [[nodiscard]] const value_list& identity() const { return identity_; }
     [[nodiscard]] value_list combine(value_list a, const value_list& b) const;
 
-    /// With leaves in these places, joining the lanes joins neighbouring leaves first. It is its own inverse.
+    /// Returns the bit-reversed index. With leaves stored there, the reduction over lanes combines neighbouring leaves
+    /// first, as the fixed order requires.
     static index_value place_of_leaf(const index_value& leaf);
-    /// Takes the join of up to 256 leaves through the levels above, which meet only padding.
+    /// Takes the result of up to 256 leaves through the tree's upper levels, where its partner is always the identity.
     [[nodiscard]] value_list pad(value_list result) const;
 
-    /// Each of the 256 places must be set before a join.
+    /// All 256 positions must be set before a join.
     void set(const index_value& place, const value_list& value) const { shared_.set(place, value); }
 
     template <std::invocable<value_list> Use>
@@ -38,7 +39,7 @@ public:
 
 private:
     void join_first_round() const;
-    [[nodiscard]] bool is_long() const;
+    [[nodiscard]] bool has_long_combine() const;
     [[nodiscard]] value_list halve(const index_value& first, int spacing, int offset = 0, int stride = 1) const;
     [[nodiscard]] value_list halve_in_place(const index_value& first, int spacing) const;
 
