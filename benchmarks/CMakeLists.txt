@@ -1,7 +1,7 @@
-# The benchmarks, and the yardsticks that cg.py times beside Orime. Each is built if its libraries are found.
+# The benchmarks, and the yardsticks: the CG programs that cg.py times. Each is built if its libraries are found.
 set(CMAKE_UNITY_BUILD OFF) # A peer must be compiled apart from what it is compared with.
 
-# A peer is built at its best in any build type, and without the flags that make Orime exact.
+# A peer is fully optimised in any build type, and without the flags that make Orime exact.
 function(orime_add_yardstick name source)
     add_executable(${name} yardsticks/${source})
     set_target_properties(${name} PROPERTIES

@@ -25,10 +25,10 @@ constexpr std::array rows{row{"matrix_product", workload::matrix_product, 4096, 
                           row{"scan_double", workload::scan_double, 1 << 28, 1 << 25},
                           row{"launch", workload::launch, 1, 1}};
 
-/// A CPU's times vary more.
+/// A CPU gets more rounds, because its times vary more.
 int rounds_on(const orime::device& device) { return is_gpu(device) ? 4 : 20; }
 
-/// The exact peer, then the one with fast maths, as far as the device and the workload have them.
+/// Returns the exact peer and then the one with fast maths, if the device and the workload have them.
 std::vector<contender> peers_of(const orime::device& device, workload work, std::int64_t size) {
     std::vector<contender> peers;
     if (!is_gpu(device)) peers = {plain_openmp(work, size)};

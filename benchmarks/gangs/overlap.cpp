@@ -25,7 +25,7 @@ void time_pipeline(const orime::device& device, std::size_t count, int rounds) {
         return contender{run, [&] { return fingerprint_of(values.data(), std::ssize(values)); }};
     };
 
-    // As many steps as make the kernel last as long as the copy in one direction.
+    // The number of steps is chosen so that the kernel lasts as long as the copy in one direction.
     const int trial_steps = is_gpu(device) ? 2048 : 16;
     const std::vector<double> trial = best_times({form(false, 0), form(false, trial_steps)}, 1);
     const double balance = trial[0] / 2 / std::max(trial[1] - trial[0], trial[0] / 16);

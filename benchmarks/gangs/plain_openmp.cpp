@@ -62,7 +62,7 @@ contender matrix_product(long side) {
 
 constexpr long bodies_at_once = 64;
 
-/// The pull of all n bodies on a block of them, which fills a few vectors.
+/// Computes the pull of all n bodies on one block of bodies. A block fills a few vector registers.
 void attract(const float* bodies, float* accelerations, long n, long first) {
     alignas(64) float own[3][bodies_at_once] = {}, sums[3][bodies_at_once] = {};
     const long count = std::min(bodies_at_once, n - first);

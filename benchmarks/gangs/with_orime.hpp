@@ -9,7 +9,7 @@ namespace gangs {
 
 contender with_orime(workload work, std::int64_t size, const orime::device& device);
 
-/// The fingerprint of the accelerations of the first `slice` bodies.
+/// Returns the fingerprint of the accelerations of the first `slice` bodies.
 fingerprint nbody_slice(std::int64_t bodies, std::int64_t slice, const orime::device& device);
 
 } // namespace gangs

@@ -9,7 +9,7 @@
 
 namespace harness {
 
-/// Stands for a result. Exact peers must have Orime's hash; fast maths need only come near its magnitude.
+/// A checksum of a result. An exact peer must match Orime's hash, and fast maths need only come near its magnitude.
 struct fingerprint {
     std::uint64_t hash = 0; ///< The sum of (2 k + 1) times the k-th value's bits, or a scan's k-th value as an integer.
     double magnitude = 0;   ///< The sum of the absolute values. Scans leave it 0.
@@ -28,14 +28,14 @@ fingerprint fingerprint_of(const T* values, std::int64_t count) {
     return result;
 }
 
-/// Empty where a peer lacks the workload.
+/// Orime or a peer, ready to run one workload. Its functions are empty if a peer lacks that workload.
 struct contender {
     /// Does the work this many times, and waits.
     std::function<void(int launches)> run;
     std::function<fingerprint()> result;
 };
 
-/// A contender's `run`.
+/// Makes a contender's `run` from one launch and a wait.
 template <class Launch, class Wait = void (*)()>
 std::function<void(int)> repeated(Launch launch, Wait wait = [] {}) {
     return [launch, wait](int launches) {

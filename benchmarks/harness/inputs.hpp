@@ -9,7 +9,7 @@
 
 namespace harness {
 
-/// Random bits from a 32-bit index. Large inputs are made from these where they are used, which saves copying them.
+/// Hashes a 32-bit index to random bits. Each device generates its large inputs from these, which saves copying them.
 template <class Word>
 ON_ANY_DEVICE Word scrambled(Word index) {
     const Word once = (index ^ (index >> 15)) * 0x9E3779B1U;

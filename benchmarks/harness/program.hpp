@@ -14,7 +14,7 @@ namespace harness {
 
 inline bool is_gpu(const orime::device& device) { return device.kind() == orime::device_kind::gpu; }
 
-/// The GPU on which the plain CUDA peers run, through either backend.
+/// Tells whether this is the GPU on which the plain CUDA peers run, through either backend.
 inline bool is_first_nvidia_gpu(const orime::device& device) {
     return device.name().ends_with(":0") && device.description().find("NVIDIA") != std::string::npos;
 }
@@ -24,18 +24,18 @@ inline void print(const orime::device& device, std::string_view row, std::string
     std::fflush(stdout);
 }
 
-/// The rows to measure on one device.
+/// Runs the rows of a benchmark on one device, and remembers whether any failed.
 class row_runner {
 public:
     row_runner(const orime::device& device, std::string_view only) : device_(device), only_(only) {}
 
     [[nodiscard]] const orime::device& device() const { return device_; }
-    /// The row that was asked for, or empty for all.
+    /// Returns the row that `--only` names, or an empty string for all rows.
     [[nodiscard]] std::string_view only() const { return only_; }
     [[nodiscard]] bool has_failed() const { return has_failed_; }
     [[nodiscard]] bool has_run() const { return has_run_; }
 
-    /// Unless another row was asked for.
+    /// Runs the row, unless `--only` names another.
     template <class Measure>
     void attempt(std::string_view row, const Measure& measure) {
         if (only_.empty() || row == only_) run(row, measure);

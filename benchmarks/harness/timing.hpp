@@ -1,4 +1,4 @@
-// Times contenders in turn, so that a busy moment of the machine weighs on all of them alike.
+// Times contenders in turn, so that other work on the machine disturbs all of them alike.
 #pragma once
 
 #include "contender.hpp"
@@ -16,7 +16,7 @@ double milliseconds(const Work& work) {
     return std::chrono::duration<double, std::milli>(std::chrono::steady_clock::now() - start).count();
 }
 
-/// The best milliseconds per launch of each, over rounds in which all take turns. The first launch is not timed.
+/// Returns each contender's best milliseconds per launch. They take turns, and the first launch is not timed.
 inline std::vector<double> best_times(const std::vector<contender>& all, int rounds) {
     constexpr double batch_milliseconds = 10;
     const auto time = [](const contender& which, int launches) {
@@ -28,7 +28,7 @@ inline std::vector<double> best_times(const std::vector<contender>& all, int rou
         best.push_back(time(which, 1));
     }
     for (int round = 0; round < rounds; ++round) {
-        // All get the same number of launches, so that the wait at the end weighs the same on each.
+        // All get the same number of launches, so that the wait at the end adds the same time to each.
         const double launches = std::clamp(std::ceil(batch_milliseconds / std::ranges::max(best)), 1.0, 1e5);
         for (std::size_t k = 0; k < all.size(); ++k)
             best[k] = std::min(best[k], time(all[k], static_cast<int>(launches)));

@@ -29,7 +29,7 @@ inputs make_inputs(std::size_t records, int side) {
     return made;
 }
 
-/// Empty where there is none: NVIDIA's OpenCL is compared with the CUDA line of the same run.
+/// Returns the plain peer, or an empty contender. NVIDIA's OpenCL is compared with the CUDA peer of the same run.
 contender plain_on(const orime::device& device, const inputs& given, layout arrangement, bool himeno) {
     if (device.name().starts_with("openmp")) return plain_openmp(given, arrangement, himeno);
 #ifdef HAS_PLAIN_CUDA
@@ -47,7 +47,7 @@ std::vector<layout> fixed_layouts(bool himeno) {
     return himeno ? std::vector{layout::aos, layout::soa} : std::vector{layout::aos, layout::soa, layout::aosoa};
 }
 
-/// The workloads that `--only` leaves to a layout.
+/// Returns the workloads that `--only` selects for a layout.
 std::vector<workload> chosen(std::string_view only, layout arrangement, bool himeno) {
     std::vector<workload> works = workloads_of(himeno);
     std::erase_if(works, [&](workload work) {
@@ -88,7 +88,7 @@ void time_fixed(const orime::device& device, workload work, layout arrangement, 
         print(device, name_of(work), arrangement, k == 0 ? "orime" : "plain", best[k]);
 }
 
-/// It takes turns with the fastest of the fixed layouts, which makes as many launches.
+/// `automatic` takes turns with the fastest of the fixed layouts, which makes as many launches.
 void time_automatic(const orime::device& device, const inputs& given, workload work,
                     const std::vector<contender>& fixed) {
     constexpr int most_uploads = 3;

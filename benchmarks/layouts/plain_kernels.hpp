@@ -11,11 +11,11 @@
 
 namespace layouts {
 
-/// Records in blocks of Block: 1 is AoS, and 0 is SoA.
+/// The records are stored in blocks of Block. A Block of 1 means AoS, and 0 means SoA.
 template <int Block>
 struct plain_records {
     double* data;
-    long pitch; ///< Between the fields of SoA. It is padded, so that they fall in different sets of a cache.
+    long pitch; ///< The distance between the fields of SoA. It is padded to avoid conflicts in the cache.
 
     static long pitch_for(long count) { return count + 32; }
 
@@ -57,7 +57,7 @@ PLAIN_INLINE double sum_of_fields(const double* f, long stride) {
     return sum;
 }
 
-/// Himeno's arrays lie in one buffer, in this order, each of so many grids.
+/// Himeno's arrays share one buffer. These are their offsets, counted in whole grids.
 struct himeno_arrays {
     static constexpr int a = 0, b = 4, c = 7, source = 10, inside = 11, p = 12, next = 13, grids = 14;
 

@@ -15,21 +15,21 @@ constexpr int full_launches = 100;
 
 using harness::milliseconds;
 
-/// Enough for a wait to weigh nothing. It is even, because one workload alternates.
+/// Returns enough launches to make the final wait negligible. The number is even, because one workload alternates.
 inline int batch_length(double launch_milliseconds) {
     constexpr double batch_milliseconds = 200;
     return 2 * static_cast<int>(std::clamp(batch_milliseconds / launch_milliseconds / 2, 1.0, full_launches / 2.0));
 }
 
-/// The milliseconds per launch of each one's best batch. One that is `far_behind` times as slow as another takes no
-/// more turns.
+/// Returns the milliseconds per launch of each contender's best batch. A contender that is `far_behind` times as slow
+/// as the fastest takes no more turns.
 inline std::vector<double> best_times(const std::vector<contender>& all, workload work, double far_behind = HUGE_VAL) {
     const auto time = [work](const contender& which, int launches) {
         return milliseconds([&] { which.run(work, launches); }) / launches;
     };
     std::vector<double> best;
     for (const contender& which : all) {
-        which.run(work, 2); // Builds the kernels.
+        which.run(work, 2); // This compiles the kernels.
         best.push_back(time(which, 2));
     }
     const int launches = batch_length(std::ranges::min(best));
@@ -39,7 +39,7 @@ inline std::vector<double> best_times(const std::vector<contender>& all, workloa
     return best;
 }
 
-/// The milliseconds per launch of each over all of its launches, which the two make a batch at a time.
+/// Returns each contender's mean milliseconds per launch over `full_launches`. The two take turns, a batch at a time.
 inline std::array<double, 2> mean_times(const std::array<contender, 2>& both, workload work, int batch) {
     std::array<double, 2> mean{};
     for (int done = 0; done < full_launches; done += batch)

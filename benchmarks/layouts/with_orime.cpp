@@ -32,7 +32,7 @@ contender on_records(const inputs& given, const orime::device& device) {
     };
     const auto all = std::make_shared<data>(data{orime::array<wide, Layout>(given.records), orime::array(given.where),
                                                  orime::array<double>(given.where.size())});
-    // One iteration uploads everything, and tells `automatic` nothing about what is coming.
+    // A loop of one iteration uploads everything, without telling `automatic` which workload follows.
     orime::loop(1).on(device).with(all->p, all->where, all->out).run(gather);
     orime::wait();
     const auto run = [=](workload work, int launches) {

@@ -17,7 +17,7 @@ struct wide {
 
 enum class workload {
     stream4,  ///< f0 += dt f5, f9 += dt f13
-    stream16, ///< f = decay f + dt, for all
+    stream16, ///< f = decay f + dt, for every field
     gather,   ///< out[i] = the sum of all fields of record where[i]
     alternating,
     himeno
@@ -29,16 +29,16 @@ constexpr double decay = 0.999;
 enum class layout { aos, soa, aosoa, automatic };
 
 struct inputs {
-    std::vector<wide> records; ///< A multiple of gpu_block.
+    std::vector<wide> records; ///< Their number is a multiple of gpu_block.
     std::vector<int> where;    ///< A random permutation.
     int side;                  ///< Himeno's grid is side x side x 2 side.
 };
 
-/// Its data is on the device.
+/// Orime or a peer, with its data already on the device.
 struct contender {
     /// Makes this many launches, and waits.
     std::function<void(workload, int launches)> run;
-    /// Of the last results: the sum of `out`, or Himeno's residual.
+    /// Returns the sum of `out`, or Himeno's residual, after the last launch.
     std::function<double()> checksum;
 };
 

@@ -22,7 +22,7 @@ constexpr std::array stream_rows{stream_row{"copy", stream::copy, 2}, stream_row
 /// Six arrays of the CPU's size take 3 GiB, and no cache holds one.
 constexpr std::int64_t gpu_doubles = 1 << 28, cpu_doubles = 1 << 26;
 
-/// Those that a device lacks are null.
+/// A peer that the device lacks is null.
 struct peers {
     contender (*streams)(stream, std::int64_t) = nullptr;
     contender (*jacobi)() = nullptr;
@@ -39,7 +39,7 @@ peers peers_of(const orime::device& device) {
     return {};
 }
 
-/// Orime comes first, then the peer, if there is one. Times are printed only if all agree. Gives the result.
+/// `all` has Orime first, and then any peers. Prints their times if their results agree, and returns that result.
 fingerprint compete(const orime::device& device, std::string_view row, const std::vector<contender>& all, int rounds) {
     constexpr std::array names{"orime", "plain", "orime_without_context"};
     const std::vector<double> best = best_times(all, rounds);

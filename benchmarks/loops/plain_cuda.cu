@@ -80,7 +80,7 @@ struct stream_arrays {
     }
 };
 
-/// The program must start where there is no driver, so it does not link to one.
+/// The driver is loaded at run time, so that the program also starts on a machine without one.
 void* driver_symbol(const char* name) {
     void* const driver = dlopen("libcuda.so.1", RTLD_NOW);
     void* const symbol = driver == nullptr ? nullptr : dlsym(driver, name);
@@ -89,8 +89,8 @@ void* driver_symbol(const char* name) {
 }
 #define FROM_DRIVER(function) reinterpret_cast<decltype(&function)>(driver_symbol(#function))
 
-/// One kernel and one copy for each sweep. Numbers that are not negative compare as their bits do. Two cells take
-/// turns to hold the residual, so that the kernel can clear the next one.
+/// Each sweep is one kernel and one copy. Non-negative doubles are ordered as their bits are, so an integer maximum
+/// finds the residual. Two cells take turns to hold it, so that the kernel can clear the next one.
 __global__ void relax(const double* __restrict__ u, double* __restrict__ next, unsigned long long* residuals,
                       int turn) {
     using jacobi::side;

@@ -7,7 +7,7 @@
 namespace loops {
 namespace {
 
-/// Each array starts at another offset in its page, as Orime's do, so that they do not meet in one set of a cache.
+/// Like Orime's arrays, each starts at a different offset in its page, which avoids conflicts in the cache.
 template <class Value>
 std::shared_ptr<double> staggered(long count, long position, Value value) {
     const long lead = 552 * position;

@@ -1,4 +1,4 @@
-// The workloads of the loops benchmark: what being portable might cost in the simplest programs.
+// The workloads of the loops benchmark, which shows what portability costs in the simplest programs.
 #pragma once
 
 #include "../harness/contender.hpp"
@@ -10,7 +10,7 @@ namespace loops {
 
 using namespace harness;
 
-/// c = a, c = factor a, c = a + b, c = a + factor b, and a . b
+/// These compute c = a, c = factor a, c = a + b, c = a + factor b, and a . b.
 enum class stream { copy, scale, add, triad, dot };
 
 constexpr double factor = 3;
@@ -25,7 +25,7 @@ ON_ANY_DEVICE Word second_input(Word index) {
     return scrambled(index) >> 22;
 }
 
-/// A result stands for itself by the sum of its elements times these, so that a misplaced element shows.
+/// A result's checksum is the sum of its elements times these weights, so that a misplaced element changes it.
 template <class Index>
 ON_ANY_DEVICE Index weight_at(Index index) {
     return index % 251 + 1;
@@ -47,7 +47,7 @@ inline std::vector<double> first_grid() {
     return grid;
 }
 
-/// The hash stands for the grid's bits, and the magnitude is the number of sweeps.
+/// The hash is of the grid's bits, and the magnitude is the number of sweeps.
 inline fingerprint outcome(const double* grid, std::int64_t sweeps) {
     return {fingerprint_of(grid, side * side).hash, static_cast<double>(sweeps)};
 }
@@ -60,9 +60,10 @@ contender openmp_jacobi();
 
 contender cuda_stream(stream kernel, std::int64_t count);
 contender cuda_jacobi();
-/// stream::add on one element, by cuLaunchKernel.
+/// Runs stream::add on one element through cuLaunchKernel.
 contender cuda_launch();
-/// As in a program that has no CUDA code of its own, where Orime must make a context current for each call.
+/// Runs `ours` with no context current, as in a program that has no CUDA code of its own. Orime must then make one
+/// current for each call.
 contender without_cuda_context(contender ours);
 
 } // namespace loops

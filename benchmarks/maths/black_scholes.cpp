@@ -9,7 +9,7 @@ namespace {
 
 static_assert(rate == black_scholes::rate && volatility == black_scholes::volatility);
 
-/// The plain peer, then the one with fast maths, as far as the device has them.
+/// Returns the plain peer and then the one with fast maths, if the device has them.
 std::vector<contender> peers_of(const black_scholes::book& book) {
     const options given{book.spots.to_vector(), book.strikes.to_vector(), book.years.to_vector()};
     if (!is_gpu(book.device)) return {plain_openmp(given), fast_math_openmp(given)};

@@ -1,4 +1,4 @@
-// functions_benchmark DEVICE...: times each elementary function beside its twin in orime::fast, for maths.py.
+// functions_benchmark DEVICE...: times each elementary function beside its version in orime::fast, for maths.py.
 #include "../harness/program.hpp"
 #include "../harness/timing.hpp"
 

@@ -27,7 +27,7 @@ struct options {
     std::vector<double> spots, strikes, years;
 };
 
-/// The peers' bits are their own, so only a magnitude is compared.
+/// The peers round differently from Orime, so only the sum of the prices is compared.
 static inline fingerprint total_of(const double* calls, const double* puts, std::size_t count) {
     return {0, std::accumulate(calls, calls + count, 0.0) + 2 * std::accumulate(puts, puts + count, 0.0)};
 }

@@ -1,5 +1,5 @@
-// overheads_benchmark [--only ROW] DEVICE...: what the runtime's bookkeeping costs, in microseconds. It uses nothing
-// that is newer than the first release, so that it can be built against any.
+// overheads_benchmark [--only ROW] DEVICE...: times the runtime's own work, and prints tab-separated lines for
+// overheads.py. It uses only the first release's API, so that it can be built against any version.
 #include "../harness/program.hpp"
 #include "../harness/timing.hpp"
 
@@ -23,7 +23,7 @@ constexpr auto transform = [](auto i, auto a, auto b, auto c) {
     c[i] = orime::exp(a[i]) * orime::erfc(b[i]) + orime::log(a[i] + 2.0);
 };
 
-/// Loops of one item.
+/// Times loops of one iteration, whose cost is almost all overhead.
 void time_launches(harness::row_runner& runner) {
     constexpr int rounds = 60;
     const auto one = orime::loop(1).on(runner.device());
@@ -40,7 +40,7 @@ void time_launches(harness::row_runner& runner) {
     time_row(runner, "add_in_region", rounds, [&] { one.with(x, y, z).run(add); });
 }
 
-/// Entering a region, one loop that changes every element, and leaving it.
+/// Times entering a region, running one loop that changes every element, and leaving the region.
 template <class Memory>
 void time_region(harness::row_runner& runner, std::string_view row, std::size_t bytes,
                  typename Memory::allocator_type from) {

@@ -1,4 +1,4 @@
-// mpiexec -n 2 links_benchmark DEVICE: what the model of many GPUs needs to know of messages and of staging them.
+// mpiexec -n 2 links_benchmark DEVICE: measures the latency and the bandwidths that ranks_model.py needs.
 #include "../harness/timing.hpp"
 
 #include <orime/mpi.hpp>

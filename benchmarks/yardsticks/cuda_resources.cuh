@@ -27,7 +27,7 @@ public:
         if (handle_) Destroy(handle_);
     }
 
-    /// For the call that creates the handle.
+    /// Returns the address to pass to the call that creates the handle.
     Handle* out() { return &handle_; }
     operator Handle() const { return handle_; }
 

@@ -12,7 +12,7 @@
 
 namespace yardsticks {
 
-/// A weight in [1, 2), symmetric in (i, j). All weights differ, so no table of values can shrink the matrix.
+/// Returns a weight in [1, 2), symmetric in (i, j). All weights differ, so no table of values can shrink the matrix.
 inline double weight(int i, int j) {
     constexpr std::uint64_t golden_ratio = 0x9E3779B97F4A7C15;
     const auto low = static_cast<std::uint64_t>(std::min(i, j)), high = static_cast<std::uint64_t>(std::max(i, j));

@@ -6,7 +6,7 @@
 
 namespace yardsticks {
 
-/// On the unpreconditioned residual, relative to b.
+/// The tolerance applies to the unpreconditioned residual, relative to b.
 inline constexpr double tolerance = 1e-8;
 
 /// Indices are int, as all the peers take them.
@@ -28,7 +28,7 @@ inline std::vector<double> times_ones(const csr_matrix& a) {
     return b;
 }
 
-/// A time counts only if x solves the system. The slack of ten covers the drift of CG's recurrence.
+/// A time counts only if x solves the system. The factor of ten allows for the drift of CG's residual.
 inline void require_solved(const csr_matrix& a, const double* x) {
     double rr = 0, bb = 0;
     for (int i = 0; i < a.rows; ++i) {

@@ -1,4 +1,4 @@
-// From a problem's name to its matrix: a clean Matrix Market file, or a generated one.
+// Loads a problem's matrix by name, from a well-formed Matrix Market file or from a generator.
 #pragma once
 
 #include <algorithm>

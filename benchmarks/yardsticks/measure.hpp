@@ -22,7 +22,7 @@ struct timing {
     double us_per_iteration() const { return 1e6 * seconds / static_cast<double>(iterations); }
 };
 
-/// Times `solve`, which returns its iterations. `prepare` runs before each solve, off the clock.
+/// Times `solve`, which returns its iterations. `prepare` runs before each solve, and is not timed.
 template <class Solve, class Prepare = void (*)()>
 timing best_of_three(const std::string& variant, Solve solve, Prepare prepare = [] {}) {
     timing best{variant};
@@ -36,7 +36,7 @@ timing best_of_three(const std::string& variant, Solve solve, Prepare prepare = 
     return best;
 }
 
-/// One problem, and where its figures go. Each is printed at once, so that a later failure does not lose it.
+/// Holds one problem and prints its timings. Each is printed at once, so that a later failure does not lose it.
 struct contest {
     std::string name;
     csr_matrix a;
@@ -51,7 +51,7 @@ struct contest {
         return result;
     }
 
-    /// If `work` fails, it says so, and the contest goes on.
+    /// If `work` throws, this prints the error and returns, so that the other variants still run.
     template <class Work>
     void attempt(const std::string& what, Work work) try {
         work();
@@ -73,7 +73,7 @@ int measure_problem(const std::string& name, Measure measure, bool prints = true
     return 1;
 }
 
-/// For a peer, whose one argument is the problem.
+/// Serves as the main function of a peer, whose one argument is the problem.
 template <class Measure>
 int measure_argument(int argc, char** argv, Measure measure, bool prints = true) {
     if (argc == 2) return measure_problem(argv[1], measure, prints);

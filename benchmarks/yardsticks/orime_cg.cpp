@@ -25,7 +25,7 @@ public:
         report(best_of_three(variant, [&] { return solve(b_, x_); }, [&] { clear(); }));
     }
 
-    /// With b and x on the device, as the vendor's are. It follows time_solve.
+    /// Times the solve with b and x on the device, as the vendor's are. Call it after time_solve.
     void time_solve_on_arrays(const std::string& variant) {
         const orime::array<double> b(b_);
         orime::array<double> x(std::ssize(b_));
@@ -38,7 +38,7 @@ public:
         report(best);
     }
 
-    /// From CSR in the host's memory to x there. After time_solve, the context is warm and the kernels are built.
+    /// Times everything from CSR in the host's memory to x there. Call it after time_solve, which compiles the kernels.
     void time_end_to_end(const std::string& variant) {
         report(best_of_three(variant, [&] { return set_up(), solve(b_, x_); }, [&] { solver_.reset(), clear(); }));
     }

@@ -10,7 +10,7 @@ namespace {
 
 void check(PetscErrorCode code) { PetscCallAbort(PETSC_COMM_WORLD, code); }
 
-/// This rank's rows: a whole number of blocks.
+/// The rows that this rank owns, which are a whole number of blocks.
 struct row_share {
     int block_size;
     int first;

@@ -14,7 +14,7 @@ public:
     explicit vendor_timer(contest& problem)
         : problem_(problem), b_(times_ones(problem.a)), x_(b_.size()), limit_(iteration_limit(problem.a)) {}
 
-    /// Every "end to end" line is a candidate for the best. Blocks come late, as not every cuSPARSE can do all of them.
+    /// The best "end to end" line counts. BSR is timed after the other formats, as some versions of cuSPARSE fail it.
     void time_all(bool end_to_end) {
         time_usual_formats();
         const upload better = end_to_end ? time_uploads() : upload::pageable;
@@ -53,7 +53,7 @@ private:
         return best;
     }
 
-    /// With all data already on the GPU.
+    /// Times the iterations alone, with all data already on the GPU.
     void time_iterations(const char* variant, const device_csr& a, const product_maker& make_product, cg_form form) {
         const timing best = attempt(variant, [&] {
             vendor_solver solver(handles_, a, b_, make_product, form);
@@ -66,7 +66,7 @@ private:
             fastest_ = make_product, fastest_seconds_ = best.seconds;
     }
 
-    /// From CSR in the host's memory to x there. Freeing and unpinning are off the clock.
+    /// Times everything from CSR in the host's memory to x there, except freeing and unpinning.
     double time_whole(const product_maker& make_product, upload way) {
         const csr_matrix& host = problem_.a;
         std::list<pinned_in_place> pinned;

@@ -105,7 +105,7 @@ __global__ void fill_blocks(csr_pointers a, bool by_rows, int* block_start, int*
     }
 }
 
-/// BSR, for a matrix that has_full_blocks. A block is stored row by row, or column by column.
+/// The BSR format needs a matrix that has_full_blocks. A block is stored row by row, or column by column.
 struct device_blocks {
     int rows, blocks;
     bool by_rows;

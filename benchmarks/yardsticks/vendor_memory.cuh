@@ -3,7 +3,7 @@
 
 #include <cstdint>
 
-#define DISABLE_CUSPARSE_DEPRECATED // Some versions say so of bsrmv, and have nothing in its place.
+#define DISABLE_CUSPARSE_DEPRECATED // Some versions deprecate bsrmv without offering a replacement.
 #include <cublas_v2.h>
 #include <cusparse.h>
 
@@ -19,7 +19,7 @@ __device__ inline int thread_number() { return blockIdx.x * blockDim.x + threadI
 
 inline cudaError_t return_to_pool(void* memory) { return cudaFreeAsync(memory, cudaStreamLegacy); }
 
-/// It is allocated and filled on the default stream, with which the handles' stream is ordered.
+/// The memory is allocated and filled on the default stream, which synchronises with the handles' stream.
 template <class T>
 class pooled_buffer : public owned<T*, return_to_pool> {
 public:

@@ -17,13 +17,13 @@ struct product_operands {
     double* q;
 };
 
-/// It owns the matrix in its format.
+/// Computes q = A p, and owns the matrix in its format.
 using product = std::function<void()>;
 using product_maker = std::function<product(const product_operands&)>;
 
 using sparse_matrix = owned<cusparseSpMatDescr_t, cusparseDestroySpMat>;
 
-/// cusparseSpMV, on the matrix that describe(descriptor) gives.
+/// Calls cusparseSpMV on the matrix that describe(descriptor) creates.
 class generic_product {
 public:
     template <class Describe>
@@ -94,7 +94,7 @@ inline product generic_block_product(const product_operands& given, bool by_rows
     return [a, multiply] { multiply->run(); };
 }
 
-/// Both of cuSPARSE's interfaces, with blocks in either order.
+/// Returns the BSR products of both of cuSPARSE's interfaces, each with row-major and column-major blocks.
 inline std::vector<product_maker> block_products() {
     constexpr int first_with_generic_blocks = 12603;
     std::vector<product_maker> makers;

@@ -58,7 +58,7 @@ public:
         CHECKED(cudaMemcpy(on_device_, &on_host_, sizeof(scalars), cudaMemcpyDefault));
     }
 
-    /// Follows start(), and gives the number of iterations.
+    /// Call this after start(). It returns the number of iterations.
     long iterate(long limit) {
         const double target = tolerance * tolerance * on_host_.rr;
         long done = 0;
