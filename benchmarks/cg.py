@@ -13,11 +13,11 @@ import machine
 from contenders import Eigen, Orime, Petsc, Vendor
 from notes import Notes, progress
 from programs import add_build_option
-from table import cg_tables
+from table import cg_tables, problems_table
 
 Suite = namedtuple("Suite", "peers device rounds small large times_end_to_end")
 SUITES = {
-    # A GPU's times are steady, and every round generates the large problems again.
+    # One round is enough, because a GPU's times are steady. Each round would generate the large problems again.
     "gpu": Suite(
         peers=[Vendor],
         device="cuda",
@@ -62,7 +62,7 @@ def parse_arguments(parser):
 
 
 def locate(problem, matrices):
-    """What to pass to the programs for a problem's name, or None if its file is missing."""
+    """Returns the programs' argument for a problem's name, or None if its file is missing."""
     if ":" in problem or Path(problem).is_file():
         return problem
     file = matrices and matrices / f"{problem}.mtx"
@@ -126,7 +126,8 @@ def main():
     arguments = parse_arguments(parser)
     suite = SUITES[arguments.suite]
     notes = Notes()
-    print(cg_tables(measure(suite, arguments.devices or [suite.device], arguments, notes)))
+    results = measure(suite, arguments.devices or [suite.device], arguments, notes)
+    print(problems_table(results), cg_tables(results), sep="\n")
     print(machine.describe(arguments.build, arguments.cpus))
     facts = [f"Each time is the best of {3 * (arguments.rounds or suite.rounds)} solves"]
     if not notes.failed:

@@ -1,4 +1,4 @@
-"""What `orime cg` shows of itself: the profile of its kernels, and the cost of an empty kernel cache."""
+"""Runs `orime cg` to profile its kernels, and to measure the cost of an empty kernel cache."""
 
 import json
 import re
@@ -12,7 +12,7 @@ from notes import progress
 
 
 def solve(build, problem, device, cpus, variables, notes):
-    """The command's report, or None."""
+    """Returns the command's JSON report, or None if it failed."""
     command = pinned(cpus, [build / "bin" / "orime", "cg", problem, "--device", device, "--json"])
     run = capture(command, {**threads_for([device], cpus), **variables})
     if failure := failure_of(run):
@@ -27,7 +27,7 @@ def short_name(description):
 
 
 def kernels_of_iteration(events, iterations):
-    """Leaves out those of the set-up, and those that move no array."""
+    """Returns the kernels that the iterations run, without those of the set-up and those that move no array."""
     calls = {}
     for event in events:
         if event.get("cat") == "kernel" and event["args"]["bytes"] > 0:

@@ -1,4 +1,4 @@
-"""The time to compile the first program at -O2, beside the same program on Kokkos and in plain OpenMP."""
+"""Measures the time to compile the first program at -O2, beside the same program on Kokkos and in plain OpenMP."""
 
 import os
 import re
@@ -17,7 +17,7 @@ ORIME_FLAGS = [
 
 
 def find_kokkos():
-    """Its version and its flags. Debian 12 has it only as a part of Trilinos."""
+    """Returns Kokkos's version and compiler flags. Debian 12 has Kokkos only as a part of Trilinos."""
     prefix = Path(os.environ.get("Kokkos_ROOT", "/usr"))
     for folder in (prefix / "include" / name for name in ("", "kokkos", "trilinos")):
         if (settings := folder / "KokkosCore_config.h").exists():

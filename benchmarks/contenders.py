@@ -1,4 +1,4 @@
-"""Running Orime or a peer on one problem, on the same CPUs for all."""
+"""Runs Orime or a peer on one problem. All contenders get the same CPUs."""
 
 import csv
 import os
@@ -76,7 +76,7 @@ def failure_of(run):
 
 
 class Contender:
-    """A program of yardsticks/, which checks its own answer, and prints a line for each way in which it solves."""
+    """Runs a program of yardsticks/, which checks its own answer and prints a line for each variant of its solver."""
 
     def __init__(self, build):
         self.program = build / "bin" / self.program_name
@@ -91,7 +91,7 @@ class Contender:
         return self.name, variant
 
     def measure(self, problem, cpus, end_to_end):
-        """Gives the measurements that it made, and what went wrong or None."""
+        """Returns the measurements, and a message if the program failed."""
         run = self.run(["--end-to-end", problem] if end_to_end else [problem], cpus)
         measurements = [
             Measurement(

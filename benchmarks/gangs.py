@@ -8,7 +8,7 @@ import programs
 from notes import Notes
 from table import markdown_table
 
-# A title, what the size counts, and the peer on a GPU.
+# Each row has a title, the unit of its size, and the name of its peer on a GPU.
 ROWS = {
     "matrix_product": ("Tiled matrix product", "rows", "plain CUDA"),
     "nbody": ("N-body", "bodies", "plain CUDA"),

@@ -1,5 +1,5 @@
 #!/usr/bin/env python3
-"""Times workload x layout x device on 1 GiB of records, and prints Markdown tables. Progress goes to standard error."""
+"""Times each workload under each layout on 1 GiB of records, and prints Markdown tables."""
 
 import sys
 
@@ -53,7 +53,7 @@ def main():
     results = {device: by_cell(rows) for device, rows in measured.items()}
     times = ["Device", "Workload", *FIXED, "automatic", *(f"{layout} / plain" for layout in FIXED), "automatic / best"]
     uploads = ["Device", "Upload as", "Milliseconds", "Time / aos", "Memory / aos"]
-    print("Milliseconds per launch, and then speeds as ratios.\n")
+    print("Times are in ms per launch, and percentages are speeds.\n")
     print(markdown_table(times, time_rows(results), text_columns=2))
     print(markdown_table(uploads, upload_rows(results), text_columns=2))
     print(machine.describe(arguments.build, cpus))

@@ -16,7 +16,7 @@ def gigabytes_per_second(row, who):
 
 
 def bandwidth(rows):
-    """The most GB/s that a stream kernel reached, whether Orime's or the peer's."""
+    """Returns the highest GB/s that a stream kernel reached, whether Orime's or the peer's."""
     rates = [gigabytes_per_second(rows[name], who) for name in STREAMS if name in rows for who in ("orime", "plain")]
     return max(filter(None, rates), default=None)
 

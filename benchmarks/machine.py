@@ -8,7 +8,7 @@ from pathlib import Path
 
 
 def cpus_by_core():
-    """The CPUs that this process may use, as one list for each physical core."""
+    """Returns the CPUs that this process may use, as one list for each physical core."""
     cores = {}
     for cpu in sorted(os.sched_getaffinity(0)):
         siblings = Path(f"/sys/devices/system/cpu/cpu{cpu}/topology/thread_siblings_list")
@@ -17,7 +17,7 @@ def cpus_by_core():
 
 
 def choose_cpus(count=None):
-    """One CPU of each core by default. Two threads share a core only when every core has one."""
+    """Chooses one CPU of each core by default. Two threads share a core only when every core has one."""
     cores = cpus_by_core()
     ranked = sorted((rank, cpu) for core in cores for rank, cpu in enumerate(core))
     return [cpu for _, cpu in ranked[: count or len(cores)]]
@@ -45,7 +45,7 @@ def describe_nvidia_gpu():
 
 
 def describe_build(build):
-    """The compiler is the one that signed the programs, which may have been built on another machine."""
+    """The compiler's name is read from the programs, because they may have been built on another machine."""
     build_type = first_match(r"^CMAKE_BUILD_TYPE:\w+=(.+)", build / "CMakeCache.txt")
     programs = sorted(path for path in build.glob("bin/*") if path.is_file())
     contents = programs[0].read_bytes() if programs else b""
@@ -56,5 +56,5 @@ def describe_build(build):
 
 
 def describe(build, cpus):
-    """The Markdown list that ends a table."""
+    """Returns the Markdown list that ends a table."""
     return f"- GPU: {describe_nvidia_gpu()}\n- CPU: {describe_cpu()}; threads: {len(cpus)}\n- Build: {describe_build(build)}"

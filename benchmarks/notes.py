@@ -1,4 +1,4 @@
-"""What a reader of the figures must know. It is said at once, on standard error, and again below the table."""
+"""Collects warnings about a run. Each is printed at once on standard error, and again below the table."""
 
 import sys
 

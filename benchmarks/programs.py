@@ -1,4 +1,4 @@
-"""Running the programs that are built on harness/program.hpp, and the options that their scripts share."""
+"""Runs the programs that are built on harness/program.hpp, and parses the options that their scripts share."""
 
 import argparse
 import os

@@ -1,5 +1,5 @@
 #!/usr/bin/env python3
-"""CG over MPI ranks: against PETSc and threads, its memory, its scaling on this machine, and a model of many GPUs."""
+"""Measures CG over MPI ranks: its speed against PETSc and threads, its memory, its scaling, and a model of many GPUs."""
 
 import argparse
 import json
@@ -14,7 +14,7 @@ from ranks_model import model_table
 from table import markdown_table
 
 LARGE = ["stencil7:100", "stencil27:100", "mesh1:100", "mesh3:50"]
-# Runs a command, and adds its peak of resident memory, in KiB, to standard error.
+# This prefix runs a command, and adds its peak of resident memory, in KiB, to standard error.
 MEASURED = [
     sys.executable,
     "-c",
@@ -104,7 +104,7 @@ def model(solves, arguments):
     lines = checked(capture_ranks([[solves.build / "bin" / "links_benchmark", device]] * 2, cpus)).stdout.splitlines()
     measured = {name: float(value) for name, value in map(str.split, lines)}
     measured["us_per_row"] = solves.on_threads("stencil7:256", machine.choose_cpus(), device) / 256**3
-    # Two leaves, so the work is next to nothing.
+    # This problem is so small that only the fixed cost of an iteration is left.
     measured["fixed_us"] = solves.on_ranks("stencil7:8", cpus, [device, "openmp"], repeat=20)
     return model_table(**measured)
 

@@ -1,11 +1,11 @@
-"""A model of CG's time per iteration on many GPUs. docs/mpi-performance.md explains its terms."""
+"""A model of CG's time per iteration on many GPUs. docs/performance.md explains its terms."""
 
 from math import log2
 
 from table import markdown_table
 
-SIDE = 1290  # The largest stencil7 that the limit on rows allows.
-RECOMPUTED = 1.5  # A boundary row is gathered, multiplied again and stored: about this many iterations' bytes.
+SIDE = 1290  # This is the largest stencil7 that the limit on rows allows.
+RECOMPUTED = 1.5  # Gathering, recomputing and storing a boundary row moves about this many iterations' bytes.
 
 
 def model_table(us_per_row, fixed_us, latency_us, bytes_per_us, staged_bytes_per_us):

@@ -1,4 +1,4 @@
-"""The time to read Matrix Market files of over 500 MB beside SciPy's, and the peak memory of `orime cg`."""
+"""Measures the time to read Matrix Market files of over 500 MB beside SciPy's, and the peak memory of `orime cg`."""
 
 import json
 import os
@@ -12,7 +12,7 @@ import scipy
 from notes import progress
 
 ROUNDS = 5
-# A problem, what the file stores of it, and in which order.
+# Each entry has a problem, the symmetry of its file, and the order of the file's entries.
 FILES = [
     ("mesh1:105", "general", "rows"),
     ("mesh1:130", "symmetric", "columns"),
@@ -21,7 +21,7 @@ FILES = [
 LARGE_FILE = ("mesh1:150", "symmetric", "columns")
 GENERATED = ["stencil7:180", "stencil27:120", "mesh3:72"]
 
-# A new process for each read, as Orime has.
+# SciPy gets a new process for each read, as Orime does.
 WITH_SCIPY = """
 import sys, time, scipy.io
 start = time.perf_counter()
@@ -53,7 +53,7 @@ def peak_memory(build, matrix, what):
     with subprocess.Popen(command, stdout=subprocess.PIPE) as run:
         report = json.load(run.stdout)
         usage = os.wait4(run.pid, 0)[2]
-    # With 32-bit indices throughout, the smallest that CSR can be.
+    # The size of CSR assumes 32-bit indices throughout, which is the smallest that it can be.
     ours, csr = usage.ru_maxrss * 1024 / 1e6, (12 * report["nonzeros"] + 4 * report["rows"]) / 1e6
     progress(f"{what}: {ours:.0f} MB against {csr:.0f} MB")
     return {"what": f"Peak memory, {what}", "unit": "MB", "orime": ours, "peer_name": "The matrix in CSR", "peer": csr}

@@ -42,7 +42,7 @@ def time_first_runs(kind, devices, arguments, notes):
 
 
 def from_module(name):
-    """These may need packages that a machine with only the other parts to run has not got."""
+    """The module is imported only when its part runs, because it may need packages that the other parts do not."""
     return lambda kind, devices, arguments, notes: importlib.import_module(name).measure(arguments.build)
 
 
@@ -115,8 +115,7 @@ def main():
         arguments.out.write_text(json.dumps(run, indent=1) + "\n")
         progress(f"{part} took {time.perf_counter() - start:.0f} s")
         failed |= notes.failed
-    hosts = report.join([run])
-    print(report.details(hosts), report.summary(hosts), sep="\n")
+    print(report.page(report.join([run])))
     return 1 if failed else 0
 
 

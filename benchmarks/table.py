@@ -30,7 +30,7 @@ def peers_and_orimes(results):
 
 
 def speedups(results, orime, peers, figure="us_per_iteration"):
-    """For each problem, the best time of the peers over Orime's; None where either is missing."""
+    """Maps each problem to the best time of the peers over Orime's, or to None where either is missing."""
     ratios = {}
     for name, found in results.items():
         ours, theirs = ([getattr(each, figure) for each in found if each.contender in who] for who in ([orime], peers))
@@ -50,26 +50,38 @@ def mean_cell(ratios):
     return f"**{geometric_mean(known):.2f}**{coverage}"
 
 
+def problems_table(results):
+    # Orime runs last, so the count of iterations is Orime's wherever it ran.
+    rows = [
+        [name, *(f"{getattr(found[-1], size):,}" for size in ("rows", "nonzeros", "iterations"))]
+        for name, found in results.items()
+        if found
+    ]
+    return markdown_table(["Problem", "Rows", "Nonzeros", "Iterations"], rows)
+
+
 def times_table(results, figure):
     peers, orimes = peers_and_orimes(results)
     columns = sorted(distinct(results, "column"), key=lambda column: column.startswith("Orime"))
-    pairs = {f"{peer} / {orime}": speedups(results, orime, [peer], figure) for orime in orimes for peer in peers}
-    labels = ["Rows", "Nonzeros", "Iterations", *columns]
+    rivals = {peer: [peer] for peer in peers} | ({"Best peer": peers} if len(peers) > 1 else {})
+    pairs = {
+        f"{title} / {orime}": speedups(results, orime, group, figure)
+        for orime in orimes
+        for title, group in rivals.items()
+    }
     rows = []
     for name, found in results.items():
-        # Orime runs last, so the count of iterations is Orime's wherever it ran.
-        sizes = [f"{getattr(found[-1], size):,}" if found else "" for size in ("rows", "nonzeros", "iterations")]
         times = {each.column: getattr(each, figure) for each in found}
         ratios = [cell(pair[name], ".2f") for pair in pairs.values()]
-        rows.append([name, *sizes, *(cell(times.get(column), ",.1f") for column in columns), *ratios])
+        rows.append([name, *(cell(times.get(column), ",.1f") for column in columns), *ratios])
     if pairs:
-        rows.append(["**Geometric mean**", *[""] * len(labels), *map(mean_cell, pairs.values())])
-    return markdown_table(["Problem", *labels, *pairs], rows)
+        rows.append(["**Geometric mean**", *[""] * len(columns), *map(mean_cell, pairs.values())])
+    return markdown_table(["Problem", *columns, *pairs], rows)
 
 
 def cg_tables(results):
-    text = "CG, in µs per iteration. A ratio is the peer's best time over Orime's: above 1, Orime is faster.\n\n"
+    text = "Times are in µs per iteration. A ratio is the peer's best time over Orime's, so above 1 Orime is faster.\n\n"
     text += times_table(per_iteration(results), "us_per_iteration")
     if whole := end_to_end(results):
-        text += "\nFrom CSR in the host's memory to x there, in ms.\n\n" + times_table(whole, "milliseconds")
+        text += "\nEnd-to-end times are in ms.\n\n" + times_table(whole, "milliseconds")
     return text
