@@ -47,7 +47,7 @@ template <int Rank, detail::halo_array... Arrays>
 auto loop(const detail::domain<Rank>& where, Arrays&... refreshed) {
     const detail::distribution& known = *distribution_of(where);
     (detail::require_same_domain(known, *distribution_of(refreshed), "mpi::loop"), ...);
-    return detail::loop_builder<detail::index_space<Rank, false>, detail::gang_shape<>>(
+    return loop_builder<detail::index_space<Rank, false>, detail::gang_shape<>>(
         detail::step_over(known, std::make_shared<detail::exchanging_share<Arrays...>>(known, refreshed...)));
 }
 
