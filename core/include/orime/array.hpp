@@ -1,4 +1,5 @@
-// An array that owns its memory, knows which side is current, and moves data only when it must.
+/// \file
+/// An array that owns its memory, knows which side is current, and moves data only when it must.
 #pragma once
 
 #include <orime/detail/loop_kernel.hpp>
@@ -49,7 +50,17 @@ void copy_elements(const array<T, Layout, Rank>& source, array<T, Layout, Rank>&
 
 } // namespace detail
 
-/// Layout is `automatic` unless given, and Rank is 1.
+/// An array of numbers or records that owns its memory. It knows whether the host or a device has the current values,
+/// and copies them only when they are needed elsewhere. A loop on arrays and scalars alone does not wait for the
+/// device.
+/// \code
+/// orime::array<double, orime::automatic, 2> m(orime::shape(3, 4));
+/// orime::loop(3, 4).with(m).run([](auto i, auto j, auto m) { m(i, j) = i + j; });
+/// std::cout << m.read()[11] << '\n'; // 5
+/// \endcode
+/// \tparam T A number, or a struct listed with #ORIME_RECORD.
+/// \tparam Layout How a device stores the elements. The default is orime::automatic.
+/// \tparam Rank The number of dimensions, from 1, the default, to 6.
 template <detail::array_element T, class Layout, int Rank>
 class array {
     static_assert(detail::require_element<T>());
@@ -57,18 +68,24 @@ class array {
                   "this is no layout for an array of this rank: see orime::layout");
 
 public:
+    /// The type of an element.
     using value_type = T;
 
+    /// Makes an empty array.
     array() = default;
-    /// Zeroed.
+    ///@{
+    /// Makes an array of zeros, of a shape() or, in one dimension, of a size.
+    /// \throws input_error if an extent is negative, if it needs 2^63 bytes or more, or inside record().
     explicit array(const detail::shape_of<Rank>& shape, detail::source_line source = detail::source_line())
         : shape_(shape),
           storage_(detail::make_array_storage(detail::structure_of<T, Layout>(shape.extents), {.source = source})) {}
     template <std::integral Size>
         requires(Rank == 1)
     explicit array(Size size, detail::source_line source = detail::source_line()) : array(orime::shape(size), source) {}
+    ///@}
 
-    /// A copy of the user's memory.
+    ///@{
+    /// Copies a contiguous range or, for more dimensions, shaped() of one.
     template <detail::host_range Range>
         requires(Rank == 1 && std::same_as<const detail::element_of<const Range>, const T>)
     explicit array(const Range& values, detail::source_line source = detail::source_line())
@@ -80,13 +97,17 @@ public:
         : array(values.shape, source) {
         if (size() > 0) std::memcpy(write().data(), values.elements.data(), values.elements.size_bytes());
     }
+    ///@}
 
+    /// Copies the shape and the elements.
     array(const array& other, detail::source_line source = detail::source_line()) : array(other.shape_, source) {
         *this = other;
     }
+    /// Takes over the elements, and leaves `other` empty.
     array(array&& other) noexcept { *this = std::move(other); }
 
-    /// Between arrays of one shape this copies on the device, and orime::record records it.
+    /// Copies the shape and the elements. Between arrays of one shape the copy is made where the data is, and can be
+    /// recorded in a graph.
     array& operator=(const array& other) {
         if (shape_ != other.shape_) *this = array(other.shape_, detail::source_line(nullptr, 0));
         if (this == &other || size() == 0) return *this;
@@ -96,7 +117,7 @@ public:
             detail::copy_contents(other.storage_, storage_);
         return *this;
     }
-    /// Graphs and kept loops that use this array then use its new contents.
+    /// Takes over the elements of `other`. Graphs and kept loops that use this array then see the new elements.
     array& operator=(array&& other) noexcept {
         if (this == &other) return *this;
         shape_ = std::exchange(other.shape_, {});
@@ -104,30 +125,35 @@ public:
         return *this;
     }
 
-    /// For profiles and logs, which otherwise give the line that made it.
+    /// Names the array in profiles and logs, which otherwise give the source line that made it.
     void set_name(std::string_view name) {
         if (storage_) detail::set_name(*storage_, name);
     }
 
+    /// Returns the length of a dimension, counting from 0, or 1 if there is no such dimension.
     [[nodiscard]] std::int64_t extent(int dimension) const {
         return dimension >= 0 && dimension < Rank ? shape_.extents[static_cast<std::size_t>(dimension)] : 1;
     }
+    /// Returns the number of elements.
     [[nodiscard]] std::int64_t size() const {
         std::size_t product = 1; // Unsigned, because huge extents may come before a zero.
         for (const std::int64_t length : shape_.extents) product *= static_cast<std::size_t>(length);
         return static_cast<std::int64_t>(product);
     }
 
-    /// The elements on the host, as declared, whatever the layout. The span is valid until the array's next use.
+    /// Returns the elements on the host, after the loops that write them have finished. Whatever the layout, they are
+    /// plain structs with the last index varying fastest. The span is valid until the array's next use.
+    /// \throws input_error inside record().
     [[nodiscard]] std::span<const T> read() const {
         if (size() == 0) return {};
         return {static_cast<const T*>(detail::read_on_host(*storage_)), static_cast<std::size_t>(size())};
     }
-    /// As read(), and the next loop sees the changes.
+    /// Returns the elements as read() does, but for changing. The next loop sees the changes.
     [[nodiscard]] std::span<T> write() {
         if (size() == 0) return {};
         return {static_cast<T*>(detail::write_on_host(*storage_)), static_cast<std::size_t>(size())};
     }
+    /// Returns a copy of what read() gives.
     [[nodiscard]] std::vector<T> to_vector() const {
         const std::span<const T> elements = read();
         return {elements.begin(), elements.end()};
@@ -142,10 +168,12 @@ private:
     std::shared_ptr<detail::storage> storage_;
 };
 
+/// Deduces the element type from a range.
 template <detail::host_range Range>
 array(const Range&) -> array<std::remove_const_t<detail::element_of<const Range>>>;
 
-/// Exchanges the contents without copying. Between arrays of one shape, orime::record records it.
+/// Exchanges two arrays' elements without copying them. Unlike `std::swap`, it can be recorded in a graph, if the
+/// shapes are equal.
 template <detail::array_element T, class Layout, int Rank>
 void swap(array<T, Layout, Rank>& a, array<T, Layout, Rank>& b) {
     if (a.shape_ != b.shape_)

@@ -1,4 +1,16 @@
-// Updates that several iterations or lanes may make to one element at once. They order no other access.
+/// \file
+/// Atomic updates, which several iterations or lanes may make to one element at once.
+///
+/// The target is an element of an argument or of an orime::shared() array: a 32- or 64-bit integer, a `float` or a
+/// `double`. Integers wrap around, and an atomic orders no other access. Old values and floating-point sums depend on
+/// the order of the iterations, so their bits may differ between runs. A target that is a variable causes an
+/// orime::kernel_error.
+/// \code
+/// std::vector<int> counts(2);
+/// orime::loop(n).with(x, counts).run([](auto i, auto x, auto counts) {
+///     orime::atomic_add(counts[orime::select(x[i] < 0, 0, 1)], 1);
+/// });
+/// \endcode
 #pragma once
 
 #include <orime/math.hpp>
@@ -118,7 +130,6 @@ ORIME_INLINE inline auto apply_atomic(Place& target, const Value& value, const E
 
 } // namespace detail
 
-// The fetch forms give the old value, which depends on the order in which the device ran the iterations.
 #define ORIME_ATOMIC(name, fetch_name, kind)                                                                           \
     template <detail::kernel_number Place, detail::kernel_number Value>                                                \
     ORIME_INLINE inline void name(Place& target, Value value) {                                                        \
@@ -128,14 +139,28 @@ ORIME_INLINE inline auto apply_atomic(Place& target, const Value& value, const E
     ORIME_INLINE inline auto fetch_name(Place& target, Value value) {                                                  \
         return detail::apply_atomic<detail::atomic_kind::kind>(target, value);                                         \
     }
+///@{
+/// Adds `value` to the element atomically (see atomic.hpp). The `fetch` form returns the old value.
 ORIME_ATOMIC(atomic_add, atomic_fetch_add, add)
+///@}
+
+///@{
+/// Stores the lesser or the greater of the element and `value` atomically (see atomic.hpp). A NaN wins. The `fetch`
+/// forms return the old value.
 ORIME_ATOMIC(atomic_min, atomic_fetch_min, min)
 ORIME_ATOMIC(atomic_max, atomic_fetch_max, max)
+///@}
+
+///@{
+/// Applies a bitwise operation to an integer element atomically (see atomic.hpp). The `fetch` forms return the old
+/// value.
 ORIME_ATOMIC(atomic_and, atomic_fetch_and, bit_and)
 ORIME_ATOMIC(atomic_or, atomic_fetch_or, bit_or)
 ORIME_ATOMIC(atomic_xor, atomic_fetch_xor, bit_xor)
+///@}
 #undef ORIME_ATOMIC
 
+/// Subtracts `value` from the element atomically (see atomic.hpp), and returns the old value.
 template <detail::kernel_number Place, detail::kernel_number Value>
 ORIME_INLINE inline auto atomic_fetch_sub(Place& target, Value value) {
     using type = value_t<Place>;
@@ -146,17 +171,20 @@ ORIME_INLINE inline auto atomic_fetch_sub(Place& target, Value value) {
         return target;
 }
 
+/// Subtracts `value` from the element atomically (see atomic.hpp).
 template <detail::kernel_number Place, detail::kernel_number Value>
 ORIME_INLINE inline void atomic_sub(Place& target, Value value) {
     atomic_fetch_sub(target, value);
 }
 
+/// Stores `value` in the element atomically (see atomic.hpp), and returns the old value.
 template <detail::kernel_number Place, detail::kernel_number Value>
 ORIME_INLINE inline auto atomic_exchange(Place& target, Value value) {
     return detail::apply_atomic<detail::atomic_kind::exchange>(target, value);
 }
 
-/// Stores `desired` if the element has the bits of `expected`.
+/// Stores `desired` atomically (see atomic.hpp) if the element has the bits of `expected`. It returns the old value
+/// either way.
 template <detail::kernel_number Place, detail::kernel_number Expected, detail::kernel_number Desired>
 ORIME_INLINE inline auto atomic_compare_exchange(Place& target, Expected expected, Desired desired) {
     return detail::apply_atomic<detail::atomic_kind::compare_exchange>(target, desired, expected);

@@ -1,4 +1,5 @@
-// Variables and control flow inside a kernel.
+/// \file
+/// Variables and control flow inside a kernel.
 #pragma once
 
 #include <orime/detail/function_object.hpp>
@@ -17,18 +18,32 @@ constexpr void require_no_result() {
 
 } // namespace detail
 
-/// A variable that the kernel may change. `index` is any kernel value; it tells which form is being compiled.
+/// Makes a variable that a kernel may change, also inside when() and range(). `index` is any kernel value, usually the
+/// loop's index: only its type is used.
+/// \code
+/// orime::loop(n).with(x, y).run([](auto i, auto x, auto y) {
+///     auto sum = orime::local(i, 0.0);
+///     for (auto k : orime::range(0, i)) sum += x[k];
+///     y[i] = sum;
+/// });
+/// \endcode
 template <detail::kernel_number Index, detail::kernel_number Initial>
 ORIME_INLINE inline detail::like<value_t<Initial>, Index, Initial> local(const Index& /*index*/, Initial initial) {
     return initial;
 }
 
+/// Makes a variable that holds a record, as in `orime::local(i, particle{})`.
 template <detail::kernel_number Index, detail::kernel_record Initial>
 ORIME_INLINE inline detail::record_like<value_t<Initial>, Index, Initial> local(const Index& /*index*/,
                                                                                 Initial initial) {
     return detail::copy_record<detail::record_like<value_t<Initial>, Index, Initial>>(initial);
 }
 
+/// A kernel's `if`: calls `then` if `condition` holds. The lambda returns nothing, and the variables outside it that it
+/// changes must come from local(). Otherwise the launch throws kernel_error.
+/// \code
+/// orime::loop(n).with(x).run([](auto i, auto x) { orime::when(x[i] < 0, [&] { x[i] = 0; }); });
+/// \endcode
 template <detail::kernel_number Condition, std::invocable Then>
 ORIME_INLINE inline void when(Condition condition, Then&& then) {
     detail::require_no_result<Then&>();
@@ -39,6 +54,7 @@ ORIME_INLINE inline void when(Condition condition, Then&& then) {
     }
 }
 
+/// A kernel's `if` with an `else`: calls `then` if `condition` holds, and `otherwise` if it does not.
 template <detail::kernel_number Condition, std::invocable Then, std::invocable Otherwise>
 ORIME_INLINE inline void when(Condition condition, Then&& then, Otherwise&& otherwise) {
     detail::require_no_result<Then&, Otherwise&>();
@@ -52,6 +68,12 @@ ORIME_INLINE inline void when(Condition condition, Then&& then, Otherwise&& othe
     }
 }
 
+/// A kernel's `while`: calls `body` for as long as `condition()` holds. Both are lambdas, under the rules of when().
+/// \code
+/// orime::loop(n).with(x).run([](auto i, auto x) {
+///     orime::repeat_while([&] { return x[i] > 1; }, [&] { x[i] /= 2; });
+/// });
+/// \endcode
 template <std::invocable Condition, std::invocable Body>
 ORIME_INLINE inline void repeat_while(Condition&& condition, Body&& body) {
     detail::require_no_result<Body&>();
@@ -126,7 +148,13 @@ struct select_function {
 
 } // namespace detail
 
-/// select(c, a, b) is c ? a : b. It evaluates both arms unless they are lambdas.
+/// `select(condition, a, b)` is a kernel's `condition ? a : b`, for numbers, records and scalars. It evaluates both
+/// arms, so an arm that must not always run, such as a read that may be out of bounds, has to be a lambda:
+/// \code
+/// orime::loop(n).with(x, y).run([](auto i, auto x, auto y) {
+///     y[i] = orime::select(i > 0, [&] { return x[i - 1]; }, 0.0);
+/// });
+/// \endcode
 ORIME_OVERLOADS(select)
 
 } // namespace orime

@@ -1,11 +1,24 @@
-// orime::double_float: a pair of floats with about 44 bits, for devices whose doubles are slow or absent.
-//
-// Sums, products and quotients are the double-word algorithms of Joldes, Muller and Popescu.
+/// \file
+/// A pair of floats with at least 44 bits, for devices whose doubles are slow or absent.
+///
+/// Sums, products and quotients are the double-word algorithms of Joldes, Muller and Popescu.
 #pragma once
 
 #include <orime/detail/float_pair.hpp>
 
 #include <limits>
+
+/// \typedef orime::double_float
+/// A number that is the sum of two floats, `hi` and `lo`, with at least 44 bits of precision and the range of a float.
+/// Its kernels use no `double`, and give the same bits on every device.
+///
+/// It has `+`, `-`, `*`, `/`, comparisons, sqrt(), abs(), orime::min, orime::max, orime::clamp, select(), orime::isnan,
+/// orime::isinf, orime::isfinite and `std::numeric_limits`. Any number converts to it, and orime::cast converts it
+/// back. A loop can reduce it with `sum`, `min`, `max` and op::product. Other functions do not compile for it.
+/// \code
+/// const orime::double_float third = orime::double_float(1) / 3;
+/// const double rounded = orime::cast<double>(third);
+/// \endcode
 
 namespace orime {
 namespace detail {
@@ -167,7 +180,7 @@ struct cast_function<double_float> {
 } // namespace detail
 } // namespace orime
 
-/// Those of float, except for the precision.
+/// The limits are those of float, except for the precision.
 template <class Float>
 struct std::numeric_limits<orime::detail::float_pair<Float>> : std::numeric_limits<float> {
     static constexpr bool is_iec559 = false;

@@ -1,4 +1,9 @@
-// The elementary functions. They are written in the kernel language, and so give the same bits on every device.
+/// \file
+/// The elementary functions, with the same bits on every device.
+///
+/// They take kernel values, plain numbers and scalars. The result is a `float` if all operands are, and else a
+/// `double`. Zeros, infinities, NaN and denormals follow C, but `errno` is not set. They are objects, so call them with
+/// their namespace. On x86-64 they are slow unless you build with `-march=native` or `ORIME_CPU_DISPATCH`.
 #pragma once
 
 #include <orime/detail/maths/error_function.hpp>
@@ -12,6 +17,8 @@
 
 namespace orime {
 
+///@{
+/// As in `<cmath>`, within 1 ulp, and with the same bits on every device: see elementary.hpp.
 inline constexpr detail::maths::function<detail::maths::exp_algorithm> exp;
 inline constexpr detail::maths::function<detail::maths::exp2_algorithm> exp2;
 inline constexpr detail::maths::function<detail::maths::expm1_algorithm> expm1;
@@ -19,9 +26,13 @@ inline constexpr detail::maths::function<detail::maths::log_algorithm> log;
 inline constexpr detail::maths::function<detail::maths::log2_algorithm> log2;
 inline constexpr detail::maths::function<detail::maths::log10_algorithm> log10;
 inline constexpr detail::maths::function<detail::maths::log1p_algorithm> log1p;
-inline constexpr detail::maths::function<detail::maths::pow_algorithm, 2> pow;
 inline constexpr detail::maths::function<detail::maths::sin_algorithm> sin;
 inline constexpr detail::maths::function<detail::maths::cos_algorithm> cos;
+///@}
+
+///@{
+/// As in `<cmath>`, within 2 ulps, and with the same bits on every device: see elementary.hpp.
+inline constexpr detail::maths::function<detail::maths::pow_algorithm, 2> pow;
 inline constexpr detail::maths::function<detail::maths::tan_algorithm> tan;
 inline constexpr detail::maths::function<detail::maths::asin_algorithm> asin;
 inline constexpr detail::maths::function<detail::maths::acos_algorithm> acos;
@@ -34,6 +45,9 @@ inline constexpr detail::maths::function<detail::maths::erf_algorithm> erf;
 inline constexpr detail::maths::function<detail::maths::erfc_algorithm> erfc;
 inline constexpr detail::maths::function<detail::maths::cbrt_algorithm> cbrt;
 inline constexpr detail::maths::function<detail::maths::hypot_algorithm, 2> hypot;
+///@}
+
+/// `rsqrt(x)` is `1 / sqrt(x)` within 2 ulps, with the same bits on every device: see elementary.hpp.
 inline constexpr detail::maths::function<detail::maths::rsqrt_algorithm> rsqrt;
 
 } // namespace orime

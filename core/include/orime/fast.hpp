@@ -1,4 +1,5 @@
-// Each device's own elementary functions, whose bits differ from one device to another.
+/// \file
+/// Each device's own elementary functions, whose bits differ from one device to another.
 #pragma once
 
 #include <orime/math.hpp>
@@ -11,8 +12,12 @@ using fast_object = function_object<own_function<Which>>;
 
 } // namespace detail
 
+/// The elementary functions of CUDA, of OpenCL or, on a CPU, of the C library. They take the same operands as those of
+/// elementary.hpp, but their bits and their accuracy differ between devices. On a CPU they are not vectorised.
 namespace fast {
 
+///@{
+/// The device's own function of this name, whose bits differ between devices.
 inline constexpr detail::fast_object<detail::device_function::exp> exp;
 inline constexpr detail::fast_object<detail::device_function::exp2> exp2;
 inline constexpr detail::fast_object<detail::device_function::expm1> expm1;
@@ -36,6 +41,7 @@ inline constexpr detail::fast_object<detail::device_function::erfc> erfc;
 inline constexpr detail::fast_object<detail::device_function::cbrt> cbrt;
 inline constexpr detail::fast_object<detail::device_function::hypot> hypot;
 inline constexpr detail::fast_object<detail::device_function::rsqrt> rsqrt;
+///@}
 
 } // namespace fast
 } // namespace orime

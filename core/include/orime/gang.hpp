@@ -1,4 +1,7 @@
-// Lanes that cooperate. Their steps are nested loops, because a native lambda cannot stop at a barrier.
+/// \file
+/// Memory and variables for the cooperating lanes of a gang, which orime::loop_builder::gangs() starts.
+///
+/// A gang's steps are nested loops, because on a CPU one thread runs all lanes and cannot stop at a barrier.
 #pragma once
 
 #include <orime/detail/native_forms.hpp>
@@ -10,10 +13,11 @@ namespace detail {
 
 enum class lane_form { traced, vectorised, ordered };
 
-/// A reduction over lanes gives this many of them a share each, and then joins those in order.
+/// In a reduction over lanes, this many lanes each reduce a part of the values, and their results are combined in
+/// order.
 inline constexpr std::int64_t joining_lanes = 16;
 
-/// The lanes in each dimension, or 0 where only the launch knows.
+/// The number of lanes in each dimension, or 0 where it is known only at the launch.
 template <std::int64_t... Lanes>
 struct gang_shape {
     static constexpr int rank = sizeof...(Lanes);
@@ -23,7 +27,7 @@ struct gang_shape {
         std::min<std::int64_t>(((Lanes > 0 ? Lanes : max_gang_lanes) * ... * 1), max_gang_lanes));
 };
 
-/// A gang or, with IsWorker, one row of it.
+/// A gang or, with IsWorker, one row of it. The comment of loop_builder::gangs lists the members that users call.
 template <class Shape, lane_form Form, bool IsWorker = false>
 class team {
 public:
@@ -35,9 +39,11 @@ public:
 
     ORIME_INLINE team(const indices& extents, const index& first_lane) : extents_(extents), first_lane_(first_lane) {}
 
+    /// Returns the number of lanes in a dimension, or 1 if there is no such dimension.
     [[nodiscard]] ORIME_INLINE index extent(int dimension) const {
         return dimension >= 0 && dimension < rank ? extents_[static_cast<std::size_t>(dimension)] : index(1);
     }
+    /// Returns the number of lanes.
     [[nodiscard]] ORIME_INLINE index size() const { return extent(0) * extent(1) * extent(2); }
 
     /// Calls `body` with each lane's indices, and ends as if in a barrier. Lanes must not depend on each other.
@@ -65,6 +71,7 @@ public:
             for (index row = 0; row < extent(0); ++row) call(row);
     }
 
+    /// These reduce the numbers that `body` returns for the lanes. Integers are summed in 64 bits, and a NaN spreads.
     template <class Body>
     ORIME_INLINE auto sum(const Body& body) const {
         return reduce<sum_operation>(body);
@@ -78,7 +85,7 @@ public:
         return reduce<max_operation>(body);
     }
 
-    /// A lane's position among all, with the last dimension fastest.
+    /// Returns a lane's position among all lanes, with the last dimension varying fastest.
     [[nodiscard]] ORIME_INLINE index position_of(const indices& lane) const {
         index position = lane[0];
         for (std::size_t d = 1; d < lane.size(); ++d) position = position * extents_[d] + lane[d];
@@ -163,9 +170,9 @@ inline constexpr bool is_team<team<Shape, Form, IsWorker>> = true;
 template <class T>
 concept gang_or_worker = is_team<T>;
 
-/// It is empty where the type tells the order. Read from memory, an extent turns a vector's load into a gather. And
-/// with a line between per_lane arrays, a lane's load can look like the store of a lane just before, 4 KiB away, and
-/// wait.
+/// Maps a lane's indices to its position. The specialisation for a known shape is empty, for two reasons. An extent
+/// that is read from memory turns a vector load into a gather. And a cache line between two per_lane arrays can put a
+/// load 4 KiB from a recent store, which stalls it.
 template <gang_or_worker Team>
 struct lane_order {
     Team lanes;
@@ -186,7 +193,7 @@ struct lane_order<Team> {
     }
 };
 
-/// While tracing it is one variable, as it is one register on a GPU.
+/// The result of orime::per_lane. While tracing it is one variable, because on a GPU it is one register.
 template <element T, gang_or_worker Team>
 class lane_values {
     using index = typename Team::index;
@@ -233,7 +240,17 @@ private:
 
 } // namespace detail
 
-/// Zeros that all lanes of the gang can reach.
+/// Makes a zeroed array of numbers or records that all lanes of the gang can reach, like CUDA's `__shared__`. Index it
+/// as `tile[k]` or `tile(i, j)`. It cannot be copied, so pass it on as `auto&`.
+/// \code
+/// orime::loop(n / 256).gangs(256).with(x, y).run([](auto gang, auto t, auto x, auto y) {
+///     auto tile = orime::shared<double, 256>(gang);
+///     gang.each([&](auto lane) { tile[lane] = x[t * 256 + lane]; });
+///     gang.each([&](auto lane) { y[t * 256 + lane] = tile[255 - lane]; });
+/// });
+/// \endcode
+/// \throws input_error at the launch, if a gang's shared arrays exceed device_properties::max_shared_bytes.
+/// \throws kernel_error at the launch, if it is called inside `each`.
 template <detail::element T, std::int64_t... Extents, class Shape, detail::lane_form Form>
     requires(sizeof...(Extents) > 0 && ((Extents > 0) && ...))
 ORIME_INLINE inline detail::own_array<T, Form == detail::lane_form::traced, Extents...>
@@ -249,7 +266,9 @@ shared(const detail::team<Shape, Form>& gang) {
     }
 }
 
-/// A variable for each lane that lasts from one `each` to the next. A lane reaches only its own, as in sum[lane].
+/// Makes a variable for each lane of a gang or a worker, which lasts from one `each` to the next. A lane reaches only
+/// its own, as `sum[lane]` or `sum(i, j)`. It cannot be copied, so pass it on as `auto&`.
+/// \throws kernel_error at the launch, if it is indexed with anything but the lane's own indices.
 template <detail::gang_or_worker Team, class Initial>
     requires(detail::kernel_number<Initial> || detail::kernel_record<Initial>)
 ORIME_INLINE inline detail::lane_values<value_t<Initial>, Team> per_lane(const Team& lanes, Initial initial) {

@@ -1,4 +1,5 @@
-// Loops recorded once and run many times, without the host between them.
+/// \file
+/// Loops recorded once and run many times, without the host between them.
 #pragma once
 
 #include <orime/scalar.hpp>
@@ -27,7 +28,7 @@ host_call call_of(Function function, bool waits) {
             waits};
 }
 
-/// Unlike host_step, it lets the devices go on meanwhile.
+/// Unlike host_step, it does not wait for the devices first.
 template <class Function>
 void host_step_now(Function function) {
     submit(call_of(std::move(function), false));
@@ -35,21 +36,28 @@ void host_step_now(Function function) {
 
 } // namespace detail
 
+/// How graph::run_until() ended.
 struct run_result {
-    std::int64_t iterations;
-    bool done;
+    std::int64_t iterations; ///< The number of passes that ran.
+    bool done;               ///< Whether the flag was set at the end. If not, the limit stopped the run.
 };
 
-/// A handle: copies share the recording. It keeps the arrays and scalars that it uses alive.
+/// A sequence of loops that record() has captured, and that can run many times. Copies share the recording.
+///
+/// A graph refers to variables as a lambda that captures by reference does. It keeps its arrays and scalars alive, but
+/// your own containers must outlive it, and must be in a data region at each run.
 class graph {
 public:
-    /// Does nothing when run.
+    /// Makes an empty graph, which does nothing when it runs.
     graph();
 
-    /// One pass. Inside orime::record, it records the pass.
+    /// Runs one pass. Inside record(), it adds the pass to that recording.
+    /// \throws input_error if an array or a container has changed its size, or if your memory is in no data region.
     void run() const;
 
-    /// Tests `done` before each pass, and stops when it is set or after `limit` passes. Waits for the answer.
+    /// Runs passes until `done` is set or `limit` passes have run, and waits for the result. It tests `done` before
+    /// each pass, and gives the same count on every device.
+    /// \throws input_error if `limit` is negative, inside record(), and as run() does.
     run_result run_until(const scalar<bool>& done, std::int64_t limit) const; // NOLINT(modernize-use-nodiscard)
 
 private:
@@ -61,7 +69,7 @@ private:
 
 namespace detail {
 
-/// While one lives, its thread's steps go into a graph.
+/// While a recorder exists, its thread's loops go into a graph instead of running.
 class recorder {
 public:
     recorder();
@@ -78,7 +86,19 @@ private:
 
 } // namespace detail
 
-/// Calls `body` once and runs none of its loops. Plain numbers are frozen: keep what changes in scalars.
+/// Calls `body` once, and returns its loops as a graph without running them. Scalar arithmetic, assignment and
+/// orime::swap() of arrays, and host_step() are recorded too. Plain numbers are copied, so keep what changes in
+/// scalars.
+/// \code
+/// orime::array<double> u(x);
+/// orime::scalar<bool> done = false;
+/// const orime::graph halve = orime::record([&] {
+///     done = orime::loop(n).with(u).max([](auto i, auto u) { return u[i] /= 2; }) < 1e-6;
+/// });
+/// const auto [passes, converged] = halve.run_until(done, 1000);
+/// \endcode
+/// \throws input_error if `body` reads or writes an array or a scalar on the host, makes or moves an array, or uses a
+/// data region or an update.
 template <std::invocable Body>
 [[nodiscard]] graph record(Body&& body) {
     const detail::recorder recorder;
@@ -86,7 +106,8 @@ template <std::invocable Body>
     return recorder.finish();
 }
 
-/// Calls `function` on the host, after the loops before it: at once or, inside orime::record, in every pass.
+/// Calls `function` on the host, after the loops before it have finished. Inside record(), the call is made in each
+/// pass instead, and the graph then runs one step at a time.
 template <std::invocable Function>
 void host_step(Function function) {
     detail::submit(detail::call_of(std::move(function), true));

@@ -1,4 +1,5 @@
-// Small arrays inside a kernel: one for each iteration to work in, or a constant table.
+/// \file
+/// Small arrays inside a kernel: one for each iteration to work in, or a constant table.
 #pragma once
 
 #include <orime/detail/own_array.hpp>
@@ -42,7 +43,15 @@ private:
 
 } // namespace detail
 
-/// Zeros that one iteration may change, and index with kernel values. `index` is any kernel value.
+/// Makes a zeroed array of numbers or records for one iteration, which kernel values can index as `a[k]` or `a(i, j)`.
+/// It holds at most 8 KiB and cannot be copied. `index` is any kernel value, as for local().
+/// \code
+/// orime::loop(n).with(x, y).run([](auto i, auto x, auto y) {
+///     auto bins = orime::local_array<double, 4>(i);
+///     for (auto k : orime::range(0, i)) bins[k % 4] += x[k];
+///     y[i] = bins[i % 4];
+/// });
+/// \endcode
 template <detail::element T, std::int64_t... Extents, detail::kernel_number Index>
     requires(sizeof...(Extents) > 0 && ((Extents > 0) && ...))
 ORIME_INLINE inline detail::own_array<T, detail::traced<Index>, Extents...> local_array(const Index& /*index*/) {
@@ -57,13 +66,19 @@ ORIME_INLINE inline detail::own_array<T, detail::traced<Index>, Extents...> loca
     }
 }
 
-/// Lets kernel values index a constant std::array or C array of numbers. On a GPU it lies in constant memory.
+/// Lets kernel values index a constant `std::array` or C array of numbers. A GPU keeps it in constant memory, and a
+/// kernel may have 60 KiB of tables. `index` is any kernel value, as for local().
+/// \code
+/// static constexpr std::array weights{0.25, 0.5, 0.25};
+/// orime::loop(n).with(x).run([](auto i, auto x) { x[i] *= orime::table(i, weights)[i % 3]; });
+/// \endcode
 template <detail::kernel_number Index, detail::fixed_array Values>
     requires detail::number<detail::item_of<Values>>
 ORIME_INLINE inline auto table(const Index& /*index*/, const Values& values) {
     return detail::constant_table<detail::item_of<Values>, detail::traced<Index>, detail::array_traits<Values>::length>(
         values);
 }
+/// \private
 template <detail::kernel_number Index, detail::fixed_array Values>
 ORIME_REFUSE("a table must outlive its use: declare it as static constexpr")
 void table(const Index&, const Values&&);

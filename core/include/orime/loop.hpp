@@ -1,4 +1,5 @@
-// Parallel loops: orime::loop(extents...), then clauses, then run, a reduction or a scan.
+/// \file
+/// Parallel loops: orime::loop(extents...), then clauses, then run, a reduction or a scan.
 #pragma once
 
 #include <orime/array.hpp>
@@ -75,20 +76,25 @@ concept loop_extent = requires(const T& given) { to_extent(given); };
 
 } // namespace detail
 
-/// A loop with its clauses so far. It can be kept and used again: it refers to its arrays and containers as a lambda
-/// that captures by reference would.
+/// A loop with its clauses so far, as orime::loop() returns it. Hold it with `auto`: its template parameters are not
+/// public.
+///
+/// Each clause returns a new loop, and run(), a reduction or a scan launches it. A loop can be kept and launched again.
+/// It has copies of its numbers, and refers to its arrays and containers as a lambda that captures by reference does.
 template <class Space, class Gang, class... Forms>
 class [[nodiscard]] loop_builder {
 public:
+    /// \private
     explicit loop_builder(detail::step work) : work_(std::move(work)) {}
 
-    /// The name appears in errors, and on the device's kernel.
+    /// Names the loop in errors and profiles, and names the device's kernel.
     loop_builder named(std::string_view label) const {
         loop_builder next = *this;
         next.work_.label = label;
         return next;
     }
 
+    /// Runs the loop on an orime::device or an orime::queue, instead of on the default device.
     template <detail::device_or_queue Target>
     loop_builder on(const Target& target) const {
         const detail::site where(target);
@@ -98,33 +104,51 @@ public:
         return next;
     }
 
-    /// If the condition is false, one thread of the host runs the loop, on the host's copy of the data.
+    /// If `condition` is false, one thread of the host runs the loop, on the host's copy of the data.
     loop_builder offload_if(bool condition) const { return spread(&detail::schedule::on_host, !condition); }
-    /// The iterations run one after another, in order, so they may depend on each other.
+    /// Runs the iterations one after another, in order, so that they may depend on each other. A reduction or a scan
+    /// has its own order, and is refused with this clause.
     loop_builder sequential() const { return spread(&detail::schedule::sequential, true); }
-    /// How many iterations a GPU puts in one group. No result depends on it.
+    /// Sets the number of iterations in a GPU's thread block, which is 256 by default. No result depends on it.
+    /// \throws input_error if `lanes` is not positive or, at the launch, exceeds device_properties::max_gang_lanes.
     loop_builder vector_length(std::int64_t lanes) const {
         static_assert(Gang::rank == 0, "a gang's vector length is the last number in .gangs(...)");
         return spread(&detail::schedule::vector_length, detail::require_positive(lanes, "vector_length"));
     }
-    /// The most groups that a GPU starts. No result depends on it.
+    /// Limits the number of thread blocks that a GPU starts. No result depends on it.
+    /// \throws input_error if `count` is not positive.
     loop_builder num_gangs(std::int64_t count) const {
         return spread(&detail::schedule::num_gangs, detail::require_positive(count, "num_gangs"));
     }
 
-    /// Each iteration is a gang of this many lanes, which the kernel takes before its indices.
+    /// Makes each iteration a gang of cooperating lanes, in one to three dimensions: a CUDA block or an OpenCL
+    /// work-group. The kernel takes the gang before its indices. Code outside `each` runs as if once for the gang.
+    ///
+    /// | Member of a gang | Meaning |
+    /// |---|---|
+    /// | `each(f)` | Calls `f` with each lane's indices, and ends as if in a barrier |
+    /// | `size()`, `extent(d)` | The number of lanes, in all and in dimension `d` |
+    /// | `sum(f)`, `min(f)`, `max(f)` | Reduces the numbers that `f` returns for the lanes, in a fixed order |
+    /// | `workers(f)` | Calls `f(worker, row)` for each row of a 2-D gang. A worker has the members above |
+    ///
+    /// \throws input_error if a size is not positive or, at the launch, if the lanes or the shared arrays exceed the
+    /// limits in device_properties.
+    /// \see shared(), which has an example, and per_lane().
     template <std::integral... Lanes>
         requires(Gang::rank == 0 && sizeof...(Lanes) >= 1 && sizeof...(Lanes) <= 3)
     auto gangs(Lanes... lanes) const {
         return with_gangs<detail::gang_shape<std::int64_t{Lanes{0}}...>>(detail::to_extent(lanes).last...);
     }
-    /// The same, with sizes that a CPU's compiler can unroll and vectorise for.
+    /// Makes each iteration a gang whose sizes are constants, for which a CPU's compiler makes faster loops.
     template <std::int64_t... Lanes>
         requires(Gang::rank == 0 && sizeof...(Lanes) >= 1 && sizeof...(Lanes) <= 3)
     auto gangs() const {
         return with_gangs<detail::gang_shape<Lanes...>>(Lanes...);
     }
 
+    /// Appends arguments, which the kernel takes after its indices. They may be numbers, records, scalars, arrays, or
+    /// your own memory: any contiguous range, or shaped() of one. In the kernel, an array or a range has `x[i]`,
+    /// `m(i, j, ...)`, `x.size()` and `x.extent(d)`.
     template <detail::loop_argument... Arguments>
     loop_builder<Space, Gang, Forms..., detail::form_of<Arguments>...> with(Arguments&&... arguments) const {
         detail::step work = work_;
@@ -133,6 +157,7 @@ public:
         return loop_builder<Space, Gang, Forms..., detail::form_of<Arguments>...>(std::move(work));
     }
 
+    /// \cond
     template <class... Arguments>
         requires(!(detail::loop_argument<Arguments> && ...) &&
                  (std::is_pointer_v<std::remove_cvref_t<Arguments>> || ...))
@@ -143,12 +168,23 @@ public:
         requires(!(std::is_pointer_v<std::remove_cvref_t<Arguments>> || ...) && (detail::packs_bits<Arguments> || ...))
     ORIME_REFUSE("std::vector<bool> packs its elements into bits: use std::vector<std::uint8_t> or orime::array<bool>")
     loop_builder with(Arguments&&...) const;
+    /// \endcond
 
+    /// Calls `kernel(indices..., arguments...)` once for each iteration.
+    ///
+    /// The kernel is a generic lambda that captures nothing, and uses when(), select() and range() for control flow.
+    /// Your own memory outside a data_region is copied in and out, and the call waits for that. Otherwise it may return
+    /// before the device has finished.
+    /// \throws kernel_error if the kernel would not mean the same on every device.
+    /// \throws input_error if a range has a step of 0, if there are more than 2^62 iterations, or if the indices alone
+    /// show an access out of bounds or a race between iterations.
+    /// \throws device_error if the device is out of memory, lacks a feature that the kernel needs, or fails.
+    /// \throws check_error if the loop runs on the `check` device, and that finds a mistake.
     template <detail::kernel Kernel>
     void run(Kernel kernel, detail::source_line source = detail::source_line()) const& {
         loop_builder(*this).run(kernel, source);
     }
-    /// A loop that is not kept need not copy its arguments.
+    /// Runs a temporary loop in the same way, without copying its list of arguments.
     template <detail::kernel Kernel>
     void run(Kernel /*kernel*/, detail::source_line source = detail::source_line()) && {
         using code = std::conditional_t<Gang::rank == 0, detail::loop_kernel<Kernel, Space, Forms...>,
@@ -160,7 +196,10 @@ public:
         }
     }
 
-    /// Stores in out[k] the sum of the kernel's values for the items before the k-th, and gives the sum of all.
+    /// Stores in `out[k]` the sum of the kernel's values for the iterations before the k-th, and returns the sum of all
+    /// as a scalar. `out` is a one-dimensional array or range of 32- or 64-bit numbers, in whose type the sum is taken.
+    /// The order of the additions is the same on every device.
+    /// \throws input_error if `out` has fewer elements than the loop has iterations, and otherwise as run() does.
     template <detail::scan_output Output, detail::kernel Kernel>
     auto exclusive_scan(Output&& out, Kernel /*kernel*/, detail::source_line source = detail::source_line()) const {
         static_assert(Gang::rank == 0, "a loop of gangs has no scan: store each gang's value, and scan those");
@@ -175,20 +214,32 @@ public:
         }
     }
 
+    /// Returns the sum of the kernel's values as a scalar: reduce() with op::sum.
     template <detail::kernel Kernel>
     auto sum(Kernel kernel, detail::source_line source = detail::source_line()) const {
         return reduce(op::sum, kernel, source);
     }
+    /// Returns the least of the kernel's values as a scalar: reduce() with op::min.
     template <detail::kernel Kernel>
     auto min(Kernel kernel, detail::source_line source = detail::source_line()) const {
         return reduce(op::min, kernel, source);
     }
+    /// Returns the greatest of the kernel's values as a scalar: reduce() with op::max.
     template <detail::kernel Kernel>
     auto max(Kernel kernel, detail::source_line source = detail::source_line()) const {
         return reduce(op::max, kernel, source);
     }
 
-    /// Gives a scalar or, if the kernel returns a std::tuple, a tuple of scalars.
+    /// Runs the loop, and reduces the kernel's values with an operation of orime::op. The result is a scalar. Its bits
+    /// are the same on every device, because the order depends on the number of iterations alone. It throws as run()
+    /// does.
+    ///
+    /// The kernel may also store. It returns a number, or a record, which is reduced field by field. If it returns a
+    /// `std::tuple`, the result is a tuple of scalars, and `given` may be a tuple with an operation for each member:
+    /// \code
+    /// auto [dot, largest] = orime::loop(n).with(x, y).reduce(std::tuple(orime::op::sum, orime::op::max),
+    ///     [](auto i, auto x, auto y) { return std::make_tuple(x[i] * y[i], orime::abs(x[i])); });
+    /// \endcode
     template <detail::reduction_operation Given, detail::kernel Kernel>
     auto reduce(const Given& given, Kernel /*kernel*/, detail::source_line source = detail::source_line()) const {
         if constexpr (Gang::rank > 0) {
@@ -214,7 +265,10 @@ public:
         }
     }
 
-    /// `combine` is a generic lambda that captures nothing, and must be associative and commutative.
+    /// Reduces with an operation of your own, in the common type of `identity` and the kernel's values. `combine(a, b)`
+    /// is a generic lambda that captures nothing, and must be associative and commutative up to rounding.
+    /// \throws kernel_error if a trial on made-up values shows that `combine` is not.
+    /// \throws input_error if `identity` changes when it is combined with itself.
     template <class Identity, detail::kernel Combine, detail::kernel Kernel>
         requires(detail::element<Identity> || (detail::is_tuple<Identity> && !detail::reduction_operation<Identity>))
     auto reduce(const Identity& identity, Combine /*combine*/, Kernel kernel,
@@ -274,7 +328,13 @@ private:
     detail::step work_;
 };
 
-/// The last extent varies fastest. Iterations must not depend on each other.
+/// Starts a parallel loop over one to four extents, each a count or a range(). The last extent varies fastest, and
+/// indices are signed 64-bit integers. Iterations must not depend on each other.
+/// \code
+/// orime::loop(n).with(0.5, x, y).run([](auto i, auto a, auto x, auto y) { y[i] += a * x[i]; });
+/// double dot = orime::loop(n).with(x, y).sum([](auto i, auto x, auto y) { return x[i] * y[i]; }).get();
+/// \endcode
+/// \returns A loop_builder, whose members add clauses and launch the loop.
 template <detail::loop_extent... Extents>
     requires(sizeof...(Extents) >= 1 && sizeof...(Extents) <= detail::max_loop_rank)
 auto loop(const Extents&... extents) {
@@ -283,7 +343,8 @@ auto loop(const Extents&... extents) {
     return loop_builder<space, detail::gang_shape<>>(detail::step{.extents = {detail::to_extent(extents)...}});
 }
 
-/// A loop whose count is on the device. `run` reads it there; a reduction or a scan waits for it.
+/// Starts a loop whose count is on the device. loop_builder::run() reads the count there. A reduction or a scan waits
+/// for it, because their order depends on it.
 template <std::integral Count>
     requires(sizeof(Count) >= 4)
 auto loop(const scalar<Count>& count) {

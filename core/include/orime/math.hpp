@@ -1,4 +1,8 @@
-// The maths that rounds exactly, and so agrees on every device, and conversions between types.
+/// \file
+/// Maths that rounds exactly, and so agrees on every device, and conversions between types.
+///
+/// These functions take kernel values, plain numbers and scalars. Those that round or take a root return a `float` if
+/// all operands are, and else a `double`. elementary.hpp has `exp`, `sin` and their kin.
 #pragma once
 
 #include <orime/control.hpp>
@@ -188,28 +192,46 @@ struct bit_cast_function {
 
 } // namespace detail
 
+/// `sqrt(x)` is the correctly rounded square root.
 ORIME_OVERLOADS(sqrt)
+/// `abs(x)` is the absolute value. That of an integer is an integer.
 ORIME_OVERLOADS(abs)
+///@{
+/// Rounds one operand to a whole number, as in `<cmath>`. Halves go away from zero in `round`, and to even in `rint`.
 ORIME_OVERLOADS(floor)
 ORIME_OVERLOADS(ceil)
 ORIME_OVERLOADS(trunc)
 ORIME_OVERLOADS(round)
 ORIME_OVERLOADS(rint)
+///@}
+/// `fmod(a, b)` is the exact remainder of `a / b`, with the sign of `a`. A CPU does not vectorise it.
 ORIME_OVERLOADS(fmod)
+/// `copysign(a, b)` has the magnitude of `a` and the sign of `b`.
 ORIME_OVERLOADS(copysign)
 
+/// `fma(a, b, c)` is `a * b + c` with one rounding. Orime never fuses the two operations by itself.
 inline constexpr detail::function_object<detail::fma_function> fma;
+///@{
+/// `min(a, b)` and `max(a, b)` are as in `<algorithm>`, so they return `a` if either operand is NaN. The types may
+/// differ, and signed and unsigned integers compare by value.
 inline constexpr detail::function_object<detail::min_function> min;
 inline constexpr detail::function_object<detail::max_function> max;
+///@}
+/// `clamp(x, low, high)` is `min(max(x, low), high)`.
 inline constexpr detail::function_object<detail::clamp_function> clamp;
+///@{
+/// Classifies one operand as in `<cmath>`, and returns a condition for when() or select().
 inline constexpr detail::function_object<detail::isnan_function> isnan;
 inline constexpr detail::function_object<detail::isinf_function> isinf;
 inline constexpr detail::function_object<detail::isfinite_function> isfinite;
+///@}
 
-/// static_cast, except that floating point saturates at an integer type's limits, and NaN gives 0.
+/// `cast<To>(x)` is a kernel's `static_cast`. From floating point to an integer it saturates at the integer's limits,
+/// and NaN gives 0.
 template <detail::numeric To>
 inline constexpr detail::function_object<detail::cast_function<To>> cast;
 
+/// `bit_cast<To>(x)` has the bits of `x`, as another type of the same size.
 template <detail::number To>
 inline constexpr detail::function_object<detail::bit_cast_function<To>> bit_cast;
 

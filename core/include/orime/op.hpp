@@ -1,4 +1,5 @@
-// The operations that a reduction can use.
+/// \file
+/// The operations that a reduction can use.
 #pragma once
 
 #include <orime/detail/parts.hpp>
@@ -225,19 +226,46 @@ auto operation_for(const Given& given) {
 
 } // namespace detail
 
+/// \var indexed::value
+/// The least or the greatest value.
+/// \var indexed::index
+/// The loop's index at that value or, with several extents, its position in the loop's order, counting from 0.
+
+/// The operations of loop_builder::reduce(). An empty loop gives the operation's identity.
 namespace op {
 
+///@{
+/// The sum or the product, with the identity 0 or 1. Integers and conditions are taken in 64 bits.
 inline constexpr detail::sum_operation sum;
 inline constexpr detail::product_operation product;
+///@}
+
+///@{
+/// The least or the greatest value, which is NaN if any value is. The identity is the type's highest or lowest value,
+/// and infinite for floating point.
 inline constexpr detail::min_operation min;
 inline constexpr detail::max_operation max;
+///@}
+
+///@{
+/// The least or the greatest value and its index, as an orime::indexed. The first NaN wins, and ties go to the lowest
+/// index. An empty loop gives the index `INT64_MAX`.
 inline constexpr detail::locate_operation<true> argmin;
 inline constexpr detail::locate_operation<false> argmax;
+///@}
+
+///@{
+/// Whether all conditions hold, or any, as a `bool`. The identities are `true` and `false`.
 inline constexpr detail::logical_and_operation logical_and;
 inline constexpr detail::logical_or_operation logical_or;
+///@}
+
+///@{
+/// A bitwise operation on integers. The identity is all ones for `bit_and`, and else 0.
 inline constexpr detail::bit_and_operation bit_and;
 inline constexpr detail::bit_or_operation bit_or;
 inline constexpr detail::bit_xor_operation bit_xor;
+///@}
 
 } // namespace op
 } // namespace orime

@@ -1,4 +1,5 @@
-// All of Orime's core. The solvers have their own headers: <orime/cg.hpp> and <orime/matrix_market.hpp>.
+/// \file
+/// Includes all of Orime's core. The solver, Matrix Market and MPI have cg.hpp, matrix_market.hpp and mpi.hpp.
 #pragma once
 
 #include <orime/array.hpp>

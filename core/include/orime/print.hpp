@@ -1,4 +1,5 @@
-// Printing from a kernel.
+/// \file
+/// Printing from a kernel.
 #pragma once
 
 #include <orime/detail/value.hpp>
@@ -31,7 +32,13 @@ printed_value to_printed(const Value& value) {
 
 } // namespace detail
 
-/// Writes to standard output, with the syntax of std::format. It adds no newline. The loop then waits for the device.
+/// Prints up to 8 numbers from a kernel to standard output, in the syntax of `std::format`, and adds no newline. The
+/// loop then waits for its device, and its iterations print in any order. CUDA and OpenCL keep 65,536 calls of a
+/// launch.
+/// \code
+/// orime::loop(3).with(x).run([](auto i, auto x) { orime::print("x[{}] = {:.2f}\n", i, x[i]); });
+/// \endcode
+/// \throws kernel_error at the launch, if the format does not suit the values.
 template <detail::kernel_number... Values>
 void print(std::string_view format, Values... values) {
     static_assert(sizeof...(Values) <= detail::max_printed_values, "orime::print takes at most 8 values");

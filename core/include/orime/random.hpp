@@ -1,5 +1,8 @@
-// Random numbers that are a function of a seed, an item and a draw, and so the same on every device and in any order.
-// The function is Philox4x32-10, of Salmon, Moraes, Dror and Shaw (2011).
+/// \file
+/// Random numbers that depend on a seed, an item and a draw alone, and so are the same on every device and in any
+/// order.
+///
+/// The generator is Philox4x32-10, of Salmon, Moraes, Dror and Shaw (2011).
 #pragma once
 
 #include <orime/math.hpp>
@@ -26,7 +29,8 @@ ORIME_INLINE inline std::array<Word, 4> philox(const std::array<Word, 4>& counte
 
 } // namespace detail
 
-/// 64 random bits. The seed is Philox's key; the item and the draw are the low and high halves of its counter.
+/// Returns 64 random bits that depend on these three integers alone, in a kernel or on the host. The seed is Philox's
+/// key, and the item and the draw are the low and high halves of its counter.
 template <detail::kernel_integer Seed, detail::kernel_integer Item, detail::kernel_integer Draw>
 ORIME_INLINE inline detail::like<std::uint64_t, Seed, Item, Draw> random_bits(Seed seed, Item item, Draw draw) {
     using word = detail::like<std::uint32_t, Seed, Item, Draw>;
@@ -37,7 +41,14 @@ ORIME_INLINE inline detail::like<std::uint64_t, Seed, Item, Draw> random_bits(Se
     return cast<std::uint64_t>(words[1]) << 32 | words[0];
 }
 
-/// A multiple of 2^-53, or for float of 2^-24, that is at least 0 and less than 1.
+/// Returns a random `float` or `double` in [0, 1), from the top 24 or 53 bits of random_bits(). Use the loop's index as
+/// the item, and another draw for each number that an iteration needs:
+/// \code
+/// orime::loop(n).with(42, x, y).run([](auto i, auto seed, auto x, auto y) {
+///     x[i] = orime::uniform<double>(seed, i, 0);
+///     y[i] = orime::uniform<double>(seed, i, 1);
+/// });
+/// \endcode
 template <std::floating_point T, detail::kernel_integer Seed, detail::kernel_integer Item, detail::kernel_integer Draw>
     requires detail::number<T>
 ORIME_INLINE inline detail::like<T, Seed, Item, Draw> uniform(Seed seed, Item item, Draw draw) {

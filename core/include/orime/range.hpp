@@ -1,4 +1,5 @@
-// Index ranges: the extents of a parallel loop, and sequential loops inside a kernel.
+/// \file
+/// Index ranges: the extents of a parallel loop, and sequential loops inside a kernel.
 #pragma once
 
 #include <orime/detail/value.hpp>
@@ -68,13 +69,18 @@ ORIME_INLINE inline auto make_range(const First& first, const Last& last, const 
 
 } // namespace detail
 
-/// The 64-bit indices first, first + 1, ... short of last.
+/// The 64-bit indices from `first` up to, but not including, `last`. It is an extent of loop(), or a sequential loop in
+/// a kernel: `for (auto k : orime::range(0, i))`.
+///
+/// In a kernel, the loop's body may not `break` or `return`, and the variables outside it that it changes must come
+/// from local(). Otherwise the launch throws kernel_error.
 template <detail::kernel_integer First, detail::kernel_integer Last>
 ORIME_INLINE inline auto range(First first, Last last) {
     return detail::make_range<false>(first, last, 1);
 }
 
-/// The step may be negative. In a kernel, a step of 0 gives no indices.
+/// The indices from `first` towards `last`, which is not included, by a step that may be negative. A step of 0 gives no
+/// indices in a kernel, and is an input_error in an extent of loop().
 template <detail::kernel_integer First, detail::kernel_integer Last, detail::kernel_integer Step>
 ORIME_INLINE inline auto range(First first, Last last, Step step) {
     return detail::make_range<true>(first, last, step);

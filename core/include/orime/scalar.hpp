@@ -1,4 +1,5 @@
-// A value that stays on the device, where its arithmetic runs too.
+/// \file
+/// A value that stays on the device, where its arithmetic runs too.
 #pragma once
 
 #include <orime/detail/arguments.hpp>
@@ -11,7 +12,7 @@ namespace detail {
 template <class T>
 inline constexpr bool is_device_object<scalar<T>> = true;
 
-/// Hands a new scalar the storage that a step is about to fill.
+/// Gives a new scalar the storage that a launch is about to fill.
 struct result_cell {
     std::shared_ptr<storage> contents;
 };
@@ -64,25 +65,42 @@ struct same_value {
 
 } // namespace detail
 
-/// It has no move operations: nothing rebinds a scalar, so a recorded graph always sees its current value.
+/// A number or a record of numbers that stays on the device. Reductions return scalars, and loops take them as
+/// arguments.
+///
+/// The arithmetic, bitwise, logical and comparison operators, their compound assignments, and functions such as sqrt()
+/// and select() run on the device and return scalars. One operand may be a plain number. Only get() waits. Assignment
+/// copies the value and never rebinds the scalar, so a graph always sees the current value.
+/// \code
+/// const auto dot = [](auto i, auto a, auto b) { return a[i] * b[i]; };
+/// orime::scalar<double> alpha = orime::loop(n).with(x, y).sum(dot) / orime::loop(n).with(x, x).sum(dot);
+/// orime::loop(n).with(alpha, x, y).run([](auto i, auto alpha, auto x, auto y) { y[i] -= alpha * x[i]; });
+/// \endcode
 template <class T>
 class scalar {
     static_assert(detail::device_value<T>,
                   "a scalar holds a number, a record of numbers, or the result of op::argmin or op::argmax");
 
 public:
+    /// The type of the value.
     using value_type = T;
 
+    /// Starts as `T{}`.
     scalar() : scalar(T{}) {}
+    /// Starts as a value from the host.
     scalar(const T& value) { *this = value; }
+    /// Copies the value, without waiting for it.
     scalar(const scalar& other) { *this = other; }
-    /// A sum is taken in 64 bits. This narrows it, as C++ would.
+    /// Narrows a sum or a product, whose integers have 64 bits, as a conversion in C++ does.
     template <detail::total_for<T> Total>
     scalar(const scalar<Total>& total) {
         assign(total);
     }
+    /// \private
     explicit scalar(const detail::result_cell& cell) : storage_(cell.contents) {}
 
+    ///@{
+    /// Copies a value into this scalar without waiting. A number of another type is converted as by orime::cast.
     scalar& operator=(const T& value) { return assign(value); }
     // NOLINTNEXTLINE(bugprone-unhandled-self-assignment): it copies the value, which is harmless.
     scalar& operator=(const scalar& other) { return assign(other); }
@@ -91,10 +109,13 @@ public:
     scalar& operator=(const scalar<U>& other) {
         return assign(other);
     }
+    ///@}
 
-    /// Waits for the loops that it depends on.
+    /// Waits for the loops that compute the value, and returns it.
+    /// \throws input_error inside record().
     [[nodiscard]] T get() const { return *static_cast<const T*>(detail::read_on_host(*storage_)); }
 
+    /// \private
     ORIME_REFUSE("a scalar stays on the device: call .get() to wait for its value")
     explicit operator bool() const;
 
@@ -110,6 +131,7 @@ private:
     std::shared_ptr<detail::storage> storage_ = detail::make_scalar_storage(sizeof(T));
 };
 
+/// Exchanges the values of two scalars, without waiting for them.
 template <class T>
 void swap(scalar<T>& a, scalar<T>& b) {
     const scalar<T> old = a;
@@ -117,6 +139,7 @@ void swap(scalar<T>& a, scalar<T>& b) {
     b = old;
 }
 
+// The operators of scalars, which the comment of the class describes.
 #define ORIME_UNARY(symbol, name)                                                                                      \
     namespace detail {                                                                                                 \
     struct name##_operator {                                                                                           \

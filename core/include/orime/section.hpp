@@ -1,4 +1,5 @@
-// A part of the user's memory in one or more dimensions, for a data clause or an update.
+/// \file
+/// A part of the user's memory in one or more dimensions, for a data clause or an update.
 #pragma once
 
 #include <orime/detail/structure.hpp>
@@ -16,7 +17,15 @@ struct section_of {
 
 } // namespace detail
 
-/// One orime::range for each dimension. Only these elements are copied, and kernels keep the indices of the whole.
+/// Names a rectangular part of shaped() memory for a data clause or an update, by one range() for each dimension.
+///
+/// Only those elements are copied, in one packed transfer. In a clause the device gets room for the whole array, so
+/// kernels keep their indices, and the elements outside the section start as zeros.
+/// \code
+/// orime::data_region region(orime::copy(x));
+/// orime::update_host(orime::section(orime::shaped(x, 32, 32), orime::range(0, 32), orime::range(0, 1))); // A column.
+/// \endcode
+/// \throws input_error if a range does not lie within its dimension.
 template <class T, int Rank, std::same_as<detail::plain_range<false>>... Ranges>
     requires(sizeof...(Ranges) == Rank)
 detail::section_of<T, Rank> section(const detail::shaped_range<T, Rank>& whole, const Ranges&... ranges) {
@@ -30,6 +39,7 @@ detail::section_of<T, Rank> section(const detail::shaped_range<T, Rank>& whole, 
     return {whole, part};
 }
 
+/// Names a part of a one-dimensional range in the same way.
 template <detail::lasting_host_range Range>
 detail::section_of<detail::element_of<Range>, 1> section(Range&& whole, const detail::plain_range<false>& range) {
     return section(shaped(whole, detail::span_of(whole).size()), range);

@@ -1,4 +1,5 @@
-// Dimensions for arrays and for the user's own memory.
+/// \file
+/// Dimensions for arrays and for the user's own memory.
 #pragma once
 
 #include <orime/detail/container.hpp>
@@ -58,14 +59,19 @@ struct shaped_range {
 
 } // namespace detail
 
-/// The extents of an array, slowest first.
+/// Gives the extents of an orime::array or an mpi::grid. The last dimension varies fastest.
 template <detail::integer... Extents>
     requires(sizeof...(Extents) > 0)
 detail::shape_of<sizeof...(Extents)> shape(Extents... extents) {
     return {{static_cast<std::int64_t>(extents)...}};
 }
 
-/// Lets a kernel index `range` as m(i, j, ...), with the last index varying fastest.
+/// Views a contiguous range as an array with these extents, which a kernel indexes as `m(i, j, ...)`. The last index
+/// varies fastest, and nothing is copied.
+/// \code
+/// orime::loop(32, 32).with(orime::shaped(x, 32, 32)).run([](auto i, auto j, auto m) { m(i, j) = i - j; });
+/// \endcode
+/// \throws input_error if an extent is negative, or if the product of the extents is not the range's size.
 template <detail::lasting_host_range Range, detail::integer... Extents>
 detail::shaped_range<detail::element_of<Range>, sizeof...(Extents)> shaped(Range&& range, Extents... extents) {
     const auto dimensions = shape(extents...);

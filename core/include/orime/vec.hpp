@@ -1,4 +1,5 @@
-// Short vectors: records that are aligned, so that a GPU loads or stores up to 16 bytes of one in an instruction.
+/// \file
+/// Short vectors: aligned records, of which a GPU loads or stores up to 16 bytes in one instruction.
 #pragma once
 
 #include <orime/detail/structure.hpp>
@@ -6,15 +7,21 @@
 
 namespace orime {
 
+/// A record of two numbers. It has `+`, `-`, `*`, `/` and their assignments, by component or with a number.
 template <class T>
 struct alignas(2 * sizeof(T)) vec2 {
-    T x, y;
+    T x; ///< The first component.
+    T y; ///< The second component.
 };
 ORIME_RECORD_TEMPLATE(vec2, x, y);
 
+/// A record of four numbers. It has `+`, `-`, `*`, `/` and their assignments, by component or with a number.
 template <class T>
 struct alignas(sizeof(T) < 4 ? 4 * sizeof(T) : 16) vec4 {
-    T x, y, z, w;
+    T x; ///< The first component.
+    T y; ///< The second component.
+    T z; ///< The third component.
+    T w; ///< The fourth component.
 };
 ORIME_RECORD_TEMPLATE(vec4, x, y, z, w);
 

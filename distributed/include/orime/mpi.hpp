@@ -1,4 +1,5 @@
-// Loops and CG over MPI ranks. CMake: link orime::mpi.
+/// \file
+/// Includes the core and all of orime::mpi. Link the CMake target `orime::mpi`.
 #pragma once
 
 #include <orime/mpi/array.hpp>

@@ -1,4 +1,5 @@
-// Layout policies: where a device's memory holds each field of each element of an array.
+/// \file
+/// Layout policies: where a device's memory holds each field of each element of an array.
 #pragma once
 
 #include <orime/detail/number.hpp>
@@ -9,23 +10,27 @@
 
 namespace orime {
 
-/// The bytes of one element. A number is an element with one field.
+/// The sizes of one element in bytes, as a layout gets them. A number is an element with one field.
 struct element_size {
-    std::int64_t declared;  ///< sizeof
-    std::int64_t packed;    ///< Without padding.
+    std::int64_t declared;  ///< Its `sizeof`.
+    std::int64_t packed;    ///< Its size without padding.
     std::int64_t alignment; ///< The size of its widest field.
 };
 
-/// One number within an element, in bytes.
+/// The size and the offsets of one number within an element, in bytes, as a layout gets them.
 template <class Index>
 struct field_place {
-    std::int64_t size;
-    Index declared; ///< offsetof
-    Index packed;   ///< Its offset if the fields are packed, widest first.
+    std::int64_t size; ///< The number's size.
+    Index declared;    ///< Its `offsetof`.
+    Index packed;      ///< Its offset if the fields are packed, widest first.
 };
 
-/// A layout says how many bytes an array takes, and at which of them a field starts. Fields must be aligned and must
-/// not overlap. `offset` is generic over the index type and follows the rules of a kernel, because devices run it.
+/// A type with two static functions, which say where a device stores an array.
+///
+/// `bytes(extents, element)` returns the array's size. `offset(index, extents, element, field)` returns the byte at
+/// which a field of an element starts. Devices run `offset`, so it is generic over the index type and follows the rules
+/// of a kernel. Fields must be aligned, must not overlap, and must lie within `bytes`: Orime checks that when it first
+/// meets a shape, and throws orime::input_error.
 template <class Layout, int Rank>
 concept layout = requires(const std::array<std::int64_t, std::size_t{Rank}>& extents, element_size element,
                           field_place<std::int64_t> field) {
@@ -66,8 +71,10 @@ inline constexpr bool is_permutation = ((Dimensions >= 0 && Dimensions < max_arr
 
 } // namespace detail
 
-/// An array of structures, as C++ declares it.
+/// An array of structures, as C++ declares it. It suits loops that gather whole records.
 struct aos {
+    ///@{
+    /// Implements orime::layout.
     template <std::size_t Rank>
     static std::int64_t bytes(const std::array<std::int64_t, Rank>& extents, element_size element) {
         return detail::count_of(extents) * element.declared;
@@ -78,10 +85,13 @@ struct aos {
         return detail::position_of(index, extents, std::make_index_sequence<Rank>{}) * element.declared +
                field.declared;
     }
+    ///@}
 };
 
-/// A structure of arrays: all of one field, then all of the next.
+/// A structure of arrays: all of one field, then all of the next. It suits loops that stream over some fields.
 struct soa {
+    ///@{
+    /// Implements orime::layout.
     template <std::size_t Rank>
     static std::int64_t bytes(const std::array<std::int64_t, Rank>& extents, element_size element) {
         return detail::soa_capacity(detail::count_of(extents)) * element.packed;
@@ -92,12 +102,15 @@ struct soa {
         return field.packed * detail::soa_capacity(detail::count_of(extents)) +
                detail::position_of(index, extents, std::make_index_sequence<Rank>{}) * field.size;
     }
+    ///@}
 };
 
-/// Blocks of N elements, each a structure of arrays.
+/// An array of blocks of N elements, each of which is a structure of arrays.
 template <int N>
     requires(N > 0)
 struct aosoa {
+    ///@{
+    /// Implements orime::layout.
     template <std::size_t Rank>
     static std::int64_t bytes(const std::array<std::int64_t, Rank>& extents, element_size element) {
         return (detail::count_of(extents) + N - 1) / N * block_bytes(element);
@@ -112,6 +125,7 @@ struct aosoa {
         const Index lane = shifts ? position & (N - 1) : position % N;
         return block * block_bytes(element) + lane * field.size + field.packed * N;
     }
+    ///@}
 
 private:
     ORIME_INLINE static std::int64_t block_bytes(element_size element) {
@@ -119,13 +133,16 @@ private:
     }
 };
 
-/// An array of structures with its dimensions in another order, slowest first: order<1, 2, 3, 0> stores
-/// a(4, ni, nj, nk) as if it were a(ni, nj, nk, 4).
+/// An array of structures with its dimensions in another order, slowest first. `order<1, 2, 3, 0>` stores
+/// `a(4, ni, nj, nk)` as if it were `a(ni, nj, nk, 4)`, and kernels index it as before.
 template <int... Dimensions>
 struct order {
     static_assert(detail::is_permutation<Dimensions...>, "orime::order names each dimension once, counting from 0");
+    /// The number of dimensions.
     static constexpr std::size_t rank = sizeof...(Dimensions);
 
+    ///@{
+    /// Implements orime::layout.
     static std::int64_t bytes(const std::array<std::int64_t, rank>& extents, element_size element) {
         return aos::bytes(extents, element);
     }
@@ -136,11 +153,14 @@ struct order {
                    element.declared +
                field.declared;
     }
+    ///@}
 };
 
-/// Lets the library choose, from the device and from what the kernels do.
+/// The default layout policy, which chooses for each device from the kernels' access patterns. No timing is involved,
+/// and no result depends on the choice. layout_of() reports it.
 struct automatic {};
 
+/// A layout policy that is `OnCpu` on CPUs and `OnGpu` on GPUs, such as `per_device<aos, soa>`.
 template <class OnCpu, class OnGpu>
 struct per_device {};
 

@@ -1,4 +1,5 @@
-// Makes the user's own structs known to Orime.
+/// \file
+/// Makes the user's own structs known to Orime.
 #pragma once
 
 #include <orime/detail/reflection.hpp>
@@ -8,17 +9,36 @@
 #include <boost/preprocessor/stringize.hpp>
 #include <boost/preprocessor/variadic/to_seq.hpp>
 
-/// ORIME_RECORD(Particle, x, y, mass); lists all fields of a struct in order, in its namespace or at global scope.
+/// Makes a struct a record, which kernels can use and layouts can rearrange.
+///
+/// List all fields in their declared order, in the struct's namespace or at global scope. A field is a number, an enum,
+/// an earlier record, or a C array or `std::array` of those. The struct must be trivially copyable, have standard
+/// layout and not be packed. A mistake is a compile error.
+/// \code
+/// struct particle { double x, v; float mass; };
+/// ORIME_RECORD(particle, x, v, mass);
+/// \endcode
+/// In a kernel, `p[i]` and `auto& r = p[i]` are the element, and `auto r = p[i]` may only be read. orime::load() makes
+/// a full copy, and `orime::swap(p[i], p[j])` exchanges two elements.
+///
+/// A record may also hold contiguous ranges, arrays and scalars. It then stands for its members as a loop's argument,
+/// in a data clause and in an update, but cannot be an array's element.
 #define ORIME_RECORD(Type, ...)                                                                                        \
     ORIME_DESCRIBE(false, BOOST_PP_VARIADIC_TO_SEQ(__VA_ARGS__), Type)                                                 \
     static_assert(true)
 
-/// The same for a template whose parameters are types. In a kernel, its values are that template of kernel values.
+/// Does what #ORIME_RECORD does, for a template whose parameters are types. If each field has one of those types, a
+/// kernel's values are that template of kernel values, so your own generic operators and member functions work.
+/// \code
+/// template <class T> struct vec3 { T x, y, z; };
+/// ORIME_RECORD_TEMPLATE(vec3, x, y, z);
+/// \endcode
 #define ORIME_RECORD_TEMPLATE(Template, ...)                                                                           \
     template <class... OrimeTypes>                                                                                     \
     ORIME_DESCRIBE(true, BOOST_PP_VARIADIC_TO_SEQ(__VA_ARGS__), Template<OrimeTypes...>)                               \
     static_assert(true)
 
+/// \cond
 #define ORIME_EACH(macro, fields) BOOST_PP_SEQ_FOR_EACH_I(macro, ~, fields)
 #define ORIME_CHECK_FIELD(r, data, k, field)                                                                           \
     static_assert(                                                                                                     \
@@ -85,6 +105,7 @@
             },                                                                                                         \
             offsets);                                                                                                  \
     }
+/// \endcond
 
 namespace orime::detail {
 

@@ -1,4 +1,5 @@
-// Sparse matrices in compressed sparse row form, with indices from 0.
+/// \file
+/// Sparse matrices in compressed sparse row form, with indices from 0.
 #pragma once
 
 #include <orime/detail/numeric.hpp>
@@ -13,13 +14,14 @@
 
 namespace orime {
 
-/// A matrix that owns its arrays. Columns ascend within a row and do not repeat.
+/// A matrix that owns its CSR arrays, as read_matrix_market() returns it. Columns ascend within a row and do not
+/// repeat.
 struct csr_matrix {
-    std::int64_t rows = 0;
-    std::int64_t columns = 0;
-    std::vector<std::int64_t> row_start{0};
-    std::vector<std::int32_t> column;
-    std::vector<double> value;
+    std::int64_t rows = 0;                  ///< The number of rows.
+    std::int64_t columns = 0;               ///< The number of columns.
+    std::vector<std::int64_t> row_start{0}; ///< Where each row starts in `column` and `value`, and then their size.
+    std::vector<std::int32_t> column;       ///< The column of each entry.
+    std::vector<double> value;              ///< The value of each entry.
 };
 
 namespace detail {
@@ -49,10 +51,13 @@ struct index_span {
 
 } // namespace detail
 
-/// A square matrix in the user's own arrays. Columns may come in any order; repeated ones add up.
+/// A view of a square matrix in your own CSR arrays, from which to construct a cg_solver. Columns may come in any
+/// order, and repeated ones add up.
 template <detail::real T>
 class csr_view {
 public:
+    /// Refers to three contiguous ranges, without copying or checking them. `row_start` has one element more than there
+    /// are rows. Indices count from 0, and may have any 32- or 64-bit integer type.
     template <detail::index_range Starts, detail::index_range Columns, class Values>
         requires std::same_as<detail::range_element<Values>, T>
     csr_view(const Starts& row_start, const Columns& column, const Values& value)
@@ -65,6 +70,7 @@ private:
     std::span<const T> value_;
 };
 
+/// Deduces the precision from the values.
 template <class Starts, class Columns, class Values>
 csr_view(const Starts&, const Columns&, const Values&) -> csr_view<detail::range_element<Values>>;
 

@@ -1,4 +1,5 @@
-// An array of which each rank has a block, and a halo around it.
+/// \file
+/// An array of which each rank has a block, and a halo around it.
 #pragma once
 
 #include <orime/detail/shifted_form.hpp>
@@ -38,11 +39,11 @@ struct unpack_halo {
 template <class T, class Layout, int Rank, int Split>
 class distributed_array {
 public:
-    /// This rank's part. Its dimension Split starts at the first of the domain's stored().
+    /// Returns this rank's part, with its halo. Its dimension Split starts at the first index of the domain's stored().
     [[nodiscard]] array<T, Layout, Rank>& local() { return local_; }
     [[nodiscard]] const array<T, Layout, Rank>& local() const { return local_; }
 
-    /// Collective. The whole array, as declared, on rank 0; nothing on the others.
+    /// Returns the whole array on rank 0, with the last index varying fastest, and nothing on the others. Collective.
     [[nodiscard]] std::vector<T> gather() const {
         const mpi::communicator& ranks = where_->items.ranks();
         const std::int64_t length = ranks.rank() == 0 ? where_->elements.back() : 0;
@@ -113,21 +114,32 @@ void require_same_domain(const distribution& one, const distribution& other, con
 
 namespace mpi {
 
-/// The first Split dimensions are whole on every rank, as the 4 in a(4, ni, nj, nk). The others are the domain's.
+/// An array over a grid or over sparse_rows, of which each rank holds its own block and a halo. A kernel indexes it
+/// with the indices of the whole. The first `Split` dimensions are extra ones that every rank has in full, such as the
+/// 4 in `a(4, ni, nj, nk)`, and the others are the domain's.
+///
+/// | Inherited member | Returns |
+/// |---|---|
+/// | `local()` | This rank's block and halo, as an orime::array that starts at the domain's `stored()` indices |
+/// | `gather()` | The whole array as a `std::vector` on rank 0, and an empty one on the others. It is collective |
 template <detail::array_element T, class Layout = automatic, int Rank = 1, int Split = 0>
     requires(Split >= 0 && Split < Rank)
 class array : public detail::distributed_array<T, Layout, Rank, Split> {
 public:
-    /// Zeroed.
+    /// Makes an array of zeros over a grid or sparse_rows. `leading` are the extents of the first `Split` dimensions.
     template <std::integral... Extents>
         requires(sizeof...(Extents) == Split)
     explicit array(const detail::domain<Rank - Split>& where, Extents... leading)
         : array::distributed_array(distribution_of(where), {{static_cast<std::int64_t>(leading)...}}) {}
 
+    ///@{
+    /// An array can be moved but not copied.
     array(array&&) noexcept = default;
     array& operator=(array&&) noexcept = default;
+    ///@}
 
-    /// As orime::swap. Both must be of one domain.
+    /// Exchanges the elements, as orime::swap() does.
+    /// \throws input_error unless both arrays belong to the same grid or sparse_rows.
     friend void swap(array& a, array& b) {
         detail::require_same_domain(*distribution_of(a), *distribution_of(b), "swap");
         orime::swap(a.local(), b.local());

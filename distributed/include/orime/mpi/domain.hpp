@@ -1,4 +1,5 @@
-// What a loop over ranks runs on: the points of a grid, or the rows of a sparse matrix.
+/// \file
+/// What a loop over ranks runs on: the points of a grid, or the rows of a sparse matrix.
 #pragma once
 
 #include <orime/csr.hpp>
@@ -7,10 +8,11 @@
 namespace orime {
 namespace mpi {
 
+/// The stencil's reach and the boundary of a grid.
 struct grid_options {
-    /// A point reads others that are at most this far away in each dimension.
+    /// How far a point reads in each dimension, corners included.
     std::int64_t halo = 1;
-    /// Loops leave out so many layers of points on every side.
+    /// The number of layers of points that loops leave out on every side.
     std::int64_t border = 0;
 };
 
@@ -36,12 +38,13 @@ struct distribution {
 [[nodiscard]] distribution distribute_grid(const mpi::communicator& ranks, std::span<const std::int64_t> extents,
                                            const mpi::grid_options& options);
 
-/// What the two kinds have in common. A handle.
+/// A handle to the distribution of a grid or of sparse rows.
 template <int Rank>
 class domain {
 public:
+    /// Returns the communicator.
     [[nodiscard]] const mpi::communicator& ranks() const { return shared_->items.ranks(); }
-    /// The first indices that this rank's arrays have, with their halos: for an ordinary loop that fills them.
+    /// Returns the range of first indices that this rank's arrays hold, with their halos, for a loop that fills them.
     [[nodiscard]] auto stored() const { return range(shared_->stored.first, shared_->stored.last); }
 
     friend const std::shared_ptr<const distribution>& distribution_of(const domain& known) { return known.shared_; }
@@ -57,26 +60,35 @@ private:
 
 namespace mpi {
 
-/// Each rank has a slab of the points.
+/// A structured grid of one to four dimensions, of which each rank has a slab. No boundary is periodic.
+///
+/// | Inherited member | Returns |
+/// |---|---|
+/// | `ranks()` | The communicator |
+/// | `stored()` | The range() of first indices that this rank's arrays hold, for an orime::loop() that fills them |
 template <int Rank>
     requires(Rank >= 1 && Rank <= detail::max_loop_rank)
 class grid : public detail::domain<Rank> {
 public:
-    /// Collective.
+    /// Divides a grid of this shape() among the ranks. Collective.
+    /// \throws input_error if an extent or an option is negative or differs between ranks, or beyond 2^60 points.
     grid(const communicator& ranks, const detail::shape_of<Rank>& shape, const grid_options& options = {})
         : detail::domain<Rank>(detail::distribute_grid(ranks, shape.extents, options)) {}
 };
 
-/// Rows that read the elements which their columns name.
+/// The rows of a sparse matrix, which take a grid's place in mpi::loop() and mpi::array. The halo holds the other
+/// ranks' elements that this rank's columns name. It has `ranks()` and `stored()`, as a grid does.
 class sparse_rows : public detail::domain<1> {
 public:
-    /// Collective. The arrays are this rank's rows in CSR, with the columns of the whole matrix.
+    /// Finds the halo from this rank's rows in CSR, whose columns are those of the whole matrix. Collective.
+    /// \throws input_error if the arrays are malformed, or do not match the partition.
     template <detail::index_range Starts, detail::index_range Columns>
     sparse_rows(const partition& rows, const Starts& row_start, const Columns& column)
         : sparse_rows(rows, detail::index_span(row_start), detail::index_span(column), {}) {}
 
-    /// The index at which a kernel finds this column's element. It is the column itself for one of the rank's own, and
-    /// keeps the order of the columns.
+    /// Returns the index at which a kernel finds this column's element. For one of the rank's own that is the column
+    /// itself, and the indices keep the order of the columns.
+    /// \throws input_error if the column is neither this rank's own nor named by one of its rows.
     [[nodiscard]] std::int64_t place_of(std::int64_t column) const;
 
 private:

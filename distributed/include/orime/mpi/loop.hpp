@@ -1,4 +1,5 @@
-// A loop whose iterations are spread over the ranks.
+/// \file
+/// A loop whose iterations are spread over the ranks.
 #pragma once
 
 #include <orime/detail/rank_share.hpp>
@@ -41,8 +42,19 @@ concept halo_array = requires(T& data) { send_halo(data); };
 
 namespace mpi {
 
-/// Like orime::loop, and collective. Each rank runs its own iterations, with the indices of the whole, and a reduction
-/// gives all ranks the result. The halos of `refreshed` are exchanged while the iterations that read none run.
+/// Starts a loop over the points of a grid or over sparse_rows, like orime::loop(). Its launch is collective.
+///
+/// Each rank runs its own iterations, with the indices of the whole, and a reduction gives its result to all ranks. The
+/// halos of the `refreshed` arrays are exchanged while the iterations that need none run. The loop takes no gangs, scan
+/// or sequential order.
+/// \code
+/// const orime::mpi::communicator world;
+/// const orime::mpi::grid line(world, orime::shape(n), {.halo = 1, .border = 1});
+/// orime::mpi::array<double> u(line), next(line);
+/// orime::mpi::loop(line, u).with(u, next).run([](auto i, auto u, auto next) { next[i] = (u[i - 1] + u[i + 1]) / 2; });
+/// \endcode
+/// \throws input_error if an array belongs to another domain. The launch throws it if the kernel reads a halo that is
+/// out of date, or if its indices alone show a read beyond the halo or a write at another point than its own.
 template <int Rank, detail::halo_array... Arrays>
 auto loop(const detail::domain<Rank>& where, Arrays&... refreshed) {
     const detail::distribution& known = *distribution_of(where);

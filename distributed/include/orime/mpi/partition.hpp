@@ -1,4 +1,5 @@
-// Which rank has which rows.
+/// \file
+/// Which rank has which rows.
 #pragma once
 
 #include <orime/detail/messages.hpp>
@@ -6,23 +7,29 @@
 
 namespace orime::mpi {
 
-/// Each rank has one run of the numbers below size(), which may be empty. Runs are cut along the leaves of a
-/// reduction's tree, so they are multiples of 256 or more.
+/// Divides the rows from 0 to size() among the ranks, so that each has one contiguous run, which may be empty. The cuts
+/// lie between the leaves of a reduction's tree, at multiples of 256 or more, so that results do not depend on the
+/// number of ranks.
 class partition {
 public:
-    /// Collective. The runs are as even as the leaves allow.
+    /// Divides `size` rows as evenly as the leaves allow. Collective.
+    /// \throws input_error if `size` is negative, exceeds 2^62, or differs between ranks.
     partition(const communicator& ranks, std::int64_t size);
 
-    /// Collective. The same rows, cut so that each rank has about as many entries. `row_start` is that of this rank's
-    /// present rows in CSR, and has one number more than there are rows.
+    /// Returns a partition of the same rows in which each rank has about as many nonzeros. Collective. `row_start` is
+    /// the CSR array of the rows that this rank has now.
+    /// \throws input_error unless `row_start` has one number more than this rank has rows, and never falls.
     [[nodiscard]] partition balanced(std::span<const std::int64_t> row_start) const;
 
+    /// Returns the communicator.
     [[nodiscard]] const communicator& ranks() const { return ranks_; }
+    /// Returns the number of rows on all ranks together.
     [[nodiscard]] std::int64_t size() const { return cuts_.back(); }
-    /// This rank has the numbers from first() up to, but short of, last().
+    /// Returns this rank's first row.
     [[nodiscard]] std::int64_t first() const { return cuts_[static_cast<std::size_t>(ranks_.rank())]; }
+    /// Returns the row after this rank's last.
     [[nodiscard]] std::int64_t last() const { return cuts_[static_cast<std::size_t>(ranks_.rank()) + 1]; }
-    /// The first() of each rank, and then size().
+    /// Returns the first() of each rank, and then size().
     [[nodiscard]] const std::vector<std::int64_t>& cuts() const { return cuts_; }
 
 private:
