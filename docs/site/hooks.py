@@ -14,9 +14,10 @@ from mkdocs.exceptions import PluginError
 def on_config(config):
     """Orders the manual's pages as the README's table of pages does. Any that it lacks come last."""
     pages = Path(config["docs_dir"])
-    listed = re.findall(r"\]\((docs/[\w-]+\.md)\)", (pages / "README.md").read_text().rpartition("\n## ")[2])
+    table = "".join(re.findall(r"^\| \[[^|]*", (pages / "README.md").read_text(), re.M))
     found = [str(page.relative_to(pages)) for page in sorted(pages.glob("docs/*.md")) + sorted(pages.glob("*.md"))]
-    order = [page for page in dict.fromkeys(listed + found) if page != "README.md"]
+    order = sorted(found, key=lambda page: (page not in table, table.find(page)))
+    order.remove("README.md")
     config["nav"] = ["README.md", {"API reference": "api/index.html"}, *order]
     config["theme"].static_templates.discard("404.html")  # It works only at a server's root.
 
@@ -31,13 +32,19 @@ def on_page_content(content, **_):
 
 
 def api_entries(folder):
-    """Yields a search entry for each file, namespace, class and member that has a comment."""
+    """Yields a search entry for each file, namespace, class and member that has a comment.
+
+    Doxygen refuses most public names that have none. This refuses the rest: namespaces, types and enumerators.
+    """
 
     def entry(node, title, location):
         paragraphs = node.findall("briefdescription/para") + node.findall("detaileddescription/para")
         for space in node.iter("sp"):
             space.text = " "
         text = " ".join(" ".join("".join(paragraph.itertext()) for paragraph in paragraphs).split())
+        is_required = node.tag == "enumvalue" or node.tag == "compounddef" and title.startswith("orime::")
+        if is_required and not text and node.get("prot") != "private":
+            raise PluginError(f"{title} has no comment")
         return {"name": title.rpartition("::")[2], "title": title, "text": text, "location": f"api/{location}"}
 
     for file in sorted(folder.glob("*.xml")):

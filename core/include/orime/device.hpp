@@ -15,7 +15,10 @@ struct access;
 } // namespace detail
 
 /// Whether a device is a CPU or a GPU, whichever backend drives it.
-enum class device_kind { cpu, gpu };
+enum class device_kind {
+    cpu, ///< The device is a CPU, as `openmp` is.
+    gpu  ///< The device is a GPU, under CUDA or OpenCL.
+};
 
 /// One device's totals since the program started, as device::counters() returns them.
 struct device_counters {

@@ -23,9 +23,11 @@ constexpr std::int64_t default_max_iterations(std::int64_t rows) { return 20 * r
 
 } // namespace detail
 
-/// The preconditioner of a cg_solver: `jacobi` divides by the diagonal, and `none` is plain CG. Even under `none`, the
-/// solver turns to Jacobi if a few huge rows would hide the others.
-enum class preconditioner { jacobi, none };
+/// The preconditioner of a cg_solver.
+enum class preconditioner {
+    jacobi, ///< Divides by the diagonal.
+    none    ///< Runs plain CG, but turns to Jacobi if a few huge rows would hide the others.
+};
 
 /// The choices that are fixed when a cg_solver is constructed.
 struct cg_setup {
