@@ -31,6 +31,14 @@ def on_page_content(content, **_):
     return re.sub(r"<td.*?</td>", lambda cell: cell[0].replace(r"\|", "|"), content)
 
 
+def members_of(compound, scope):
+    """Yields the public members and enumerators, each after its qualified name."""
+    for member in compound.findall(".//memberdef[@prot='public']"):
+        name = scope + member.findtext("name")
+        yield name, member
+        yield from ((f"{name}::{value.findtext('name')}", value) for value in member.iter("enumvalue"))
+
+
 def api_entries(folder):
     """Yields a search entry for each file, namespace, class and member that has a comment.
 
@@ -55,8 +63,7 @@ def api_entries(folder):
                 continue
             yield own
             members = {}
-            for member in compound.findall(".//memberdef[@prot='public']") + compound.findall(".//enumvalue"):
-                title = ("" if kind == "file" else f"{name}::") + member.findtext("name")
+            for title, member in members_of(compound, "" if kind == "file" else f"{name}::"):
                 page, anchor = member.get("id").rsplit("_1", 1)
                 made = entry(member, title, f"{page}.html#{anchor}")
                 if title in members:  # Overloads share the entry of the first.
