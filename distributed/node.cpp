@@ -1,7 +1,6 @@
 // Shares a machine's devices and cores among the ranks that run on it.
+#include "core/support/thread_pool.hpp"
 #include "distributed/communicator_state.hpp"
-
-#include <orime/detail/share.hpp>
 
 #include <sched.h>
 

@@ -1,4 +1,4 @@
-# The orime command, which uses the public API, and the threads and large vectors of solvers/io/.
+# The orime command, which uses the public API, core/support/, and the large vectors of solvers/io/.
 find_package(CLI11 REQUIRED)
 
 file(GLOB sources CONFIGURE_DEPENDS *.cpp)

@@ -1,7 +1,7 @@
 #include "cg_files.hpp"
 
 #include "convergence_curve.hpp"
-#include "solvers/io/output_file.hpp"
+#include "core/support/atomic_file.hpp"
 
 #include <orime/error.hpp>
 #include <orime/matrix_market.hpp>
@@ -23,7 +23,7 @@ bool would_replace(const fs::path& written, const fs::path& other) {
 }
 
 void write_text(const fs::path& path, std::string_view text) {
-    detail::output_file file(path);
+    detail::atomic_file file(path);
     file.write(text);
     file.commit();
 }

@@ -1,7 +1,7 @@
 #include "default_right_side.hpp"
 
-#include "solvers/io/large_memory.hpp"
-#include "solvers/io/tasks.hpp"
+#include "core/support/thread_pool.hpp"
+#include "solvers/io/large_vectors.hpp"
 
 #include <orime/error.hpp>
 
@@ -40,7 +40,7 @@ std::vector<double> default_right_side(std::string_view name, const csr_matrix& 
         all_negative += negative;
         all_large += large;
     };
-    team.agree([&] { detail::run_on_rows(b.size(), matrix.value.size(), sum_rows); });
+    team.agree([&] { detail::run_in_chunks(b.size(), matrix.value.size(), sum_rows); });
 
     // Small sums of one sign are a shift of the diagonal, and those of both are rounding.
     const std::int64_t positive = team.sum(all_positive), negative = team.sum(all_negative);

@@ -3,8 +3,8 @@
 // definition, since published results depend on every bit.
 #include "diffusion.hpp"
 
-#include "solvers/io/large_memory.hpp"
-#include "solvers/io/tasks.hpp"
+#include "core/support/thread_pool.hpp"
+#include "solvers/io/large_vectors.hpp"
 
 #include <algorithm>
 #include <array>
@@ -84,7 +84,7 @@ csr_matrix make_rows(detail::index_run rows, wanted part, const Describe& descri
     matrix.rows = rows.size();
     const auto count = static_cast<std::size_t>(rows.size());
     const auto for_each_row = [&](auto visit) {
-        detail::run_on_rows(count, count, [&](std::size_t k, std::size_t last) {
+        detail::run_in_chunks(count, count, [&](std::size_t k, std::size_t last) {
             for (auto row = static_cast<std::int32_t>(rows.first) + static_cast<std::int32_t>(k); k < last;) {
                 auto node = describe(row / Unknowns);
                 do visit(k++, row++, node);

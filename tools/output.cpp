@@ -1,7 +1,7 @@
 // Checked writes to the standard streams.
 #include "output.hpp"
 
-#include "solvers/io/output_file.hpp"
+#include "core/support/atomic_file.hpp"
 
 #include <nlohmann/json.hpp>
 

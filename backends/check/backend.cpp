@@ -1,8 +1,8 @@
 // A device that looks for mistakes. Its memory is the host's, but apart from the user's, as a GPU's is.
 #include "backends/check/checked_step.hpp"
 #include "core/runtime/host_backend.hpp"
-#include "core/runtime/host_memory.hpp"
 #include "core/runtime/pinned_watch.hpp"
+#include "core/support/host_memory.hpp"
 
 namespace orime::detail::check {
 namespace {

@@ -2,6 +2,7 @@
 #include "backends/common/kernel_cache.hpp"
 
 #include "core/environment.hpp"
+#include "core/support/atomic_file.hpp"
 
 #include <orime/error.hpp>
 
@@ -35,14 +36,6 @@ constexpr off_t largest_entry = off_t{1} << 30;
 struct file_closer {
     void operator()(std::FILE* file) const { std::fclose(file); }
 };
-using open_file = std::unique_ptr<std::FILE, file_closer>;
-
-open_file adopt(int descriptor, const char* mode) {
-    if (descriptor < 0) return nullptr;
-    open_file file(::fdopen(descriptor, mode));
-    if (!file) ::close(descriptor);
-    return file;
-}
 
 std::string checksum(std::string_view bytes) {
     return fmt::format("{:0{}x}", crc32_z(0, reinterpret_cast<const Bytef*>(bytes.data()), bytes.size()),
@@ -78,11 +71,14 @@ bool is_trusted(const struct stat& status) {
 
 std::optional<std::string> read_trusted(const fs::path& path) {
     // Without O_NONBLOCK, opening a FIFO would wait for a writer.
-    const open_file file = adopt(::open(path.c_str(), O_RDONLY | O_NOFOLLOW | O_NONBLOCK | O_CLOEXEC), "rb");
+    const int descriptor = ::open(path.c_str(), O_RDONLY | O_NOFOLLOW | O_NONBLOCK | O_CLOEXEC);
+    if (descriptor < 0) return std::nullopt;
+    const std::unique_ptr<std::FILE, file_closer> file(::fdopen(descriptor, "rb"));
+    if (!file) ::close(descriptor);
     struct stat status{};
-    if (!file || ::fstat(::fileno(file.get()), &status) != 0) return std::nullopt;
+    if (!file || ::fstat(descriptor, &status) != 0) return std::nullopt;
     if (!is_trusted(status) || status.st_size > largest_entry) return std::nullopt;
-    ::futimens(::fileno(file.get()), nullptr); // Its time is that of its last use.
+    ::futimens(descriptor, nullptr); // Its time is that of its last use.
     std::string bytes(static_cast<std::size_t>(status.st_size), '\0');
     bytes.resize(std::fread(bytes.data(), 1, bytes.size(), file.get()));
     return bytes;
@@ -97,15 +93,12 @@ void create_private_folders(const fs::path& folder) {
     }
 }
 
-// No fsync: an entry that a power cut damages fails its checksum.
-void write_atomically(const fs::path& path, std::string_view bytes) {
-    std::string temporary = path.string() + ".XXXXXX";
-    const int descriptor = ::mkostemp(temporary.data(), O_CLOEXEC); // mode 0600
-    if (descriptor < 0) return;
-    open_file file = adopt(descriptor, "wb");
-    const bool written = file && std::fwrite(bytes.data(), 1, bytes.size(), file.get()) == bytes.size() &&
-                         std::fclose(file.release()) == 0;
-    if (!written || std::rename(temporary.c_str(), path.c_str()) != 0) ::unlink(temporary.c_str());
+// An entry that a power cut damages fails its checksum.
+void try_to_write(const fs::path& path, std::string_view entry) try {
+    atomic_file file(path, atomic_file::purpose::cache_entry);
+    file.write(entry);
+    file.commit();
+} catch (const std::runtime_error&) { // NOLINT(bugprone-empty-catch): the cache only saves time.
 }
 
 // The folder may be one that the user keeps other files in. A temporary is left by a process that was killed.
@@ -177,7 +170,7 @@ void kernel_cache::store(std::string_view key, std::string_view binary) const {
     try {
         create_private_folders(folder_);
         const std::string entry = pack(key, binary);
-        write_atomically(folder_ / file_name(key), entry);
+        try_to_write(folder_ / file_name(key), entry);
         // A full folder takes as long to list as a kernel to compile, so each listing leaves room for many stores.
         const std::uintmax_t spare = most_bytes_ / 64;
         if (room_.fetch_sub(std::ssize(entry)) >= std::ssize(entry)) return;

@@ -2,14 +2,13 @@
 
 #include "core/runtime/float_mode.hpp"
 #include "core/runtime/lock.hpp"
-
-#include <orime/detail/share.hpp>
+#include "core/support/spin_wait.hpp"
+#include "core/support/thread_pool.hpp"
 
 #include <omp.h>
 
 #include <algorithm>
 #include <atomic>
-#include <thread>
 
 namespace orime::detail::openmp {
 namespace {
@@ -21,30 +20,14 @@ public:
     template <class Work>
     void arrive(int threads, const Work& work_of_last) {
         const unsigned round = round_.load(std::memory_order_relaxed);
-        if (arrived_.fetch_add(1, std::memory_order_acq_rel) + 1 < threads) return await_end_of(round);
+        if (arrived_.fetch_add(1, std::memory_order_acq_rel) + 1 < threads)
+            return spin_wait(round_, [round](unsigned now) { return now != round; });
         work_of_last();
         arrived_.store(0, std::memory_order_relaxed);
-        round_.store(round + 1);
-        round_.notify_all();
+        store_and_notify(round_, round + 1);
     }
 
 private:
-    // Spinning is fastest, but yielding lets the late thread run when there are more threads than cores.
-    void await_end_of(unsigned round) const {
-        constexpr int spins = 200;
-        constexpr int yields = 5000;
-        for (int tries = 0; round_.load(std::memory_order_acquire) == round; ++tries) {
-            if (tries > spins + yields)
-                round_.wait(round);
-            else if (tries > spins)
-                std::this_thread::yield();
-#if defined(__x86_64__)
-            else
-                __builtin_ia32_pause();
-#endif
-        }
-    }
-
     alignas(64) std::atomic<int> arrived_ = 0;
     alignas(64) std::atomic<unsigned> round_ = 0;
 };

@@ -1,9 +1,9 @@
 #include "core/runtime/device_copy.hpp"
 
 #include "core/runtime/device_state.hpp"
-#include "core/runtime/host_memory.hpp"
 #include "core/runtime/host_threads.hpp"
 #include "core/runtime/plan.hpp"
+#include "core/support/host_memory.hpp"
 
 #include <algorithm>
 

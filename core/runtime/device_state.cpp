@@ -1,10 +1,10 @@
 #include "core/runtime/device_state.hpp"
 
-#include "core/runtime/host_memory.hpp"
 #include "core/runtime/host_threads.hpp"
 #include "core/runtime/lock.hpp"
 #include "core/runtime/pinned_watch.hpp"
 #include "core/runtime/transfer_watch.hpp"
+#include "core/support/host_memory.hpp"
 
 #include <orime/error.hpp>
 

@@ -1,6 +1,6 @@
 #include "core/runtime/global_writes.hpp"
 
-#include "core/runtime/host_memory.hpp"
+#include "core/support/host_memory.hpp"
 
 #include <link.h>
 

@@ -1,6 +1,6 @@
 #include "core/runtime/host_backend.hpp"
 
-#include "core/runtime/host_memory.hpp"
+#include "core/support/host_memory.hpp"
 
 #include <unistd.h>
 

@@ -2,8 +2,8 @@
 
 #include "core/runtime/checksum.hpp"
 #include "core/runtime/device_state.hpp"
-#include "core/runtime/host_memory.hpp"
 #include "core/runtime/host_threads.hpp"
+#include "core/support/host_memory.hpp"
 
 #include <algorithm>
 #include <cstring>

@@ -1,5 +1,4 @@
-// Threads that help the host to prepare and make transfers. They are kept, because starting them for each piece of
-// a transfer would leave the bus idle. Callers hold the runtime's lock.
+// How many of the pool's threads help with a transfer. Callers hold the runtime's lock.
 #pragma once
 
 #include <cstddef>

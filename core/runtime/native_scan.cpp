@@ -5,11 +5,11 @@
 #include "core/runtime/four_runs.hpp"
 #include "core/runtime/native_plan.hpp"
 #include "core/runtime/specialise.hpp"
+#include "core/support/spin_wait.hpp"
 
 #include <orime/detail/native_forms.hpp>
 
 #include <atomic>
-#include <thread>
 
 namespace orime::detail {
 namespace {
@@ -29,12 +29,7 @@ struct chain {
     std::uint64_t sum = 0; ///< The bits of the sum of those.
 
     void await(std::int64_t batch) const {
-        constexpr int spins = 20'000;
-        for (int tries = 0; batches_summed.load(std::memory_order_acquire) != batch; ++tries)
-            if (tries > spins) {
-                std::this_thread::yield();
-                tries = 0;
-            }
+        spin_wait(batches_summed, [batch](std::int64_t now) { return now == batch; });
     }
 };
 
@@ -186,7 +181,7 @@ struct scan_batches {
             T sum = from_bits<T>(progress.sum);
             for (std::int64_t k = 0; k < batch_tiles; ++k) before_tile[k] = std::exchange(sum, sum + in_tile[k]);
             progress.sum = to_bits(sum);
-            progress.batches_summed.store(next + 1, std::memory_order_release);
+            store_and_notify(progress.batches_summed, next + 1);
             if (next == batches - 1) total = sum;
         }
     }

@@ -1,7 +1,7 @@
 #include "core/runtime/page_guard.hpp"
 
 #include "core/runtime/deferred_error.hpp"
-#include "core/runtime/host_memory.hpp"
+#include "core/support/host_memory.hpp"
 
 #include <orime/error.hpp>
 

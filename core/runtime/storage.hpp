@@ -3,9 +3,9 @@
 #pragma once
 
 #include "core/runtime/device_copy.hpp"
-#include "core/runtime/host_memory.hpp"
 #include "core/runtime/layout_advisor.hpp"
 #include "core/runtime/page_guard.hpp"
+#include "core/support/host_memory.hpp"
 
 #include <optional>
 

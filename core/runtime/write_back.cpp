@@ -1,8 +1,8 @@
 // How the results in a present range reach a host that may have changed the same memory, or moved it.
 #include "core/runtime/device_state.hpp"
-#include "core/runtime/host_memory.hpp"
 #include "core/runtime/present_range.hpp"
 #include "core/runtime/transfer_watch.hpp"
+#include "core/support/host_memory.hpp"
 
 #include <fmt/format.h>
 

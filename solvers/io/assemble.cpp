@@ -3,9 +3,9 @@
 // that say which entries belong there, so the sort needs no memory of its own.
 #include "solvers/io/assemble.hpp"
 
+#include "core/support/thread_pool.hpp"
 #include "solvers/io/band_sorter.hpp"
-#include "solvers/io/large_memory.hpp"
-#include "solvers/io/tasks.hpp"
+#include "solvers/io/large_vectors.hpp"
 
 #include <algorithm>
 #include <bit>

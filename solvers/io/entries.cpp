@@ -2,12 +2,12 @@
 // Only then is a block's first line number known, so a block with a mistake is parsed again for the message.
 #include "solvers/io/entries.hpp"
 
+#include "core/support/host_memory.hpp"
+#include "core/support/thread_pool.hpp"
 #include "solvers/io/array_cursor.hpp"
 #include "solvers/io/block_parser.hpp"
-#include "solvers/io/large_memory.hpp"
 #include "solvers/io/memory_limit.hpp"
 #include "solvers/io/read_progress.hpp"
-#include "solvers/io/tasks.hpp"
 #include "solvers/io/text_blocks.hpp"
 
 #include <orime/error.hpp>

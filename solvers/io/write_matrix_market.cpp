@@ -1,7 +1,7 @@
 // The public writer.
 #include <orime/matrix_market.hpp>
 
-#include "solvers/io/output_file.hpp"
+#include "core/support/atomic_file.hpp"
 
 #include <fmt/format.h>
 
@@ -18,7 +18,7 @@ void write_matrix_market_vector(const std::filesystem::path& path, std::span<con
                                           i + 1, values[i]));
 
     constexpr std::size_t block_bytes = 1U << 16;
-    detail::output_file file(path);
+    detail::atomic_file file(path);
     std::string text = fmt::format("%%MatrixMarket matrix array real general\n{} 1\n", values.size());
     for (const double value : values) {
         fmt::format_to(std::back_inserter(text), "{}\n", value); // The shortest digits that give the same double.

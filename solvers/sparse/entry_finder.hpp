@@ -1,7 +1,7 @@
 // Looks up entries of a CSR matrix on the host, across processes.
 #pragma once
 
-#include "solvers/io/tasks.hpp"
+#include "core/support/thread_pool.hpp"
 #include "solvers/sparse/require_symmetric.hpp"
 
 #include <orime/double_float.hpp>
@@ -49,7 +49,7 @@ public:
     /// Calls work(visit) on threads. visit(f) calls f(row, column, value) for the entries in a run of the own rows.
     template <class Work>
     void share_among_threads(const Work& work) const {
-        run_on_rows(static_cast<std::size_t>(own_.size()), value_.size(), [&](std::size_t first, std::size_t last) {
+        run_in_chunks(static_cast<std::size_t>(own_.size()), value_.size(), [&](std::size_t first, std::size_t last) {
             work([&](const auto& f) {
                 for (auto row = own_.first + static_cast<std::int64_t>(first);
                      row < own_.first + static_cast<std::int64_t>(last); ++row)
@@ -72,7 +72,7 @@ private:
 
     [[nodiscard]] bool columns_ascend() const {
         std::atomic<bool> ascend = true;
-        run_on_rows(static_cast<std::size_t>(own_.size()), value_.size(), [&](std::size_t first, std::size_t last) {
+        run_in_chunks(static_cast<std::size_t>(own_.size()), value_.size(), [&](std::size_t first, std::size_t last) {
             for (std::size_t row = first; row < last; ++row) {
                 const auto end = column_.begin() + start_[row + 1];
                 if (std::adjacent_find(column_.begin() + start_[row], end, std::greater_equal()) != end) ascend = false;

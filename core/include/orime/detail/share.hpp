@@ -65,8 +65,4 @@ public:
     index_run interior; ///< Within `own`: the items that read no halo.
 };
 
-/// The most threads that this process may use, where it shares its cores and OMP_NUM_THREADS does not say.
-[[nodiscard]] int thread_limit();
-void limit_threads(int threads);
-
 } // namespace orime::detail

@@ -1,5 +1,5 @@
 // Replaces files atomically, with POSIX calls.
-#include "solvers/io/output_file.hpp"
+#include "core/support/atomic_file.hpp"
 
 #include <orime/error.hpp>
 
@@ -50,9 +50,12 @@ void copy_owner_and_mode(const struct stat& earlier, int descriptor) {
 
 } // namespace
 
-output_file::output_file(const fs::path& path) : path_(path), target_(follow_links(path)) {
+atomic_file::atomic_file(const fs::path& path, purpose use)
+    : use_(use), path_(path), target_(use == purpose::user_output ? follow_links(path) : path) {
     struct stat earlier{};
-    if (const std::optional<int> descriptor = own_descriptor(target_)) {
+    if (use == purpose::cache_entry) {
+        open_temporary(S_IRUSR | S_IWUSR);
+    } else if (const std::optional<int> descriptor = own_descriptor(target_)) {
         // Opening it afresh would not share its offset, and later output would overwrite ours.
         descriptor_ = fcntl(*descriptor, F_DUPFD_CLOEXEC, 0);
     } else if (stat(target_.c_str(), &earlier) != 0) {
@@ -68,19 +71,22 @@ output_file::output_file(const fs::path& path) : path_(path), target_(follow_lin
     check(descriptor_ >= 0);
 }
 
-output_file::~output_file() {
+atomic_file::~atomic_file() {
     if (descriptor_ >= 0) close(descriptor_);
     if (!temporary_.empty()) unlink(temporary_.c_str());
 }
 
-void output_file::open_temporary(unsigned mode) {
+void atomic_file::open_temporary(unsigned mode) {
     std::random_device random;
-    temporary_ = target_.parent_path() / fmt::format(".orime-{:08x}{:08x}.tmp", random(), random());
+    if (use_ == purpose::cache_entry)
+        temporary_ = fmt::format("{}.{:06x}", target_.native(), random() & 0xFFFFFFU);
+    else
+        temporary_ = target_.parent_path() / fmt::format(".orime-{:08x}{:08x}.tmp", random(), random());
     descriptor_ = open(temporary_.c_str(), O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC, mode);
     check(descriptor_ >= 0);
 }
 
-void output_file::write(std::string_view text) {
+void atomic_file::write(std::string_view text) {
     while (!text.empty()) {
         const ssize_t count = ::write(descriptor_, text.data(), text.size());
         check(count >= 0 || errno == EINTR);
@@ -88,14 +94,14 @@ void output_file::write(std::string_view text) {
     }
 }
 
-void output_file::commit() {
-    if (!temporary_.empty()) check(fsync(descriptor_) == 0);
+void atomic_file::commit() {
+    if (!temporary_.empty() && use_ == purpose::user_output) check(fsync(descriptor_) == 0);
     check(close(std::exchange(descriptor_, -1)) == 0);
     if (!temporary_.empty()) check(rename(temporary_.c_str(), target_.c_str()) == 0);
     temporary_.clear();
 }
 
-void output_file::check(bool succeeded) const {
+void atomic_file::check(bool succeeded) const {
     if (!succeeded) refuse_write(path_.native(), errno);
 }
 

@@ -24,6 +24,11 @@ inline std::size_t in_whole_pages(std::size_t bytes) {
 /// As allocate_host, but no other data shares its pages, so that a page_guard can watch all of it.
 host_block allocate_pages(std::size_t bytes);
 
+/// Advises the system to use huge pages for memory from another allocator, which has not been touched yet.
+void prefer_huge_pages(void* start, std::size_t bytes);
+/// The same, and then takes the page faults now, on several threads. It overwrites the memory.
+void prefault(void* start, std::size_t bytes);
+
 enum class peek_result { copied, unmapped, not_allowed };
 
 /// Copies memory that may have been freed, through the system, which reports what would otherwise be a fault.
