@@ -23,7 +23,8 @@ cg_solver<T> solver_from(const mpi::partition& rows, own_pattern pattern, std::v
         require_symmetric<T>(pattern.start, pattern.column, values, owners_of(rows));
     // Apart, so that the CSR arrays are gone before the vectors come.
     shared_matrix<T> matrix = share_matrix(rows, std::move(pattern), std::move(values));
-    const cg_parts<T> parts = parts_of(rows_of(rows), std::move(matrix.multiply), matrix.diagonal, fixed, kind);
+    const cg_parts<T> parts =
+        cg_parts<T>::from_product(rows_of(rows), std::move(matrix.multiply), matrix.diagonal, fixed, kind);
     return cg_solver<T>(parts);
 }
 
@@ -52,7 +53,7 @@ cg_solver<T> mpi::make_cg_solver(const partition& rows, const linear_operator<T>
     });
     int has_diagonal = own_rows.diagonal.empty() ? 0 : 1;
     MPI_Allreduce(MPI_IN_PLACE, &has_diagonal, 1, MPI_INT, MPI_MAX, rows.ranks().native());
-    return cg_solver<T>(detail::parts_of(own_rows, detail::rows_of(rows), has_diagonal != 0, kind));
+    return cg_solver<T>(detail::cg_parts<T>::from_operator(own_rows, detail::rows_of(rows), has_diagonal != 0, kind));
 }
 
 // NOLINTBEGIN(bugprone-macro-parentheses): T is a type.

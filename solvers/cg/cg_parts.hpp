@@ -1,14 +1,7 @@
-// What a solver is put together from, on one device or on a share of the rows.
+// The set-up of a solver, on one device or on one rank's rows.
 #pragma once
 
-#include "solvers/cg/operator_survey.hpp"
-#include "solvers/cg/preconditioner.hpp"
-#include "solvers/sparse/require_symmetric.hpp"
-#include "solvers/sparse/symmetry.hpp"
-
-#include <orime/error.hpp>
-
-#include <fmt/format.h>
+#include "solvers/cg/operator_analysis.hpp"
 
 namespace orime::detail {
 
@@ -16,60 +9,20 @@ template <real T>
 struct cg_parts {
     device_rows rows;
     product<T> multiply;
-    std::shared_ptr<const conditioning<T>> known;
-    std::shared_ptr<operator_survey<T>> survey = {}; ///< Null for a stored matrix, which cannot change.
+    std::shared_ptr<const matrix_properties<T>> properties;
+    std::shared_ptr<operator_analysis<T>> analysis = {}; ///< It is null for a stored matrix, which cannot change.
+
+    static cg_parts from_csr(const csr_view<T>& matrix, const cg_setup& setup);
+    /// For a matrix that has been checked and stored. `fixed` is what require_symmetric gave.
+    static cg_parts from_product(const device_rows& rows, product<T> stored, const array<T>& diagonal,
+                                 const std::optional<std::vector<T>>& fixed, preconditioner kind);
+    /// `has_diagonal` speaks for all ranks, since one without rows cannot tell.
+    static cg_parts from_operator(const linear_operator<T>& matrix, const device_rows& rows, bool has_diagonal,
+                                  preconditioner kind);
 };
 
-/// A product may own arrays and state, which its copies then share.
-template <real T>
-product<T> as_handle(product<T> multiply) {
-    return [shared = std::make_shared<product<T>>(std::move(multiply))](
-               const array<T>& x, array<T>& y, scalar<T>& x_dot_y) { return (*shared)(x, y, x_dot_y); };
-}
-
-template <real T>
-cg_parts<T> parts_of(const device_rows& rows, product<T> stored, const array<T>& diagonal,
-                     const std::optional<std::vector<T>>& fixed, preconditioner kind) {
-    product<T> multiply = as_handle(std::move(stored));
-    auto known = std::make_shared<const conditioning<T>>(condition_stored(diagonal, fixed, multiply, rows, kind));
-    return {rows, std::move(multiply), std::move(known)};
-}
-
-template <real T>
-cg_parts<T> parts_of(const csr_view<T>& matrix, const cg_setup& setup) {
-    std::optional<checked_csr<T>> checked(std::in_place, matrix, setup.device);
-    const device_rows rows{setup.device, checked->rows()};
-    std::optional<std::vector<T>> fixed;
-    if (!is_symmetric(*checked))
-        fixed = require_symmetric(checked->start(), checked->column(), checked->value(), {{0, rows.count}});
-    product<T> multiply = make_product(*checked);
-    const array<T> diagonal = std::move(*checked).diagonal();
-    checked.reset(); // Its memory then serves the vectors.
-    return parts_of(rows, std::move(multiply), diagonal, fixed, setup.preconditioner);
-}
-
-/// `has_diagonal` speaks for all processes, since one without rows cannot tell.
-template <real T>
-cg_parts<T> parts_of(const linear_operator<T>& matrix, const device_rows& rows, bool has_diagonal,
-                     preconditioner kind) {
-    rows.agree([&] {
-        if (matrix.rows < 0) throw input_error(fmt::format("the operator has {} rows", matrix.rows));
-        if (!matrix.apply) throw input_error("the operator has no apply function");
-        if (has_diagonal && std::ssize(matrix.diagonal) != matrix.rows)
-            throw input_error(fmt::format("the operator has {} rows, but its diagonal has {} entries", matrix.rows,
-                                          matrix.diagonal.size()));
-        if (!has_diagonal && rows.total > 0 && kind == preconditioner::jacobi)
-            throw input_error("Jacobi needs the operator's diagonal; give it, or choose preconditioner::none");
-    });
-    const product<T> multiply =
-        as_handle<T>([apply = matrix.apply](const array<T>& x, array<T>& y, scalar<T>& /*x_dot_y*/) {
-            apply(x, y);
-            return false;
-        });
-    std::optional<array<T>> diagonal;
-    if (has_diagonal) diagonal.emplace(matrix.diagonal);
-    const auto survey = std::make_shared<operator_survey<T>>(rows, multiply, std::move(diagonal), kind);
-    return {rows, multiply, survey->latest(), survey};
-}
+extern template struct cg_parts<float>;
+extern template struct cg_parts<double>;
+extern template struct cg_parts<double_float>;
 
 } // namespace orime::detail

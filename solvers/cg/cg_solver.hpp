@@ -4,7 +4,7 @@
 
 #include "solvers/cg/cg_parts.hpp"
 #include "solvers/cg/refinement.hpp"
-#include "solvers/cg/solve_turn.hpp"
+#include "solvers/cg/solve_lock.hpp"
 
 #include <orime/data_region.hpp>
 
@@ -28,43 +28,42 @@ template <detail::real T>
 class cg_solver<T>::implementation {
 public:
     explicit implementation(const detail::cg_parts<T>& parts)
-        : multiply_(parts.multiply), survey_(parts.survey), system_(parts.rows) {
-        system_.adopt(multiply_, parts.known);
+        : multiply_(parts.multiply), analysis_(parts.analysis), system_(parts.rows) {
+        system_.set_operator(multiply_, parts.properties);
         system_.build_kernels();
     }
 
-    /// The ranks of a shared solver could give their threads turns in different orders, so those do not wait.
-    [[nodiscard]] detail::solve_turn take_turn() { return {is_busy_, system_.rows().share == nullptr}; }
+    /// Ranks could admit their threads in different orders, so a distributed solver makes none wait.
+    [[nodiscard]] detail::solve_lock lock() { return {is_busy_, system_.rows().share == nullptr}; }
 
     [[nodiscard]] const device& target() const { return system_.rows().device; }
 
-    [[nodiscard]] detail::cg_limits check(std::int64_t in_b, std::int64_t in_x, bool overlap,
+    [[nodiscard]] detail::cg_limits check(std::int64_t b_size, std::int64_t x_size, bool overlap,
                                           const cg_options& options) const {
         const detail::device_rows& rows = system_.rows();
         detail::cg_limits limits{};
         rows.agree([&] {
-            if (in_b != rows.count || in_x != rows.count)
+            if (b_size != rows.count || x_size != rows.count)
                 throw input_error(
-                    fmt::format("the matrix has {} rows, but b has {} and x has {}", rows.count, in_b, in_x));
+                    fmt::format("the matrix has {} rows, but b has {} and x has {}", rows.count, b_size, x_size));
             limits = detail::limits_for<T>(options, rows.total);
             if (overlap) throw input_error("b and x share memory, but b is needed until the solve ends");
         });
         return limits;
     }
 
-    template <class Given, class Vector>
-    cg_result solve(const Given& b, Vector& x, const detail::cg_limits& limits) {
+    cg_result solve(detail::vector_ref<const T> b, detail::vector_ref<T> x, const detail::cg_limits& limits) {
         if (system_.rows().total == 0) return {};
-        if (survey_) { // What the operator captured may have new values, or new storage.
-            survey_->update();
-            system_.adopt(multiply_, survey_->latest());
+        if (analysis_) { // What the operator captured may have new values, or new storage.
+            analysis_->update();
+            system_.set_operator(multiply_, analysis_->latest());
         }
-        return detail::refinement<T, Given, Vector>(system_, b, x, limits).solve();
+        return detail::refinement<T>(system_, b, x, limits).solve();
     }
 
 private:
     detail::product<T> multiply_;
-    std::shared_ptr<detail::operator_survey<T>> survey_;
+    std::shared_ptr<detail::operator_analysis<T>> analysis_;
     detail::scaled_system<T> system_;
     std::atomic<bool> is_busy_ = false;
 };
@@ -74,12 +73,12 @@ cg_solver<T>::cg_solver(const detail::cg_parts<T>& parts) : implementation_(std:
 
 template <detail::real T>
 cg_solver<T>::cg_solver(const csr_view<T>& matrix, const cg_setup& setup)
-    : cg_solver(detail::parts_of(matrix, setup)) {}
+    : cg_solver(detail::cg_parts<T>::from_csr(matrix, setup)) {}
 
 template <detail::real T>
 cg_solver<T>::cg_solver(const linear_operator<T>& matrix, const cg_setup& setup)
-    : cg_solver(detail::parts_of(matrix, {setup.device, matrix.rows}, !matrix.diagonal.empty(), setup.preconditioner)) {
-}
+    : cg_solver(detail::cg_parts<T>::from_operator(matrix, {setup.device, matrix.rows}, !matrix.diagonal.empty(),
+                                                   setup.preconditioner)) {}
 
 template <detail::real T>
 cg_solver<T>::cg_solver(cg_solver&&) noexcept = default;
@@ -90,7 +89,7 @@ cg_solver<T>::~cg_solver() = default;
 
 template <detail::real T>
 cg_result cg_solver<T>::solve(std::span<const T> b, std::span<T> x, const cg_options& options) {
-    const detail::solve_turn turn = implementation_->take_turn();
+    const detail::solve_lock lock = implementation_->lock();
     const std::less<const T*> before;
     const bool overlap = before(b.data(), x.data() + x.size()) && before(x.data(), b.data() + b.size());
     const detail::cg_limits limits = implementation_->check(std::ssize(b), std::ssize(x), overlap, options);
@@ -102,7 +101,7 @@ cg_result cg_solver<T>::solve(std::span<const T> b, std::span<T> x, const cg_opt
 
 template <detail::real T>
 cg_result cg_solver<T>::solve(const array<T>& b, array<T>& x, const cg_options& options) {
-    const detail::solve_turn turn = implementation_->take_turn();
+    const detail::solve_lock lock = implementation_->lock();
     const detail::cg_limits limits = implementation_->check(b.size(), x.size(), &b == &x, options);
     return implementation_->solve(b, x, limits);
 }

@@ -1,16 +1,11 @@
-// Preconditioned CG on A d = r, as graphs.
-//
-// With `root` near the square root of A's size, r and q stay near root, p and d near 1 / root, and every scalar
-// near 1, whatever the scale of A and b.
+// Preconditioned conjugate gradients for A d = r, starting from d = 0. Both functions are recorded as graphs, and the
+// scalars stay on the device. refinement.hpp supplies r = b - A x, and adds the correction d to x.
 #pragma once
 
+#include "solvers/cg/jacobi.hpp"
+#include "solvers/cg/stopping_test.hpp"
 #include "solvers/sparse/product.hpp"
 #include "solvers/sparse/rows.hpp"
-
-#include <orime/graph.hpp>
-#include <orime/loop.hpp>
-
-#include <limits>
 
 namespace orime::detail {
 
@@ -20,104 +15,55 @@ struct cg_state {
 
     array<T> d, p, q, r;
     scalar<T> alpha, beta, pq, rz;
-    scalar<T> rr;    ///< The recursively updated squared norm of r / root.
-    scalar<T> least; ///< The smallest rr of this run.
-    /// The smallest rr after which the residual rose tenfold, or infinity. A vast rise means that x has left along the
-    /// null space, and that the recurrence is no longer true: the value is then negated, and stays.
-    scalar<T> dip;
-    scalar<T> target; ///< The run ends when rr is at most this, or when CG breaks down.
-    scalar<bool> done;
+    scalar<T> rr; ///< The recursively updated squared norm of r, scaled as in jacobi.hpp.
+    stopping_test<T> stop;
 };
 
-struct cg_graphs {
-    graph start; ///< Begins a run from r.
-    graph pass;  ///< One iteration.
-};
-
-/// A preconditioner's weight: one for each row, or one for all.
-template <class Weights, class Index>
-auto weight_at(const Weights& weights, const Index& i) {
-    if constexpr (requires { weights.size(); })
-        return weights[i];
-    else
-        return weights;
+template <real T, class Preconditioner>
+void start_cg(const device_rows& rows, const Preconditioner& m, cg_state<T>& cg) {
+    // d = 0,  p = 0,  rr = r . r,  rz = r . z,  where z = M^-1 r is never stored
+    std::tie(cg.rr, cg.rz) =
+        rows.with("cg_restart", m, cg.r, cg.p, cg.d).sum([](auto i, auto m, auto r, auto p, auto d) {
+            d[i] = T{0};
+            p[i] = T{0};
+            return std::make_tuple(scaled_square(m, r[i]), r[i] * precondition(m, i, r[i]));
+        });
+    cg.alpha = cg.beta = T{0};
+    cg.stop.reset(cg.rr);
 }
 
-/// One row's terms of r . r and r . z.
-auto residual_terms(auto r, auto unit, auto weight) {
-    return std::make_tuple((r * unit) * (r * unit), r * (r * unit * weight));
-}
+/// One iteration. Its update of d is left to the next, which reads p anyway, so that it moves 12 numbers for each row.
+template <real T, class Preconditioner>
+void iterate_cg(const device_rows& rows, const product<T>& multiply, const Preconditioner& m, cg_state<T>& cg) {
+    // d = d + alpha p,  p = z + beta p
+    rows.with("cg_direction", cg.alpha, cg.beta, m, cg.r, cg.p, cg.d)
+        .run([](auto i, auto alpha, auto beta, auto m, auto r, auto p, auto d) {
+            const auto old_p = p[i]; // NOLINT(performance-unnecessary-copy-initialization): the copy saves a load.
+            const auto z = precondition(m, i, r[i]);
+            d[i] += alpha * old_p;
+            p[i] = z + beta * old_p;
+        });
 
-// Each of these three is one scalar step, where the operators of scalars would make several.
-template <real T>
-struct step_length {
-    auto operator()(const auto& is_negative, const auto& pq, const auto& rz) const {
-        return select(select(is_negative, -pq, pq) > T{0}, rz / pq, T{0});
-    }
-};
-template <real T>
-struct ends_run {
-    auto operator()(const auto& is_negative, const auto& pq, const auto& rr, const auto& target) const {
-        return select(select(is_negative, -pq, pq) > T{0}, !(rr > target), true);
-    }
-};
-template <real T>
-struct updated_dip {
-    auto operator()(const auto& vast_rise, const auto& rr, const auto& least, const auto& dip) const {
-        const auto latest = select(rr > least * vast_rise, -least, select(rr > least * 100, least, dip));
-        return select(dip < T{0}, dip, latest);
-    }
-};
+    // q = A p,  pq = p . q
+    if (!multiply(cg.p, cg.q, cg.pq)) cg.pq = dot(rows, cg.p, cg.q);
 
-/// `weights` is root / |diagonal| as an array, or 1 / root for no preconditioner, and `unit` is 1 / root.
-/// For a negative definite A, alpha is negative, and all else is as for -A.
-template <real T, class Weights>
-cg_graphs record_iteration(const device_rows& rows, cg_state<T>& cg, const product<T>& multiply, const Weights& weights,
-                           T unit, bool is_negative) {
-    const T vast_rise = 1 / sqrt(std::numeric_limits<T>::epsilon());
-    const auto start = [&] {
-        std::tie(cg.rr, cg.rz) = rows.with("cg_restart", unit, weights, cg.r, cg.p, cg.d)
-                                     .sum([](auto i, auto unit, auto weights, auto r, auto p, auto d) {
-                                         d[i] = T{0};
-                                         p[i] = T{0};
-                                         return residual_terms(r[i], unit, weight_at(weights, i));
-                                     });
-        cg.alpha = cg.beta = T{0};
-        cg.least = cg.rr;
-        cg.dip = std::numeric_limits<T>::infinity();
-        cg.done = false;
-    };
-    // The update of d waits for the next pass, which reads p anyway. The vectors then cost 12 accesses to a row.
-    const auto pass = [&] {
-        // d += alpha p,  p = z + beta p,  where z is the preconditioned r
-        rows.with("cg_direction", cg.alpha, cg.beta, unit, weights, cg.r, cg.p, cg.d)
-            .run([](auto i, auto alpha, auto beta, auto unit, auto weights, auto r, auto p, auto d) {
-                // NOLINTNEXTLINE(performance-unnecessary-copy-initialization): the copy of a number saves a load.
-                const auto old = p[i];
-                const auto z = r[i] * unit * weight_at(weights, i);
-                d[i] += alpha * old;
-                p[i] = z + beta * old;
-            });
+    // alpha = rz / pq
+    cg.alpha = cg.stop.divide_unless_breakdown(cg.rz, cg.pq);
 
-        // q = A p,  alpha = r . z / p . q
-        if (!multiply(cg.p, cg.q, cg.pq)) cg.pq = dot(rows, cg.p, cg.q);
-        cg.alpha = call_on_device<step_length<T>>(is_negative, cg.pq, cg.rz);
+    // r = r - alpha q,  rr = r . r,  new_rz = r . z
+    const auto [rr, new_rz] =
+        rows.with("cg_step", cg.alpha, m, cg.q, cg.r).sum([](auto i, auto alpha, auto m, auto q, auto r) {
+            const auto new_r = r[i] - alpha * q[i];
+            const auto z = precondition(m, i, new_r);
+            r[i] = new_r;
+            return std::make_tuple(scaled_square(m, new_r), new_r * z);
+        });
 
-        // r -= alpha q,  beta = the new r . z / the old one
-        const auto [rr, rz] = rows.with("cg_step", cg.alpha, unit, weights, cg.q, cg.r)
-                                  .sum([](auto i, auto alpha, auto unit, auto weights, auto q, auto r) {
-                                      const auto weight = weight_at(weights, i);
-                                      r[i] -= alpha * q[i];
-                                      return residual_terms(r[i], unit, weight);
-                                  });
-        cg.beta = rz / cg.rz;
-        cg.rr = rr;
-        cg.rz = rz;
-        cg.dip = call_on_device<updated_dip<T>>(vast_rise, rr, cg.least, cg.dip);
-        cg.least = min(cg.least, rr);
-        cg.done = call_on_device<ends_run<T>>(is_negative, cg.pq, rr, cg.target);
-    };
-    return {record(start), record(pass)};
+    // beta = new_rz / rz
+    cg.beta = new_rz / cg.rz;
+    cg.rr = rr;
+    cg.rz = new_rz;
+    cg.stop.update(rr, cg.pq);
 }
 
 } // namespace orime::detail

@@ -99,8 +99,7 @@ bool matrix_probe<T>::has_penalties(const row_quotients<T>& found) const {
             const auto is_dominant = spread[i] * 256 <= size[i];
             return std::make_tuple(select(is_dominant, size[i], T{0}), select(is_dominant, T{0}, size[i]));
         });
-    return ordinary.get() > T{0} &&
-           cast<double>(dominant.get()) > least_spread_of_penalties * cast<double>(ordinary.get());
+    return ordinary.get() > T{0} && cast<double>(dominant.get()) > min_penalty_ratio * cast<double>(ordinary.get());
 }
 
 template <real T>
@@ -112,8 +111,7 @@ bool matrix_probe<T>::has_penalties(const array<T>& diagonal) const {
             const auto size = abs(diagonal[i]);
             return std::make_tuple(size, select(abs(y[i] - diagonal[i] * x[i]) * 256 > size, size, T{0}));
         });
-    return cast<double>(largest.get()) > least_spread_of_penalties * cast<double>(ordinary.get()) &&
-           has_penalties(quotients());
+    return cast<double>(largest.get()) > min_penalty_ratio * cast<double>(ordinary.get()) && has_penalties(quotients());
 }
 
 template <real T>

@@ -9,19 +9,19 @@
 namespace orime::detail {
 
 /// A penalty is at least this many times the diagonal of any ordinary row.
-inline constexpr double least_spread_of_penalties = 1000;
+inline constexpr double min_penalty_ratio = 1000;
 
-/// Of the quotients (A x)(i) / x(i) for a few vectors x. They all equal the diagonal in a row that has nothing else.
+/// Statistics of (A x)(i) / x(i) for a few vectors x. These all equal the diagonal in a row that has nothing else.
 template <real T>
 struct row_quotients {
-    array<T> first;  ///< For an x of powers of two, so that the division is exact.
+    array<T> first;  ///< The first x has powers of two, so that the division is exact.
     array<T> size;   ///< The largest magnitude, which is near that of the diagonal if A is definite.
     array<T> spread; ///< The largest distance from the first.
 };
 
 struct symmetry_probe {
     bool is_symmetric;
-    bool is_negative; ///< Of x . A x
+    bool is_negative; ///< Whether u . A u is negative for a random u.
 };
 
 /// Its vectors depend on the rows' numbers alone, so every device and every partition finds the same.
@@ -36,11 +36,10 @@ public:
 
     [[nodiscard]] row_quotients<T> quotients() const;
 
-    /// If rows that have only a diagonal have other entries in their columns: the diagonal of each such row, and zero
-    /// for the others.
+    /// Finds matrix_properties::fixed.
     [[nodiscard]] std::optional<array<T>> fixed_rows(const row_quotients<T>& found) const;
 
-    /// Whether some rows are almost all diagonal, and that diagonal towers over those of all other rows.
+    /// Whether some rows are almost all diagonal, and that diagonal is far above those of all other rows.
     [[nodiscard]] bool has_penalties(const row_quotients<T>& found) const;
 
     /// The same for a matrix whose diagonal is known. One product usually rules them out.

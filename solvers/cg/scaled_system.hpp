@@ -1,9 +1,13 @@
-// The steps between runs of CG: they take its right-hand side from the user's b and x, and its result to x.
+// The kernels between runs of CG. They scale the true residual b - A x into CG's right-hand side, and add its result
+// to x. A run is the iterations from one restart to the next.
 #pragma once
 
 #include "solvers/cg/iteration.hpp"
-#include "solvers/cg/preconditioner.hpp"
+#include "solvers/cg/matrix_properties.hpp"
 #include "solvers/cg/scaling.hpp"
+#include "solvers/cg/vector_ref.hpp"
+
+#include <orime/graph.hpp>
 
 #include <algorithm>
 #include <array>
@@ -12,76 +16,75 @@ namespace orime::detail {
 
 /// The true residual of x, and how the run that led to it ended. D is the diagonal.
 struct residual_report {
-    double relative = 0;           ///< |r| / |b|, or infinity.
-    double weighted = 0;           ///< |r / D| / |b / D|, which no row dominates by its mere size.
-    double squared_residual = 0;   ///< Of r / root, with b scaled to root.
-    double squared_right_side = 0; ///< Likewise.
-    double curvature = 1;          ///< p . A p in the last pass, times A's sign: positive unless CG broke down.
-    double least = 0;              ///< As in cg_state.
-    double dip = 0;                ///< Likewise, without the sign.
+    double relative = 0;         ///< |r| / |b|, or infinity.
+    double weighted = 0;         ///< |r / D| / |b / D|, which no row dominates by its mere size.
+    double squared_residual = 0; ///< |r|^2, in the units of cg_state::rr.
+    double squared_rhs = 0;      ///< |b|^2, in the same units.
+    double curvature = 1;        ///< The last p . A p, times A's sign. It is positive unless CG broke down.
+    double min_rr = 0;           ///< See stopping_test.
+    double rr_before_rise = 0;   ///< See stopping_test. Here it is never negated.
 };
 
-/// Given and Vector are arrays or spans.
 template <real T>
 class scaled_system {
 public:
-    explicit scaled_system(const device_rows& rows) : rows_(rows), cg_(rows.count), kept_(rows.count) {}
+    using input = vector_ref<const T>;
+    using output = vector_ref<T>;
+
+    explicit scaled_system(const device_rows& rows) : rows_(rows), cg_(rows.count), saved_x_(rows.count) {}
 
     [[nodiscard]] const device_rows& rows() const { return rows_; }
-    [[nodiscard]] const conditioning<T>& known() const { return *known_; }
+    [[nodiscard]] const matrix_properties<T>& properties() const { return *properties_; }
 
     /// Records the product as it is now, and drops what was recorded before.
-    void adopt(const product<T>& multiply, std::shared_ptr<const conditioning<T>> known) {
+    void set_operator(const product<T>& multiply, std::shared_ptr<const matrix_properties<T>> properties) {
         plain_.reset();
         jacobi_.reset();
-        if (known_ && known != known_) set_to_zero(cg_.q); // An operator may leave rows unwritten.
+        if (properties_ && properties != properties_) set_to_zero(cg_.q); // An operator may leave rows unwritten.
         multiply_ = multiply;
-        known_ = std::move(known);
+        properties_ = std::move(properties);
         multiply_x_ = record([&] { multiply_(cg_.d, cg_.q, unused_); });
     }
 
-    /// Takes each usual step once on zeros, so that compiling and allocating belong to the set-up.
+    /// Runs each usual kernel once on zeros, so that compiling and allocating belong to the set-up.
     void build_kernels() {
-        survey(std::as_const(cg_.d), std::as_const(cg_.r), 0);
-        measure(std::as_const(kept_), cg_.r, false, false);
+        max_magnitudes(cg_.d, cg_.r, 0);
+        measure(saved_x_, cg_.r, false, false);
         start(false);
         iterate(0, 1, 0);
     }
 
     /// Forgets the last solve, and chooses the scale. Gives the largest magnitudes in b and x; NaN counts as infinity.
-    template <class Given, class Vector>
-    std::pair<double, double> begin(const Given& b, const Vector& x) {
-        correction_share_ = 0;
-        has_right_side_ = false;
-        std::array<double, 8> largest = survey(b, x, 0);
+    std::pair<double, double> begin_solve(input b, input x) {
+        damping_ = 0;
+        has_rhs_norms_ = false;
+        std::array<double, 8> largest = max_magnitudes(b, x, 0);
         if (largest[0] == 0 || std::isinf(largest[0])) return {largest[0], largest[1]};
-        exponent_ = known_->root_exponent - std::ilogb(largest[0]);
+        rhs_exponent_ = properties_->scale_exponent - std::ilogb(largest[0]);
         const bool is_in_range = largest[2] >= cast<double>(limits::min()) && std::isfinite(largest[2]);
-        if (!is_in_range) largest = survey(b, x, exponent_);
-        const int weighted = exponent_of(largest[2]) + (is_in_range ? exponent_ : 0);
-        hiding_exponent_ = exponent_of(known_->largest_weight) + known_->root_exponent - weighted;
-        lift_ = std::max(0, hiding_exponent_ / 2 - 16);
-        weighted_exponent_ = weighted + lift_;
+        if (!is_in_range) largest = max_magnitudes(b, x, rhs_exponent_);
+        const int weighted = exponent_of(largest[2]) + (is_in_range ? rhs_exponent_ : 0);
+        row_imbalance_ = exponent_of(properties_->largest_weight) + properties_->scale_exponent - weighted;
+        extra_exponent_ = std::max(0, row_imbalance_ / 2 - 16);
+        weighted_exponent_ = weighted + extra_exponent_;
         return {largest[0], largest[1]};
     }
 
-    /// Whether b is so much on the large rows that they could hide the small ones.
-    [[nodiscard]] bool may_hide_rows() const { return hiding_exponent_ >= 8; }
+    /// Whether rows with a huge diagonal so dominate |b| that the other rows would not show in the residual.
+    [[nodiscard]] bool may_hide_rows() const { return row_imbalance_ >= 8; }
 
-    /// Adds the correction, if there is one, to x; with `keep`, restore() can undo that. Then sets r to b - A x,
-    /// scaled.
-    template <class Given, class Vector>
-    residual_report measure(const Given& b, Vector& x, bool x_is_zero, bool keep) {
+    /// Adds the correction, if there is one, to x, and sets r to the scaled b - A x. With `saves_x`, it saves x first.
+    residual_report measure(input b, output x, bool x_is_zero, bool saves_x) {
         if (!x_is_zero) {
-            const power_of_two<T> up(exponent_ + lift_);
-            const power_of_two<T> down(-exponent_ - lift_ - boost_);
+            const power_of_two<T> up(rhs_exponent_ + extra_exponent_);
+            const power_of_two<T> down(-rhs_exponent_ - extra_exponent_ - run_exponent_);
             rows_
-                .with("cg_correct", correction_share_, keep, down.first, down.second, up.first, up.second, cg_.alpha,
-                      std::as_const(cg_.p), cg_.d, kept_, x)
-                .run([](auto i, auto share, auto keep, auto down1, auto down2, auto up1, auto up2, auto alpha, auto p,
-                        auto d, auto kept, auto x) {
-                    when(keep, [&] { kept[i] = x[i]; });
-                    when(share > 0, [&] { x[i] += share * (d[i] + alpha * p[i]) * down1 * down2; });
+                .with("cg_correct", damping_, saves_x, down.first, down.second, up.first, up.second, cg_.alpha,
+                      std::as_const(cg_.p), cg_.d, saved_x_, x)
+                .run([](auto i, auto damping, auto saves_x, auto down1, auto down2, auto up1, auto up2, auto alpha,
+                        auto p, auto d, auto saved_x, auto x) {
+                    when(saves_x, [&] { saved_x[i] = x[i]; });
+                    when(damping > 0, [&] { x[i] += damping * (d[i] + alpha * p[i]) * down1 * down2; });
                     d[i] = x[i] * up1 * up2;
                 });
             multiply_x_.run();
@@ -89,81 +92,77 @@ public:
         x_is_zero_ = x_is_zero;
         const auto report = [&](const scalar<T>& rr, const scalar<T>& weighted_rr, const scalar<T>& bb,
                                 const scalar<T>& weighted_bb) {
-            return report_of(fetch(rr, weighted_rr, bb, weighted_bb, cg_.pq, cg_.rz, cg_.least, cg_.dip));
+            return report_of(
+                fetch(rr, weighted_rr, bb, weighted_bb, cg_.pq, cg_.rz, cg_.stop.min_rr, cg_.stop.rr_before_rise));
         };
         // The sums of b are those of the residual of zero, and a solve needs them once.
-        const auto [first, weighted_first] = set_residual(b, x_is_zero || !has_right_side_);
-        if (x_is_zero || has_right_side_) return report(first, weighted_first, first, weighted_first);
+        const auto [first, weighted_first] = set_residual(b, x_is_zero || !has_rhs_norms_);
+        if (x_is_zero || has_rhs_norms_) return report(first, weighted_first, first, weighted_first);
         const auto [rr, weighted_rr] = set_residual(b, false);
         return report(rr, weighted_rr, first, weighted_first);
     }
 
-    /// Gives each fixed unknown its value. With `keep`, restore() can undo that.
-    template <class Given, class Vector>
-    void fix_unknowns(const Given& b, Vector& x, bool keep) {
-        rows_.with("cg_fix", keep, known_->fixed.value(), b, kept_, x)
-            .run([](auto i, auto keep, auto fixed, auto b, auto kept, auto x) {
-                when(keep, [&] { kept[i] = x[i]; });
+    /// Sets x to b / diagonal in the fixed (Dirichlet) rows. With `saves_x`, it saves x first.
+    void fix_unknowns(input b, output x, bool saves_x) {
+        rows_.with("cg_fix", saves_x, properties_->fixed.value(), b, saved_x_, x)
+            .run([](auto i, auto saves_x, auto fixed, auto b, auto saved_x, auto x) {
+                when(saves_x, [&] { saved_x[i] = x[i]; });
                 when(fixed[i] != T{0}, [&] { x[i] = b[i] / fixed[i]; });
             });
     }
 
-    [[nodiscard]] const array<T>& kept() const { return kept_; }
+    [[nodiscard]] const array<T>& saved_x() const { return saved_x_; }
 
-    template <class Vector>
-    void assign(Vector& x, const array<T>& values) const {
+    void assign(output x, const array<T>& values) const {
         rows_.with("cg_assign", values, x).run([](auto i, auto values, auto x) { x[i] = values[i]; });
     }
-    template <class Vector>
-    void restore(Vector& x) const {
-        assign(x, kept_);
-    }
-    template <class Vector>
-    void set_to_zero(Vector& x) const {
+    void restore(output x) const { assign(x, saved_x_); }
+    void set_to_zero(output x) const {
         rows_.with("cg_zero", x).run([](auto i, auto x) { x[i] = 0; });
     }
 
     /// Begins a run from the residual that was measured last. A weighted run is for the rows that others hide.
     void start(bool is_weighted) {
-        boost_ = -lift_;
-        if (is_weighted || known_->fixed) {
-            const scalar<T> largest = clear_settled_rows(is_weighted);
-            if (is_weighted) boost_ = known_->root_exponent - exponent_of(cast<double>(largest.get()));
+        run_exponent_ = -extra_exponent_;
+        if (is_weighted || properties_->fixed) {
+            const scalar<T> largest = mask_residual(is_weighted);
+            if (is_weighted) run_exponent_ = properties_->scale_exponent - exponent_of(cast<double>(largest.get()));
         }
-        if (boost_ != 0) {
-            const power_of_two<T> up(boost_);
+        if (run_exponent_ != 0) {
+            const power_of_two<T> up(run_exponent_);
             rows_.with("cg_boost", up.first, up.second, cg_.r).run([](auto i, auto up1, auto up2, auto r) {
                 r[i] = r[i] * up1 * up2;
             });
         }
-        uses_jacobi_ = is_weighted || known_->starts_with_jacobi();
+        uses_jacobi_ = is_weighted || properties_->starts_with_jacobi();
         graphs().start.run();
     }
 
     /// Iterates until cg_state::rr is at most `target`, or CG breaks down. A second call goes on from there. The next
-    /// measure adds `share` times the result to x.
-    run_result iterate(double target, std::int64_t limit, T share) {
-        cg_.target = static_cast<T>(target);
-        correction_share_ = share;
-        return graphs().pass.run_until(cg_.done, limit);
+    /// measure adds `damping` times the result to x.
+    run_result iterate(double target, std::int64_t limit, T damping) {
+        cg_.stop.target_rr = static_cast<T>(target);
+        damping_ = damping;
+        return graphs().iteration.run_until(cg_.stop.done, limit);
     }
 
     /// The target for this run at which both residuals are sure to be within `rtol`.
     [[nodiscard]] double target_for_both(double rtol) const {
-        const int weight_exponent = exponent_of(known_->largest_weight) + 1;
-        const double weighted = std::ldexp(rtol * std::sqrt(weighted_right_side_),
-                                           weighted_exponent_ - weight_exponent + boost_ - known_->root_exponent);
-        return square(std::min(weighted, std::ldexp(rtol * std::sqrt(squared_right_side_), lift_ + boost_)));
+        const int weight_exponent = exponent_of(properties_->largest_weight) + 1;
+        const double weighted =
+            std::ldexp(rtol * std::sqrt(weighted_rhs_),
+                       weighted_exponent_ - weight_exponent + run_exponent_ - properties_->scale_exponent);
+        return square(std::min(weighted, std::ldexp(rtol * std::sqrt(squared_rhs_), extra_exponent_ + run_exponent_)));
     }
 
-    /// |r| / |b| by CG's recurrence.
+    /// The recursively updated |r| / |b|.
     double updated_residual() const {
-        return std::ldexp(std::sqrt(cast<double>(cg_.rr.get()) / squared_right_side_), -lift_ - boost_);
+        return std::ldexp(std::sqrt(cast<double>(cg_.rr.get()) / squared_rhs_), -extra_exponent_ - run_exponent_);
     }
 
     // The next two are Rayleigh quotients v . A v / v . D v, which lie near zero for a v near A's null space.
     [[nodiscard]] double quotient_of_direction(double curvature) const { return curvature / diagonal_norm(cg_.p); }
-    /// For the x that was measured last.
+    /// This one is for the x that was measured last.
     [[nodiscard]] double quotient_of_solution() const {
         return x_is_zero_ ? 1 : cast<double>(dot(rows_, cg_.d, cg_.q).get()) / diagonal_norm(cg_.d);
     }
@@ -171,44 +170,53 @@ public:
 private:
     using limits = std::numeric_limits<T>;
 
+    struct cg_graphs {
+        graph start;
+        graph iteration;
+    };
+
     static auto square(const auto& value) { return value * value; }
     static auto magnitude(const auto& value) { return select(isnan(value), limits::infinity(), abs(value)); }
 
     const cg_graphs& graphs() {
         std::optional<cg_graphs>& chosen = uses_jacobi_ ? jacobi_ : plain_;
         if (chosen) return *chosen;
-        const T unit = two_to_the<T>(-known_->root_exponent);
-        const bool is_negative = known_->sign == definiteness::negative;
-        return chosen.emplace(uses_jacobi_ ? record_iteration(rows_, cg_, multiply_, known_->weights, unit, is_negative)
-                                           : record_iteration(rows_, cg_, multiply_, unit, unit, is_negative));
+        const T inverse_scale = two_to_the<T>(-properties_->scale_exponent);
+        cg_.stop.is_negative_definite = properties_->sign == definiteness::negative;
+        const auto record_with = [&](const auto& m) {
+            return cg_graphs{record([&] { start_cg(rows_, m, cg_); }),
+                             record([&] { iterate_cg(rows_, multiply_, m, cg_); })};
+        };
+        return chosen.emplace(uses_jacobi_
+                                  ? record_with(scaled_jacobi<T, const array<T>&>{inverse_scale, properties_->weights})
+                                  : record_with(scaled_jacobi<T, T>{inverse_scale, inverse_scale}));
     }
 
     /// The largest magnitudes in b, in x, and in b times the weights and 2^exponent.
-    template <class Given, class Vector>
-    std::array<double, 8> survey(const Given& b, const Vector& x, int exponent) {
+    std::array<double, 8> max_magnitudes(input b, input x, int exponent) {
         const power_of_two<T> up(exponent);
         const auto [in_b, in_x, weighted] =
-            rows_.with("cg_survey", up.first, up.second, known_->weights, b, x)
+            rows_.with("cg_survey", up.first, up.second, properties_->weights, b, x)
                 .max([](auto i, auto up1, auto up2, auto weights, auto b, auto x) {
                     return std::make_tuple(magnitude(b[i]), magnitude(x[i]), magnitude(b[i] * up1 * up2 * weights[i]));
                 });
         return fetch(in_b, in_x, weighted);
     }
 
-    [[nodiscard]] T lifted_unit() const { return two_to_the<T>(-known_->root_exponent - lift_); }
+    [[nodiscard]] T residual_factor() const { return two_to_the<T>(-properties_->scale_exponent - extra_exponent_); }
 
-    /// r = b - q, or b alone. Gives the squares of its plain and its weighted norm.
-    template <class Given>
-    auto set_residual(const Given& b, bool x_is_zero) {
-        const power_of_two<T> up(exponent_ + lift_);
+    /// Sets r = b - q, or r = b for a zero x. Gives the squares of its plain and its weighted norm.
+    auto set_residual(input b, bool x_is_zero) {
+        const power_of_two<T> up(rhs_exponent_ + extra_exponent_);
         return rows_
-            .with("cg_residual", x_is_zero, up.first, up.second, lifted_unit(), two_to_the<T>(-weighted_exponent_),
-                  known_->weights, b, std::as_const(cg_.q), cg_.r)
-            .sum([](auto i, auto x_is_zero, auto up1, auto up2, auto unit, auto weighted_unit, auto weights, auto b,
-                    auto q, auto r) {
-                const auto left = b[i] * up1 * up2 - select(x_is_zero, T{0}, q[i]);
-                r[i] = left;
-                return std::make_tuple(square(left * unit), square(left * weights[i] * weighted_unit));
+            .with("cg_residual", x_is_zero, up.first, up.second, residual_factor(), two_to_the<T>(-weighted_exponent_),
+                  properties_->weights, b, std::as_const(cg_.q), cg_.r)
+            .sum([](auto i, auto x_is_zero, auto up1, auto up2, auto inverse_scale, auto weighted_factor, auto weights,
+                    auto b, auto q, auto r) {
+                const auto residual = b[i] * up1 * up2 - select(x_is_zero, T{0}, q[i]);
+                r[i] = residual;
+                return std::make_tuple(square(residual * inverse_scale),
+                                       square(residual * weights[i] * weighted_factor));
             });
     }
 
@@ -216,21 +224,23 @@ private:
     [[nodiscard]] double norm_of_residual(double rr) const {
         if (!std::isfinite(rr)) return std::numeric_limits<double>::infinity();
         if (rr >= cast<double>(limits::min())) return std::sqrt(rr);
-        const scalar<T> largest = rows_.with("cg_largest", lifted_unit(), cg_.r).max([](auto i, auto unit, auto r) {
-            return abs(r[i] * unit);
-        });
+        const scalar<T> largest =
+            rows_.with("cg_largest", residual_factor(), cg_.r).max([](auto i, auto inverse_scale, auto r) {
+                return abs(r[i] * inverse_scale);
+            });
         return std::max(std::sqrt(rr), cast<double>(largest.get()));
     }
 
     /// Clears r in the fixed rows, so that CG stays out of their columns. With `clears_noise`, it does so too in rows
     /// that are within their own rounding, which in a huge row would drown the others. Gives the largest that is left.
-    scalar<T> clear_settled_rows(bool clears_noise) {
+    scalar<T> mask_residual(bool clears_noise) {
         const T noise = clears_noise && !x_is_zero_ ? 4 * limits::epsilon() : T{0};
         return rows_
-            .with("cg_settle", noise, two_to_the<T>(known_->root_exponent), known_->fixed.has_value(),
-                  known_->fixed ? *known_->fixed : known_->weights, known_->weights, std::as_const(cg_.d), cg_.r)
-            .max([](auto i, auto noise, auto root, auto has_fixed, auto fixed, auto weights, auto x, auto r) {
-                const auto is_noise = abs(r[i]) <= abs(x[i]) / weights[i] * root * noise;
+            .with("cg_settle", noise, two_to_the<T>(properties_->scale_exponent), properties_->fixed.has_value(),
+                  properties_->fixed ? *properties_->fixed : properties_->weights, properties_->weights,
+                  std::as_const(cg_.d), cg_.r)
+            .max([](auto i, auto noise, auto scale, auto has_fixed, auto fixed, auto weights, auto x, auto r) {
+                const auto is_noise = abs(r[i]) <= abs(x[i]) / weights[i] * scale * noise;
                 r[i] = select(is_noise | (has_fixed & (fixed[i] != T{0})), T{0}, r[i]);
                 return magnitude(r[i]);
             });
@@ -238,12 +248,12 @@ private:
 
     [[nodiscard]] double diagonal_norm(const array<T>& v) const {
         return cast<double>(
-            rows_.with("cg_norm", two_to_the<T>(known_->root_exponent), known_->weights, v)
-                .sum([](auto i, auto root, auto weights, auto v) { return v[i] / weights[i] * root * v[i]; })
+            rows_.with("cg_norm", two_to_the<T>(properties_->scale_exponent), properties_->weights, v)
+                .sum([](auto i, auto scale, auto weights, auto v) { return v[i] / weights[i] * scale * v[i]; })
                 .get());
     }
 
-    /// Several scalars for the price of one wait.
+    /// Copies several scalars to the host with one synchronisation.
     template <class... Scalars>
     std::array<double, 8> fetch(const Scalars&... scalars) {
         loop(1).named("cg_report").on(rows_.device).with(report_, scalars...).run([](auto, auto out, auto... values) {
@@ -256,44 +266,45 @@ private:
     }
 
     residual_report report_of(const std::array<double, 8>& values) {
-        const auto [rr, weighted_rr, bb, weighted_bb, pq, rz, least, dip] = values;
-        if (!std::exchange(has_right_side_, true)) {
-            squared_right_side_ = bb;
-            weighted_right_side_ = weighted_bb;
+        const auto [rr, weighted_rr, bb, weighted_bb, pq, rz, min_rr, rr_before_rise] = values;
+        if (!std::exchange(has_rhs_norms_, true)) {
+            squared_rhs_ = bb;
+            weighted_rhs_ = weighted_bb;
         }
-        residual_report report{norm_of_residual(rr) / std::sqrt(squared_right_side_),
-                               std::sqrt(weighted_rr / weighted_right_side_), rr, squared_right_side_};
-        const bool has_iterated = std::exchange(correction_share_, T{0}) > 0;
+        residual_report report{norm_of_residual(rr) / std::sqrt(squared_rhs_), std::sqrt(weighted_rr / weighted_rhs_),
+                               rr, squared_rhs_};
+        const bool has_iterated = std::exchange(damping_, T{0}) > 0;
         if (has_iterated && !(rz < cast<double>(limits::min()))) // An underflow says nothing about A.
-            report.curvature = known_->sign == definiteness::negative ? -pq : pq;
-        report.least = least;
-        report.dip = std::abs(dip);
+            report.curvature = properties_->sign == definiteness::negative ? -pq : pq;
+        report.min_rr = min_rr;
+        report.rr_before_rise = std::abs(rr_before_rise);
         return report;
     }
 
     device_rows rows_;
     cg_state<T> cg_;
-    array<T> kept_;
+    array<T> saved_x_;
     array<T> report_{8};
     scalar<T> unused_;
     product<T> multiply_;
-    std::shared_ptr<const conditioning<T>> known_;
+    std::shared_ptr<const matrix_properties<T>> properties_;
     graph multiply_x_; ///< q = A d, where d holds the scaled x between runs.
     std::optional<cg_graphs> plain_, jacobi_;
     bool uses_jacobi_ = false;
     bool x_is_zero_ = false;
-    T correction_share_ = 0;
+    T damping_ = 0;
 
-    // These are exponents of two.
-    int exponent_ = 0;          ///< Takes b to the size of root.
-    int hiding_exponent_ = 0;   ///< Of the diagonal where b is, over the smallest.
-    int lift_ = 0;              ///< Raises b further while it is measured, so that hidden rows do not underflow.
-    int boost_ = 0;             ///< Takes r from there to its size in the run.
-    int weighted_exponent_ = 0; ///< Of the lifted b times the weights.
+    // Vectors are scaled by two to the power of these.
+    int rhs_exponent_ = 0;   ///< It brings b to the size of the scale.
+    int extra_exponent_ = 0; ///< It raises b further while residuals are measured, so that small rows do not underflow.
+    int run_exponent_ = 0;   ///< It brings the measured r to its size in the run.
+    int weighted_exponent_ = 0; ///< Its negative brings the raised b, times the weights, to the size of 1.
+    /// log2 of the ratio between the diagonal where b is large and the smallest entry of the diagonal.
+    int row_imbalance_ = 0;
 
-    bool has_right_side_ = false;
-    double squared_right_side_ = 1;
-    double weighted_right_side_ = 1;
+    bool has_rhs_norms_ = false;
+    double squared_rhs_ = 1;
+    double weighted_rhs_ = 1;
 };
 
 } // namespace orime::detail

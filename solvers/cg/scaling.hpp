@@ -27,6 +27,6 @@ struct power_of_two {
 inline int exponent_of(double value) { return std::isfinite(value) && value != 0 ? std::ilogb(value) : 0; }
 
 /// The exponent of the square root of A's typical size, given the range of its diagonal. Both must be positive.
-inline int root_exponent(double smallest, double largest) { return (std::ilogb(smallest) + std::ilogb(largest)) / 4; }
+inline int scale_exponent(double smallest, double largest) { return (std::ilogb(smallest) + std::ilogb(largest)) / 4; }
 
 } // namespace orime::detail

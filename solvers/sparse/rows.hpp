@@ -6,6 +6,20 @@
 
 namespace orime::detail {
 
+using row_loop = loop_builder<index_space<1, false>, gang_shape<>>;
+
+template <class Kernel>
+struct unvectorised_kernel : Kernel {
+    static constexpr bool is_unvectorised = true;
+};
+
+/// Has a kernel compiled once for the CPU, as scalar code, and not for each instruction set. That shortens the build,
+/// and suits a kernel that a CPU seldom runs or cannot vectorise.
+template <class Kernel>
+constexpr unvectorised_kernel<Kernel> unvectorised(Kernel /*kernel*/) {
+    return {};
+}
+
 /// The rows that one device has: all, or this process's share. Kernels count them from the first of those, and
 /// reductions cover the rows of all processes.
 struct device_rows {
@@ -16,16 +30,13 @@ struct device_rows {
 
     [[nodiscard]] std::int64_t first() const { return share ? share->own.first : 0; }
 
+    [[nodiscard]] row_loop named(std::string_view label) const;
     template <class... Arguments>
     [[nodiscard]] auto with(std::string_view label, Arguments&&... arguments) const {
-        return loop_builder<index_space<1, false>, gang_shape<>>(
-                   {.extents = {{-first(), total - first()}}, .share = share})
-            .named(label)
-            .on(device)
-            .with(std::forward<Arguments>(arguments)...);
+        return named(label).with(std::forward<Arguments>(arguments)...);
     }
 
-    /// For checks of the input, so that no process goes on alone.
+    /// Runs a check of the input. If it throws on one rank, it throws on all.
     void agree(const std::function<void()>& check) const { share ? share->agree(check) : check(); }
 };
 

@@ -15,10 +15,10 @@ struct cg_limits {
     decltype(cg_options::monitor) monitor;
 };
 
-/// Counts a solve's iterations, and pauses its runs for the monitor.
-class cg_pacer {
+/// Counts a solve's iterations, and calls the monitor between them.
+class iteration_counter {
 public:
-    explicit cg_pacer(const cg_limits& limits) : limits_(limits) {}
+    explicit iteration_counter(const cg_limits& limits) : limits_(limits) {}
 
     [[nodiscard]] std::int64_t iterations() const { return iterations_; }
     [[nodiscard]] bool is_interrupted() const { return until_call_ <= 0; }
@@ -27,10 +27,12 @@ public:
         if (limits_.monitor) until_call_ = limits_.monitor({iterations_, residual});
     }
 
+    /// Iterates until the run is done, the limit is reached, or the monitor stops the solve.
     template <real T>
-    void run(scaled_system<T>& cg, double target, T share) {
+    void run(scaled_system<T>& cg, double target, T damping) {
         for (bool done = false; !done && !is_interrupted() && iterations_ < limits_.iterations;) {
-            const run_result part = cg.iterate(target, std::min(until_call_, limits_.iterations - iterations_), share);
+            const run_result part =
+                cg.iterate(target, std::min(until_call_, limits_.iterations - iterations_), damping);
             done = part.done;
             iterations_ += part.iterations;
             until_call_ -= part.iterations;

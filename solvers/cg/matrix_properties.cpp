@@ -1,4 +1,4 @@
-#include "solvers/cg/preconditioner.hpp"
+#include "solvers/cg/matrix_properties.hpp"
 
 #include "solvers/cg/probe.hpp"
 #include "solvers/cg/scaling.hpp"
@@ -48,7 +48,7 @@ definiteness check_diagonal(const array<T>& diagonal, const std::optional<array<
 }
 
 template <real T>
-conditioning<T> weigh_rows(const array<T>& diagonal, const device_rows& rows, preconditioner kind) {
+matrix_properties<T> make_jacobi_weights(const array<T>& diagonal, const device_rows& rows, preconditioner kind) {
     const auto [least, minus_most] = rows.with("cg_diagonal", diagonal).min([](auto i, auto diagonal) {
         const auto entry = abs(diagonal[i]);
         return std::make_tuple(select(entry == T{0}, std::numeric_limits<T>::max(), entry), -entry);
@@ -57,29 +57,28 @@ conditioning<T> weigh_rows(const array<T>& diagonal, const device_rows& rows, pr
     const T most = is_zero ? T{1} : -minus_most.get();
     const double smallest = is_zero ? 1 : cast<double>(least.get());
 
-    conditioning<T> found{.root_exponent = root_exponent(smallest, cast<double>(most)),
-                          .weights = array<T>(rows.count),
-                          .spread = cast<double>(most) / smallest,
-                          .asks_for_jacobi = kind == preconditioner::jacobi};
-    found.largest_weight = std::ldexp(1.0, found.root_exponent) / smallest;
-    rows.with("cg_jacobi", two_to_the<T>(found.root_exponent), most, diagonal, found.weights)
-        .run([](auto i, auto root, auto most, auto diagonal, auto weights) {
-            weights[i] = root / select(diagonal[i] == T{0}, most, abs(diagonal[i]));
+    matrix_properties<T> found{.scale_exponent = scale_exponent(smallest, cast<double>(most)),
+                               .weights = array<T>(rows.count),
+                               .spread = cast<double>(most) / smallest,
+                               .asks_for_jacobi = kind == preconditioner::jacobi};
+    found.largest_weight = std::ldexp(1.0, found.scale_exponent) / smallest;
+    rows.with("cg_jacobi", two_to_the<T>(found.scale_exponent), most, diagonal, found.weights)
+        .run([](auto i, auto scale, auto most, auto diagonal, auto weights) {
+            weights[i] = scale / select(diagonal[i] == T{0}, most, abs(diagonal[i]));
         });
     return found;
 }
 
 template <real T>
-conditioning<T> condition_stored(const array<T>& diagonal, const std::optional<std::vector<T>>& fixed,
-                                 const product<T>& multiply, const device_rows& rows, preconditioner kind) {
+matrix_properties<T> analyse_stored_matrix(const array<T>& diagonal, const std::optional<std::vector<T>>& fixed,
+                                           const product<T>& multiply, const device_rows& rows, preconditioner kind) {
     std::optional<array<T>> fixed_rows;
     if (fixed) fixed_rows.emplace(*fixed);
     const definiteness sign = check_diagonal(diagonal, fixed_rows, rows, kind);
-    conditioning<T> found = weigh_rows(diagonal, rows, kind);
+    matrix_properties<T> found = make_jacobi_weights(diagonal, rows, kind);
     found.sign = sign;
     found.fixed = std::move(fixed_rows);
-    found.has_penalties =
-        found.spread > least_spread_of_penalties && matrix_probe<T>(rows, multiply).has_penalties(diagonal);
+    found.has_penalties = found.spread > min_penalty_ratio && matrix_probe<T>(rows, multiply).has_penalties(diagonal);
     return found;
 }
 
@@ -87,9 +86,9 @@ conditioning<T> condition_stored(const array<T>& diagonal, const std::optional<s
 #define ORIME_INSTANTIATE(T)                                                                                           \
     template definiteness check_diagonal(const array<T>&, const std::optional<array<T>>&, const device_rows&,          \
                                          preconditioner);                                                              \
-    template conditioning<T> weigh_rows(const array<T>&, const device_rows&, preconditioner);                          \
-    template conditioning<T> condition_stored(const array<T>&, const std::optional<std::vector<T>>&,                   \
-                                              const product<T>&, const device_rows&, preconditioner);
+    template matrix_properties<T> make_jacobi_weights(const array<T>&, const device_rows&, preconditioner);            \
+    template matrix_properties<T> analyse_stored_matrix(const array<T>&, const std::optional<std::vector<T>>&,         \
+                                                        const product<T>&, const device_rows&, preconditioner);
 // NOLINTEND(bugprone-macro-parentheses)
 ORIME_INSTANTIATE(float)
 ORIME_INSTANTIATE(double)

@@ -1,4 +1,4 @@
-#include "solvers/cg/solve_turn.hpp"
+#include "solvers/cg/solve_lock.hpp"
 
 #include <orime/error.hpp>
 
@@ -9,7 +9,7 @@ thread_local int open_solves = 0;
 
 } // namespace
 
-solve_turn::solve_turn(std::atomic<bool>& is_busy, bool may_wait) : is_busy_(is_busy) {
+solve_lock::solve_lock(std::atomic<bool>& is_busy, bool may_wait) : is_busy_(is_busy) {
     while (is_busy_.exchange(true)) {
         if (open_solves > 0)
             throw input_error(
@@ -23,7 +23,7 @@ solve_turn::solve_turn(std::atomic<bool>& is_busy, bool may_wait) : is_busy_(is_
     ++open_solves;
 }
 
-solve_turn::~solve_turn() {
+solve_lock::~solve_lock() {
     --open_solves;
     is_busy_ = false;
     is_busy_.notify_all();

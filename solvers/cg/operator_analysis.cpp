@@ -1,4 +1,4 @@
-#include "solvers/cg/operator_survey.hpp"
+#include "solvers/cg/operator_analysis.hpp"
 
 #include "solvers/cg/scaling.hpp"
 
@@ -7,49 +7,49 @@
 namespace orime::detail {
 
 template <real T>
-operator_survey<T>::operator_survey(const device_rows& rows, const product<T>& multiply,
-                                    std::optional<array<T>> diagonal, preconditioner kind)
+operator_analysis<T>::operator_analysis(const device_rows& rows, const product<T>& multiply,
+                                        std::optional<array<T>> diagonal, preconditioner kind)
     : rows_(rows), probe_(rows, multiply), kind_(kind), diagonal_(std::move(diagonal)) {
     if (diagonal_) check_diagonal<T>(*diagonal_, std::nullopt, rows_, kind_); // Before the operator runs.
     row_quotients<T> found = probe_.quotients();
-    conditioning<T> known = condition(found, diagonal_ ? *diagonal_ : found.size);
+    matrix_properties<T> properties = analyse(found, diagonal_ ? *diagonal_ : found.size);
     if (diagonal_) {
-        if (check_diagonal(*diagonal_, known.fixed, rows_, kind_) == definiteness::neither)
-            known.sign = definiteness::neither;
+        if (check_diagonal(*diagonal_, properties.fixed, rows_, kind_) == definiteness::neither)
+            properties.sign = definiteness::neither;
         size_at_set_up_ = std::move(found.size);
     }
-    known_ = std::make_shared<const conditioning<T>>(std::move(known));
+    properties_ = std::make_shared<const matrix_properties<T>>(std::move(properties));
     fingerprint_ = probe_.fingerprint();
 }
 
 template <real T>
-void operator_survey<T>::update() {
+void operator_analysis<T>::update() {
     array<T> fingerprint = probe_.fingerprint();
     if (probe_.are_same(fingerprint, fingerprint_)) return;
     const row_quotients<T> found = probe_.quotients();
-    known_ = std::make_shared<const conditioning<T>>(diagonal_ ? condition(found, diagonal_for(found.size))
-                                                               : condition(found, found.size));
+    properties_ = std::make_shared<const matrix_properties<T>>(diagonal_ ? analyse(found, diagonal_for(found.size))
+                                                                         : analyse(found, found.size));
     fingerprint_ = std::move(fingerprint);
 }
 
 template <real T>
-conditioning<T> operator_survey<T>::condition(const row_quotients<T>& found, const array<T>& diagonal) const {
-    conditioning<T> known = weigh_rows(diagonal, rows_, kind_);
-    known.fixed = probe_.fixed_rows(found);
-    const symmetry_probe verdict = probe_.test_symmetry(found.size, known.fixed);
+matrix_properties<T> operator_analysis<T>::analyse(const row_quotients<T>& found, const array<T>& diagonal) const {
+    matrix_properties<T> properties = make_jacobi_weights(diagonal, rows_, kind_);
+    properties.fixed = probe_.fixed_rows(found);
+    const symmetry_probe verdict = probe_.test_symmetry(found.size, properties.fixed);
     if (!verdict.is_symmetric)
         throw input_error("the operator is not symmetric: u . A v differs from v . A u for random u and v; CG needs a "
                           "linear and symmetric one, so look for a boundary row that is scaled unlike its column, for "
                           "a one-sided difference, or for a constant term, which belongs in b");
-    known.sign = verdict.is_negative ? definiteness::negative : definiteness::positive;
-    known.has_penalties = known.spread > least_spread_of_penalties && probe_.has_penalties(found);
-    return known;
+    properties.sign = verdict.is_negative ? definiteness::negative : definiteness::positive;
+    properties.has_penalties = properties.spread > min_penalty_ratio && probe_.has_penalties(found);
+    return properties;
 }
 
 /// The diagonal of the set-up, grown as the rows have. The probes measure that growth only roughly, so while it is much
 /// the same in all rows, one power of two serves them better.
 template <real T>
-array<T> operator_survey<T>::diagonal_for(const array<T>& size) const {
+array<T> operator_analysis<T>::diagonal_for(const array<T>& size) const {
     const auto [least, minus_most] =
         rows_.with("cg_growth", size, size_at_set_up_).min([](auto i, auto now, auto then) {
             const auto growth = select(now[i] == then[i], T{1}, now[i] / then[i]);
@@ -68,8 +68,8 @@ array<T> operator_survey<T>::diagonal_for(const array<T>& size) const {
     return estimate;
 }
 
-template class operator_survey<float>;
-template class operator_survey<double>;
-template class operator_survey<double_float>;
+template class operator_analysis<float>;
+template class operator_analysis<double>;
+template class operator_analysis<double_float>;
 
 } // namespace orime::detail

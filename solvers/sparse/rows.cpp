@@ -1,0 +1,9 @@
+#include "solvers/sparse/rows.hpp"
+
+namespace orime::detail {
+
+row_loop device_rows::named(std::string_view label) const {
+    return row_loop({.extents = {{-first(), total - first()}}, .share = share}).named(label).on(device);
+}
+
+} // namespace orime::detail
