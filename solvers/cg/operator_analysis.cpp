@@ -51,20 +51,20 @@ matrix_properties<T> operator_analysis<T>::analyse(const row_quotients<T>& found
 template <real T>
 array<T> operator_analysis<T>::diagonal_for(const array<T>& size) const {
     const auto [least, minus_most] =
-        rows_.with("cg_growth", size, size_at_set_up_).min([](auto i, auto now, auto then) {
+        rows_.with("cg_growth", size, size_at_set_up_).min(unvectorised([](auto i, auto now, auto then) {
             const auto growth = select(now[i] == then[i], T{1}, now[i] / then[i]);
             return std::make_tuple(growth, -growth);
-        });
+        }));
     const auto lowest = cast<double>(least.get()), highest = -cast<double>(minus_most.get());
     const bool is_even = std::isnormal(lowest) && std::isnormal(highest) && highest / 16 <= lowest;
     array<T> estimate(rows_.count);
     rows_
         .with("cg_estimate", is_even ? two_to_the<T>(std::ilogb(highest)) : T{0}, *diagonal_, size, size_at_set_up_,
               estimate)
-        .run([](auto i, auto even_growth, auto diagonal, auto now, auto then, auto estimate) {
+        .run(unvectorised([](auto i, auto even_growth, auto diagonal, auto now, auto then, auto estimate) {
             const auto grown = select(even_growth > T{0}, diagonal[i] * even_growth, diagonal[i] / then[i] * now[i]);
             estimate[i] = select(isfinite(grown) & (grown != T{0}), grown, now[i]);
-        });
+        }));
     return estimate;
 }
 

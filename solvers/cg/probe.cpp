@@ -61,9 +61,9 @@ row_quotients<T> matrix_probe<T>::quotients() const {
 template <real T>
 array<T> matrix_probe<T>::times_part(const array<T>& marks, bool is_marked) const {
     array<T> x = random_vector(1);
-    rows_.with("cg_mask", marks, is_marked, x).run([](auto i, auto marks, auto is_marked, auto x) {
+    rows_.with("cg_mask", marks, is_marked, x).run(unvectorised([](auto i, auto marks, auto is_marked, auto x) {
         when((marks[i] != T{0}) != is_marked, [&] { x[i] = T{0}; });
-    });
+    }));
     return times(x);
 }
 
@@ -80,14 +80,14 @@ std::optional<array<T>> matrix_probe<T>::fixed_rows(const row_quotients<T>& foun
 
     // A penalty drowns the other entries of its row, which show only when it is multiplied by zero.
     array<T> fixed = times_part(dominant, false);
-    rows_.with("cg_lone", std::as_const(dominant), fixed).run([](auto i, auto dominant, auto fixed) {
+    rows_.with("cg_lone", std::as_const(dominant), fixed).run(unvectorised([](auto i, auto dominant, auto fixed) {
         fixed[i] = select(fixed[i] == T{0}, dominant[i], T{0});
-    });
+    }));
     const array<T> columns = times_part(fixed, true);
     const scalar<bool> are_left_in = rows_.with("cg_columns", std::as_const(dominant), columns)
-                                         .reduce(op::logical_or, [](auto i, auto dominant, auto columns) {
-                                             return (dominant[i] == T{0}) & (columns[i] != T{0});
-                                         });
+                                         .reduce(op::logical_or, unvectorised([](auto i, auto dominant, auto columns) {
+                                                     return (dominant[i] == T{0}) & (columns[i] != T{0});
+                                                 }));
     if (!are_left_in.get()) return std::nullopt;
     return fixed;
 }
@@ -95,10 +95,10 @@ std::optional<array<T>> matrix_probe<T>::fixed_rows(const row_quotients<T>& foun
 template <real T>
 bool matrix_probe<T>::has_penalties(const row_quotients<T>& found) const {
     const auto [dominant, ordinary] =
-        rows_.with("cg_penalties", found.size, found.spread).max([](auto i, auto size, auto spread) {
+        rows_.with("cg_penalties", found.size, found.spread).max(unvectorised([](auto i, auto size, auto spread) {
             const auto is_dominant = spread[i] * 256 <= size[i];
             return std::make_tuple(select(is_dominant, size[i], T{0}), select(is_dominant, T{0}, size[i]));
-        });
+        }));
     return ordinary.get() > T{0} && cast<double>(dominant.get()) > min_penalty_ratio * cast<double>(ordinary.get());
 }
 

@@ -105,20 +105,20 @@ public:
     /// Sets x to b / diagonal in the fixed (Dirichlet) rows. With `saves_x`, it saves x first.
     void fix_unknowns(input b, output x, bool saves_x) {
         rows_.with("cg_fix", saves_x, properties_->fixed.value(), b, saved_x_, x)
-            .run([](auto i, auto saves_x, auto fixed, auto b, auto saved_x, auto x) {
+            .run(unvectorised([](auto i, auto saves_x, auto fixed, auto b, auto saved_x, auto x) {
                 when(saves_x, [&] { saved_x[i] = x[i]; });
                 when(fixed[i] != T{0}, [&] { x[i] = b[i] / fixed[i]; });
-            });
+            }));
     }
 
     [[nodiscard]] const array<T>& saved_x() const { return saved_x_; }
 
     void assign(output x, const array<T>& values) const {
-        rows_.with("cg_assign", values, x).run([](auto i, auto values, auto x) { x[i] = values[i]; });
+        rows_.with("cg_assign", values, x).run(unvectorised([](auto i, auto values, auto x) { x[i] = values[i]; }));
     }
     void restore(output x) const { assign(x, saved_x_); }
     void set_to_zero(output x) const {
-        rows_.with("cg_zero", x).run([](auto i, auto x) { x[i] = 0; });
+        rows_.with("cg_zero", x).run(unvectorised([](auto i, auto x) { x[i] = 0; }));
     }
 
     /// Begins a run from the residual that was measured last. A weighted run is for the rows that others hide.
@@ -130,9 +130,9 @@ public:
         }
         if (run_exponent_ != 0) {
             const power_of_two<T> up(run_exponent_);
-            rows_.with("cg_boost", up.first, up.second, cg_.r).run([](auto i, auto up1, auto up2, auto r) {
+            rows_.with("cg_boost", up.first, up.second, cg_.r).run(unvectorised([](auto i, auto up1, auto up2, auto r) {
                 r[i] = r[i] * up1 * up2;
-            });
+            }));
         }
         uses_jacobi_ = is_weighted || properties_->starts_with_jacobi();
         graphs().start.run();
@@ -225,9 +225,9 @@ private:
         if (!std::isfinite(rr)) return std::numeric_limits<double>::infinity();
         if (rr >= cast<double>(limits::min())) return std::sqrt(rr);
         const scalar<T> largest =
-            rows_.with("cg_largest", residual_factor(), cg_.r).max([](auto i, auto inverse_scale, auto r) {
+            rows_.with("cg_largest", residual_factor(), cg_.r).max(unvectorised([](auto i, auto inverse_scale, auto r) {
                 return abs(r[i] * inverse_scale);
-            });
+            }));
         return std::max(std::sqrt(rr), cast<double>(largest.get()));
     }
 
@@ -239,27 +239,33 @@ private:
             .with("cg_settle", noise, two_to_the<T>(properties_->scale_exponent), properties_->fixed.has_value(),
                   properties_->fixed ? *properties_->fixed : properties_->weights, properties_->weights,
                   std::as_const(cg_.d), cg_.r)
-            .max([](auto i, auto noise, auto scale, auto has_fixed, auto fixed, auto weights, auto x, auto r) {
-                const auto is_noise = abs(r[i]) <= abs(x[i]) / weights[i] * scale * noise;
-                r[i] = select(is_noise | (has_fixed & (fixed[i] != T{0})), T{0}, r[i]);
-                return magnitude(r[i]);
-            });
+            .max(unvectorised(
+                [](auto i, auto noise, auto scale, auto has_fixed, auto fixed, auto weights, auto x, auto r) {
+                    const auto is_noise = abs(r[i]) <= abs(x[i]) / weights[i] * scale * noise;
+                    r[i] = select(is_noise | (has_fixed & (fixed[i] != T{0})), T{0}, r[i]);
+                    return magnitude(r[i]);
+                }));
     }
 
     [[nodiscard]] double diagonal_norm(const array<T>& v) const {
-        return cast<double>(
-            rows_.with("cg_norm", two_to_the<T>(properties_->scale_exponent), properties_->weights, v)
-                .sum([](auto i, auto scale, auto weights, auto v) { return v[i] / weights[i] * scale * v[i]; })
-                .get());
+        return cast<double>(rows_.with("cg_norm", two_to_the<T>(properties_->scale_exponent), properties_->weights, v)
+                                .sum(unvectorised([](auto i, auto scale, auto weights, auto v) {
+                                    return v[i] / weights[i] * scale * v[i];
+                                }))
+                                .get());
     }
 
     /// Copies several scalars to the host with one synchronisation.
     template <class... Scalars>
     std::array<double, 8> fetch(const Scalars&... scalars) {
-        loop(1).named("cg_report").on(rows_.device).with(report_, scalars...).run([](auto, auto out, auto... values) {
-            int next = 0;
-            ((out[next++] = values), ...);
-        });
+        loop(1)
+            .named("cg_report")
+            .on(rows_.device)
+            .with(report_, scalars...)
+            .run(unvectorised([](auto, auto out, auto... values) {
+                int next = 0;
+                ((out[next++] = values), ...);
+            }));
         std::array<double, 8> values{};
         std::ranges::transform(report_.read(), values.begin(), cast<double>);
         return values;

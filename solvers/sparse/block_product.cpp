@@ -108,7 +108,7 @@ public:
         rows_
             .with("blocks", size, matrix.start(), matrix.column(), matrix.value(), layout_.first_block,
                   layout_.first_column, stride_, value_)
-            .run(fill_block_row);
+            .run(unvectorised(fill_block_row));
     }
 
     bool operator()(const array<T>& x, array<T>& y, scalar<T>& /*x_dot_y*/) const {

@@ -52,7 +52,7 @@ void checked_csr<T>::take_diagonal() {
     };
     const scalar<bool> all_finite = device_rows{target(), rows()}
                                         .with("diagonal", start(), column(), value_, diagonal_)
-                                        .reduce(op::logical_and, take_from_row);
+                                        .reduce(op::logical_and, unvectorised(take_from_row));
     if (!all_finite.get()) require_finite(start(), column(), value_, 0);
 }
 

@@ -37,7 +37,7 @@ diagonal_arrays<T> fill_diagonals(const checked_csr<T>& matrix, std::span<const 
     device_rows{matrix.target(), matrix.rows()}
         .with("diagonals", static_cast<int>(first_kept), matrix.start(), matrix.column(), matrix.value(), a.offset,
               a.base, a.value)
-        .run(fill_diagonal_row);
+        .run(unvectorised(fill_diagonal_row));
     return a;
 }
 

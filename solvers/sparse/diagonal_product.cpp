@@ -36,7 +36,7 @@ product<T> in_batches_of(const device_rows& rows, diagonal_arrays<T> a) {
     a.offset = padded(a.offset, Batch, INT32_MIN);
     a.base = padded(a.base, Batch, std::int64_t{0});
     return [rows, a = std::move(a)](const array<T>& x, array<T>& y, scalar<T>& x_dot_y) {
-        x_dot_y = rows.with("diagonal_product", a.offset, a.base, a.value, x, y).sum(multiply_row<Batch>);
+        x_dot_y = rows.with("diagonal_product", a.offset, a.base, a.value, x, y).sum(unvectorised(multiply_row<Batch>));
         return true;
     };
 }

@@ -17,7 +17,7 @@ std::int64_t find_stray_row(const sparse_pattern& matrix, const array<std::int32
     };
     return device_rows{matrix.target(), matrix.rows()}
         .with("stray_row", matrix.start(), matrix.column(), offsets)
-        .max(own_number_if_stray)
+        .max(unvectorised(own_number_if_stray))
         .get();
 }
 

@@ -59,7 +59,7 @@ public:
         rows_
             .with("packets", matrix.start(), matrix.column(), matrix.value(), layout_.row_in_window, layout_.first_step,
                   stride_, column_, value_)
-            .run(fill_packet_row);
+            .run(unvectorised(fill_packet_row));
     }
 
     bool operator()(const array<T>& x, array<T>& y, scalar<T>& /*x_dot_y*/) const {

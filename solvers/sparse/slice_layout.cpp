@@ -22,7 +22,7 @@ slice_layout::slice_layout(const sparse_pattern& matrix, int packet_entries)
     };
     device_rows{matrix.target(), matrix.rows()}
         .with("rank_rows", packet_entries, matrix.start(), packets_and_rank, slice_start)
-        .run(rank_row);
+        .run(unvectorised(rank_row));
     // On the host, because a scan is a long kernel to compile, and there is only one number for 32 rows.
     for (std::int64_t& slice : slice_start.write()) slice = std::exchange(padded_packets, padded_packets + slice);
 }

@@ -88,16 +88,17 @@ product<T> in_packets_of(const checked_csr<T>& matrix) {
     array<T> value(layout.padded_packets * Entries);
     rows.with("slice", Entries, matrix.start(), matrix.column(), matrix.value(), layout.packets_and_rank,
               layout.slice_start, word, value)
-        .run(fill_slice_row);
+        .run(unvectorised(fill_slice_row));
     return [rows, layout = std::move(layout), word = std::move(word),
             value = std::move(value)](const array<T>& x, array<T>& y, scalar<T>& x_dot_y) {
         x_dot_y = rows.with("sliced_product", layout.packets_and_rank, layout.slice_start, word, value, x, y)
-                      .sum([](auto i, auto packets_and_rank, auto slice_start, auto word, auto value, auto x, auto y) {
-                          const auto sum = row_sum<Entries>(i, packets_and_rank, slice_start, word, value, x,
-                                                            std::make_index_sequence<Batch>{});
-                          y[i] = sum;
-                          return x[i] * sum;
-                      });
+                      .sum(unvectorised(
+                          [](auto i, auto packets_and_rank, auto slice_start, auto word, auto value, auto x, auto y) {
+                              const auto sum = row_sum<Entries>(i, packets_and_rank, slice_start, word, value, x,
+                                                                std::make_index_sequence<Batch>{});
+                              y[i] = sum;
+                              return x[i] * sum;
+                          }));
         return true;
     };
 }

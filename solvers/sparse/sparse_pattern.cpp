@@ -60,9 +60,10 @@ void sparse_pattern::survey() {
         return std::make_tuple(findings | (place_in_run > 0) * no_triples, farthest, length);
     };
     region_.emplace(target_, copyin(start_), copyin(column_));
-    const auto [findings, bandwidth, longest] = device_rows{target_, rows()}
-                                                    .with("survey", rows(), start_, column_)
-                                                    .reduce(std::tuple(op::bit_or, op::max, op::max), survey_row);
+    const auto [findings, bandwidth, longest] =
+        device_rows{target_, rows()}
+            .with("survey", rows(), start_, column_)
+            .reduce(std::tuple(op::bit_or, op::max, op::max), unvectorised(survey_row));
     findings_ = findings.get();
     bandwidth_ = std::max<std::int64_t>(0, bandwidth.get());
     longest_row_ = longest.get();
