@@ -1,5 +1,5 @@
-// The solver of one device, given rows that are shared among ranks.
-#include "distributed/shared_product.hpp"
+// Sets up the ordinary solver on rows that are distributed among ranks.
+#include "distributed/distributed_product.hpp"
 #include "solvers/cg/cg_parts.hpp"
 #include "solvers/sparse/csr_checks.hpp"
 
@@ -18,11 +18,12 @@ device_rows rows_of(const mpi::partition& rows) {
 } // namespace
 
 template <real T>
-cg_solver<T> solver_from(const mpi::partition& rows, own_pattern pattern, std::vector<T> values, preconditioner kind) {
+cg_solver<T> solver_from(const mpi::partition& rows, local_pattern pattern, std::vector<T> values,
+                         preconditioner kind) {
     const std::optional<std::vector<T>> fixed =
         require_symmetric<T>(pattern.start, pattern.column, values, owners_of(rows));
-    // Apart, so that the CSR arrays are gone before the vectors come.
-    shared_matrix<T> matrix = share_matrix(rows, std::move(pattern), std::move(values));
+    // A call of its own frees the CSR arrays before the vectors are allocated.
+    distributed_matrix<T> matrix = distribute_matrix(rows, std::move(pattern), std::move(values));
     const cg_parts<T> parts =
         cg_parts<T>::from_product(rows_of(rows), std::move(matrix.multiply), matrix.diagonal, fixed, kind);
     return cg_solver<T>(parts);
@@ -32,7 +33,7 @@ cg_solver<T> solver_from(const mpi::partition& rows, own_pattern pattern, std::v
 
 template <detail::real T>
 cg_solver<T> mpi::make_cg_solver(const partition& rows, const csr_view<T>& own_rows, preconditioner kind) {
-    detail::own_pattern pattern;
+    detail::local_pattern pattern;
     std::vector<T> values;
     rows.ranks().agree([&] {
         const auto [starts, columns, given] = detail::csr_access::arrays(own_rows);
@@ -58,7 +59,7 @@ cg_solver<T> mpi::make_cg_solver(const partition& rows, const linear_operator<T>
 
 // NOLINTBEGIN(bugprone-macro-parentheses): T is a type.
 #define ORIME_INSTANTIATE(T)                                                                                           \
-    template cg_solver<T> detail::solver_from(const mpi::partition&, detail::own_pattern, std::vector<T>,              \
+    template cg_solver<T> detail::solver_from(const mpi::partition&, detail::local_pattern, std::vector<T>,            \
                                               preconditioner);                                                         \
     template cg_solver<T> mpi::make_cg_solver(const mpi::partition&, const csr_view<T>&, preconditioner);              \
     template cg_solver<T> mpi::make_cg_solver(const mpi::partition&, const linear_operator<T>&, preconditioner);

@@ -38,7 +38,7 @@ communicator_state::communicator_state(MPI_Comm given, std::string_view device_n
     MPI_Comm_set_errhandler(native, MPI_ERRORS_ARE_FATAL); // No rank could go on without the others.
     MPI_Comm_rank(native, &rank);
     MPI_Comm_size(native, &size);
-    node = take_place_on_node(native);
+    node = find_node_rank(native);
 }
 
 communicator_state::~communicator_state() {

@@ -8,8 +8,8 @@
 
 namespace orime::detail {
 
-/// Where a rank stands among those on its machine.
-struct node_place {
+/// The rank and the size within the processes of one machine.
+struct node_rank {
     int rank;
     int ranks;
 };
@@ -25,14 +25,14 @@ struct communicator_state {
     MPI_Comm native = MPI_COMM_NULL;
     int rank = 0;
     int size = 0;
-    node_place node = {};
+    node_rank node = {};
     std::string device_name;
     std::optional<orime::device> device;
 };
 
-/// Collective. It also limits this process's threads to its share of the cores.
-node_place take_place_on_node(MPI_Comm ranks);
-device device_for(std::string_view name, node_place place);
+/// It is collective, and also limits this process's threads to its share of the cores.
+node_rank find_node_rank(MPI_Comm ranks);
+device device_for(std::string_view name, node_rank place);
 
 bool is_finalised();
 

@@ -30,10 +30,10 @@ std::string_view backend_of(const device& known) {
 
 } // namespace
 
-node_place take_place_on_node(MPI_Comm ranks) {
+node_rank find_node_rank(MPI_Comm ranks) {
     MPI_Comm node = MPI_COMM_NULL;
     MPI_Comm_split_type(ranks, MPI_COMM_TYPE_SHARED, 0, MPI_INFO_NULL, &node);
-    node_place place{};
+    node_rank place{};
     MPI_Comm_rank(node, &place.rank);
     MPI_Comm_size(node, &place.ranks);
     share_cores(node, place.ranks);
@@ -41,7 +41,7 @@ node_place take_place_on_node(MPI_Comm ranks) {
     return place;
 }
 
-device device_for(std::string_view name, node_place place) {
+device device_for(std::string_view name, node_rank place) {
     const device first = name.empty() ? device() : device(name);
     if (const char* setting = std::getenv("ORIME_DEVICE"); name.empty() && setting != nullptr) name = setting;
     if (place.rank == 0 || name.find(':') != std::string_view::npos || first.kind() == device_kind::cpu) return first;

@@ -12,7 +12,7 @@ namespace {
 
 /// The distance between the places where a cut may lie. A node's three unknowns stay together, as the formats with
 /// blocks need, where that costs no more than 2% of the balance.
-std::int64_t grain_of(std::int64_t size, int ranks) {
+std::int64_t partition_granularity(std::int64_t size, int ranks) {
     const std::int64_t leaf = detail::leaf_length(size);
     return size % 3 == 0 && size / ranks >= 150 * leaf ? 3 * leaf : leaf;
 }
@@ -37,7 +37,7 @@ mpi::partition::partition(const communicator& ranks, std::int64_t size) : ranks_
     detail::require_same_count(ranks, size, "the partition's size");
     if (size > std::int64_t{1} << 62)
         throw input_error(fmt::format("the partition's size is {}, and the limit is 2^62", size));
-    const std::int64_t length = grain_of(size, ranks.size());
+    const std::int64_t length = partition_granularity(size, ranks.size());
     const std::int64_t grains = (size + length - 1) / length;
     for (int rank = 0; rank <= ranks.size(); ++rank)
         cuts_.push_back(std::min(size, (grains * rank + ranks.size() - 1) / ranks.size() * length));
@@ -50,7 +50,7 @@ mpi::partition mpi::partition::balanced(std::span<const std::int64_t> row_start)
                 fmt::format("rank {} has {} rows, so its row_start needs {} numbers that never fall, and it has {}",
                             ranks_.rank(), last() - first(), last() - first() + 1, row_start.size()));
     });
-    const std::int64_t length = grain_of(size(), ranks_.size());
+    const std::int64_t length = partition_granularity(size(), ranks_.size());
     const auto start_of = [&](std::int64_t row) {
         return row_start[static_cast<std::size_t>(std::min(row, last()) - first())];
     };

@@ -53,20 +53,20 @@ void receive_entries(const mpi::communicator& ranks, growing_list& own) {
     }
 }
 
-void deal_entries(line_reader& reader, const matrix_header& header, const mpi::partition& rows, growing_list& own) {
-    std::vector<std::vector<matrix_entry>> piles(rows.cuts().size() - 1);
+void scatter_entries(line_reader& reader, const matrix_header& header, const mpi::partition& rows, growing_list& own) {
+    std::vector<std::vector<matrix_entry>> send_buffers(rows.cuts().size() - 1);
     stream_entries(reader, header, [&](std::span<const matrix_entry> block) {
         for (const matrix_entry& entry : block) {
             const std::size_t owner = owner_of(rows.cuts(), entry.row);
-            piles[owner].push_back(entry);
+            send_buffers[owner].push_back(entry);
             if (header.symmetry == matrix_symmetry::general) continue;
             if (const std::size_t other = owner_of(rows.cuts(), entry.column); other != owner)
-                piles[other].push_back(entry);
+                send_buffers[other].push_back(entry);
         }
-        std::ranges::copy(piles[0], own.add(piles[0].size()));
-        for (int rank = 0; std::vector<matrix_entry> & pile : piles) {
-            if (rank > 0 && !pile.empty()) send_entries(rows.ranks(), pile, rank);
-            pile.clear();
+        std::ranges::copy(send_buffers[0], own.add(send_buffers[0].size()));
+        for (int rank = 0; std::vector<matrix_entry> & buffer : send_buffers) {
+            if (rank > 0 && !buffer.empty()) send_entries(rows.ranks(), buffer, rank);
+            buffer.clear();
             ++rank;
         }
     });
@@ -115,24 +115,24 @@ mpi::matrix_share mpi::read_matrix_market(const communicator& ranks, const std::
         detail::refuse_foreign_format(reader.emplace(path));
         file.header = read_header(*reader, read_first_line(*reader));
         file.plausible_entries =
-            require_room(*reader, file.header, 1.0 / ranks.size(), detail::communicator_state::of(ranks).node.ranks);
+            require_memory(*reader, file.header, 1.0 / ranks.size(), detail::communicator_state::of(ranks).node.ranks);
     });
     MPI_Bcast(&file, sizeof file, MPI_BYTE, 0, ranks.native());
     const partition even(ranks, file.header.rows);
 
     detail::growing_list own(static_cast<std::size_t>(file.plausible_entries / ranks.size() * 3 / 2));
     if (!reader) detail::receive_entries(ranks, own);
-    std::exception_ptr mistake;
+    std::exception_ptr failure;
     try {
-        if (reader) detail::deal_entries(*reader, file.header, even, own);
+        if (reader) detail::scatter_entries(*reader, file.header, even, own);
     } catch (...) {
-        mistake = std::current_exception();
+        failure = std::current_exception();
     }
     for (int rank = 1; reader && rank < ranks.size(); ++rank) detail::send_entries(ranks, {}, rank);
 
     csr_matrix matrix;
     ranks.agree([&] {
-        if (mistake) std::rethrow_exception(mistake);
+        if (failure) std::rethrow_exception(failure);
         matrix = finish_rows(detail::file_position(path), file.header, own.take(), detail::own_run(even));
     });
     const partition rows = even.balanced(matrix.row_start);

@@ -1,4 +1,4 @@
-#include "distributed/own_rows.hpp"
+#include "distributed/local_rows.hpp"
 
 #include <orime/error.hpp>
 #include <orime/mpi/domain.hpp>
@@ -11,7 +11,7 @@ namespace orime {
 namespace detail {
 namespace {
 
-/// The longest run of leaves without a row of the boundary.
+/// Gives the longest range of the reduction tree's leaves that has no boundary row.
 index_run longest_interior(const mpi::partition& rows, std::span<const std::int64_t> boundary_rows) {
     const std::int64_t length = leaf_length(rows.size());
     index_run longest{rows.first(), rows.first()};

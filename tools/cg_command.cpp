@@ -19,21 +19,21 @@ namespace orime::command {
 namespace {
 
 // Ranks that differ in these would wait for each other for ever.
-void require_same_request(const cg_request& own, ranks& team) {
+void require_same_request(const cg_request& own, ranks& comm) {
     const std::size_t digest = std::hash<std::string>{}(fmt::format(
         "{} {} {} {} {} {} {} {} {}", own.matrix, own.rhs.has_value(), own.x0.has_value(), own.rtol.value_or(-1),
         own.max_iterations.value_or(-1), own.precision, own.jacobi, own.repeat, own.history || own.plot));
-    if (team.sum(team.in_turn(digest, [](std::size_t&) {}) != digest ? 1 : 0) > 0)
+    if (comm.sum(comm.fold_in_rank_order(digest, [](std::size_t&) {}) != digest ? 1 : 0) > 0)
         throw input_error("the ranks were given different problems or options; only --device may differ");
 }
 
 /// `report` is what is known before the solve.
 cg_report solve_and_write(cg_report report, linear_system system, const device& where, const cg_request& arguments,
-                          bool writes_files, ranks& team) {
-    solution found = timed_solve(std::move(system), where, arguments, team);
-    const std::vector<double> x = team.gather(std::move(found.x));
-    team.agree([&] {
-        if (team.is_first() && writes_files) write_files(arguments, found.result, x, found.history);
+                          bool writes_files, ranks& comm) {
+    solution found = timed_solve(std::move(system), where, arguments, comm);
+    const std::vector<double> x = comm.gather(std::move(found.x));
+    comm.agree([&] {
+        if (comm.is_root() && writes_files) write_files(arguments, found.result, x, found.history);
     });
     report.result = found.result;
     report.device = where.name();
@@ -63,7 +63,7 @@ exit_code code_of(const cg_result& result) {
 }
 
 exit_code compare_devices(const cg_report& common, const linear_system& system, const cg_request& arguments,
-                          ranks& team) {
+                          ranks& comm) {
     device_comparison all;
     std::string failure;
     for (const device& where : devices()) {
@@ -72,7 +72,7 @@ exit_code compare_devices(const cg_report& common, const linear_system& system, 
             continue;
         }
         try {
-            all.runs.push_back(solve_and_write(common, system, where, arguments, all.runs.empty(), team));
+            all.runs.push_back(solve_and_write(common, system, where, arguments, all.runs.empty(), comm));
             if (all.runs.back().result.status == cg_status::interrupted) break;
         } catch (const device_error& error) {
             all.omitted.push_back({where.name(), error.what(), true});
@@ -93,31 +93,31 @@ exit_code compare_devices(const cg_report& common, const linear_system& system, 
 
 } // namespace
 
-exit_code run(const cg_request& arguments, ranks& team) {
+exit_code run(const cg_request& arguments, ranks& comm) {
     // Mistakes in the options should not wait for a long read, nor bad files for every driver to start.
-    require_same_request(arguments, team);
+    require_same_request(arguments, comm);
     const bool on_all = arguments.device == "all";
-    team.agree([&] {
-        if (on_all && team.count() > 1) throw input_error("--device all is for one process, and not for several ranks");
-        if (team.is_first()) check_destinations(arguments);
+    comm.agree([&] {
+        if (on_all && comm.count() > 1) throw input_error("--device all is for one process, and not for several ranks");
+        if (comm.is_root()) check_destinations(arguments);
     });
     std::optional<device> where;
-    if (!on_all && (arguments.device || team.count() > 1)) where = team.choose_device(arguments.device);
+    if (!on_all && (arguments.device || comm.count() > 1)) where = comm.choose_device(arguments.device);
 
     cg_report report;
     const stopwatch reading;
-    linear_system system = load_system(arguments, team);
+    linear_system system = load_system(arguments, comm);
     report.read_seconds = reading.seconds();
-    report.rows = team.all_rows();
-    report.nonzeros = team.sum(std::ssize(system.matrix.value));
-    report.ranks = team.count();
+    report.rows = comm.global_rows();
+    report.nonzeros = comm.sum(std::ssize(system.matrix.value));
+    report.ranks = comm.count();
     report.precision = arguments.precision;
-    if (on_all) return compare_devices(report, system, arguments, team);
+    if (on_all) return compare_devices(report, system, arguments, comm);
 
-    if (!where) where = team.choose_device(arguments.device);
-    report = solve_and_write(report, std::move(system), *where, arguments, true, team);
-    team.agree([&] {
-        if (!team.is_first()) return;
+    if (!where) where = comm.choose_device(arguments.device);
+    report = solve_and_write(report, std::move(system), *where, arguments, true, comm);
+    comm.agree([&] {
+        if (!comm.is_root()) return;
         print_report(report, arguments);
         explain_failure(report, arguments);
     });

@@ -23,7 +23,7 @@ struct cg_report {
     std::string solution_hash;
 };
 
-/// Of one system on every device.
+/// The results of solving one system on every device.
 struct device_comparison {
     struct omission {
         std::string device;

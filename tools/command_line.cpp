@@ -91,7 +91,7 @@ void add_cg_options(CLI::App& app, cg_request& cg) {
     app.add_flag("--json", cg.json, "Print one JSON object");
 }
 
-/// For the first word that `app` did not know.
+/// Suggests a spelling for the first word that `app` did not know.
 std::string guess_meaning(const CLI::App& app) {
     std::vector<std::string> names;
     for (const CLI::App* command : app.get_subcommands({})) names.push_back(command->get_name());

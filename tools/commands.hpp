@@ -16,7 +16,7 @@ enum class exit_code {
 };
 
 [[nodiscard]] exit_code run(const devices_request& arguments);
-[[nodiscard]] exit_code run(const cg_request& arguments, ranks& team);
+[[nodiscard]] exit_code run(const cg_request& arguments, ranks& comm);
 [[nodiscard]] exit_code run(const selftest_request& arguments);
 
 } // namespace orime::command

@@ -16,7 +16,7 @@
 namespace orime::command {
 namespace {
 
-// In [1, 2), and symmetric in i and j. All weights differ, so no table of values can shrink the matrix.
+// It lies in [1, 2), and is symmetric in i and j. All weights differ, so no table of values can shrink the matrix.
 double weight(std::int32_t i, std::int32_t j) {
     constexpr std::uint64_t golden_ratio = 0x9E3779B97F4A7C15;
     const auto pair = static_cast<std::uint64_t>(std::min(i, j)) << 32U | static_cast<std::uint64_t>(std::max(i, j));
@@ -26,7 +26,7 @@ double weight(std::int32_t i, std::int32_t j) {
 }
 
 struct neighbour {
-    std::optional<std::int32_t> point; ///< Nothing outside the grid.
+    std::optional<std::int32_t> point; ///< It is empty outside the grid.
     int steps;                         ///< Along the axes: 0 for the point itself, 1 across a face, up to 3.
 };
 
@@ -127,7 +127,7 @@ struct stencil_point {
 // Shuffling within runs keeps the entries off any small set of diagonals, yet near the main one.
 class shuffled_points {
 public:
-    /// For the given nodes and their neighbours.
+    /// It covers the given nodes and their neighbours.
     shuffled_points(std::int64_t side, detail::index_run nodes) {
         constexpr std::int64_t run = 256;
         const std::int64_t reach = side * side + side + 1 + run;

@@ -31,7 +31,7 @@ constexpr std::array families{
     matrix_family{"mesh3", 3, 45, make_mesh<3>},
 };
 
-csr_matrix generate(std::string_view name, const matrix_family& family, std::string_view size, ranks& team) {
+csr_matrix generate(std::string_view name, const matrix_family& family, std::string_view size, ranks& comm) {
     constexpr std::int64_t max_rows = std::numeric_limits<std::int32_t>::max();
     const auto max_side = static_cast<std::int32_t>(std::cbrt(max_rows / family.rows_per_point));
     std::int32_t side = 0;
@@ -41,25 +41,25 @@ csr_matrix generate(std::string_view name, const matrix_family& family, std::str
                                       max_side, max_rows));
 
     const std::int64_t rows = family.rows_per_point * side * side * side;
-    require_solve_memory(name, rows, rows * family.nonzeros_per_row, team);
-    team.share_evenly(rows);
-    if (team.count() > 1) team.share_by_nonzeros(family.make(side, team.rows(), wanted::row_start).row_start);
+    require_solve_memory(name, rows, rows * family.nonzeros_per_row, comm);
+    comm.partition_evenly(rows);
+    if (comm.count() > 1) comm.partition_by_nonzeros(family.make(side, comm.rows(), wanted::row_start).row_start);
     csr_matrix matrix;
-    team.agree([&] { matrix = family.make(side, team.rows(), wanted::all); });
+    comm.agree([&] { matrix = family.make(side, comm.rows(), wanted::all); });
     matrix.columns = rows;
     return matrix;
 }
 
 } // namespace
 
-std::optional<csr_matrix> generate_matrix(std::string_view name, ranks& team) {
+std::optional<csr_matrix> generate_matrix(std::string_view name, ranks& comm) {
     const std::size_t colon = name.find(':');
     std::error_code ignored;
     if (colon == std::string_view::npos || name.find('/') != std::string_view::npos ||
-        team.sum(team.is_first() && std::filesystem::exists(name, ignored) ? 1 : 0) > 0)
+        comm.sum(comm.is_root() && std::filesystem::exists(name, ignored) ? 1 : 0) > 0)
         return std::nullopt;
     for (const matrix_family& family : families)
-        if (family.name == name.substr(0, colon)) return generate(name, family, name.substr(colon + 1), team);
+        if (family.name == name.substr(0, colon)) return generate(name, family, name.substr(colon + 1), comm);
     throw input_error(
         fmt::format("{}: no such file; the generated matrices are stencil7:M, stencil27:M, mesh1:M and mesh3:M", name));
 }

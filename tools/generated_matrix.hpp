@@ -10,6 +10,6 @@ namespace orime::command {
 
 /// This process's rows of the matrix called "stencil7:M", "stencil27:M", "mesh1:M" or "mesh3:M"; nothing if the name is
 /// that of a file. Throws input_error for a bad or oversized M, and for a name with a colon that is neither.
-[[nodiscard]] std::optional<csr_matrix> generate_matrix(std::string_view name, ranks& team);
+[[nodiscard]] std::optional<csr_matrix> generate_matrix(std::string_view name, ranks& comm);
 
 } // namespace orime::command

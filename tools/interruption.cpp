@@ -28,7 +28,7 @@ void defer_interruption() {
     for (const int signal : {SIGINT, SIGTERM}) {
         struct sigaction earlier{};
         sigaction(signal, nullptr, &earlier);
-        if (earlier.sa_handler != SIG_IGN) sigaction(signal, &note, nullptr); // As a script's background jobs have it.
+        if (earlier.sa_handler != SIG_IGN) sigaction(signal, &note, nullptr); // Background jobs ignore it.
     }
 }
 

@@ -10,7 +10,7 @@
 
 namespace orime::command {
 
-/// This process's rows of it.
+/// It holds this process's rows.
 struct linear_system {
     csr_matrix matrix;
     std::vector<double> b;
@@ -18,6 +18,6 @@ struct linear_system {
 };
 
 /// Throws input_error unless the matrix is square, and the vectors fit it.
-[[nodiscard]] linear_system load_system(const cg_request& arguments, ranks& team);
+[[nodiscard]] linear_system load_system(const cg_request& arguments, ranks& comm);
 
 } // namespace orime::command

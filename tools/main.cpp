@@ -15,29 +15,29 @@ namespace {
 
 using command::run;
 
-exit_code run(const help_request& help, ranks& team) {
-    if (team.is_first()) print(help.text);
+exit_code run(const help_request& help, ranks& comm) {
+    if (comm.is_root()) print(help.text);
     return exit_code::success;
 }
 
 /// The other commands are about a machine, so each rank speaks for its own.
 template <class Request>
-exit_code run(const Request& arguments, ranks& /*team*/) {
+exit_code run(const Request& arguments, ranks& /*comm*/) {
     return run(arguments);
 }
 
 exit_code run_and_report(int argc, const char* const* argv) {
-    auto team = std::make_unique<ranks>();
+    auto comm = std::make_unique<ranks>();
     const auto fail = [&](std::string_view message, exit_code code) {
-        team->fail(message, static_cast<int>(code));
+        comm->fail(message, static_cast<int>(code));
         return code;
     };
     try {
-        team = join_ranks();
+        comm = join_ranks();
         request asked;
-        team->agree([&] { asked = parse_command_line(argc, argv); });
-        const exit_code code = std::visit([&](const auto& chosen) { return run(chosen, *team); }, asked);
-        team->finish();
+        comm->agree([&] { asked = parse_command_line(argc, argv); });
+        const exit_code code = std::visit([&](const auto& chosen) { return run(chosen, *comm); }, asked);
+        comm->finish();
         return code;
     } catch (const input_error& error) {
         return fail(error.what(), exit_code::bad_input);

@@ -1,6 +1,6 @@
 // The processes of mpirun.
 #include "distributed/communicator_state.hpp"
-#include "distributed/shared_product.hpp"
+#include "distributed/distributed_product.hpp"
 #include "output.hpp"
 #include "ranks.hpp"
 
@@ -16,8 +16,8 @@ class mpi_ranks : public ranks {
 public:
     mpi_ranks() {
         count_ = world_.size();
-        count_on_machine_ = detail::communicator_state::of(world_).node.ranks;
-        is_first_ = world_.rank() == 0;
+        count_on_node_ = detail::communicator_state::of(world_).node.ranks;
+        is_root_ = world_.rank() == 0;
     }
 
     csr_matrix read_matrix(const std::string& path) override {
@@ -25,8 +25,10 @@ public:
         adopt(share.rows);
         return std::move(share.own_rows);
     }
-    void share_evenly(std::int64_t rows) override { adopt({world_, rows}); }
-    void share_by_nonzeros(std::span<const std::int64_t> row_start) override { adopt(partition_.balanced(row_start)); }
+    void partition_evenly(std::int64_t rows) override { adopt({world_, rows}); }
+    void partition_by_nonzeros(std::span<const std::int64_t> row_start) override {
+        adopt(partition_.balanced(row_start));
+    }
 
     void agree(const std::function<void()>& work) override { world_.agree(work); }
 
@@ -38,13 +40,15 @@ public:
 
     std::vector<double> scatter(std::vector<double> whole) override {
         std::vector<double> own(static_cast<std::size_t>(rows_.size()));
-        detail::move_runs(world_, detail::all_on_first(world_, all_rows_), partition_.cuts(), whole.data(), own.data());
+        detail::move_runs(world_, detail::all_on_first(world_, global_rows_), partition_.cuts(), whole.data(),
+                          own.data());
         return own;
     }
 
     std::vector<double> gather(std::vector<double> own) override {
-        std::vector<double> whole(static_cast<std::size_t>(is_first_ ? all_rows_ : 0));
-        detail::move_runs(world_, partition_.cuts(), detail::all_on_first(world_, all_rows_), own.data(), whole.data());
+        std::vector<double> whole(static_cast<std::size_t>(is_root_ ? global_rows_ : 0));
+        detail::move_runs(world_, partition_.cuts(), detail::all_on_first(world_, global_rows_), own.data(),
+                          whole.data());
         return whole;
     }
 
@@ -71,7 +75,7 @@ public:
         MPI_Finalize();
     }
 
-    // Each rank that fails tells all the others. The lowest speaks, and aborts the job if some have not failed.
+    // Each rank that fails tells all the others. The lowest prints, and aborts the job if some have not failed.
     void fail(std::string_view message, int code) override {
         using namespace std::chrono_literals;
         std::vector<MPI_Request> sent(static_cast<std::size_t>(count_));
@@ -102,9 +106,9 @@ public:
     }
 
 private:
-    void pass_on(std::span<std::byte> value, const std::function<void()>& update) override {
+    void pass_along_ranks(std::span<std::byte> value, const std::function<void()>& update) override {
         detail::messages chain(world_);
-        if (!is_first_) chain.receive(value, world_.rank() - 1);
+        if (!is_root_) chain.receive(value, world_.rank() - 1);
         chain.wait();
         update();
         if (world_.rank() + 1 < count_) chain.send(value, world_.rank() + 1);
@@ -115,10 +119,10 @@ private:
     void adopt(const mpi::partition& rows) {
         partition_ = rows;
         rows_ = detail::own_run(rows);
-        all_rows_ = rows.size();
+        global_rows_ = rows.size();
     }
 
-    mpi::communicator notices_; ///< Of failures. They may come in the middle of anything else.
+    mpi::communicator notices_; ///< Notices of failure have their own, as they may come at any time.
     mpi::communicator world_;
     mpi::partition partition_{world_, 0};
 };

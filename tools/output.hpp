@@ -7,11 +7,11 @@
 
 namespace orime::command {
 
-/// To standard output. Throws input_error if the text does not get there.
+/// Writes to standard output. Throws input_error if the text does not get there.
 void print(std::string_view text);
 void print_json(const nlohmann::ordered_json& object);
 
-/// One line on standard error, after the program's name.
+/// Prints one line on standard error, after the program's name.
 void print_message(std::string_view message);
 
 } // namespace orime::command

@@ -41,9 +41,9 @@ progress_line::progress_line(bool wanted, std::function<std::string()> describe)
     if (wanted && isatty(STDERR_FILENO) != 0) painter_ = std::jthread(paint, std::move(describe));
 }
 
-std::string time_left(double seconds, double share_done) {
-    if (!(share_done > 0 && share_done < 1)) return "";
-    const double left = std::ceil(seconds * (1 - share_done) / share_done);
+std::string time_left(double seconds, double fraction_done) {
+    if (!(fraction_done > 0 && fraction_done < 1)) return "";
+    const double left = std::ceil(seconds * (1 - fraction_done) / fraction_done);
     if (left < 100) return fmt::format(", about {:.0f} s left", left);
     if (left < 6000) return fmt::format(", about {:.0f} min left", left / 60);
     return fmt::format(", about {:.0f} h left", left / 3600);

@@ -17,7 +17,7 @@ private:
     std::jthread painter_;
 };
 
-/// As in ", about 3 min left", from the time that a share of the work has taken. Empty if that tells nothing.
-[[nodiscard]] std::string time_left(double seconds, double share_done);
+/// Gives a text such as ", about 3 min left", or an empty one if the fraction that is done tells nothing.
+[[nodiscard]] std::string time_left(double seconds, double fraction_done);
 
 } // namespace orime::command

@@ -24,13 +24,13 @@ const char* launcher_variable() {
 
 csr_matrix ranks::read_matrix(const std::string& path) {
     csr_matrix matrix = read_matrix_market(path);
-    share_evenly(matrix.rows);
+    partition_evenly(matrix.rows);
     return matrix;
 }
 
-void ranks::share_evenly(std::int64_t rows) {
+void ranks::partition_evenly(std::int64_t rows) {
     rows_ = {0, rows};
-    all_rows_ = rows;
+    global_rows_ = rows;
 }
 
 std::vector<double> ranks::ask(std::span<const position> places, const std::function<double(position)>& answer) {

@@ -13,15 +13,15 @@
 namespace orime::command {
 namespace {
 
-/// Of the magnitudes, zeros aside. Both are 1 if there is nothing else.
-std::array<double, 2> least_and_greatest(std::span<const double> values, ranks& team) {
+/// Compares magnitudes, and skips zeros. Both results are 1 if there is nothing else.
+std::array<double, 2> least_and_greatest(std::span<const double> values, ranks& comm) {
     double least = std::numeric_limits<double>::max();
     double greatest = 0;
     for (const double value : values) {
         if (value != 0) least = std::min(least, std::abs(value));
         greatest = std::max(greatest, std::abs(value));
     }
-    const std::array both = team.in_turn(std::array{least, greatest}, [&](auto& known) {
+    const std::array both = comm.fold_in_rank_order(std::array{least, greatest}, [&](auto& known) {
         known = {std::min(known[0], least), std::max(known[1], greatest)};
     });
     return both[1] == 0 ? std::array{1.0, 1.0} : both;
@@ -35,13 +35,13 @@ std::vector<double> diagonal_of(const csr_matrix& matrix, std::int64_t first_row
     return diagonal;
 }
 
-/// Near that of the largest b(i) / a(i,i), which may itself be out of range.
-int exponent_of_solution(std::span<const double> b, std::span<const double> diagonal, ranks& team) {
+/// Estimates the exponent of the largest b(i) / a(i,i), which may itself be out of range.
+int exponent_of_solution(std::span<const double> b, std::span<const double> diagonal, ranks& comm) {
     constexpr int none = std::numeric_limits<int>::min();
     int own = none;
     for (std::size_t row = 0; row < b.size(); ++row)
         if (b[row] != 0 && diagonal[row] != 0) own = std::max(own, std::ilogb(b[row]) - std::ilogb(diagonal[row]));
-    const int largest = team.in_turn(own, [own](int& known) { known = std::max(known, own); });
+    const int largest = comm.fold_in_rank_order(own, [own](int& known) { known = std::max(known, own); });
     return largest == none ? 0 : largest;
 }
 
@@ -64,19 +64,19 @@ std::vector<T> rounded(std::span<const double> values, int exponent, std::string
 } // namespace
 
 template <class T>
-rounded_system<T>::rounded_system(const linear_system& system, std::string_view name, ranks& team) {
-    const std::vector<double> diagonal = diagonal_of(system.matrix, team.rows().first);
-    const auto [least, greatest] = least_and_greatest(diagonal, team);
+rounded_system<T>::rounded_system(const linear_system& system, std::string_view name, ranks& comm) {
+    const std::vector<double> diagonal = diagonal_of(system.matrix, comm.rows().first);
+    const auto [least, greatest] = least_and_greatest(diagonal, comm);
     const int a_exponent = (std::ilogb(least) + std::ilogb(greatest)) / 2;
     if (std::ldexp(least, -a_exponent) < std::numeric_limits<float>::min())
         refuse_range(name, fmt::format("the diagonal goes from {} to {}", least, greatest));
     // Where b is large only because its rows are, as with a penalty, the rest of it must not underflow.
-    const int b_exponent = std::min(std::ilogb(least_and_greatest(system.b, team)[1]),
-                                    a_exponent + exponent_of_solution(system.b, diagonal, team));
+    const int b_exponent = std::min(std::ilogb(least_and_greatest(system.b, comm)[1]),
+                                    a_exponent + exponent_of_solution(system.b, diagonal, comm));
     x_exponent_ = b_exponent - a_exponent;
-    team.agree([&] { value = rounded<T>(system.matrix.value, a_exponent, name, "the matrix"); });
-    team.agree([&] { b = rounded<T>(system.b, b_exponent, name, "the right-hand side"); });
-    team.agree([&] { x0 = rounded<T>(system.x0, x_exponent_, name, "the first guess"); });
+    comm.agree([&] { value = rounded<T>(system.matrix.value, a_exponent, name, "the matrix"); });
+    comm.agree([&] { b = rounded<T>(system.b, b_exponent, name, "the right-hand side"); });
+    comm.agree([&] { x0 = rounded<T>(system.x0, x_exponent_, name, "the first guess"); });
 }
 
 template <class T>
@@ -89,17 +89,17 @@ std::vector<double> rounded_system<T>::restore(std::span<const T> x) const {
 template class rounded_system<float>;
 template class rounded_system<double_float>;
 
-// In long double, whose range holds every square.
-double relative_residual(const linear_system& system, std::span<const double> x, ranks& team) {
+// It works in long double, whose range holds every square.
+double relative_residual(const linear_system& system, std::span<const double> x, ranks& comm) {
     const csr_matrix& a = system.matrix;
-    const index_run own = team.rows();
+    const index_run own = comm.rows();
     std::vector<position> ghosts;
     for (const std::int32_t column : a.column)
         if (!own.contains(column)) ghosts.push_back({column, 0});
     std::ranges::sort(ghosts);
     ghosts.erase(std::unique(ghosts.begin(), ghosts.end()), ghosts.end());
     const auto own_x = [&](position place) { return x[static_cast<std::size_t>(place.row - own.first)]; };
-    const std::vector<double> ghost_x = team.ask(ghosts, own_x);
+    const std::vector<double> ghost_x = comm.ask(ghosts, own_x);
     const auto x_at = [&](position place) {
         if (own.contains(place.row)) return own_x(place);
         return ghost_x[static_cast<std::size_t>(std::ranges::lower_bound(ghosts, place) - ghosts.begin())];
@@ -109,10 +109,11 @@ double relative_residual(const linear_system& system, std::span<const double> x,
     for (std::size_t row = 0, k = 0; row < x.size(); ++row)
         for (; k < static_cast<std::size_t>(a.row_start[row + 1]); ++k)
             residuals[row] -= static_cast<long double>(a.value[k]) * x_at({a.column[k], 0});
-    const auto [residual_squares, b_squares] = team.in_turn(std::array<long double, 2>{}, [&](auto& squares) {
-        for (const long double residual : residuals) squares[0] += residual * residual;
-        for (const long double entry : system.b) squares[1] += entry * entry;
-    });
+    const auto [residual_squares, b_squares] =
+        comm.fold_in_rank_order(std::array<long double, 2>{}, [&](auto& squares) {
+            for (const long double residual : residuals) squares[0] += residual * residual;
+            for (const long double entry : system.b) squares[1] += entry * entry;
+        });
     if (!std::isfinite(residual_squares)) return std::numeric_limits<double>::infinity();
     return b_squares == 0 ? 0 : static_cast<double>(std::sqrt(residual_squares / b_squares));
 }

@@ -13,9 +13,9 @@ template <class T>
 class rounded_system {
 public:
     /// Throws input_error, with the matrix's name, for a value that T cannot hold even so.
-    rounded_system(const linear_system& system, std::string_view name, ranks& team);
+    rounded_system(const linear_system& system, std::string_view name, ranks& comm);
 
-    /// A solution of this system as one of the original.
+    /// Scales a solution of this system back to one of the original.
     [[nodiscard]] std::vector<double> restore(std::span<const T> x) const;
 
     std::vector<T> value;
@@ -27,6 +27,6 @@ private:
 };
 
 /// |b - A x| / |b| in the system as it was read: 0 if b is zero, infinity if x is not finite.
-[[nodiscard]] double relative_residual(const linear_system& system, std::span<const double> x, ranks& team);
+[[nodiscard]] double relative_residual(const linear_system& system, std::span<const double> x, ranks& comm);
 
 } // namespace orime::command

@@ -27,7 +27,7 @@ using bits = std::vector<std::uint64_t>;
 
 constexpr std::int64_t count = 5000;
 
-/// Of both signs and many magnitudes. With `extremes`, some are zeros, denormals, huge, infinite or NaN.
+/// They have both signs and many magnitudes. With `extremes`, some are zeros, denormals, huge, infinite or NaN.
 template <std::floating_point T>
 std::vector<T> numbers(int seed, bool extremes) {
     using limits = std::numeric_limits<T>;

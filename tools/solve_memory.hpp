@@ -9,6 +9,6 @@
 namespace orime::command {
 
 /// The sizes are of the whole matrix. Throws input_error, with the matrix's name.
-void require_solve_memory(std::string_view name, std::int64_t rows, std::int64_t nonzeros, ranks& team);
+void require_solve_memory(std::string_view name, std::int64_t rows, std::int64_t nonzeros, ranks& comm);
 
 } // namespace orime::command

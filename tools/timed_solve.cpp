@@ -1,7 +1,7 @@
 #include "timed_solve.hpp"
 
 #include "rounded_system.hpp"
-#include "solve_watch.hpp"
+#include "solve_monitor.hpp"
 #include "stopwatch.hpp"
 
 #include <orime/error.hpp>
@@ -19,8 +19,8 @@ class timed_solver {
 public:
     /// `matrix` is the arguments of ranks::solver_for that come before the set-up.
     template <class... Matrix>
-    timed_solver(const device& where, const cg_request& arguments, ranks& team, Matrix&&... matrix) try
-        : solver_(team.solver_for(
+    timed_solver(const device& where, const cg_request& arguments, ranks& comm, Matrix&&... matrix) try
+        : solver_(comm.solver_for(
               std::forward<Matrix>(matrix)...,
               {.preconditioner = arguments.jacobi ? preconditioner::jacobi : preconditioner::none, .device = where})) {
     } catch (const input_error& error) {
@@ -44,27 +44,27 @@ private:
 
 /// `solve(options, found)` is one solve from the first guess.
 template <class T, class Solve>
-solution repeat(timed_solver<T>& solver, const cg_request& arguments, std::int64_t nonzeros, ranks& team,
+solution repeat(timed_solver<T>& solver, const cg_request& arguments, std::int64_t nonzeros, ranks& comm,
                 const stopwatch& setting_up, const Solve& solve) {
     solution found;
     found.setup_seconds = setting_up.seconds();
     const double rtol = arguments.rtol.value_or(cg_solver<T>::default_rtol);
-    solve_watch watch(arguments, rtol, nonzeros, team);
+    solve_monitor monitor(arguments, rtol, nonzeros, comm);
     for (std::int64_t round = 0; round < arguments.repeat; ++round) {
-        watch.begin();
-        solve(cg_options{rtol, arguments.max_iterations, std::ref(watch)}, found);
+        monitor.begin();
+        solve(cg_options{rtol, arguments.max_iterations, std::ref(monitor)}, found);
         found.solve_seconds = std::min(found.solve_seconds, solver.take_seconds());
         if (found.result.status == cg_status::interrupted) break;
     }
-    found.history = watch.take_history(found.result);
+    found.history = monitor.take_history(found.result);
     return found;
 }
 
-solution solve_in_double(linear_system& system, const device& where, const cg_request& arguments, ranks& team) {
+solution solve_in_double(linear_system& system, const device& where, const cg_request& arguments, ranks& comm) {
     const stopwatch setting_up;
     const std::int64_t nonzeros = std::ssize(system.matrix.value);
-    timed_solver<double> solver(where, arguments, team, std::move(system.matrix));
-    return repeat(solver, arguments, nonzeros, team, setting_up, [&](const cg_options& options, solution& found) {
+    timed_solver<double> solver(where, arguments, comm, std::move(system.matrix));
+    return repeat(solver, arguments, nonzeros, comm, setting_up, [&](const cg_options& options, solution& found) {
         found.x = system.x0;
         found.x.resize(system.b.size());
         found.result = solver.solve(system.b, found.x, options);
@@ -73,8 +73,8 @@ solution solve_in_double(linear_system& system, const device& where, const cg_re
 
 /// The solver judges x by the rounded system. Where the original disagrees, it goes on to a smaller tolerance.
 template <class T>
-void solve_until_true(timed_solver<T>& solver, const rounded_system<T>& rounded, const linear_system& original,
-                      cg_options options, ranks& team, solution& found) {
+void solve_to_original_tolerance(timed_solver<T>& solver, const rounded_system<T>& rounded,
+                                 const linear_system& original, cg_options options, ranks& comm, solution& found) {
     constexpr int most_tries = 5;
     const double rtol = *options.rtol;
     std::vector<T> x = rounded.x0;
@@ -83,7 +83,7 @@ void solve_until_true(timed_solver<T>& solver, const rounded_system<T>& rounded,
     for (int tries = 0; tries < most_tries; ++tries) {
         const cg_result latest = solver.solve(rounded.b, x, options);
         found.x = rounded.restore(x);
-        result = {latest.status, result.iterations + latest.iterations, relative_residual(original, found.x, team),
+        result = {latest.status, result.iterations + latest.iterations, relative_residual(original, found.x, comm),
                   latest.may_be_singular};
         if (latest.status == cg_status::not_finite || std::isinf(result.relative_residual))
             result = {cg_status::not_finite, result.iterations, std::numeric_limits<double>::infinity()};
@@ -99,34 +99,34 @@ void solve_until_true(timed_solver<T>& solver, const rounded_system<T>& rounded,
 }
 
 /// The solver ends no worse than its guess, but rounding has already made that worse than the one that was read.
-void keep_a_better_guess(const linear_system& original, double rtol, ranks& team, solution& found) {
+void keep_a_better_guess(const linear_system& original, double rtol, ranks& comm, solution& found) {
     const cg_status status = found.result.status;
     if (status != cg_status::stagnated && status != cg_status::not_positive_definite) return;
     if (found.result.relative_residual <= rtol) return;
-    const double residual = relative_residual(original, original.x0, team);
+    const double residual = relative_residual(original, original.x0, comm);
     if (residual >= found.result.relative_residual) return;
     found.x = original.x0;
     found.result.relative_residual = residual;
 }
 
 template <class T>
-solution solve_rounded(const linear_system& system, const device& where, const cg_request& arguments, ranks& team) {
+solution solve_rounded(const linear_system& system, const device& where, const cg_request& arguments, ranks& comm) {
     const stopwatch setting_up;
-    rounded_system<T> rounded(system, arguments.matrix, team);
-    timed_solver<T> solver(where, arguments, team, system.matrix, std::move(rounded.value));
-    return repeat(solver, arguments, std::ssize(system.matrix.value), team, setting_up,
+    rounded_system<T> rounded(system, arguments.matrix, comm);
+    timed_solver<T> solver(where, arguments, comm, system.matrix, std::move(rounded.value));
+    return repeat(solver, arguments, std::ssize(system.matrix.value), comm, setting_up,
                   [&](const cg_options& options, solution& found) {
-                      solve_until_true(solver, rounded, system, options, team, found);
-                      if (arguments.x0) keep_a_better_guess(system, *options.rtol, team, found);
+                      solve_to_original_tolerance(solver, rounded, system, options, comm, found);
+                      if (arguments.x0) keep_a_better_guess(system, *options.rtol, comm, found);
                   });
 }
 
 } // namespace
 
-solution timed_solve(linear_system system, const device& where, const cg_request& arguments, ranks& team) {
-    if (arguments.precision == "float") return solve_rounded<float>(system, where, arguments, team);
-    if (arguments.precision == "double-float") return solve_rounded<double_float>(system, where, arguments, team);
-    return solve_in_double(system, where, arguments, team);
+solution timed_solve(linear_system system, const device& where, const cg_request& arguments, ranks& comm) {
+    if (arguments.precision == "float") return solve_rounded<float>(system, where, arguments, comm);
+    if (arguments.precision == "double-float") return solve_rounded<double_float>(system, where, arguments, comm);
+    return solve_in_double(system, where, arguments, comm);
 }
 
 } // namespace orime::command

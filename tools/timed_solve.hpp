@@ -17,6 +17,6 @@ struct solution {
     double solve_seconds = std::numeric_limits<double>::infinity(); ///< The best of the repeats.
 };
 
-[[nodiscard]] solution timed_solve(linear_system system, const device& where, const cg_request& arguments, ranks& team);
+[[nodiscard]] solution timed_solve(linear_system system, const device& where, const cg_request& arguments, ranks& comm);
 
 } // namespace orime::command

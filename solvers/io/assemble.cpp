@@ -1,6 +1,6 @@
 // A counting sort into bands of rows, each of which one thread then finishes within its cache. Every step is stable,
-// so the number of threads changes no sum. Between the steps, a band's stretch of the matrix's values holds tickets
-// that say which entries belong there, so the sort needs no memory of its own.
+// so the number of threads changes no sum. Between the steps, a band's range of the matrix's values holds the indices
+// of the entries that belong there, so the sort needs no memory of its own.
 #include "solvers/io/assemble.hpp"
 
 #include "core/support/thread_pool.hpp"
@@ -19,7 +19,7 @@ namespace {
 /// The rows in a band are 2 to this power.
 int band_shift(std::size_t rows, std::size_t nonzeros) {
     constexpr std::size_t nonzeros_in_cache = 1U << 14;
-    constexpr std::size_t most_bands = 2048; // Tickets are written to all of them at once.
+    constexpr std::size_t most_bands = 2048; // Indices are written to all of them at once.
     const std::size_t bands = std::clamp<std::size_t>(std::max(nonzeros, rows) / nonzeros_in_cache, 1, most_bands);
     return std::countr_zero(std::bit_floor(rows / bands | 1U));
 }
@@ -41,15 +41,15 @@ void cluster_by_band(std::span<matrix_entry> entries, std::size_t first_row, int
         return (static_cast<std::size_t>(entry.row) - first_row) >> shift;
     };
     std::vector<matrix_entry> original;
-    std::vector<std::uint32_t> places;
+    std::vector<std::uint32_t> offsets;
     for (std::size_t first = 0; first < entries.size(); first += run_length) {
         const auto run = entries.subspan(first, std::min(run_length, entries.size() - first));
         if (!is_scattered(run, shift)) continue;
         original.assign(run.begin(), run.end());
-        places.assign(bands, 0);
-        for (const matrix_entry& entry : original) ++places[band(entry)];
-        std::exclusive_scan(places.begin(), places.end(), places.begin(), 0U);
-        for (const matrix_entry& entry : original) run[places[band(entry)]++] = entry;
+        offsets.assign(bands, 0);
+        for (const matrix_entry& entry : original) ++offsets[band(entry)];
+        std::exclusive_scan(offsets.begin(), offsets.end(), offsets.begin(), 0U);
+        for (const matrix_entry& entry : original) run[offsets[band(entry)]++] = entry;
     }
 }
 
@@ -65,7 +65,7 @@ public:
     }
 
     assembly assemble() && {
-        deal_tickets();
+        scatter_indices();
         matrix_.row_start = zeros<std::int64_t>(rows_ + 1);
         std::vector<band_sorter> sorters(threads_);
         run_tasks(bands_, threads_, [&](std::size_t band, std::size_t thread) { finish(band, sorters[thread]); });
@@ -74,16 +74,16 @@ public:
     }
 
 private:
-    [[nodiscard]] std::size_t first_of(std::size_t share) const { return entries_.size() * share / shares_; }
+    [[nodiscard]] std::size_t first_of(std::size_t chunk) const { return entries_.size() * chunk / chunks_; }
 
-    /// Calls visit(band, ticket). A ticket is twice the entry's place in the list, plus 1 for its mirror image.
+    /// Calls visit(band, index). The index is twice the entry's position in the list, plus 1 for its mirror image.
     template <class Visitor>
-    void for_each_nonzero(std::size_t share, Visitor visit) const {
+    void for_each_nonzero(std::size_t chunk, Visitor visit) const {
         const std::span<const matrix_entry> entries = entries_;
         const bool mirrors = symmetry_ != matrix_symmetry::general;
         const int shift = shift_;
         const std::size_t first_row = first_row_, rows = rows_;
-        for (std::size_t k = first_of(share), last = first_of(share + 1); k < last; ++k) {
+        for (std::size_t k = first_of(chunk), last = first_of(chunk + 1); k < last; ++k) {
             const matrix_entry& entry = entries[k];
             const std::size_t row = static_cast<std::size_t>(entry.row) - first_row;
             const std::size_t column = static_cast<std::size_t>(entry.column) - first_row;
@@ -92,46 +92,46 @@ private:
         }
     }
 
-    void deal_tickets() {
-        std::vector<std::vector<std::size_t>> places(shares_);
-        run_tasks(shares_, threads_, [&](std::size_t share, std::size_t) {
+    void scatter_indices() {
+        std::vector<std::vector<std::size_t>> offsets(chunks_);
+        run_tasks(chunks_, threads_, [&](std::size_t chunk, std::size_t) {
             if (symmetry_ == matrix_symmetry::general)
-                cluster_by_band(entries_.subspan(first_of(share), first_of(share + 1) - first_of(share)), first_row_,
+                cluster_by_band(entries_.subspan(first_of(chunk), first_of(chunk + 1) - first_of(chunk)), first_row_,
                                 shift_, bands_);
             std::vector<std::size_t> counts(bands_);
-            for_each_nonzero(share, [&](std::size_t band, std::size_t) { ++counts[band]; });
-            places[share] = std::move(counts);
+            for_each_nonzero(chunk, [&](std::size_t band, std::size_t) { ++counts[band]; });
+            offsets[chunk] = std::move(counts);
         });
 
         std::size_t total = 0;
         for (std::size_t band = 0; band < bands_; ++band) {
-            for (std::vector<std::size_t>& next : places) next[band] = std::exchange(total, total + next[band]);
+            for (std::vector<std::size_t>& next : offsets) next[band] = std::exchange(total, total + next[band]);
             band_start_.push_back(total);
         }
 
         allocate_nonzeros(matrix_, total);
-        run_tasks(shares_, threads_, [&](std::size_t share, std::size_t) {
-            for_each_nonzero(share, [next = places[share].data(), tickets = matrix_.value.data()](std::size_t band,
-                                                                                                  std::size_t ticket) {
-                tickets[next[band]++] = std::bit_cast<double>(ticket);
+        run_tasks(chunks_, threads_, [&](std::size_t chunk, std::size_t) {
+            for_each_nonzero(chunk, [next = offsets[chunk].data(), indices = matrix_.value.data()](std::size_t band,
+                                                                                                   std::size_t index) {
+                indices[next[band]++] = std::bit_cast<double>(index);
             });
         });
     }
 
-    void gather(std::span<const double> tickets, std::span<matrix_entry> nonzeros) const {
+    void gather(std::span<const double> indices, std::span<matrix_entry> nonzeros) const {
         constexpr std::size_t lookahead = 96;
         const matrix_entry* const entries = entries_.data();
         const bool negates = symmetry_ == matrix_symmetry::skew;
-        for (std::size_t k = 0; k < tickets.size(); ++k) {
-            if (k + lookahead < tickets.size())
-                __builtin_prefetch(entries + std::bit_cast<std::size_t>(tickets[k + lookahead]) / 2, 0, 2);
-            const auto ticket = std::bit_cast<std::size_t>(tickets[k]);
-            matrix_entry entry = entries[ticket / 2];
+        for (std::size_t k = 0; k < indices.size(); ++k) {
+            if (k + lookahead < indices.size())
+                __builtin_prefetch(entries + std::bit_cast<std::size_t>(indices[k + lookahead]) / 2, 0, 2);
+            const auto index = std::bit_cast<std::size_t>(indices[k]);
+            matrix_entry entry = entries[index / 2];
             // Without a branch, which a shuffled file would defeat.
-            const std::int32_t swap = (entry.row ^ entry.column) & -static_cast<std::int32_t>(ticket % 2);
+            const std::int32_t swap = (entry.row ^ entry.column) & -static_cast<std::int32_t>(index % 2);
             entry.row ^= swap;
             entry.column ^= swap;
-            if (negates && ticket % 2 != 0) entry.value = -entry.value;
+            if (negates && index % 2 != 0) entry.value = -entry.value;
             nonzeros[k] = entry;
         }
     }
@@ -144,11 +144,11 @@ private:
     void finish(std::size_t band, band_sorter& sorter) {
         const std::size_t start = band_start_[band];
         const std::size_t count = band_start_[band + 1] - start;
-        gather(std::span(matrix_.value).subspan(start, count), sorter.room_for(count));
+        gather(std::span(matrix_.value).subspan(start, count), sorter.input_buffer(count));
         sorter.store(matrix_, first_row_ + (band << shift_), row_ends(band), start);
     }
 
-    /// A band with repeats does not fill its stretch. Tells whether there was one.
+    /// A band with repeats does not fill its range. Tells whether there was one.
     bool close_gaps() {
         std::ptrdiff_t gap = 0;
         for (std::size_t band = 0; band < bands_; ++band) {
@@ -174,7 +174,7 @@ private:
     int shift_;
     std::size_t bands_;
     std::size_t threads_;
-    std::size_t shares_ = 4 * threads_; ///< Of the list.
+    std::size_t chunks_ = 4 * threads_; ///< The list is cut into this many chunks.
     std::vector<std::size_t> band_start_{0};
     csr_matrix matrix_;
 };

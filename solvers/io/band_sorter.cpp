@@ -29,7 +29,7 @@ void add_up_repeats(csr_matrix& matrix, std::span<std::int64_t> row_ends, std::s
 
 } // namespace
 
-std::span<matrix_entry> band_sorter::room_for(std::size_t count) {
+std::span<matrix_entry> band_sorter::input_buffer(std::size_t count) {
     if (count > nonzeros_.capacity()) nonzeros_ = std::vector<matrix_entry>(); // Growing would copy, and double.
     nonzeros_.resize(count);
     return nonzeros_;
@@ -80,10 +80,10 @@ void band_sorter::sort_by_column() {
         const auto digit = [=](const matrix_entry& entry) {
             return static_cast<std::size_t>((entry.column - least) >> shift & ((1 << digit_bits) - 1));
         };
-        digit_places_.assign(std::size_t{1} << digit_bits, 0);
-        for (const matrix_entry& entry : nonzeros_) ++digit_places_[digit(entry)];
-        std::exclusive_scan(digit_places_.begin(), digit_places_.end(), digit_places_.begin(), std::size_t{0});
-        for (const matrix_entry& entry : nonzeros_) spare_[digit_places_[digit(entry)]++] = entry;
+        digit_offsets_.assign(std::size_t{1} << digit_bits, 0);
+        for (const matrix_entry& entry : nonzeros_) ++digit_offsets_[digit(entry)];
+        std::exclusive_scan(digit_offsets_.begin(), digit_offsets_.end(), digit_offsets_.begin(), std::size_t{0});
+        for (const matrix_entry& entry : nonzeros_) spare_[digit_offsets_[digit(entry)]++] = entry;
         nonzeros_.swap(spare_);
     }
 }

@@ -9,8 +9,8 @@ namespace orime::detail {
 
 class alignas(64) band_sorter {
 public:
-    /// For the caller to fill.
-    [[nodiscard]] std::span<matrix_entry> room_for(std::size_t count);
+    /// The caller fills it with the band's nonzeros before store().
+    [[nodiscard]] std::span<matrix_entry> input_buffer(std::size_t count);
 
     /// Writes the columns and values from place `start` on, adding up repeats in their order. `row_ends` is the
     /// band's part of the matrix's row_start, and must be zero.
@@ -23,7 +23,7 @@ private:
     std::vector<matrix_entry> nonzeros_;
     std::vector<matrix_entry> spare_;
     std::vector<std::int32_t> last_column_;
-    std::vector<std::size_t> digit_places_;
+    std::vector<std::size_t> digit_offsets_;
 };
 
 } // namespace orime::detail

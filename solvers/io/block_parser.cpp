@@ -76,12 +76,13 @@ bool take_number(const char*& next, const char* end, Number& number) {
     return end_field(next);
 }
 
-/// Fills `room` until a line is not a plain and valid entry, and tells how far it got. The header is a copy, so that
+/// Fills `output` until a line is not a plain and valid entry, and tells how far it got. The header is a copy, so that
 /// no store can change it.
-[[gnu::noinline, gnu::flatten]] std::size_t
-take_plain_entries(const char*& line, const char* text_end, const matrix_header header, std::span<matrix_entry> room) {
+[[gnu::noinline, gnu::flatten]] std::size_t take_plain_entries(const char*& line, const char* text_end,
+                                                               const matrix_header header,
+                                                               std::span<matrix_entry> output) {
     const char* next = line;
-    for (matrix_entry& slot : room) {
+    for (matrix_entry& target : output) {
         matrix_entry entry{0, 0, 1};
         if (*next <= ' ') skip_blanks(next);
         const bool is_plain =
@@ -90,17 +91,17 @@ take_plain_entries(const char*& line, const char* text_end, const matrix_header 
                                  (header.is_vector || take_index(next, text_end, header.columns, entry.column)))) &&
             (header.is_pattern || (take_number(next, text_end, entry.value) && std::isfinite(entry.value))) &&
             (header.symmetry != matrix_symmetry::skew || header.is_array || entry.row != entry.column);
-        if (!is_plain) return static_cast<std::size_t>(&slot - room.data());
+        if (!is_plain) return static_cast<std::size_t>(&target - output.data());
         if (*next == '\n') [[likely]] {
             line = ++next;
         } else {
             skip_blanks(next);
-            if (!is_line_end(*next)) return static_cast<std::size_t>(&slot - room.data());
+            if (!is_line_end(*next)) return static_cast<std::size_t>(&target - output.data());
             line = next = after_line_end(next);
         }
-        slot = entry;
+        target = entry;
     }
-    return room.size();
+    return output.size();
 }
 
 } // namespace
@@ -116,10 +117,11 @@ void block_parser::parse(std::string_view text, file_position position, std::int
 
     for (const char* line = text.data(); line < text_end;) {
         if (count_ == entries_.size()) entries_.resize(count_ + growth);
-        const auto room = std::span(entries_).first(std::min(entries_.size(), most)).subspan(count_);
-        if (const std::size_t taken = lines_are_within_limit ? take_plain_entries(line, text_end, header_, room) : 0) {
+        const auto output = std::span(entries_).first(std::min(entries_.size(), most)).subspan(count_);
+        if (const std::size_t taken =
+                lines_are_within_limit ? take_plain_entries(line, text_end, header_, output) : 0) {
             position.advance(static_cast<std::int64_t>(taken));
-            note_entries(taken);
+            count_entries(taken);
             continue;
         }
 
@@ -136,11 +138,11 @@ void block_parser::parse(std::string_view text, file_position position, std::int
         if (count_ == most)
             position.fail(fmt::format("surplus data: the file has more entries than the {} expected", header_.entries));
         entries_[count_] = read_entry(position, header_, fields);
-        note_entries(1);
+        count_entries(1);
     }
 }
 
-void block_parser::note_entries(std::size_t count) {
+void block_parser::count_entries(std::size_t count) {
     const bool follows_mark = !marks_.empty() && lines_ + 1 - marks_.back().line_number ==
                                                      static_cast<std::int64_t>(count_ - marks_.back().entry);
     if (header_.symmetry != matrix_symmetry::general && !follows_mark) marks_.push_back({count_, lines_ + 1});

@@ -17,15 +17,15 @@ public:
     /// mistake, which may be an entry beyond those `expected`.
     void parse(std::string_view text, file_position position, std::int64_t expected);
 
-    /// Those of an array have no indices yet.
+    /// In an array file, the entries have no indices yet.
     [[nodiscard]] std::span<const matrix_entry> entries() const { return {entries_.data(), count_}; }
-    /// Counted from the start of the block.
+    /// Their entries and lines count from the start of the block.
     [[nodiscard]] std::span<const line_mark> marks() const { return marks_; }
     [[nodiscard]] std::int64_t lines() const { return lines_; }
 
 private:
-    /// They are on the next lines, one on each.
-    void note_entries(std::size_t count);
+    /// Counts entries that are on the next lines, one on each.
+    void count_entries(std::size_t count);
 
     matrix_header header_;
     std::vector<matrix_entry> entries_;

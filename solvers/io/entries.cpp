@@ -50,7 +50,7 @@ struct job {
     text_block block;
     block_parser parser;
     bool is_parsed = false;
-    std::span<matrix_entry> room; ///< Its place in the list.
+    std::span<matrix_entry> target; ///< Where its entries go in the list.
     array_cursor cursor;
 };
 
@@ -58,7 +58,7 @@ void pass_block(file_position& position, const job& parsed, const matrix_header&
     position.advance(parsed.parser.lines());
     position.count_text(parsed.block.lines.size(), parsed.parser.entries().size());
     if (header.entries > 0)
-        share_of_entries_read = static_cast<double>(entries_so_far) / static_cast<double>(header.entries);
+        fraction_of_entries_read = static_cast<double>(entries_so_far) / static_cast<double>(header.entries);
 }
 
 class body_reader {
@@ -140,13 +140,13 @@ private:
         pass_block(position_, next, header_, list_.size + count);
         next.cursor = cursor_;
         if (header_.is_array) cursor_.skip(static_cast<std::int64_t>(count));
-        next.room = {list_.storage.get() + list_.size, count};
+        next.target = {list_.storage.get() + list_.size, count};
         list_.size += count;
     }
 
     void store(job& admitted) const {
-        std::ranges::copy(admitted.parser.entries(), admitted.room.begin());
-        if (header_.is_array) admitted.cursor.place(admitted.room);
+        std::ranges::copy(admitted.parser.entries(), admitted.target.begin());
+        if (header_.is_array) admitted.cursor.place(admitted.target);
     }
 
     const matrix_header& header_;
@@ -168,14 +168,14 @@ private:
 } // namespace
 
 // The peak holds the list and the finished matrix together. A matrix is of no use without room for a vector too.
-std::int64_t require_room(const line_reader& reader, const matrix_header& header, double share, int processes) {
+std::int64_t require_memory(const line_reader& reader, const matrix_header& header, double fraction, int processes) {
     const std::int64_t entries = plausible_entries(reader, header);
     constexpr double nonzero_bytes = sizeof(std::int32_t) + sizeof(double);
     constexpr double row_bytes = sizeof(std::int64_t) + sizeof(double);
     const double copies = header.symmetry == matrix_symmetry::general ? 1 : 2;
     const double needed = static_cast<double>(entries) * (sizeof(matrix_entry) + copies * nonzero_bytes) +
                           static_cast<double>(std::max(header.rows, header.columns)) * row_bytes;
-    const auto limit = static_cast<double>(memory_limit_bytes(processes)) / share;
+    const auto limit = static_cast<double>(memory_limit_bytes(processes)) / fraction;
     if (needed > limit)
         reader.fail(
             fmt::format("a {} x {} matrix with {} entries needs {:.1f} GB of memory, but the limit is {:.1f} GB",
@@ -184,7 +184,7 @@ std::int64_t require_room(const line_reader& reader, const matrix_header& header
 }
 
 entry_list read_entries(line_reader& reader, const matrix_header& header) {
-    return body_reader(reader, header, static_cast<std::size_t>(require_room(reader, header))).read();
+    return body_reader(reader, header, static_cast<std::size_t>(require_memory(reader, header))).read();
 }
 
 void stream_entries(line_reader& reader, const matrix_header& header,

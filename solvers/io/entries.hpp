@@ -16,8 +16,9 @@ namespace orime::detail {
 void stream_entries(line_reader& reader, const matrix_header& header,
                     const std::function<void(std::span<const matrix_entry>)>& take);
 
-/// The entries to make room for. Throws input_error if `share` of the matrix would not fit in a process, of which so
-/// many are on this machine.
-std::int64_t require_room(const line_reader& reader, const matrix_header& header, double share = 1, int processes = 1);
+/// Gives the number of entries to allocate. Throws input_error if this fraction of the matrix would not fit in one of
+/// the `processes` on this machine.
+std::int64_t require_memory(const line_reader& reader, const matrix_header& header, double fraction = 1,
+                            int processes = 1);
 
 } // namespace orime::detail

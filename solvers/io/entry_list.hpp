@@ -16,17 +16,17 @@ struct matrix_entry {
     double value;
 };
 
-/// An entry's line. Those after it, up to the next mark, are on the lines that follow.
+/// The line number of an entry, for messages. The entries after it, up to the next mark, are on the lines that follow.
 struct line_mark {
     std::size_t entry;
     std::int64_t line_number;
 };
 
-/// In file order, and not mirrored.
+/// The entries are in file order, and not mirrored.
 struct entry_list {
     std::unique_ptr<matrix_entry[]> storage; ///< A vector would zero it, on one thread.
     std::size_t size = 0;
-    std::vector<line_mark> marks; ///< None for a general matrix, or a share of one.
+    std::vector<line_mark> marks; ///< It is empty for a general matrix, and for one rank's part of any.
 
     [[nodiscard]] std::span<matrix_entry> entries() const { return {storage.get(), size}; }
 };

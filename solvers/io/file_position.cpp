@@ -16,7 +16,7 @@ void file_position::refuse_long_line() const {
     fail(fmt::format("the line is longer than the limit of {} bytes", max_line_bytes));
 }
 
-void file_position::refuse_idle_text() const {
+void file_position::refuse_excess_text() const {
     fail(fmt::format("the text is above the limit of {} MiB and {} bytes for each entry; remove comments and blanks",
                      free_text_bytes >> 20, text_bytes_per_entry));
 }

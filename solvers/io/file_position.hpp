@@ -1,4 +1,4 @@
-// The line of a file that is being read, which messages blame.
+// The line of a file that is being read, for error messages.
 #pragma once
 
 #include <cstddef>
@@ -16,14 +16,14 @@ inline constexpr std::int64_t text_bytes_per_entry = 1024;
 
 class file_position {
 public:
-    /// Before the first line. The path must outlive it.
+    /// It starts before the first line. The path must outlive it.
     explicit file_position(const std::filesystem::path& path) : path_(&path) {}
 
     [[nodiscard]] const std::filesystem::path& path() const { return *path_; }
     [[nodiscard]] std::int64_t line_number() const { return line_number_; }
     void advance(std::int64_t lines) { line_number_ += lines; }
 
-    /// Throws input_error, blaming this line.
+    /// Throws input_error, with the file's name and this line's number.
     [[noreturn]] void fail(std::string_view cause) const;
     [[noreturn]] void fail_at(std::int64_t line_number, std::string_view cause) const;
 
@@ -33,11 +33,11 @@ public:
 
     void count_text(std::size_t bytes, std::size_t entries) {
         spare_bytes_ += static_cast<std::int64_t>(entries) * text_bytes_per_entry - static_cast<std::int64_t>(bytes);
-        if (spare_bytes_ < 0) refuse_idle_text();
+        if (spare_bytes_ < 0) refuse_excess_text();
     }
 
 private:
-    [[noreturn]] void refuse_idle_text() const;
+    [[noreturn]] void refuse_excess_text() const;
     [[noreturn]] void refuse_long_line() const;
 
     const std::filesystem::path* path_;

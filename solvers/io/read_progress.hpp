@@ -5,7 +5,6 @@
 
 namespace orime::detail {
 
-/// From 0 to 1.
-inline constinit std::atomic<double> share_of_entries_read = 0;
+inline constinit std::atomic<double> fraction_of_entries_read = 0;
 
 } // namespace orime::detail

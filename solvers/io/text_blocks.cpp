@@ -1,4 +1,4 @@
-// A pipe or a gzipped file is read by one thread at a time. In a plain file, each reads its own stretch.
+// A pipe or a gzipped file is read by one thread at a time. In a plain file, each reads its own chunk.
 #include "solvers/io/text_blocks.hpp"
 
 #include <unistd.h>
@@ -10,7 +10,7 @@
 namespace orime::detail {
 namespace {
 
-constexpr std::size_t stretch_bytes = 1U << 19; // With its entries, it fits a core's own cache.
+constexpr std::size_t chunk_bytes = 1U << 19; // With its entries, it fits a core's own cache.
 constexpr std::size_t usual_line_bytes = 256;
 
 /// The place after the first line end from `from` on, or the end of the text.
@@ -26,7 +26,7 @@ bool text_blocks::take(text_block& block) {
     std::unique_lock lock(taking_);
     block.number = taken_++;
     if (!offset_) return take_streamed(block);
-    const std::int64_t offset = std::exchange(*offset_, *offset_ + std::int64_t{stretch_bytes});
+    const std::int64_t offset = std::exchange(*offset_, *offset_ + std::int64_t{chunk_bytes});
     lock.unlock();
     if (offset >= plain_bytes_) return false;
     take_lines_starting_from(offset, block);
@@ -38,17 +38,17 @@ bool text_blocks::take_streamed(text_block& block) {
     block.buffer.assign(lines).append(text_block::padding, '\n');
     block.lines = {block.buffer.data(), lines.size()};
     block.read_failure = reader_.read_failure();
-    if (plain_bytes_ > std::int64_t{stretch_bytes} && !lines.empty()) offset_ = reader_.offset();
+    if (plain_bytes_ > std::int64_t{chunk_bytes} && !lines.empty()) offset_ = reader_.offset();
     return !lines.empty() || !block.read_failure.empty();
 }
 
-// The byte before the stretch tells whether a line starts with it.
+// The byte before the chunk tells whether a line starts with it.
 void text_blocks::take_lines_starting_from(std::int64_t offset, text_block& block) const {
-    std::string_view text = read_at(offset - 1, stretch_bytes + usual_line_bytes, block);
-    if (next_line_start(text, stretch_bytes) == stretch_bytes + usual_line_bytes)
-        text = read_at(offset - 1, stretch_bytes + max_line_bytes + 3, block);
+    std::string_view text = read_at(offset - 1, chunk_bytes + usual_line_bytes, block);
+    if (next_line_start(text, chunk_bytes) == chunk_bytes + usual_line_bytes)
+        text = read_at(offset - 1, chunk_bytes + max_line_bytes + 3, block);
     const std::size_t first = next_line_start(text, 0);
-    block.lines = text.substr(first, next_line_start(text, stretch_bytes) - first);
+    block.lines = text.substr(first, next_line_start(text, chunk_bytes) - first);
 }
 
 std::string_view text_blocks::read_at(std::int64_t offset, std::size_t bytes, text_block& block) const {

@@ -1,4 +1,4 @@
-// Deals out the rest of a file to threads, in numbered blocks of whole lines.
+// Hands out the rest of a file to threads, in numbered blocks of whole lines.
 #pragma once
 
 #include "solvers/io/line_reader.hpp"
@@ -22,7 +22,7 @@ class text_blocks {
 public:
     explicit text_blocks(line_reader& reader) : reader_(reader), plain_bytes_(reader.plain_file_bytes().value_or(0)) {}
 
-    /// False at the end of the file. Threads may call it at once.
+    /// Gives false at the end of the file. Threads may call it at once.
     bool take(text_block& block);
 
 private:
@@ -34,7 +34,7 @@ private:
     std::int64_t plain_bytes_;
     std::mutex taking_;
     std::int64_t taken_ = 0;
-    std::optional<std::int64_t> offset_; ///< Of the next block, once threads read the file for themselves.
+    std::optional<std::int64_t> offset_; ///< Where the next block starts, once each thread reads for itself.
 };
 
 } // namespace orime::detail

@@ -7,8 +7,9 @@ format_choice choose_format(const sparse_pattern& matrix, device_kind kind) {
     const bool on_cpu = kind == device_kind::cpu;
     if (!matrix.has_long_rows())
         if (std::vector<std::int32_t> offsets = find_diagonals(matrix); !offsets.empty())
-            return {on_cpu ? sparse_format::strips : sparse_format::diagonals, std::move(offsets)};
-    if (!on_cpu) return {sparse_format::sliced, {}, matrix.has_triples() ? 3 : matrix.bandwidth() <= INT16_MAX ? 2 : 1};
+            return {on_cpu ? sparse_format::dia_cpu : sparse_format::dia_gpu, std::move(offsets)};
+    if (!on_cpu)
+        return {sparse_format::sell_gpu, {}, matrix.has_triples() ? 3 : matrix.bandwidth() <= INT16_MAX ? 2 : 1};
     return matrix.has_long_rows() ? format_choice{sparse_format::csr}
                                   : choose_cpu_format(matrix.start(), matrix.column());
 }
@@ -16,14 +17,14 @@ format_choice choose_format(const sparse_pattern& matrix, device_kind kind) {
 template <real T>
 product<T> make_product(const checked_csr<T>& matrix, const format_choice& choice) {
     if constexpr (std::floating_point<T>)
-        if (choice.format == sparse_format::blocks && suits_blocks(matrix))
-            return block_product(matrix, choice.width, matrix.target().properties().compute_units);
-    if (choice.format == sparse_format::packets || choice.format == sparse_format::blocks)
-        return packet_product(matrix);
-    if (choice.format == sparse_format::strips) return strip_product(matrix, choice.offsets);
-    if (choice.format == sparse_format::diagonals) return diagonal_product(matrix, choice.offsets);
+        if (choice.format == sparse_format::symmetric_bsr && suits_bsr(matrix))
+            return bsr_product(matrix, choice.width, matrix.target().properties().compute_units);
+    if (choice.format == sparse_format::sell_cpu || choice.format == sparse_format::symmetric_bsr)
+        return sell_cpu_product(matrix);
+    if (choice.format == sparse_format::dia_cpu) return dia_cpu_product(matrix, choice.offsets);
+    if (choice.format == sparse_format::dia_gpu) return dia_gpu_product(matrix, choice.offsets);
 
-    product<T> multiply = choice.format == sparse_format::sliced ? sliced_product(matrix, choice.width) : nullptr;
+    product<T> multiply = choice.format == sparse_format::sell_gpu ? sell_gpu_product(matrix, choice.width) : nullptr;
     if (multiply && !matrix.has_long_rows()) return multiply;
 
     const std::shared_ptr<const csr_arrays<T>> copy = copy_csr(matrix);

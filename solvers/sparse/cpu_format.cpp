@@ -1,24 +1,24 @@
 // Chooses among the formats of a CPU.
-#include "solvers/sparse/packet_layout.hpp"
 #include "solvers/sparse/product.hpp"
+#include "solvers/sparse/sell_cpu_layout.hpp"
 
 #include <algorithm>
 
 namespace orime::detail {
 namespace {
 
-/// An upper bound that needs no sorting: a sorted packet's rows are no shorter than the next packet's longest.
+/// Gives an upper bound that needs no sorting: a sorted chunk's rows are no shorter than the next chunk's longest.
 std::int64_t most_padding(std::span<const std::int64_t> start) {
     const std::size_t rows = start.size() - 1;
     std::int64_t padding = 0;
-    for (std::size_t first = 0; first < rows; first += packet_layout::window) {
+    for (std::size_t first = 0; first < rows; first += sell_cpu_layout::window) {
         std::int64_t shortest = start[first + 1] - start[first];
         std::int64_t longest = shortest;
-        for (std::size_t row = first; row < std::min(first + packet_layout::window, rows); ++row) {
+        for (std::size_t row = first; row < std::min(first + sell_cpu_layout::window, rows); ++row) {
             shortest = std::min(shortest, start[row + 1] - start[row]);
             longest = std::max(longest, start[row + 1] - start[row]);
         }
-        padding += (packet_height - 1) * (longest - shortest);
+        padding += (chunk_height - 1) * (longest - shortest);
     }
     return padding;
 }
@@ -48,8 +48,8 @@ format_choice choose_cpu_format(std::span<const std::int64_t> start, std::span<c
     // A CPU reads the padding, so half as much again is the most that can pay.
     if (2 * most_padding(start) > start.back()) return {sparse_format::csr};
     for (const int size : {3, 2})
-        if (fills_blocks(start, column, size)) return {.format = sparse_format::blocks, .width = size};
-    return {sparse_format::packets};
+        if (fills_blocks(start, column, size)) return {.format = sparse_format::symmetric_bsr, .width = size};
+    return {sparse_format::sell_cpu};
 }
 
 } // namespace orime::detail

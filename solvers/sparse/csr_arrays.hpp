@@ -25,11 +25,11 @@ auto sum_entries(auto first, auto last, auto column, auto value, auto x) {
     return sum;
 }
 
-/// It takes long rows as empty.
+/// Treats long rows as empty.
 template <real T>
 product<T> csr_product(const std::shared_ptr<const csr_arrays<T>>& matrix);
 
-/// Completes a product that takes long rows as empty.
+/// Completes a product that treats long rows as empty.
 template <real T>
 product<T> add_long_rows(product<T> of_short_rows, const sparse_pattern& pattern,
                          const std::shared_ptr<const csr_arrays<T>>& matrix);

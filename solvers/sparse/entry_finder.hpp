@@ -16,12 +16,12 @@ template <real T>
 class entry_finder {
 public:
     entry_finder(std::span<const std::int64_t> start, std::span<const std::int32_t> column, std::span<const T> value,
-                 const row_owners& team)
-        : start_(start), column_(column), value_(value), own_(team.own) {
+                 const row_owners& comm)
+        : start_(start), column_(column), value_(value), own_(comm.own) {
         if (!columns_ascend()) sort_and_merge();
-        if (team.sum(own_.size()) > own_.size()) list_questions();
-        answers_ = team.ask(asked_, [this](matrix_position place) {
-            return place.column == lone ? lone_diagonal(place.row) : at(place.row, place.column);
+        if (comm.sum(own_.size()) > own_.size()) list_remote_entries();
+        remote_values_ = comm.ask(remote_positions_, [this](matrix_position place) {
+            return place.column == diagonal_query ? diagonal_if_alone(place.row) : at(place.row, place.column);
         });
     }
     entry_finder(const entry_finder&) = delete;
@@ -38,9 +38,9 @@ public:
         return length == 1 && column_[place] == column ? cast<double>(value_[place]) : 0;
     }
 
-    /// The diagonal of a row that has no other nonzero, and else zero.
-    [[nodiscard]] double lone_diagonal(std::int32_t row) const {
-        if (!is_own(row)) return answer({row, lone});
+    /// Gives the diagonal of a row that has no other nonzero, and else zero.
+    [[nodiscard]] double diagonal_if_alone(std::int32_t row) const {
+        if (!is_own(row)) return answer({row, diagonal_query});
         for (std::size_t k = start_of(row); k < start_of(row + 1); ++k)
             if (column_[k] != row && value_[k] != T{0}) return 0;
         return at(row, row);
@@ -48,7 +48,7 @@ public:
 
     /// Calls work(visit) on threads. visit(f) calls f(row, column, value) for the entries in a run of the own rows.
     template <class Work>
-    void share_among_threads(const Work& work) const {
+    void for_each_in_parallel(const Work& work) const {
         run_in_chunks(static_cast<std::size_t>(own_.size()), value_.size(), [&](std::size_t first, std::size_t last) {
             work([&](const auto& f) {
                 for (auto row = own_.first + static_cast<std::int64_t>(first);
@@ -60,14 +60,15 @@ public:
     }
 
 private:
-    static constexpr std::int32_t lone = -1; ///< In place of a column, it asks for lone_diagonal.
+    static constexpr std::int32_t diagonal_query = -1; ///< In place of a column, it asks for diagonal_if_alone.
 
     [[nodiscard]] std::size_t start_of(std::int64_t row) const {
         return static_cast<std::size_t>(start_[static_cast<std::size_t>(row - own_.first)]);
     }
 
     [[nodiscard]] double answer(matrix_position place) const {
-        return answers_[static_cast<std::size_t>(std::ranges::lower_bound(asked_, place) - asked_.begin())];
+        return remote_values_[static_cast<std::size_t>(std::ranges::lower_bound(remote_positions_, place) -
+                                                       remote_positions_.begin())];
     }
 
     [[nodiscard]] bool columns_ascend() const {
@@ -103,14 +104,16 @@ private:
         value_ = own_value_;
     }
 
-    void list_questions() {
+    void list_remote_entries() {
         for (std::int64_t row = own_.first; row < own_.last; ++row)
             for (std::size_t k = start_of(row); k < start_of(row + 1); ++k)
                 if (const std::int32_t column = column_[k]; !is_own(column))
-                    asked_.insert(asked_.end(),
-                                  {{column, static_cast<std::int32_t>(row)}, {column, column}, {column, lone}});
-        std::ranges::sort(asked_);
-        asked_.erase(std::unique(asked_.begin(), asked_.end()), asked_.end());
+                    remote_positions_.insert(
+                        remote_positions_.end(),
+                        {{column, static_cast<std::int32_t>(row)}, {column, column}, {column, diagonal_query}});
+        std::ranges::sort(remote_positions_);
+        remote_positions_.erase(std::unique(remote_positions_.begin(), remote_positions_.end()),
+                                remote_positions_.end());
     }
 
     std::span<const std::int64_t> start_;
@@ -120,8 +123,8 @@ private:
     std::vector<std::int64_t> own_start_;
     std::vector<std::int32_t> own_column_;
     std::vector<T> own_value_;
-    std::vector<matrix_position> asked_;
-    std::vector<double> answers_;
+    std::vector<matrix_position> remote_positions_;
+    std::vector<double> remote_values_;
 };
 
 } // namespace orime::detail

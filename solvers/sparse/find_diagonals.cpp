@@ -7,9 +7,9 @@
 namespace orime::detail {
 namespace {
 
-/// A row with an entry on none of the diagonals, or -1.
-std::int64_t find_stray_row(const sparse_pattern& matrix, const array<std::int32_t>& offsets) {
-    const auto own_number_if_stray = [](auto i, auto start, auto column, auto offset) {
+/// Gives a row with an entry on none of the diagonals, or -1.
+std::int64_t find_uncovered_row(const sparse_pattern& matrix, const array<std::int32_t>& offsets) {
+    const auto row_if_uncovered = [](auto i, auto start, auto column, auto offset) {
         auto k = local(i, std::int64_t{0});
         k = start[i];
         for (auto d : range(0, offset.size())) when(k < start[i + 1], [&] { k += column[k] == i + offset[d]; });
@@ -17,7 +17,7 @@ std::int64_t find_stray_row(const sparse_pattern& matrix, const array<std::int32
     };
     return device_rows{matrix.target(), matrix.rows()}
         .with("stray_row", matrix.start(), matrix.column(), offsets)
-        .max(unvectorised(own_number_if_stray))
+        .max(unvectorised(row_if_uncovered))
         .get();
 }
 
@@ -39,9 +39,9 @@ std::vector<std::int32_t> find_diagonals(const sparse_pattern& matrix) {
         add_row(row);
     while (std::ssize(found) <= most) {
         std::vector<std::int32_t> offsets(found.begin(), found.end());
-        const std::int64_t stray = find_stray_row(matrix, array(offsets));
-        if (stray < 0) return offsets;
-        add_row(stray);
+        const std::int64_t uncovered = find_uncovered_row(matrix, array(offsets));
+        if (uncovered < 0) return offsets;
+        add_row(uncovered);
     }
     return {};
 }

@@ -5,7 +5,8 @@
 
 namespace orime::detail {
 
-/// Their offsets, column - row, ascending. Empty unless the entries fill three quarters of them, and none repeats.
+/// Gives their offsets, column - row, ascending. The list is empty unless the entries fill three quarters of the
+/// diagonals, and no entry repeats.
 std::vector<std::int32_t> find_diagonals(const sparse_pattern& matrix);
 
 } // namespace orime::detail

@@ -10,7 +10,7 @@ namespace {
 
 constexpr std::int64_t segment_length = 64;
 
-struct stretch {
+struct term_range {
     std::int64_t first;
     std::int64_t last;
 };
@@ -22,10 +22,10 @@ struct segments {
 };
 
 /// Cuts each row's terms into segments, and replaces them by the places of those segments' sums.
-segments cut(std::vector<stretch>& rows) {
+segments split_into_segments(std::vector<term_range>& rows) {
     std::vector<std::int64_t> first;
     std::vector<std::int64_t> last;
-    for (stretch& row : rows) {
+    for (term_range& row : rows) {
         const std::int64_t earlier = std::ssize(first);
         for (std::int64_t k = row.first; k < row.last; k += segment_length) {
             first.push_back(k);
@@ -40,7 +40,7 @@ template <real T>
 class long_rows {
 public:
     long_rows(const sparse_pattern& pattern, const std::shared_ptr<const csr_arrays<T>>& matrix) : matrix_(matrix) {
-        std::vector<stretch> terms;
+        std::vector<term_range> terms;
         std::vector<std::int64_t> numbers;
         const std::int64_t* start = pattern.start().data();
         for (std::int64_t row = 0; row < pattern.rows(); ++row) {
@@ -49,7 +49,7 @@ public:
             numbers.push_back(row);
         }
         do {
-            segments next = cut(terms);
+            segments next = split_into_segments(terms);
             std::vector<std::int64_t> places(static_cast<std::size_t>(next.first.size()));
             std::iota(places.begin(), places.end(), 0);
             const bool is_last = places.size() == numbers.size();

@@ -1,4 +1,5 @@
-// A sparse matrix on a device. Every format sums a row in the same order, so all give the same bits.
+// Sparse matrix-vector products (SpMV) on a device. Every format sums a row in the same order, so all give the same
+// bits.
 #pragma once
 
 #include "solvers/sparse/checked_csr.hpp"
@@ -9,60 +10,60 @@
 
 namespace orime::detail {
 
-/// Launches y = A x. If that loop can also sum x . y, it does, and says so.
+/// Launches y = A x. If that loop can also sum x . y, it does, and returns true.
 template <real T>
 using product = std::function<bool(const array<T>& x, array<T>& y, scalar<T>& x_dot_y)>;
 
 enum class sparse_format {
     csr,
-    sliced,    ///< Sliced ELLPACK, one row to a lane.
-    diagonals, ///< One row to a lane.
-    packets,   ///< Sorted slices, each summed by one iteration.
-    strips,    ///< Diagonals, a few rows at a time.
-    blocks     ///< The upper half, in square blocks.
+    sell_gpu,     ///< Sliced ELLPACK, with one thread for each row.
+    sell_cpu,     ///< SELL-C-sigma: sliced ELLPACK with sorted rows, and one iteration for each chunk of them.
+    dia_gpu,      ///< Diagonals (DIA), with one thread for each row.
+    dia_cpu,      ///< Diagonals, with one iteration for each strip of rows.
+    symmetric_bsr ///< The upper triangle in block CSR, like PETSc's SBAIJ.
 };
 
 struct format_choice {
     sparse_format format;
-    std::vector<std::int32_t> offsets = {}; ///< Of the diagonals, ascending: column - row.
-    int width = 0;                          ///< The entries in a packet of `sliced`, or in a row of a block.
+    std::vector<std::int32_t> offsets = {}; ///< For DIA: column - row of each diagonal, ascending.
+    int width = 0;                          ///< The entries in a packet of sell_gpu, or the block size.
 };
 
 format_choice choose_format(const sparse_pattern& matrix, device_kind kind);
 
-/// For a matrix that has no long rows, and does not lie on diagonals.
+/// The matrix must have no long rows, and not suit DIA.
 format_choice choose_cpu_format(std::span<const std::int64_t> start, std::span<const std::int32_t> column);
 
-/// It takes another format if the chosen one turns out not to suit.
+/// Falls back to another format if the chosen one turns out not to suit.
 template <real T>
 product<T> make_product(const checked_csr<T>& matrix, const format_choice& choice);
 
-/// In the format that suits its device.
+/// Uses the format that suits the matrix and its device.
 template <real T>
 product<T> make_product(const checked_csr<T>& matrix) {
     return make_product(matrix, choose_format(matrix, matrix.target().kind()));
 }
 
-/// It takes long rows as empty. Null if it would be mostly padding.
+/// Treats long rows as empty. Gives null if the storage would be mostly padding.
 template <real T>
-product<T> sliced_product(const checked_csr<T>& matrix, int packet_entries);
+product<T> sell_gpu_product(const checked_csr<T>& matrix, int packet_entries);
 
 template <real T>
-product<T> packet_product(const checked_csr<T>& matrix);
+product<T> sell_cpu_product(const checked_csr<T>& matrix);
 
 /// For this and the next, every entry must lie on one of the diagonals, and no column may repeat within a row.
 template <real T>
-product<T> diagonal_product(const checked_csr<T>& matrix, std::span<const std::int32_t> offsets);
+product<T> dia_gpu_product(const checked_csr<T>& matrix, std::span<const std::int32_t> offsets);
 
 template <real T>
-product<T> strip_product(const checked_csr<T>& matrix, std::span<const std::int32_t> offsets);
+product<T> dia_cpu_product(const checked_csr<T>& matrix, std::span<const std::int32_t> offsets);
 
 /// Whether the matrix is exactly symmetric, with a band no wider than one thread's share of the rows.
 template <real T>
-bool suits_blocks(const checked_csr<T>& matrix);
+bool suits_bsr(const checked_csr<T>& matrix);
 
 /// The matrix must be exactly symmetric, and `size`, 2 or 3, must divide its rows. `parts` can run side by side.
 template <real T>
-product<T> block_product(const checked_csr<T>& matrix, int size, int parts);
+product<T> bsr_product(const checked_csr<T>& matrix, int size, int parts);
 
 } // namespace orime::detail

@@ -33,7 +33,7 @@ std::ptrdiff_t shortest_digits(Real value) {
 
 // Whether the values were cut to between six and nine digits, or to single precision. Shorter ones are taken as
 // exact, and a single long one among them is more likely a slip than a sign of their precision.
-bool is_coarsely_rounded(std::span<const double> values, const row_owners& team) {
+bool is_coarsely_rounded(std::span<const double> values, const row_owners& comm) {
     std::int64_t rounded = 0;
     std::ptrdiff_t digits = 0;
     for (const double value : values) {
@@ -43,10 +43,10 @@ bool is_coarsely_rounded(std::span<const double> values, const row_owners& team)
         if (digits > 9) break;
         if (digits >= 6) ++rounded;
     }
-    return team.sum(digits > 9 ? 1 : 0) == 0 && team.sum(rounded) > 1;
+    return comm.sum(digits > 9 ? 1 : 0) == 0 && comm.sum(rounded) > 1;
 }
 
-struct triangle_survey {
+struct triangle_summary {
     bool is_exactly_symmetric;
     bool has_lower;
     bool has_upper;
@@ -54,10 +54,10 @@ struct triangle_survey {
 
 // The usual case needs half the searches: each nonzero above the diagonal has its equal below, and there are no more.
 template <real T>
-triangle_survey survey_triangles(const entry_finder<T>& entries, const row_owners& team) {
+triangle_summary compare_triangles(const entry_finder<T>& entries, const row_owners& comm) {
     std::atomic<bool> equal = true;
     std::atomic<std::int64_t> all_below = 0, all_above = 0;
-    entries.share_among_threads([&](const auto& visit) {
+    entries.for_each_in_parallel([&](const auto& visit) {
         std::int64_t below = 0, above = 0;
         bool all_equal = equal;
         visit([&](std::int32_t row, std::int32_t column, double value) {
@@ -69,12 +69,12 @@ triangle_survey survey_triangles(const entry_finder<T>& entries, const row_owner
         all_above += above;
         if (!all_equal) equal = false;
     });
-    const std::int64_t below = team.sum(all_below), above = team.sum(all_above);
-    return {team.sum(equal ? 0 : 1) == 0 && below == above, below > 0, above > 0};
+    const std::int64_t below = comm.sum(all_below), above = comm.sum(all_above);
+    return {comm.sum(equal ? 0 : 1) == 0 && below == above, below > 0, above > 0};
 }
 
 template <real T>
-[[noreturn]] void refuse_pair(matrix_position place, double value, double mirror, const triangle_survey& triangles) {
+[[noreturn]] void refuse_pair(matrix_position place, double value, double mirror, const triangle_summary& triangles) {
     using shown = std::conditional_t<std::same_as<T, float>, float, double>;
     std::string cause = "CG needs a symmetric matrix, so look for a mistake in the assembly, or for rows that were "
                         "scaled without their columns";
@@ -91,20 +91,20 @@ template <real T>
 
 /// Says whether the column of a fixed row had to be excused.
 template <real T>
-bool require_within(symmetry_tolerance allowed, const entry_finder<T>& entries, const triangle_survey& triangles) {
+bool require_within(symmetry_tolerance allowed, const entry_finder<T>& entries, const triangle_summary& triangles) {
     const auto root_of_diagonal = [&](std::int32_t i) { return std::sqrt(std::abs(entries.at(i, i))); };
     // One triangle of a red-black ordering looks like fixed rows too, so there only those of the identity count.
     const auto is_excused = [&](std::int32_t row, std::int32_t column) {
-        const double diagonal = entries.lone_diagonal(column);
+        const double diagonal = entries.diagonal_if_alone(column);
         return triangles.has_lower && triangles.has_upper ? diagonal != 0 : diagonal == 1 && entries.at(row, row) != 1;
     };
     std::atomic<bool> has_excused = false;
-    entries.share_among_threads([&](const auto& visit) {
+    entries.for_each_in_parallel([&](const auto& visit) {
         visit([&](std::int32_t row, std::int32_t column, double value) {
             if (value == 0 || row == column) return; // A zero is judged with its mirror.
             const double mirror = entries.at(column, row);
             const double size = std::max(std::abs(value), std::abs(mirror));
-            if (std::abs(value - mirror) / size <= allowed.rounding) return; // Without a search for the diagonal.
+            if (std::abs(value - mirror) / size <= allowed.rounding) return; // This spares finding the diagonal.
             const double noise = allowed.cancellation * root_of_diagonal(row) * root_of_diagonal(column);
             if (is_excused(row, column))
                 has_excused = true;
@@ -120,31 +120,31 @@ bool require_within(symmetry_tolerance allowed, const entry_finder<T>& entries, 
 template <real T>
 std::optional<std::vector<T>> require_symmetric(std::span<const std::int64_t> start,
                                                 std::span<const std::int32_t> column, std::span<const T> value,
-                                                const row_owners& team) {
-    const entry_finder<T> entries(start, column, value, team);
-    const triangle_survey triangles = survey_triangles(entries, team);
+                                                const row_owners& comm) {
+    const entry_finder<T> entries(start, column, value, comm);
+    const triangle_summary triangles = compare_triangles(entries, comm);
     if (triangles.is_exactly_symmetric) return std::nullopt;
 
     bool needs_fixed_rows = false;
     const auto require = [&](symmetry_tolerance allowed) {
-        team.agree([&] { needs_fixed_rows = require_within(allowed, entries, triangles); });
+        comm.agree([&] { needs_fixed_rows = require_within(allowed, entries, triangles); });
     };
     if constexpr (std::same_as<T, double>) {
         try {
             require(fine_tolerance);
         } catch (const input_error&) {
-            if (!is_coarsely_rounded(value, team)) throw; // Slow to find out, and seldom needed.
+            if (!is_coarsely_rounded(value, comm)) throw; // This test is slow, and seldom needed.
             require(coarse_tolerance);
         }
     } else {
         require(coarse_tolerance); // Rounding to T has erased the digits that would tell.
     }
-    if (team.sum(needs_fixed_rows ? 1 : 0) == 0) return std::nullopt;
+    if (comm.sum(needs_fixed_rows ? 1 : 0) == 0) return std::nullopt;
 
     std::vector<T> fixed;
-    fixed.reserve(static_cast<std::size_t>(team.own.size()));
-    for (std::int64_t row = team.own.first; row < team.own.last; ++row)
-        fixed.push_back(cast<T>(entries.lone_diagonal(static_cast<std::int32_t>(row))));
+    fixed.reserve(static_cast<std::size_t>(comm.own.size()));
+    for (std::int64_t row = comm.own.first; row < comm.own.last; ++row)
+        fixed.push_back(cast<T>(entries.diagonal_if_alone(static_cast<std::int32_t>(row))));
     return fixed;
 }
 

@@ -22,7 +22,7 @@ using entry_source = std::function<double(matrix_position)>;
 /// The processes that share the rows. Each function is collective, and the defaults are those of a process alone.
 struct row_owners {
     index_run own;
-    /// Has the owner of each position's row answer for it. The positions ascend.
+    /// Evaluates the source at each position, on the rank that owns its row. The positions ascend.
     std::function<std::vector<double>(std::span<const matrix_position>, const entry_source&)> ask =
         [](std::span<const matrix_position>, const entry_source&) { return std::vector<double>(); };
     std::function<std::int64_t(std::int64_t)> sum = [](std::int64_t term) { return term; };
@@ -37,6 +37,6 @@ struct row_owners {
 template <real T>
 std::optional<std::vector<T>> require_symmetric(std::span<const std::int64_t> start,
                                                 std::span<const std::int32_t> column, std::span<const T> value,
-                                                const row_owners& team);
+                                                const row_owners& comm);
 
 } // namespace orime::detail

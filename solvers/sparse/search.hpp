@@ -7,7 +7,7 @@
 namespace orime::detail {
 
 /// As std::lower_bound, over values[first] to values[last - 1].
-auto first_not_below(auto values, auto first, auto last, auto wanted) {
+auto lower_bound_index(auto values, auto first, auto last, auto wanted) {
     auto low = local(wanted, cast<std::int64_t>(first));
     auto high = local(wanted, cast<std::int64_t>(last));
     repeat_while([&] { return low < high; },

@@ -23,9 +23,9 @@ public:
     [[nodiscard]] std::span<const std::int32_t> column() const { return column_; }
 
     [[nodiscard]] bool has_long_rows() const { return longest_row_ > longest_whole_row; }
-    [[nodiscard]] bool repeats_columns() const { return (findings_ & repeated) != 0; }
+    [[nodiscard]] bool repeats_columns() const { return (flags_ & repeated) != 0; }
     /// Whether every row divides into runs of three consecutive columns, as with three unknowns to a node.
-    [[nodiscard]] bool has_triples() const { return (findings_ & no_triples) == 0; }
+    [[nodiscard]] bool has_triples() const { return (flags_ & no_triples) == 0; }
     /// The largest distance of an entry from the diagonal.
     [[nodiscard]] std::int64_t bandwidth() const { return bandwidth_; }
 
@@ -34,13 +34,13 @@ protected:
     sparse_pattern(const index_span& starts, const index_span& columns, std::size_t values, const device& target);
     ~sparse_pattern() = default;
 
-    [[nodiscard]] bool is_sorted() const { return (findings_ & unsorted) == 0; }
+    [[nodiscard]] bool is_sorted() const { return (flags_ & unsorted) == 0; }
     void replace_columns(std::vector<std::int32_t> columns);
 
 private:
     static constexpr int out_of_range = 1, unsorted = 2, repeated = 4, no_triples = 8;
 
-    void survey();
+    void analyse();
 
     device target_;
     std::span<const std::int64_t> start_;
@@ -50,7 +50,7 @@ private:
     std::optional<data_region> region_;
     std::int64_t longest_row_ = 0;
     std::int64_t bandwidth_ = 0;
-    int findings_ = 0;
+    int flags_ = 0;
 };
 
 } // namespace orime::detail

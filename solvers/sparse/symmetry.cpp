@@ -6,7 +6,7 @@
 namespace orime::detail {
 namespace {
 
-/// An entry above the diagonal vouches for its mirror too, which halves the searching.
+/// A match above the diagonal counts for its transpose too, which halves the searching.
 constexpr auto count_matched = [](auto i, auto start, auto column, auto value) {
     auto matched = local(i, std::int64_t{0});
     auto previous = local(i, i - 1);
@@ -18,7 +18,7 @@ constexpr auto count_matched = [](auto i, auto start, auto column, auto value) {
             // In a regular pattern the mirror is as far from the end of its row as the entry is from the start.
             auto mirror = max(end - 1 - (k - start[i]), 0);
             when((mirror < start[j]) | (column[mirror] != i),
-                 [&] { mirror = first_not_below(column, start[j], end, i); });
+                 [&] { mirror = lower_bound_index(column, start[j], end, i); });
             when(mirror < end,
                  [&] { matched += select((column[mirror] == i) & (value[mirror] == value[k]), 2 - (j == i), 0); });
         });

@@ -7,7 +7,7 @@
 
 namespace orime::detail {
 
-/// Every entry has an equal one across the diagonal, and no column repeats within a row.
+/// Whether every entry has an equal one across the diagonal, and no column repeats within a row.
 template <real T>
 bool is_symmetric(const checked_csr<T>& matrix);
 

@@ -41,8 +41,8 @@ TEST_CASE("every format multiplies double_float as a serial loop does") {
     const auto values = converted<double_float>(random_vector(rows));
     const orime::array<double_float> x(values);
     const orime::detail::checked_csr<double_float> checked(a.view(), orime::device());
-    for (const sparse_format format : {sparse_format::csr, sparse_format::sliced, sparse_format::strips,
-                                       sparse_format::packets, sparse_format::diagonals}) {
+    for (const sparse_format format : {sparse_format::csr, sparse_format::sell_gpu, sparse_format::dia_cpu,
+                                       sparse_format::sell_cpu, sparse_format::dia_gpu}) {
         orime::array<double_float> y(rows);
         orime::scalar<orime::double_float> unused;
         make_product(checked, {format, {-7, 0, 7}, 1})(x, y, unused);

@@ -40,7 +40,7 @@ TEST_CASE("symmetric blocks multiply as a serial loop does, in any number of par
     for (const int size : {2, 3}) {
         for (const auto& a : {symmetric_blocks(1, size, 0), symmetric_blocks(61, size, 7), random_definite(90, 90)}) {
             const checked_csr<double> checked(a.view());
-            for (const int parts : {1, 2, 16}) check_product(a, block_product(checked, size, parts));
+            for (const int parts : {1, 2, 16}) check_product(a, bsr_product(checked, size, parts));
         }
     }
 }
@@ -53,7 +53,7 @@ TEST_CASE("only an exactly symmetric matrix is halved") {
     CHECK(is_symmetric(a));
     a.value[500] = std::nextafter(a.value[500], 1.0);
     CHECK(!is_symmetric(a));
-    check_product(a, make_product(checked_csr<double>(a.view()), {sparse_format::blocks, {}, 3}));
+    check_product(a, make_product(checked_csr<double>(a.view()), {sparse_format::symmetric_bsr, {}, 3}));
 
     CHECK(is_symmetric({{0, 1, 2}, {1, 0}, {1, 1}}));
     CHECK(!is_symmetric({{0, 1, 1}, {1}, {1}}));
@@ -67,7 +67,7 @@ TEST_CASE("packets reach columns on both sides of what 16 bits hold" * doctest::
         for (int i = 0; i < 256; ++i) a.add_row({{i, 2.0}, {i + distance, 3.0}});
         for (int i = 256; i < rows - 256; ++i) a.add_row({});
         for (int i = rows - 256; i < rows; ++i) a.add_row({{i - distance, 5.0}, {i, 7.0}});
-        check_product(a, packet_product(checked_csr<double>(a.view())));
+        check_product(a, sell_cpu_product(checked_csr<double>(a.view())));
     }
 }
 

@@ -62,13 +62,13 @@ void check_formats(const matrix<double>& a, const std::vector<format_choice>& ch
     }
 }
 
-format_choice sliced(int width) { return {.format = sparse_format::sliced, .width = width}; }
+format_choice sliced(int width) { return {.format = sparse_format::sell_gpu, .width = width}; }
 
 TEST_CASE("every format multiplies as a serial loop does") {
     matrix<double> with_empty_rows = random_definite(40);
     for (int k = 0; k < 70; ++k) with_empty_rows.add_row({});
     for (const auto& a : {random_definite(1), with_empty_rows, random_definite(256), random_definite(1501, 240)})
-        check_formats(a, {{sparse_format::csr}, sliced(1), sliced(2), {sparse_format::packets}});
+        check_formats(a, {{sparse_format::csr}, sliced(1), sliced(2), {sparse_format::sell_cpu}});
     check_formats(in_blocks(random_definite(301, 70), 3), {sliced(2), sliced(3)});
 }
 
@@ -107,7 +107,7 @@ TEST_CASE("diagonals multiply as a serial loop does, symmetric or not") {
             a.add_row(row);
         }
         CHECK(find_diagonals(orime::detail::checked_csr<double>(a.view())) == (is_dense ? offsets : offsets_list{}));
-        check_formats(a, {{sparse_format::diagonals, offsets}, {sparse_format::strips, offsets}});
+        check_formats(a, {{sparse_format::dia_gpu, offsets}, {sparse_format::dia_cpu, offsets}});
     };
     const auto symmetric = [](int i, int j) { return 1.0 / (3 + i + j); };
     check_band({0}, symmetric);
@@ -133,10 +133,10 @@ TEST_CASE("a GPU's format follows the structure") {
         return std::pair(choice.format, choice.width);
     };
     const auto even = [](int row) { return row < 1500 || row % 5 == 0 ? 27 * (row < 1970) : 0; };
-    CHECK(format_for(even) == std::pair(sparse_format::sliced, 3));
-    CHECK(format_for(even, 5, 2) == std::pair(sparse_format::sliced, 2));
-    CHECK(format_for(even, 1).first == sparse_format::diagonals);
-    CHECK(format_for(even, 1, 0).first == sparse_format::sliced); // Repeated columns have no place on a diagonal.
+    CHECK(format_for(even) == std::pair(sparse_format::sell_gpu, 3));
+    CHECK(format_for(even, 5, 2) == std::pair(sparse_format::sell_gpu, 2));
+    CHECK(format_for(even, 1).first == sparse_format::dia_gpu);
+    CHECK(format_for(even, 1, 0).first == sparse_format::sell_gpu); // Repeated columns have no place on a diagonal.
 }
 
 } // namespace

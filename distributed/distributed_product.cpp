@@ -1,4 +1,4 @@
-#include "distributed/shared_product.hpp"
+#include "distributed/distributed_product.hpp"
 
 #include "solvers/sparse/rows.hpp"
 
@@ -14,7 +14,7 @@ namespace {
 template <real T>
 class boundary_product {
 public:
-    boundary_product(const own_pattern& pattern, std::span<const T> values, const boundary& edge, index_run own,
+    boundary_product(const local_pattern& pattern, std::span<const T> values, const boundary& edge, index_run own,
                      const device& target)
         : target_(target) {
         const std::vector<std::int64_t> indices = indices_used(pattern, edge, own);
@@ -59,7 +59,7 @@ public:
     }
 
 private:
-    static std::vector<std::int64_t> indices_used(const own_pattern& pattern, const boundary& edge, index_run own) {
+    static std::vector<std::int64_t> indices_used(const local_pattern& pattern, const boundary& edge, index_run own) {
         std::vector<bool> is_used(static_cast<std::size_t>(own.size()));
         for (const std::int64_t row : edge.rows) {
             is_used[static_cast<std::size_t>(row)] = true;
@@ -81,7 +81,7 @@ private:
 };
 
 template <real T>
-void keep_own_block(own_pattern& pattern, std::vector<T>& values, index_run own) {
+void keep_diagonal_block(local_pattern& pattern, std::vector<T>& values, index_run own) {
     std::size_t next = 0, kept = 0;
     for (std::int64_t& end : std::span(pattern.start).subspan(1)) {
         for (; next < static_cast<std::size_t>(end); ++next) {
@@ -98,7 +98,7 @@ void keep_own_block(own_pattern& pattern, std::vector<T>& values, index_run own)
 template <real T>
 struct rank_product {
     std::shared_ptr<const halo_plan> plan;
-    std::shared_ptr<halo_buffers<T>> halo; ///< Null without neighbours.
+    std::shared_ptr<halo_buffers<T>> halo; ///< It is null without neighbours.
     std::shared_ptr<boundary_product<T>> of_boundary;
     product<T> of_block;
 
@@ -121,7 +121,7 @@ struct rank_product {
 } // namespace
 
 template <real T>
-shared_matrix<T> share_matrix(const mpi::partition& rows, own_pattern pattern, std::vector<T> values) {
+distributed_matrix<T> distribute_matrix(const mpi::partition& rows, local_pattern pattern, std::vector<T> values) {
     const index_run own = own_run(rows);
     const boundary edge(pattern, own);
     rank_product<T> multiply{};
@@ -132,7 +132,7 @@ shared_matrix<T> share_matrix(const mpi::partition& rows, own_pattern pattern, s
         if (!multiply.plan->neighbours.empty()) multiply.halo = std::make_shared<halo_buffers<T>>(multiply.plan, 1);
         if (!edge.rows.empty())
             multiply.of_boundary = std::make_shared<boundary_product<T>>(pattern, values, edge, own, target);
-        keep_own_block(pattern, values, own);
+        keep_diagonal_block(pattern, values, own);
         checked_csr<T> block(csr_view(pattern.start, pattern.column, values), target);
         multiply.of_block = make_product(block);
         diagonal = std::move(block).diagonal();
@@ -140,8 +140,9 @@ shared_matrix<T> share_matrix(const mpi::partition& rows, own_pattern pattern, s
     return {std::move(multiply), std::move(diagonal)};
 }
 
-template shared_matrix<float> share_matrix(const mpi::partition&, own_pattern, std::vector<float>);
-template shared_matrix<double> share_matrix(const mpi::partition&, own_pattern, std::vector<double>);
-template shared_matrix<double_float> share_matrix(const mpi::partition&, own_pattern, std::vector<double_float>);
+template distributed_matrix<float> distribute_matrix(const mpi::partition&, local_pattern, std::vector<float>);
+template distributed_matrix<double> distribute_matrix(const mpi::partition&, local_pattern, std::vector<double>);
+template distributed_matrix<double_float> distribute_matrix(const mpi::partition&, local_pattern,
+                                                            std::vector<double_float>);
 
 } // namespace orime::detail

@@ -1,10 +1,10 @@
-#include "solvers/sparse/slice_layout.hpp"
+#include "solvers/sparse/sell_gpu_layout.hpp"
 
 #include "solvers/sparse/rows.hpp"
 
 namespace orime::detail {
 
-slice_layout::slice_layout(const sparse_pattern& matrix, int packet_entries)
+sell_gpu_layout::sell_gpu_layout(const sparse_pattern& matrix, int packet_entries)
     : packets_and_rank(matrix.rows()), slice_start((matrix.rows() + slice_height - 1) / slice_height) {
     const auto rank_row = [](auto i, auto entries, auto start, auto packets_and_rank, auto slice_size) {
         const auto length_of = [&](auto row) {

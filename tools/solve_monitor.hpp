@@ -11,18 +11,18 @@
 
 namespace orime::command {
 
-class solve_watch {
+class solve_monitor {
 public:
-    solve_watch(const cg_request& arguments, double rtol, std::int64_t own_nonzeros, ranks& team);
+    solve_monitor(const cg_request& arguments, double rtol, std::int64_t own_nonzeros, ranks& comm);
 
-    /// Before each solve from the first guess.
+    /// Call it before each solve from the first guess.
     void begin();
-    /// As cg_options::monitor. It is collective.
+    /// This is the cg_options::monitor. It is collective.
     std::int64_t operator()(const cg_progress& now);
     [[nodiscard]] std::vector<double> take_history(const cg_result& result);
 
 private:
-    struct course {
+    struct progress {
         stopwatch clock;
         bool has_begun = false;
         cg_progress latest;
@@ -40,8 +40,8 @@ private:
     std::int64_t interval_;
     stopwatch since_call_;
     std::mutex mutex_;
-    course course_;
-    progress_line line_; ///< Last, because its thread reads the others.
+    progress progress_;
+    progress_line line_; ///< It comes last, because its thread reads the others.
 };
 
 } // namespace orime::command

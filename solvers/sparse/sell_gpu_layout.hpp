@@ -1,4 +1,4 @@
-// Where sliced ELLPACK puts each row on a GPU. A slice has 32 rows, and a row is a list of packets: a few values with
+// The sliced ELLPACK (SELL) layout for a GPU. A slice has 32 rows, and a row is a list of packets: a few values with
 // one 32-bit word for their columns. Word k of a row lies at slice_start + 32 k + its rank.
 //
 // A row's rank counts the longer rows of its slice. So the padding lies together, where nobody reads it, while each
@@ -13,9 +13,9 @@ namespace orime::detail {
 
 inline constexpr int slice_height = 32;
 
-struct slice_layout {
-    /// It takes long rows as empty.
-    slice_layout(const sparse_pattern& matrix, int packet_entries);
+struct sell_gpu_layout {
+    /// Treats long rows as empty.
+    sell_gpu_layout(const sparse_pattern& matrix, int packet_entries);
 
     array<std::uint16_t> packets_and_rank; ///< For each row: packets * slice_height + rank.
     array<std::int64_t> slice_start;

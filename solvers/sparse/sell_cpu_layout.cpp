@@ -1,13 +1,13 @@
-#include "solvers/sparse/packet_layout.hpp"
+#include "solvers/sparse/sell_cpu_layout.hpp"
 
 #include "solvers/sparse/rows.hpp"
 
 namespace orime::detail {
 namespace {
 
-constexpr int window = packet_layout::window;
+constexpr int window = sell_cpu_layout::window;
 
-/// Longest first, and otherwise in their own order. Counting the rows that come before each is a vector loop.
+/// Sorts stably, with the longest row first. Counting the rows that come before each is a vector loop.
 array<std::uint8_t> sort_windows(std::span<const std::int64_t> start, const device_rows& rows) {
     array<std::int32_t> key(rows.count);
     rows.with("packet_keys", start, key).run([](auto i, auto start, auto key) {
@@ -23,19 +23,19 @@ array<std::uint8_t> sort_windows(std::span<const std::int64_t> start, const devi
     return row_in_window;
 }
 
-constexpr auto count_steps = [](auto packet, auto start, auto row_in_window) {
+constexpr auto count_steps = [](auto chunk, auto start, auto row_in_window) {
     const auto of_first_row = [&] {
-        const auto row = row_of(packet * packet_height, row_in_window);
+        const auto row = row_of(chunk * chunk_height, row_in_window);
         return start[row + 1] - start[row];
     };
-    return select(packet * packet_height < row_in_window.size(), of_first_row, 0);
+    return select(chunk * chunk_height < row_in_window.size(), of_first_row, 0);
 };
 
 } // namespace
 
-packet_layout::packet_layout(std::span<const std::int64_t> start, const device& target)
+sell_cpu_layout::sell_cpu_layout(std::span<const std::int64_t> start, const device& target)
     : row_in_window(sort_windows(start, {target, std::ssize(start) - 1})),
-      first_step((row_in_window.size() + packet_height - 1) / packet_height + 1),
+      first_step((row_in_window.size() + chunk_height - 1) / chunk_height + 1),
       steps(loop(first_step.size())
                 .named("packet_steps")
                 .on(target)

@@ -1,4 +1,4 @@
-#include "solvers/sparse/block_layout.hpp"
+#include "solvers/sparse/bsr_layout.hpp"
 
 #include "solvers/sparse/search.hpp"
 
@@ -17,7 +17,7 @@ void for_each_block(auto node, auto size, auto start, auto column, const auto& v
                      visit(first_column);
                      auto next = local(node, rows);
                      for (auto row : range(first_row, first_row + size)) {
-                         const auto k = first_not_below(column, start[row], start[row + 1], first_column + size);
+                         const auto k = lower_bound_index(column, start[row], start[row + 1], first_column + size);
                          when(k < start[row + 1], [&] { next = min(next, column[k]); });
                      }
                      first_column = next - next % size;
@@ -40,8 +40,8 @@ constexpr auto list_blocks = [](auto node, auto size, auto start, auto column, a
 
 } // namespace
 
-block_layout::block_layout(std::span<const std::int64_t> start, std::span<const std::int32_t> column, int size,
-                           const device& target)
+bsr_layout::bsr_layout(std::span<const std::int64_t> start, std::span<const std::int32_t> column, int size,
+                       const device& target)
     : first_block((std::ssize(start) - 1) / size + 1) {
     const auto over_nodes = loop(first_block.size()).named("block_layout").on(target).with(size, start, column);
     first_column = array<std::int32_t>(over_nodes.exclusive_scan(first_block, count_blocks).get());

@@ -1,5 +1,5 @@
-// Diagonals for a GPU: one lane sums each row.
-#include "solvers/sparse/diagonal_arrays.hpp"
+// The DIA format for a GPU: one lane sums each row.
+#include "solvers/sparse/dia_arrays.hpp"
 #include "solvers/sparse/product.hpp"
 #include "solvers/sparse/rows.hpp"
 
@@ -32,7 +32,7 @@ array<Number> padded(const array<Number>& given, int batch, Number filler) {
 }
 
 template <real T, int Batch>
-product<T> in_batches_of(const device_rows& rows, diagonal_arrays<T> a) {
+product<T> in_batches_of(const device_rows& rows, dia_arrays<T> a) {
     a.offset = padded(a.offset, Batch, INT32_MIN);
     a.base = padded(a.base, Batch, std::int64_t{0});
     return [rows, a = std::move(a)](const array<T>& x, array<T>& y, scalar<T>& x_dot_y) {
@@ -44,9 +44,9 @@ product<T> in_batches_of(const device_rows& rows, diagonal_arrays<T> a) {
 } // namespace
 
 template <real T>
-product<T> diagonal_product(const checked_csr<T>& matrix, std::span<const std::int32_t> offsets) {
+product<T> dia_gpu_product(const checked_csr<T>& matrix, std::span<const std::int32_t> offsets) {
     const device_rows rows{matrix.target(), matrix.rows()};
-    diagonal_arrays<T> arrays = fill_diagonals(matrix, offsets);
+    dia_arrays<T> arrays = fill_diagonals(matrix, offsets);
     if constexpr (number<T>) {
         const auto with_padding = [&](std::size_t batch) { return (offsets.size() + batch - 1) / batch * batch; };
         if (with_padding(7) < with_padding(9)) return in_batches_of<T, 7>(rows, std::move(arrays));
@@ -56,8 +56,8 @@ product<T> diagonal_product(const checked_csr<T>& matrix, std::span<const std::i
     }
 }
 
-template product<float> diagonal_product(const checked_csr<float>&, std::span<const std::int32_t>);
-template product<double> diagonal_product(const checked_csr<double>&, std::span<const std::int32_t>);
-template product<double_float> diagonal_product(const checked_csr<double_float>&, std::span<const std::int32_t>);
+template product<float> dia_gpu_product(const checked_csr<float>&, std::span<const std::int32_t>);
+template product<double> dia_gpu_product(const checked_csr<double>&, std::span<const std::int32_t>);
+template product<double_float> dia_gpu_product(const checked_csr<double_float>&, std::span<const std::int32_t>);
 
 } // namespace orime::detail

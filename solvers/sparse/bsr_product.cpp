@@ -1,9 +1,9 @@
-// The upper half of a symmetric matrix in square blocks, for a CPU. Each block is read once and used twice.
+// Symmetric block CSR for a CPU, which stores the upper triangle. Each block is read once and used twice.
 //
-// A thread sweeps its part of the nodes in order, and adds each block's mirror to the later rows that it belongs to.
+// A thread sweeps its part of the nodes in order, and adds each block's transpose to the later rows that it belongs to.
 // So a row gets its terms left of the diagonal in ascending order, before the sweep reaches it and adds the rest.
-// No thread stores outside its part: it starts a bandwidth early instead, and takes only the mirrors from there.
-#include "solvers/sparse/block_layout.hpp"
+// No thread stores outside its part: it starts a bandwidth early instead, and takes only the transposes from there.
+#include "solvers/sparse/bsr_layout.hpp"
 #include "solvers/sparse/planes.hpp"
 #include "solvers/sparse/product.hpp"
 #include "solvers/sparse/rows.hpp"
@@ -13,8 +13,8 @@
 namespace orime::detail {
 namespace {
 
-/// Each place in a block has a plane.
-auto value_place(auto block, auto row, auto column, auto size, auto stride) {
+/// Each position within a block has a plane of its own: see planes.hpp.
+auto value_index(auto block, auto row, auto column, auto size, auto stride) {
     return (row * size + column) * stride + block;
 }
 
@@ -25,7 +25,7 @@ constexpr auto fill_block_row = [](auto i, auto size, auto start, auto column, a
     for (auto k : range(start[i], start[i + 1])) {
         repeat_while([&] { return first_column[block] + size <= column[k]; }, [&] { ++block; });
         const auto within = column[k] - first_column[block];
-        when(within >= 0, [&] { value[value_place(block, row, within, size, stride)] = csr_value[k]; });
+        when(within >= 0, [&] { value[value_index(block, row, within, size, stride)] = csr_value[k]; });
     }
 };
 
@@ -50,40 +50,40 @@ void add_product(auto& sums, const auto& block, const auto& x) {
             sums[row] += block[Transposed ? column * Size + row : row * Size + column] * x[column];
 }
 
-/// `reach` is the most nodes by which a block lies beside the diagonal.
+/// `bandwidth` is the most nodes by which a block lies beside the diagonal.
 template <std::size_t Size>
-constexpr auto sweep_part = [](auto part, auto parts, auto reach, auto first_block, auto first_column, auto stride,
+constexpr auto sweep_part = [](auto part, auto parts, auto bandwidth, auto first_block, auto first_column, auto stride,
                                auto value, auto x, auto y) {
     constexpr int size = Size;
     const auto first_node_of = [&](auto which) {
-        return first_not_below(first_block, 0, first_block.size(), first_column.size() * which / parts);
+        return lower_bound_index(first_block, 0, first_block.size(), first_column.size() * which / parts);
     };
     const auto first = first_node_of(part);
     const auto last = first_node_of(part + 1);
 
-    // Just ahead of the sweep, so that y passes through the cache once.
+    // It runs just ahead of the sweep, so that y passes through the cache once.
     const auto clear = [&](auto node) {
         when(node < last, [&] {
             for (int k = 0; k < size; ++k) y[node * size + k] = 0;
         });
     };
-    const auto add_mirror = [&](auto column, const auto& block, const auto& own_x) {
+    const auto add_transposed = [&](auto column, const auto& block, const auto& own_x) {
         auto sums = load_run<Size>(y, column, 1);
         add_product<Size, true>(sums, block, own_x);
         store_run<Size>(y, column, sums);
     };
 
-    for (auto node : range(first, first + reach)) clear(node);
-    for (auto node : range(max(first - reach, 0), first)) {
+    for (auto node : range(first, first + bandwidth)) clear(node);
+    for (auto node : range(max(first - bandwidth, 0), first)) {
         const auto own_x = load_run<Size>(x, node * size, 1);
         for (auto k : range(first_block[node], first_block[node + 1])) {
             const auto column = cast<std::int64_t>(first_column[k]);
             when((column >= first * size) & (column < last * size),
-                 [&] { add_mirror(column, load_run<Size * Size>(value, k, stride), own_x); });
+                 [&] { add_transposed(column, load_run<Size * Size>(value, k, stride), own_x); });
         }
     }
     for (auto node : range(first, last)) {
-        clear(node + reach);
+        clear(node + bandwidth);
         const auto own_x = load_run<Size>(x, node * size, 1);
         auto sums = load_run<Size>(y, node * size, 1);
         add_product<Size, false>(sums, load_run<Size * Size>(value, first_block[node], stride), own_x);
@@ -91,18 +91,18 @@ constexpr auto sweep_part = [](auto part, auto parts, auto reach, auto first_blo
             const auto column = cast<std::int64_t>(first_column[k]);
             const auto block = load_run<Size * Size>(value, k, stride);
             add_product<Size, false>(sums, block, load_run<Size>(x, column, 1));
-            when(column < last * size, [&] { add_mirror(column, block, own_x); });
+            when(column < last * size, [&] { add_transposed(column, block, own_x); });
         }
         store_run<Size>(y, node * size, sums);
     }
 };
 
 template <real T>
-class block_matrix {
+class bsr_matrix {
 public:
-    block_matrix(const checked_csr<T>& matrix, int size, int parts)
+    bsr_matrix(const checked_csr<T>& matrix, int size, int parts)
         : rows_{matrix.target(), matrix.rows()}, size_(size), parts_(parts),
-          reach_((matrix.bandwidth() + size - 1) / size),
+          bandwidth_((matrix.bandwidth() + size - 1) / size),
           layout_(matrix.start(), matrix.column(), size, matrix.target()),
           stride_(plane_stride(layout_.first_column.size())), value_(stride_ * size * size) {
         rows_
@@ -117,7 +117,7 @@ public:
                 .named("block_product")
                 .on(rows_.device)
                 .vector_length(1)
-                .with(parts_, reach_, layout_.first_block, layout_.first_column, stride_, value_, x, y);
+                .with(parts_, bandwidth_, layout_.first_block, layout_.first_column, stride_, value_, x, y);
         if (size_ == 3)
             over_parts.run(sweep_part<3>);
         else
@@ -129,8 +129,8 @@ private:
     device_rows rows_;
     int size_;
     int parts_;
-    std::int64_t reach_;
-    block_layout layout_;
+    std::int64_t bandwidth_;
+    bsr_layout layout_;
     std::int64_t stride_;
     array<T> value_;
 };
@@ -138,18 +138,18 @@ private:
 } // namespace
 
 template <real T>
-bool suits_blocks(const checked_csr<T>& matrix) {
+bool suits_bsr(const checked_csr<T>& matrix) {
     return matrix.bandwidth() * matrix.target().properties().compute_units <= matrix.rows() && is_symmetric(matrix);
 }
 
 template <real T>
-product<T> block_product(const checked_csr<T>& matrix, int size, int parts) {
-    return block_matrix<T>(matrix, size, parts);
+product<T> bsr_product(const checked_csr<T>& matrix, int size, int parts) {
+    return bsr_matrix<T>(matrix, size, parts);
 }
 
-template bool suits_blocks(const checked_csr<float>&);
-template bool suits_blocks(const checked_csr<double>&);
-template product<float> block_product(const checked_csr<float>&, int, int);
-template product<double> block_product(const checked_csr<double>&, int, int);
+template bool suits_bsr(const checked_csr<float>&);
+template bool suits_bsr(const checked_csr<double>&);
+template product<float> bsr_product(const checked_csr<float>&, int, int);
+template product<double> bsr_product(const checked_csr<double>&, int, int);
 
 } // namespace orime::detail

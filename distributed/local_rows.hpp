@@ -1,4 +1,4 @@
-// One rank's rows of a sparse matrix, with the columns of the whole.
+// One rank's rows of a sparse matrix, with global column indices.
 #pragma once
 
 #include "solvers/sparse/require_symmetric.hpp"
@@ -8,7 +8,7 @@
 
 namespace orime::detail {
 
-struct own_pattern {
+struct local_pattern {
     std::vector<std::int64_t> start;
     std::vector<std::int32_t> column;
 
@@ -19,18 +19,18 @@ struct own_pattern {
     }
 };
 
-/// A copy of the user's arrays. Throws input_error, on this rank alone, unless they suit the partition.
-[[nodiscard]] own_pattern checked_pattern(const mpi::partition& rows, const index_span& starts,
-                                          const index_span& columns, std::size_t values);
+/// Copies the user's arrays. Throws input_error, on this rank alone, unless they suit the partition.
+[[nodiscard]] local_pattern checked_pattern(const mpi::partition& rows, const index_span& starts,
+                                            const index_span& columns, std::size_t values);
 
-/// The ranks of the partition, for questions about each other's rows.
+/// Lets the ranks of the partition look up entries in each other's rows.
 [[nodiscard]] row_owners owners_of(const mpi::partition& rows);
 
-/// Where the rows reach beyond the rank's own columns.
+/// The rows that have off-process columns.
 struct boundary {
-    boundary(const own_pattern& pattern, index_run own);
+    boundary(const local_pattern& pattern, index_run own);
 
-    std::vector<std::int64_t> rows;   ///< Counted from the rank's first.
+    std::vector<std::int64_t> rows;   ///< They count from the rank's first.
     std::vector<std::int64_t> ghosts; ///< The other ranks' columns, ascending.
 };
 

@@ -1,6 +1,6 @@
-// Diagonals for a CPU. A gang takes a strip of rows through a few diagonals at a time, so every load is a whole
+// The DIA format for a CPU. A gang takes a strip of rows through a few diagonals at a time, so every load is a whole
 // vector.
-#include "solvers/sparse/diagonal_arrays.hpp"
+#include "solvers/sparse/dia_arrays.hpp"
 #include "solvers/sparse/product.hpp"
 #include "solvers/sparse/rows.hpp"
 
@@ -61,7 +61,7 @@ constexpr auto multiply_strip = [](auto gang, auto first_row, auto offset, auto 
 } // namespace
 
 template <real T>
-product<T> strip_product(const checked_csr<T>& matrix, std::span<const std::int32_t> offsets) {
+product<T> dia_cpu_product(const checked_csr<T>& matrix, std::span<const std::int32_t> offsets) {
     const device_rows rows{matrix.target(), matrix.rows()};
     return [rows, height = strip_height(rows), a = fill_diagonals(matrix, offsets)](const array<T>& x, array<T>& y,
                                                                                     scalar<T>&) {
@@ -75,8 +75,8 @@ product<T> strip_product(const checked_csr<T>& matrix, std::span<const std::int3
     };
 }
 
-template product<float> strip_product(const checked_csr<float>&, std::span<const std::int32_t>);
-template product<double> strip_product(const checked_csr<double>&, std::span<const std::int32_t>);
-template product<double_float> strip_product(const checked_csr<double_float>&, std::span<const std::int32_t>);
+template product<float> dia_cpu_product(const checked_csr<float>&, std::span<const std::int32_t>);
+template product<double> dia_cpu_product(const checked_csr<double>&, std::span<const std::int32_t>);
+template product<double_float> dia_cpu_product(const checked_csr<double_float>&, std::span<const std::int32_t>);
 
 } // namespace orime::detail

@@ -1,4 +1,4 @@
-#include "default_right_side.hpp"
+#include "default_rhs.hpp"
 
 #include "core/support/thread_pool.hpp"
 #include "solvers/io/large_vectors.hpp"
@@ -13,8 +13,8 @@
 
 namespace orime::command {
 
-std::vector<double> default_right_side(std::string_view name, const csr_matrix& matrix, ranks& team) {
-    // Beside the sum of a row's magnitudes: the noise of doubles, and that of a file with six digits.
+std::vector<double> default_rhs(std::string_view name, const csr_matrix& matrix, ranks& comm) {
+    // These are relative to the sum of a row's magnitudes: the noise of doubles, and that of a file with six digits.
     constexpr double noise = 1e-14, coarse_noise = 1e-5;
     std::vector<double> b = detail::zeros<double>(static_cast<std::size_t>(matrix.rows));
     std::atomic<std::int64_t> all_positive = 0, all_negative = 0, all_large = 0;
@@ -30,7 +30,7 @@ std::vector<double> default_right_side(std::string_view name, const csr_matrix& 
             if (!std::isfinite(sum))
                 throw input_error(fmt::format("{}: the default right-hand side, A times ones, overflows in row {}; "
                                               "give one with --rhs",
-                                              name, static_cast<std::size_t>(team.rows().first) + row + 1));
+                                              name, static_cast<std::size_t>(comm.rows().first) + row + 1));
             b[row] = sum;
             size = std::min(size, std::numeric_limits<double>::max());
             if (std::abs(sum) > noise * size) ++(sum > 0 ? positive : negative);
@@ -40,11 +40,11 @@ std::vector<double> default_right_side(std::string_view name, const csr_matrix& 
         all_negative += negative;
         all_large += large;
     };
-    team.agree([&] { detail::run_in_chunks(b.size(), matrix.value.size(), sum_rows); });
+    comm.agree([&] { detail::run_in_chunks(b.size(), matrix.value.size(), sum_rows); });
 
     // Small sums of one sign are a shift of the diagonal, and those of both are rounding.
-    const std::int64_t positive = team.sum(all_positive), negative = team.sum(all_negative);
-    if (team.sum(all_large) == 0 && team.all_rows() > 0 &&
+    const std::int64_t positive = comm.sum(all_positive), negative = comm.sum(all_negative);
+    if (comm.sum(all_large) == 0 && comm.global_rows() > 0 &&
         8 * std::min(positive, negative) >= std::max(positive, negative))
         throw input_error(fmt::format("{}: the rows sum to zero, so the matrix is singular, and the default right-hand "
                                       "side, A times ones, is zero or rounding noise; give one with --rhs",

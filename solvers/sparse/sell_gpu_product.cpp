@@ -1,10 +1,10 @@
-// Sliced ELLPACK for a GPU: one lane sums each row. slice_layout.hpp has the layout.
+// Sliced ELLPACK for a GPU: one lane sums each row. sell_gpu_layout.hpp has the layout.
 //
 // A packet's word holds the column of its one entry, or two 16-bit distances from the diagonal, or the first of three
 // consecutive columns. That makes 12, 10 or 9.3 bytes for an entry in double.
 #include "solvers/sparse/product.hpp"
 #include "solvers/sparse/rows.hpp"
-#include "solvers/sparse/slice_layout.hpp"
+#include "solvers/sparse/sell_gpu_layout.hpp"
 
 #include <array>
 
@@ -80,7 +80,7 @@ template <real T, int Entries, std::size_t Batch>
 product<T> in_packets_of(const checked_csr<T>& matrix) {
     constexpr std::int64_t most_growth = 4;
     constexpr std::int64_t free_entries = std::int64_t{1} << 22;
-    slice_layout layout(matrix, Entries);
+    sell_gpu_layout layout(matrix, Entries);
     if (layout.padded_packets * Entries > most_growth * std::ssize(matrix.value()) + free_entries) return {};
 
     const device_rows rows{matrix.target(), matrix.rows()};
@@ -107,7 +107,7 @@ product<T> in_packets_of(const checked_csr<T>& matrix) {
 
 // A batch fills the 64 registers that a lane has on a busy GPU.
 template <real T>
-product<T> sliced_product(const checked_csr<T>& matrix, int packet_entries) {
+product<T> sell_gpu_product(const checked_csr<T>& matrix, int packet_entries) {
     if constexpr (number<T>) {
         if (packet_entries == 3) return in_packets_of<T, 3, 3>(matrix);
         return packet_entries == 2 ? in_packets_of<T, 2, 4>(matrix) : in_packets_of<T, 1, 8>(matrix);
@@ -116,8 +116,8 @@ product<T> sliced_product(const checked_csr<T>& matrix, int packet_entries) {
     }
 }
 
-template product<float> sliced_product(const checked_csr<float>&, int);
-template product<double> sliced_product(const checked_csr<double>&, int);
-template product<double_float> sliced_product(const checked_csr<double_float>&, int);
+template product<float> sell_gpu_product(const checked_csr<float>&, int);
+template product<double> sell_gpu_product(const checked_csr<double>&, int);
+template product<double_float> sell_gpu_product(const checked_csr<double_float>&, int);
 
 } // namespace orime::detail

@@ -1,4 +1,4 @@
-#include "distributed/own_rows.hpp"
+#include "distributed/local_rows.hpp"
 
 #include "solvers/sparse/csr_checks.hpp"
 
@@ -11,10 +11,10 @@
 
 namespace orime::detail {
 
-own_pattern checked_pattern(const mpi::partition& rows, const index_span& starts, const index_span& columns,
-                            std::size_t values) try {
+local_pattern checked_pattern(const mpi::partition& rows, const index_span& starts, const index_span& columns,
+                              std::size_t values) try {
     check_row_count(static_cast<std::size_t>(rows.size()));
-    own_pattern pattern;
+    local_pattern pattern;
     with_indices(starts, [&](auto given) { pattern.start.assign(given.begin(), given.end()); });
     check_starts(pattern.start, columns.size, values);
     if (pattern.rows() != own_run(rows).size())
@@ -25,16 +25,16 @@ own_pattern checked_pattern(const mpi::partition& rows, const index_span& starts
         pattern.column.assign(given.begin(), given.end());
     });
     return pattern;
-} catch (const input_error& mistake) {
-    throw input_error(fmt::format("rank {}: {}", rows.ranks().rank(), mistake.what()));
+} catch (const input_error& failure) {
+    throw input_error(fmt::format("rank {}: {}", rows.ranks().rank(), failure.what()));
 }
 
 row_owners owners_of(const mpi::partition& rows) {
     const auto ask = [rows](std::span<const matrix_position> places, const entry_source& answer) {
-        std::vector<std::vector<matrix_position>> questions(rows.cuts().size() - 1);
-        for (const matrix_position place : places) questions[owner_of(rows.cuts(), place.row)].push_back(place);
+        std::vector<std::vector<matrix_position>> requests(rows.cuts().size() - 1);
+        for (const matrix_position place : places) requests[owner_of(rows.cuts(), place.row)].push_back(place);
         std::vector<std::vector<double>> replies;
-        for (const std::vector<matrix_position>& asked : trade(rows.ranks(), questions))
+        for (const std::vector<matrix_position>& asked : trade(rows.ranks(), requests))
             std::ranges::transform(asked, replies.emplace_back(asked.size()).begin(), answer);
         std::vector<double> answers;
         for (const std::vector<double>& reply : trade(rows.ranks(), replies))
@@ -49,7 +49,7 @@ row_owners owners_of(const mpi::partition& rows) {
             [ranks = rows.ranks()](const std::function<void()>& check) { ranks.agree(check); }};
 }
 
-boundary::boundary(const own_pattern& pattern, index_run own) {
+boundary::boundary(const local_pattern& pattern, index_run own) {
     for (std::int64_t row = 0; row < pattern.rows(); ++row) {
         const std::size_t earlier = ghosts.size();
         for (const std::int32_t column : pattern.columns_in(row))

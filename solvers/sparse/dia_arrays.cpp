@@ -1,4 +1,4 @@
-#include "solvers/sparse/diagonal_arrays.hpp"
+#include "solvers/sparse/dia_arrays.hpp"
 
 #include "solvers/sparse/planes.hpp"
 #include "solvers/sparse/rows.hpp"
@@ -21,7 +21,7 @@ constexpr auto fill_diagonal_row = [](auto i, auto first_kept, auto start, auto 
 } // namespace
 
 template <real T>
-diagonal_arrays<T> fill_diagonals(const checked_csr<T>& matrix, std::span<const std::int32_t> offsets) {
+dia_arrays<T> fill_diagonals(const checked_csr<T>& matrix, std::span<const std::int32_t> offsets) {
     const bool halved =
         std::equal(offsets.begin(), offsets.end(), offsets.rbegin(), [](int a, int b) { return a == -b; }) &&
         is_symmetric(matrix);
@@ -33,7 +33,7 @@ diagonal_arrays<T> fill_diagonals(const checked_csr<T>& matrix, std::span<const 
     for (std::size_t d = first_kept; d < count; ++d) base[d] = stride * static_cast<std::int64_t>(d - first_kept);
     for (std::size_t d = 0; d < first_kept; ++d) base[d] = base[count - 1 - d] + offsets[d];
 
-    diagonal_arrays<T> a{array(offsets), array(base), array<T>(stride * static_cast<std::int64_t>(count - first_kept))};
+    dia_arrays<T> a{array(offsets), array(base), array<T>(stride * static_cast<std::int64_t>(count - first_kept))};
     device_rows{matrix.target(), matrix.rows()}
         .with("diagonals", static_cast<int>(first_kept), matrix.start(), matrix.column(), matrix.value(), a.offset,
               a.base, a.value)
@@ -41,8 +41,8 @@ diagonal_arrays<T> fill_diagonals(const checked_csr<T>& matrix, std::span<const 
     return a;
 }
 
-template diagonal_arrays<float> fill_diagonals(const checked_csr<float>&, std::span<const std::int32_t>);
-template diagonal_arrays<double> fill_diagonals(const checked_csr<double>&, std::span<const std::int32_t>);
-template diagonal_arrays<double_float> fill_diagonals(const checked_csr<double_float>&, std::span<const std::int32_t>);
+template dia_arrays<float> fill_diagonals(const checked_csr<float>&, std::span<const std::int32_t>);
+template dia_arrays<double> fill_diagonals(const checked_csr<double>&, std::span<const std::int32_t>);
+template dia_arrays<double_float> fill_diagonals(const checked_csr<double_float>&, std::span<const std::int32_t>);
 
 } // namespace orime::detail
