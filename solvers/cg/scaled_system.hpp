@@ -211,12 +211,11 @@ private:
         return rows_
             .with("cg_residual", x_is_zero, up.first, up.second, residual_factor(), two_to_the<T>(-weighted_exponent_),
                   properties_->weights, b, std::as_const(cg_.q), cg_.r)
-            .sum([](auto i, auto x_is_zero, auto up1, auto up2, auto inverse_scale, auto weighted_factor, auto weights,
-                    auto b, auto q, auto r) {
+            .sum([](auto i, auto x_is_zero, auto up1, auto up2, auto factor, auto weighted_factor, auto weights, auto b,
+                    auto q, auto r) {
                 const auto residual = b[i] * up1 * up2 - select(x_is_zero, T{0}, q[i]);
                 r[i] = residual;
-                return std::make_tuple(square(residual * inverse_scale),
-                                       square(residual * weights[i] * weighted_factor));
+                return std::make_tuple(square(residual * factor), square(residual * weights[i] * weighted_factor));
             });
     }
 
@@ -225,8 +224,8 @@ private:
         if (!std::isfinite(rr)) return std::numeric_limits<double>::infinity();
         if (rr >= cast<double>(limits::min())) return std::sqrt(rr);
         const scalar<T> largest =
-            rows_.with("cg_largest", residual_factor(), cg_.r).max(unvectorised([](auto i, auto inverse_scale, auto r) {
-                return abs(r[i] * inverse_scale);
+            rows_.with("cg_largest", residual_factor(), cg_.r).max(unvectorised([](auto i, auto factor, auto r) {
+                return abs(r[i] * factor);
             }));
         return std::max(std::sqrt(rr), cast<double>(largest.get()));
     }
