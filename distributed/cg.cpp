@@ -1,5 +1,5 @@
-// The solver of one device, given rows that are shared among ranks.
-#include "distributed/shared_product.hpp"
+// Sets up the ordinary solver on rows that are distributed among ranks.
+#include "distributed/distributed_product.hpp"
 #include "solvers/cg/cg_parts.hpp"
 #include "solvers/sparse/csr_checks.hpp"
 
@@ -18,12 +18,14 @@ device_rows rows_of(const mpi::partition& rows) {
 } // namespace
 
 template <real T>
-cg_solver<T> solver_from(const mpi::partition& rows, own_pattern pattern, std::vector<T> values, preconditioner kind) {
+cg_solver<T> solver_from(const mpi::partition& rows, local_pattern pattern, std::vector<T> values,
+                         preconditioner kind) {
     const std::optional<std::vector<T>> fixed =
         require_symmetric<T>(pattern.start, pattern.column, values, owners_of(rows));
-    // Apart, so that the CSR arrays are gone before the vectors come.
-    shared_matrix<T> matrix = share_matrix(rows, std::move(pattern), std::move(values));
-    const cg_parts<T> parts = parts_of(rows_of(rows), std::move(matrix.multiply), matrix.diagonal, fixed, kind);
+    // A call of its own frees the CSR arrays before the vectors are allocated.
+    distributed_matrix<T> matrix = distribute_matrix(rows, std::move(pattern), std::move(values));
+    const cg_parts<T> parts =
+        cg_parts<T>::from_product(rows_of(rows), std::move(matrix.multiply), matrix.diagonal, fixed, kind);
     return cg_solver<T>(parts);
 }
 
@@ -31,7 +33,7 @@ cg_solver<T> solver_from(const mpi::partition& rows, own_pattern pattern, std::v
 
 template <detail::real T>
 cg_solver<T> mpi::make_cg_solver(const partition& rows, const csr_view<T>& own_rows, preconditioner kind) {
-    detail::own_pattern pattern;
+    detail::local_pattern pattern;
     std::vector<T> values;
     rows.ranks().agree([&] {
         const auto [starts, columns, given] = detail::csr_access::arrays(own_rows);
@@ -52,12 +54,12 @@ cg_solver<T> mpi::make_cg_solver(const partition& rows, const linear_operator<T>
     });
     int has_diagonal = own_rows.diagonal.empty() ? 0 : 1;
     MPI_Allreduce(MPI_IN_PLACE, &has_diagonal, 1, MPI_INT, MPI_MAX, rows.ranks().native());
-    return cg_solver<T>(detail::parts_of(own_rows, detail::rows_of(rows), has_diagonal != 0, kind));
+    return cg_solver<T>(detail::cg_parts<T>::from_operator(own_rows, detail::rows_of(rows), has_diagonal != 0, kind));
 }
 
 // NOLINTBEGIN(bugprone-macro-parentheses): T is a type.
 #define ORIME_INSTANTIATE(T)                                                                                           \
-    template cg_solver<T> detail::solver_from(const mpi::partition&, detail::own_pattern, std::vector<T>,              \
+    template cg_solver<T> detail::solver_from(const mpi::partition&, detail::local_pattern, std::vector<T>,            \
                                               preconditioner);                                                         \
     template cg_solver<T> mpi::make_cg_solver(const mpi::partition&, const csr_view<T>&, preconditioner);              \
     template cg_solver<T> mpi::make_cg_solver(const mpi::partition&, const linear_operator<T>&, preconditioner);

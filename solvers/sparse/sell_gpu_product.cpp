@@ -1,0 +1,123 @@
+// Sliced ELLPACK for a GPU: one lane sums each row. sell_gpu_layout.hpp has the layout.
+//
+// A packet's word holds the column of its one entry, or two 16-bit distances from the diagonal, or the first of three
+// consecutive columns. That makes 12, 10 or 9.3 bytes for an entry in double.
+#include "solvers/sparse/product.hpp"
+#include "solvers/sparse/rows.hpp"
+#include "solvers/sparse/sell_gpu_layout.hpp"
+
+#include <array>
+
+namespace orime::detail {
+namespace {
+
+template <int Entries>
+auto column_in(auto word, int entry, auto row) {
+    if constexpr (Entries == 2)
+        return row + (entry == 0 ? cast<int>(cast<std::int16_t>(word)) : word >> 16);
+    else
+        return cast<std::int64_t>(word) + entry;
+}
+
+/// Loads come in batches, and each batch fetches the words of the next, so that their latencies overlap.
+/// Beyond its last packet, a row adds zeros.
+template <int Entries, std::size_t... Packet>
+auto row_sum(auto i, auto packets_and_rank, auto slice_start, auto word, auto value, auto x,
+             std::index_sequence<Packet...>) {
+    using type = value_t<decltype(x)>;
+    constexpr int batch = sizeof...(Packet);
+    constexpr int shift = std::countr_zero(unsigned{slice_height});
+    const auto packets = cast<int>(packets_and_rank[i]) >> shift;
+    const auto rank = cast<int>(packets_and_rank[i]) & (slice_height - 1);
+    const auto slice = slice_start[i >> shift];
+    const auto word_of = [&](auto k) {
+        return select(k < packets, [&] { return word[slice + rank + k * slice_height]; }, 0);
+    };
+    const auto value_of = [&](auto k, int entry) {
+        return select(
+            k < packets,
+            [&] { return value[slice * Entries + rank + k * (Entries * slice_height) + entry * slice_height]; },
+            type{0});
+    };
+    const auto values_of = [&](auto k) {
+        if constexpr (Entries == 1) return std::array{value_of(k, 0)};
+        if constexpr (Entries == 2) return std::array{value_of(k, 0), value_of(k, 1)};
+        if constexpr (Entries == 3) return std::array{value_of(k, 0), value_of(k, 1), value_of(k, 2)};
+    };
+
+    auto sum = local(i, type{0});
+    std::array coming{word_of(local(i, int{Packet}))...};
+    auto done = local(i, 0);
+    repeat_while([&] { return done < packets; },
+                 [&] {
+                     const std::array words = coming;
+                     const std::array values{values_of(done + int{Packet})...};
+                     done += batch;
+                     ((coming[Packet] = word_of(done + int{Packet})), ...);
+                     for (std::size_t k = 0; k < words.size(); ++k)
+                         for (int entry = 0; entry < Entries; ++entry)
+                             sum +=
+                                 values[k][static_cast<std::size_t>(entry)] * x[column_in<Entries>(words[k], entry, i)];
+                 });
+    return sum;
+}
+
+constexpr auto fill_slice_row = [](auto i, auto entries, auto start, auto column, auto csr_value, auto packets_and_rank,
+                                   auto slice_start, auto word, auto value) {
+    const auto rank = packets_and_rank[i] % slice_height;
+    const auto slice = slice_start[i / slice_height];
+    for (auto packet : range(0, packets_and_rank[i] / slice_height)) {
+        const auto first = start[i] + packet * entries;
+        const auto last = min(first + entries, start[i + 1]) - 1;
+        const auto pair = (column[last] - i) * 65536 + ((column[first] - i) & 65535);
+        word[slice + rank + packet * slice_height] = cast<int>(select(entries == 2, pair, column[first]));
+        for (auto k : range(first, last + 1))
+            value[slice * entries + rank + (k - start[i]) * slice_height] = csr_value[k];
+    }
+};
+
+template <real T, int Entries, std::size_t Batch>
+product<T> in_packets_of(const checked_csr<T>& matrix) {
+    constexpr std::int64_t most_growth = 4;
+    constexpr std::int64_t free_entries = std::int64_t{1} << 22;
+    sell_gpu_layout layout(matrix, Entries);
+    if (layout.padded_packets * Entries > most_growth * std::ssize(matrix.value()) + free_entries) return {};
+
+    const device_rows rows{matrix.target(), matrix.rows()};
+    array<std::int32_t> word(layout.padded_packets);
+    array<T> value(layout.padded_packets * Entries);
+    rows.with("slice", Entries, matrix.start(), matrix.column(), matrix.value(), layout.packets_and_rank,
+              layout.slice_start, word, value)
+        .run(unvectorised(fill_slice_row));
+    return [rows, layout = std::move(layout), word = std::move(word),
+            value = std::move(value)](const array<T>& x, array<T>& y, scalar<T>& x_dot_y) {
+        x_dot_y = rows.with("sliced_product", layout.packets_and_rank, layout.slice_start, word, value, x, y)
+                      .sum(unvectorised(
+                          [](auto i, auto packets_and_rank, auto slice_start, auto word, auto value, auto x, auto y) {
+                              const auto sum = row_sum<Entries>(i, packets_and_rank, slice_start, word, value, x,
+                                                                std::make_index_sequence<Batch>{});
+                              y[i] = sum;
+                              return x[i] * sum;
+                          }));
+        return true;
+    };
+}
+
+} // namespace
+
+// A batch fills the 64 registers that a lane has on a busy GPU.
+template <real T>
+product<T> sell_gpu_product(const checked_csr<T>& matrix, int packet_entries) {
+    if constexpr (number<T>) {
+        if (packet_entries == 3) return in_packets_of<T, 3, 3>(matrix);
+        return packet_entries == 2 ? in_packets_of<T, 2, 4>(matrix) : in_packets_of<T, 1, 8>(matrix);
+    } else {
+        return in_packets_of<T, 1, 2>(matrix); // Its arithmetic hides the latency, and is slow to compile.
+    }
+}
+
+template product<float> sell_gpu_product(const checked_csr<float>&, int);
+template product<double> sell_gpu_product(const checked_csr<double>&, int);
+template product<double_float> sell_gpu_product(const checked_csr<double_float>&, int);
+
+} // namespace orime::detail
