@@ -53,6 +53,7 @@ function(orime_library_settings target)
 endfunction()
 
 # Under CMAKE_UNITY_BUILD, each folder of a target is one unit, so that a new file can clash only with its neighbours.
+# Folders below the second level join their parent, because each unit spends seconds on reading the headers.
 # Call it in the target's own folder, after its last source is added.
 function(orime_unite_folders target)
   set_target_properties(${target} PROPERTIES UNITY_BUILD_MODE GROUP)
@@ -61,6 +62,7 @@ function(orime_unite_folders target)
     cmake_path(ABSOLUTE_PATH source)
     cmake_path(GET source PARENT_PATH folder)
     cmake_path(RELATIVE_PATH folder BASE_DIRECTORY "${PROJECT_SOURCE_DIR}")
+    string(REGEX REPLACE "^([^/]+/[^/]+)/.*" "\\1" folder "${folder}")
     string(MAKE_C_IDENTIFIER "${folder}" group)
     set_source_files_properties("${source}" PROPERTIES UNITY_GROUP ${group})
   endforeach()

@@ -26,7 +26,7 @@ if(TARGET orime_command)
   endif()
 endif()
 install(FILES LICENSE README.md CHANGELOG.md CONTRIBUTING.md DESTINATION "${CMAKE_INSTALL_DATAROOTDIR}/doc/orime")
-install(DIRECTORY docs DESTINATION "${CMAKE_INSTALL_DATAROOTDIR}/doc/orime")
+install(DIRECTORY docs DESTINATION "${CMAKE_INSTALL_DATAROOTDIR}/doc/orime" PATTERN site EXCLUDE)
 
 configure_file(cmake/orime-config.cmake.in orime-config.cmake @ONLY)
 write_basic_package_version_file(orime-config-version.cmake VERSION ${orime_version} COMPATIBILITY AnyNewerVersion)

@@ -15,8 +15,8 @@ std::uint64_t hash_of_cuts(const distribution& where) {
     return std::hash<std::string_view>{}({reinterpret_cast<const char*>(bytes.data()), bytes.size()});
 }
 
-step step_over(const distribution& where, std::shared_ptr<const loop_share> share) {
-    step work{.device = access::state(where.halo->target), .share = std::move(share)};
+loop_request request_over(const distribution& where, std::shared_ptr<const loop_share> share) {
+    loop_request work{.device = access::state(where.halo->target), .share = std::move(share)};
     for (std::size_t d = 0; d < where.extents.size(); ++d)
         work.extents[d] = {where.border, where.extents[d] - where.border};
     return work;

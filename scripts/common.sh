@@ -112,6 +112,7 @@ configure() {
     cmake -S "$source_dir" -B "$build_dir" -G Ninja "$@" >&2
 }
 
+export NINJA_STATUS=${NINJA_STATUS:-'[%f/%t, %e s] '}
 build() { cmake --build "$build_dir" --parallel "${CMAKE_BUILD_PARALLEL_LEVEL:-$cores}" --target "$@" >&2; }
 
 test_has_run() { grep -qs "<testcase name=\"$1\".* status=\"\(run\|fail\)\"" "$test_report"; }

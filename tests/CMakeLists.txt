@@ -32,6 +32,13 @@ set_source_files_properties(main.cpp PROPERTIES COMPILE_DEFINITIONS "ORIME_TEST_
 orime_warnings(orime_tests)
 add_subdirectory(maths)
 
+# For scripts/test-threads, which need not compile the rest of the suite.
+add_executable(orime_thread_tests EXCLUDE_FROM_ALL main.cpp core/concurrency_test.cpp core/independent_threads_test.cpp)
+set_target_properties(orime_thread_tests PROPERTIES RUNTIME_OUTPUT_DIRECTORY "${PROJECT_BINARY_DIR}/bin" UNITY_BUILD OFF
+                                                    EXPORT_COMPILE_COMMANDS OFF)
+target_include_directories(orime_thread_tests PRIVATE "${PROJECT_SOURCE_DIR}")
+target_link_libraries(orime_thread_tests PRIVATE orime::orime doctest::doctest fmt::fmt Threads::Threads)
+
 # The arguments after `excluded` are settings for the environment.
 function(add_suite name device excluded)
   add_test(NAME ${name} COMMAND orime_tests --test-suite-exclude=${excluded})
@@ -143,6 +150,7 @@ if(TARGET orime_mpi)
   list(TRANSFORM MPI_CXX_INCLUDE_DIRS PREPEND " -I" OUTPUT_VARIABLE mpi_flags)
   string(CONCAT mpi_flags -DHAS_MPI ${mpi_flags})
 endif()
+add_python_tests(structure)
 foreach(folder manual misuse)
   add_python_tests(${folder} "CXX=${CMAKE_CXX_COMPILER}" "MPI_FLAGS=${mpi_flags}")
 endforeach()

@@ -13,7 +13,7 @@ std::string tuple_text(std::span<const std::int64_t> values) {
 
 } // namespace
 
-actors::actors(const bound_step& loop) : loop_(loop), is_sequential_(loop.original->spread.sequential) {}
+actors::actors(const bound_loop& loop) : loop_(loop), is_sequential_(loop.resolved->spread.sequential) {}
 
 void actors::begin_turn(std::uint64_t actor) {
     ++tick_;
@@ -59,8 +59,8 @@ std::string actors::describe(moment when) const {
 
     std::vector<std::int64_t> lane(gang_rank);
     std::int64_t rest = actor - 1;
-    for (std::size_t d = gang_rank; d-- > 0; rest /= loop_.original->spread.gang[d])
-        lane[d] = rest % loop_.original->spread.gang[d];
+    for (std::size_t d = gang_rank; d-- > 0; rest /= loop_.resolved->spread.gang[d])
+        lane[d] = rest % loop_.resolved->spread.gang[d];
     return fmt::format("lane {} of gang {}", tuple_text(lane), item);
 }
 

@@ -1,20 +1,20 @@
-// Who is running: an iteration, a worker in it, a lane in that. The interpreter takes them in turn, and a clock tells
+// Tracks which iteration, worker and lane is running. The interpreter takes them in turn, and a logical clock tells
 // whether a device could have run an earlier access at the same time as the present one.
 #pragma once
 
-#include "core/runtime/binding.hpp"
+#include "core/runtime/bind/binding.hpp"
 
 namespace orime::detail::check {
 
-/// Grows with time. 0 is never.
+/// A moment grows with time. The value 0 means never.
 using moment = std::uint64_t;
 
 class actors {
 public:
-    explicit actors(const bound_step& loop);
+    explicit actors(const bound_loop& loop);
 
     [[nodiscard]] moment now() const { return tick_ << actor_bits | actor_; }
-    /// `in_shared` memory, each gang has a copy of its own.
+    /// Returns whether the earlier access could be concurrent. With `in_shared`, those of other gangs never are.
     [[nodiscard]] bool overlaps(moment earlier, bool in_shared) const {
         for (int level = in_shared || is_sequential_ ? 1 : 0; level <= depth_; ++level)
             if (levels_[level].began <= earlier && earlier < levels_[level].turn_began) return true;
@@ -22,15 +22,15 @@ public:
     }
 
     void begin_item();
-    /// Workers or lanes begin to run side by side, take their turns, and then all wait for each other.
+    /// Starts a section in which workers or lanes run concurrently. They take their turns, and join() is their barrier.
     void fork();
     void begin_worker(std::int64_t row) { begin_turn(1 + max_gang_lanes + to_bits(row)); }
     void begin_lane(std::int64_t position) { begin_turn(1 + to_bits(position)); }
     void join();
 
-    /// The loop's indices for the item at `position`.
+    /// Returns the loop's indices for the item at `position`.
     [[nodiscard]] std::array<std::int64_t, max_loop_rank> indices_of(std::int64_t position) const;
-    /// Such as "iteration (2, 7)", or "lane 3 of gang 5".
+    /// Returns text such as "iteration (2, 7)" or "lane 3 of gang 5".
     [[nodiscard]] std::string describe(moment when) const;
 
 private:
@@ -45,31 +45,31 @@ private:
 
     void begin_turn(std::uint64_t actor);
 
-    const bound_step& loop_;
+    const bound_loop& loop_;
     bool is_sequential_;
     std::uint64_t tick_ = 0;
-    std::uint64_t actor_ = 0; ///< 0 for a whole iteration, then the lanes, then the workers.
+    std::uint64_t actor_ = 0; ///< It is 0 for a whole iteration. The lanes follow, and then the workers.
     level levels_[3];
     int depth_ = 0;
     std::vector<moment> gang_starts_; ///< Without gangs, each iteration takes one tick.
 };
 
-/// The accesses to one place that a later one could race with.
+/// Records the accesses to one place that a later access could race with.
 struct history {
     moment written;
     moment read;
-    moment updated; ///< Atomically.
+    moment updated; ///< This is the time of an atomic.
 };
 
 enum class access_kind { read, write, update };
 
 struct earlier_access {
-    moment when = 0; ///< 0 if there is no race.
+    moment when = 0; ///< It is 0 if there is no race.
     access_kind kind = access_kind::read;
 };
 
-/// Notes an access. Of two reads, one that others may still overlap is worth more than the later: with that rule, one
-/// is enough for nested parallel loops (Feng and Leiserson, 1997).
+/// Notes an access, and returns an earlier one that it races with. Of two reads, it keeps the earlier while others may
+/// still overlap that: one read is then enough for nested parallel loops (Feng and Leiserson, 1997).
 inline earlier_access find_race(history& past, access_kind kind, const actors& clock, bool in_shared) {
     const bool read_overlaps = clock.overlaps(past.read, in_shared);
     const bool update_overlaps = clock.overlaps(past.updated, in_shared);

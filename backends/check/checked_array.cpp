@@ -2,8 +2,9 @@
 
 #include "backends/check/arithmetic.hpp"
 #include "backends/check/fault.hpp"
+#include "core/layout/layout_check.hpp"
 #include "core/lowering/names.hpp"
-#include "core/runtime/storage.hpp"
+#include "core/runtime/memory/storage.hpp"
 
 #include <orime/detail/addressing.hpp>
 #include <orime/error.hpp>
@@ -50,17 +51,17 @@ shadow::shadow(const std::byte* first, std::size_t bytes, std::size_t granule)
 }
 
 checked_array::checked_array(const checked_launch& work, std::size_t k, const actors& clock)
-    : clock_(&clock), work_(&work), operand_(k), is_written_(parameter_of(*work.step.original, k).written) {
-    const step& loop = *work.step.original;
+    : clock_(&clock), work_(&work), operand_(k), is_written_(parameter_of(*work.bound.resolved, k).written) {
+    const resolved_loop& loop = *work.bound.resolved;
     const ir::parameter& use = parameter_of(loop, k);
-    const std::span<const slot> slots = work.step.from_operand(k);
+    const std::span<const kernel_arg> args = work.bound.from_operand(k);
     whole_ = shape_ = use.element == nullptr ? row_of(use.type, elements_seen(loop, k)) : structure_seen(loop, k);
     if (use.element != nullptr) {
-        layout_ = to_arrangement(slots[structured_operands::layout]);
-        first_ = from_bits<std::int64_t>(slots[structured_operands::first].bits);
-        whole_.extents[0] = from_bits<std::int64_t>(slots[structured_operands::whole_extent].bits);
+        layout_ = to_arrangement(args[structured_operands::layout]);
+        first_ = from_bits<std::int64_t>(args[structured_operands::first].bits);
+        whole_.extents[0] = from_bits<std::int64_t>(args[structured_operands::whole_extent].bits);
     }
-    if (slots[0].buffer != nullptr) memory_ = {address<std::byte>(slots[0]), bytes_under(layout_, whole_)};
+    if (args[0].buffer != nullptr) memory_ = {address<std::byte>(args[0]), bytes_in_layout(layout_, whole_)};
     if (mirror* region = work.regions[k]) {
         audit_ = region->audit();
         audit_->begin_loop();
@@ -71,7 +72,7 @@ checked_array::checked_array(const checked_launch& work, std::size_t k, const ac
 checked_array::checked_array(const ir::parameter& own, int ordinal, std::int64_t lanes, const actors& clock)
     : clock_(&clock), operand_(static_cast<std::size_t>(ordinal)), kind_(own.kind),
       shape_(row_of(own.type, own.length == 0 ? lanes : own.length)), whole_(shape_),
-      own_memory_(bytes_under(as_declared, shape_)), memory_(own_memory_) {
+      own_memory_(bytes_in_layout(as_declared, shape_)), memory_(own_memory_) {
     const std::size_t size = ir::size_of(own.type);
     for (std::size_t k = 0; k < own.contents.size(); ++k) std::memcpy(&memory_[k * size], &own.contents[k], size);
     if (own.kind == parameter_kind::shared) shadow_ = std::make_shared<shadow>(memory_.data(), memory_.size(), size);
@@ -94,8 +95,8 @@ std::string checked_array::describe(const cell& place) const {
                                                             : "table";
         return text + fmt::format("{} {}", kind, operand_);
     }
-    text += fmt::format("array {}", array_ordinal(*work_->step.kernel, operand_));
-    const std::shared_ptr<storage>& owner = work_->step.original->operands[operand_].owner;
+    text += fmt::format("array {}", array_ordinal(*work_->bound.kernel, operand_));
+    const std::shared_ptr<storage>& owner = work_->bound.resolved->operands[operand_].owner;
     const mirror* region = work_->regions[operand_];
     if (!owner && region == nullptr) return text;
     return text + fmt::format(" ({})", detail::describe(owner ? owner->label() : region->label()));
@@ -146,7 +147,7 @@ void checked_array::audit(const cell& place, access_kind kind) {
     if (kind == access_kind::read) return;
     audit_->store(offset, size);
     if (audit_->needs_writer())
-        audit_->set_writer(fmt::format("{} {} in {}", detail::describe(*work_->step.original),
+        audit_->set_writer(fmt::format("{} {} in {}", detail::describe(*work_->bound.resolved),
                                        describe_access(place, kind), clock_->describe(clock_->now())));
 }
 
@@ -208,7 +209,7 @@ void report_difference(const checked_launch& work, std::string_view what, number
         "side effects among the operands of one expression",
         number_text(type, native), what, number_text(type, traced));
     if (work.is_trial) throw kernel_error("on made-up data, it " + finding);
-    throw check_error(fmt::format("{} {}", detail::describe(*work.step.original), finding));
+    throw check_error(fmt::format("{} {}", detail::describe(*work.bound.resolved), finding));
 }
 
 } // namespace orime::detail::check

@@ -63,7 +63,7 @@ void require_commutation(const decoded_function& combine, actors& clock) {
                         "the .min of its index",
                         text(forward), text(a), text(b), text(backward), text(b), text(a)));
             }
-            // Made-up parts need not fit together, and only commuting is indifferent to that.
+            // Associativity is tested only for one part, because several made-up parts may contradict each other.
             if (count > 1) continue;
             const parts c{as_number(type_of(0), 1 + random() % largest_made_up)};
             if (differ(type_of(0), combined(forward, c)[0], combined(a, combined(b, c))[0]))

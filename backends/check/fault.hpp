@@ -1,11 +1,11 @@
-// A mistake in a kernel, on its way to the code that knows the loop and the iteration.
+// Carries a mistake in a kernel to the code that knows the loop and the iteration.
 #pragma once
 
 #include <string>
 
 namespace orime::detail::check {
 
-/// The message is: the loop, `action`, the iteration, `sequel`.
+/// The message names the loop, then `action`, then the iteration, and ends in `sequel`.
 struct fault {
     std::string action;
     std::string sequel = {};

@@ -59,7 +59,7 @@ interpreter::interpreter(const decoded_function& function, actors& clock, std::s
     std::map<parameter_kind, int> ordinals;
     for (std::size_t k = 0; k < arrays.size(); ++k) {
         const ir::parameter& own = function.code.parameters[k];
-        if (ir::is_own_array(own.kind) && own.kind != parameter_kind::log)
+        if (ir::is_internal_array(own.kind) && own.kind != parameter_kind::log)
             arrays[k].emplace(own, own.length > 0 ? ++ordinals[own.kind] : 0, team_lanes_, clock);
     }
 }
@@ -83,11 +83,11 @@ bool interpreter::shows_bits_of_nan(const ir::statement& next) {
                                                               : std::isnan(from_bits<float>(value(source))));
 }
 
-/// False if it was left by a break.
+/// Returns false if a break left the block.
 bool interpreter::run_block(std::size_t first, std::size_t last) {
-    bool condition = false; // Of this block's last if_true.
-    if (trial_instructions_ && (*trial_instructions_ -= static_cast<std::int64_t>(last - first) + 1) < 0)
-        throw fault{"runs for long"};
+    bool condition = false; // This is the condition of the block's last if_true.
+    if (trial_instructions_) *trial_instructions_ -= static_cast<std::int64_t>(last - first) + 1;
+    if (trial_instructions_ && *trial_instructions_ < 0) throw fault{"runs for long"};
     for (std::size_t at = first; at < last;) {
         const instruction& next = function_.instructions[at++];
         const auto [a, b, c] = next.source.operands;
@@ -170,7 +170,7 @@ void interpreter::run_lanes(std::size_t position) {
     const instruction& each = function_.instructions[position];
     const std::int64_t first = lane_;
     const std::int64_t count = std::exchange(team_lanes_, 0);
-    std::vector<std::pair<std::uint64_t*, std::uint64_t*>> own; // The value, and its place for each lane.
+    std::vector<std::pair<std::uint64_t*, std::uint64_t*>> own; // It pairs a value with its copies for the lanes.
     own.reserve(each.related.size());
     for (const value_id id : each.related) own.emplace_back(&value(id), per_lane_.at(id).data());
     clock_.fork();
@@ -208,7 +208,7 @@ void interpreter::run_access(const instruction& access) {
     const auto [where, given, expected] = access.source.operands;
     std::optional<checked_array>& array = arrays[access.source.immediate];
     if (!array) {
-        // The log of print, whose counter always says that this record is the first.
+        // This array is the print log. Its counter always says that this record is the first.
         if (access.source.op == opcode::store)
             return void(printed_[value(where) - 1] = from_bits<std::uint32_t>(value(given)));
         flush_print();

@@ -8,7 +8,7 @@
 
 namespace orime::detail::check {
 
-/// A function with all that can be worked out before it runs.
+/// Holds a function with all that can be worked out before it runs.
 class decoded_function {
 public:
     explicit decoded_function(const ir::function& source);
@@ -17,13 +17,13 @@ public:
         ir::statement source;
         value_id id;
         operation compute = nullptr;
-        std::size_t end = 0;                ///< Of the body that it opens.
-        std::vector<value_id> related = {}; ///< An access's subscripts, or the per_lane values that lanes use.
+        std::size_t end = 0;                ///< The body that it opens ends at this instruction.
+        std::vector<value_id> related = {}; ///< These are an access's subscripts, or the per_lane values in use.
     };
 
     const ir::function& code;
     std::vector<instruction> instructions;
-    std::vector<std::uint64_t> constants; ///< For each value.
+    std::vector<std::uint64_t> constants; ///< It holds the bits of each constant, and 0 for other values.
 };
 
 class interpreter {
@@ -31,15 +31,15 @@ public:
     /// `gang` has the extents of a gang, if there is one.
     interpreter(const decoded_function& function, actors& clock, std::span<const std::int64_t> gang = {});
 
-    /// One for each parameter that is a number or a scalar.
+    /// The caller sets the element of each parameter that is a number or a scalar.
     std::vector<std::uint64_t> numbers;
-    /// One for each that is an array. The caller fills in the arguments.
+    /// Each parameter that is an array has one. The caller fills in those that are arguments.
     std::vector<std::optional<checked_array>> arrays;
 
-    /// From now on it prints nothing, and throws a fault for long work and for the bits of a NaN, which forms may
-    /// fairly disagree on.
+    /// From now on it prints nothing. It throws a fault for long work, and for a look at the bits of a NaN, on which
+    /// the two forms may rightly disagree.
     void limit_to_trial() { trial_instructions_ = 100'000; }
-    /// Gives the function's results, or throws a fault.
+    /// Returns the function's results, or throws a fault.
     const std::vector<std::uint64_t>& run();
     /// Writes what the kernel has printed.
     void flush_print();
@@ -64,11 +64,11 @@ private:
     std::span<const std::int64_t> gang_;
     std::vector<std::uint64_t> values_; ///< The first stands for no_value.
     std::vector<std::uint64_t> results_;
-    std::int64_t lane_ = 0;       ///< The one that runs, or else the first of the team,
-    std::int64_t team_lanes_ = 1; ///< which is the gang or a worker. 0 inside `each`.
+    std::int64_t lane_ = 0;       ///< This is the running lane, or else the first lane of the team.
+    std::int64_t team_lanes_ = 1; ///< The team is the gang or a worker. Inside `each`, this is 0.
     std::map<value_id, std::vector<std::uint64_t>> per_lane_;
-    std::optional<std::int64_t> trial_instructions_; ///< Those that are left.
-    std::vector<std::uint32_t> printed_;             ///< One record of a log, or none.
+    std::optional<std::int64_t> trial_instructions_; ///< A trial may run this many more instructions.
+    std::vector<std::uint32_t> printed_;             ///< It holds at most one record of the print log.
 };
 
 } // namespace orime::detail::check

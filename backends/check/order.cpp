@@ -2,7 +2,7 @@
 
 #include "core/lowering/scan_shape.hpp"
 
-#include <orime/detail/step.hpp>
+#include <orime/detail/loop_request.hpp>
 
 #include <utility>
 

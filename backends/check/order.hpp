@@ -1,4 +1,4 @@
-// The order of reductions and scans, as docs/reductions.md states it, for items that come one at a time.
+// Combines items that come one at a time, in the order that docs/reductions.md states for reductions and scans.
 #pragma once
 
 #include "backends/check/arithmetic.hpp"
@@ -8,7 +8,7 @@
 
 namespace orime::detail::check {
 
-/// The bits of each part of a result.
+/// Holds the bits of each part of a result.
 using result_bits = std::vector<std::uint64_t>;
 
 class tree_order {
@@ -19,7 +19,7 @@ public:
     tree_order(result_bits identity, std::int64_t leaf_length, combiner combine);
 
     void add(const result_bits& item);
-    /// After the last item.
+    /// Returns the leaves. Call it after the last item.
     std::span<const result_bits> close_leaves();
     result_bits finish();
 
@@ -38,7 +38,7 @@ class scan_order {
 public:
     explicit scan_order(number_type type);
 
-    /// Gives the sum of the items before this one.
+    /// Returns the sum of the items before this one.
     std::uint64_t add(std::uint64_t item);
     std::uint64_t finish();
 
@@ -46,8 +46,8 @@ private:
     void close(std::size_t level);
 
     operation plus_;
-    std::array<std::int64_t, 3> lengths_; ///< The items in a run, a row and a tile.
-    std::array<std::uint64_t, 4> sums_{}; ///< So far in the run, the row, the tile and the scan.
+    std::array<std::int64_t, 3> lengths_; ///< A run, a row and a tile have this many items.
+    std::array<std::uint64_t, 4> sums_{}; ///< These are the sums so far of the run, the row, the tile and the scan.
     std::int64_t count_ = 0;
 };
 

@@ -11,7 +11,7 @@
 namespace orime::detail {
 namespace {
 
-/// Empty if nothing is missing.
+/// Returns the first capability that the code needs in this type and the device lacks, or an empty string.
 std::string_view missing_for(number_type type, const ir::function& code, const float_capabilities& offered) {
     if (!uses_type(code, type)) return {};
     if (!offered.denormals) return "denormals";

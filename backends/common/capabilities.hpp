@@ -1,4 +1,4 @@
-// The optional parts of a device's arithmetic, and which of them a kernel needs to give the same bits as elsewhere.
+// Describes the optional parts of a device's arithmetic, and checks that it has those that a kernel's bits depend on.
 #pragma once
 
 #include "core/ir/function.hpp"
@@ -24,11 +24,11 @@ struct capabilities {
     float_capabilities doubles = {};
 };
 
-/// What keeps the device from running ordinary kernels, or nothing. Doubles and 64-bit atomics do not count, because
-/// programs can be written without them.
+/// Returns what keeps the device from running ordinary kernels, or an empty string. Doubles and 64-bit atomics do not
+/// count, because programs can be written without them.
 std::string limitation_of(const capabilities& offered);
 
-/// Whether a statement of the code is that operation in that type.
+/// Returns whether the code has a statement with this opcode and type.
 bool computes(const ir::function& code, opcode op, number_type type);
 
 /// Throws device_error, which names the kernel, what it needs, and the device.

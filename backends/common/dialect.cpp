@@ -8,7 +8,7 @@
 namespace orime::detail {
 namespace {
 
-/// In hexadecimal unless a few decimals are exact, so that neither rounding nor the locale can change it.
+/// Prints in hexadecimal unless a few decimals are exact, so that neither rounding nor the locale can change the value.
 template <class T>
 std::string finite_literal(T value, std::string_view suffix) {
     const bool is_short = std::abs(value) < 65536 && value * 16 == std::trunc(value * 16);

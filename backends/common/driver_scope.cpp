@@ -9,10 +9,10 @@
 namespace orime::detail {
 namespace {
 
-/// The addresses of the executable and of the libraries that it had before the first driver was loaded.
+/// Returns the addresses of the executable and of the libraries that it had before the first driver was loaded.
 const std::set<ElfW(Addr)>& program_modules() {
     static const std::set<ElfW(Addr)>& found = []() -> auto& {
-        auto& modules = *new std::set<ElfW(Addr)>; // Never destroyed: a static destructor may compile a kernel.
+        auto& modules = *new std::set<ElfW(Addr)>; // It is never destroyed: static destructors may compile kernels.
         const auto note = [](dl_phdr_info* module, std::size_t /*size*/, void* all) {
             static_cast<std::set<ElfW(Addr)>*>(all)->insert(module->dlpi_addr);
             return 0;
@@ -31,7 +31,7 @@ bool is_drivers_handler(const struct sigaction& action) {
            !program_modules().contains(static_cast<const link_map*>(module)->l_addr);
 }
 
-/// All but those that a thread causes itself, and the one by which a profiler samples it.
+/// Returns all signals except those that a thread causes itself, and the one by which a profiler samples it.
 sigset_t signals_for_the_program() {
     sigset_t all;
     sigfillset(&all);

@@ -4,7 +4,7 @@
 // zero. A driver's threads would also be handed the signals that the program blocks in order to wait for them.
 #pragma once
 
-#include "core/runtime/exit_order.hpp"
+#include "core/runtime/process/exit_order.hpp"
 
 #include <array>
 #include <cfenv>

@@ -47,7 +47,7 @@ const std::map<opcode, std::string_view>& patterns() {
 
 bool is_leaf(opcode op) { return op == opcode::constant || op == opcode::parameter; }
 
-/// In C these have the statement's type, or for a comparison its value, without a declaration to convert them.
+/// In C these expressions have the right value without a declaration to convert them, so they can be inlined.
 bool keeps_its_type(opcode op) {
     return op == opcode::convert || (op >= opcode::negate && op <= opcode::device_function);
 }
@@ -161,7 +161,7 @@ std::vector<std::string> expression_printer::atomic(value_id id, bool is_used) c
         return {(is_used ? declared + " = " : "") + call(kind, fmt::format("{}({}){}", expected, type, value)) + ";"};
     }
 
-    // It starts from a guess, because a plain load would race with other lanes' atomics.
+    // The compare-and-swap loop starts from a guess, because a plain load would race with other lanes' atomics.
     const std::string_view pattern = kind == atomic_kind::add   ? "v{0} + {1}"
                                      : kind == atomic_kind::min ? "{1} < v{0} || {1} != {1} ? {1} : v{0}"
                                                                 : "v{0} < {1} || {1} != {1} ? {1} : v{0}";

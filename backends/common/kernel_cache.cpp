@@ -1,4 +1,4 @@
-// The kernel cache's files. An entry is its format version, the whole key, the binary, and a checksum of all three.
+// Reads and writes the cache's files. An entry holds its format version, the whole key, the binary, and a checksum.
 #include "backends/common/kernel_cache.hpp"
 
 #include "core/environment.hpp"
@@ -30,7 +30,7 @@ namespace fs = std::filesystem;
 
 constexpr int format_version = 1;
 constexpr std::size_t checksum_digits = 8;
-// Far above any kernel, so that a stray huge file is not read into memory.
+// The limit is far above any kernel, and keeps a stray huge file from being read into memory.
 constexpr off_t largest_entry = off_t{1} << 30;
 
 struct file_closer {
@@ -78,7 +78,7 @@ std::optional<std::string> read_trusted(const fs::path& path) {
     struct stat status{};
     if (!file || ::fstat(descriptor, &status) != 0) return std::nullopt;
     if (!is_trusted(status) || status.st_size > largest_entry) return std::nullopt;
-    ::futimens(descriptor, nullptr); // Its time is that of its last use.
+    ::futimens(descriptor, nullptr); // Eviction takes the modification time as the last use.
     std::string bytes(static_cast<std::size_t>(status.st_size), '\0');
     bytes.resize(std::fread(bytes.data(), 1, bytes.size(), file.get()));
     return bytes;
@@ -93,7 +93,7 @@ void create_private_folders(const fs::path& folder) {
     }
 }
 
-// An entry that a power cut damages fails its checksum.
+// The write need not be durable, because an entry that a power cut damages fails its checksum.
 void try_to_write(const fs::path& path, std::string_view entry) try {
     atomic_file file(path, atomic_file::purpose::cache_entry);
     file.write(entry);

@@ -1,4 +1,4 @@
-// Compiled kernels kept on disk, so that later processes need not compile them again.
+// Keeps compiled kernels on disk, so that later processes need not compile them again.
 #pragma once
 
 #include <atomic>
@@ -10,8 +10,8 @@
 
 namespace orime::detail {
 
-/// A map from text to bytes that threads and processes may share. It only saves time, so it reports no failures:
-/// what cannot be read or trusted is a miss, and what cannot be written is dropped.
+/// Maps text to bytes, and may be shared by threads and processes. It only saves time, so it reports no failures: what
+/// cannot be read or trusted is a miss, and what cannot be written is dropped.
 class kernel_cache {
 public:
     static constexpr std::uintmax_t default_mebibytes = 256;
@@ -33,7 +33,7 @@ public:
 private:
     std::filesystem::path folder_;
     std::uintmax_t most_bytes_;
-    mutable std::atomic<std::int64_t> room_ = 0; ///< The bytes that may be stored before the folder is listed again.
+    mutable std::atomic<std::int64_t> room_ = 0; ///< After this many more bytes, the folder is listed again.
 };
 
 } // namespace orime::detail

@@ -53,28 +53,29 @@ private:
             const ir::parameter& given = code_.parameters[k];
             const std::string name = values_.parameter(k);
             const std::string_view type = stored_type_name(given.type);
-            const std::string_view unique = given.unique ? language_.unique : "";
+            const std::string_view no_alias = given.no_alias ? language_.no_alias : "";
             const std::string pointer = fmt::format("{}{}{}{}*", language_.global, given.written ? "" : "const ",
                                                     given.coherent ? "volatile " : "", type);
             if (given.kind == parameter_kind::number) {
                 parameters.push_back(fmt::format("{} {}", type, name));
             } else if (given.kind == parameter_kind::shared) {
                 declarations.push_back(fmt::format("{}{} {}[{}] __attribute__((aligned({})));", language_.shared, type,
-                                                   name, given.length, widest_access));
+                                                   name, given.length, max_load_bytes));
             } else if (given.kind == parameter_kind::local) {
                 declarations.push_back(fmt::format("{} {}[{}];", type, name, given.length));
             } else if (given.kind == parameter_kind::table) {
                 continue;
             } else if (language_.separate_offsets) {
-                parameters.push_back(fmt::format("{0} {1}{2}_buffer, long {2}_offset", pointer, unique, name));
+                parameters.push_back(fmt::format("{0} {1}{2}_buffer, long {2}_offset", pointer, no_alias, name));
                 declarations.push_back(fmt::format("{0} {1} = ({0})(({2}char*){1}_buffer + {1}_offset);", pointer, name,
                                                    language_.global));
             } else {
-                parameters.push_back(fmt::format("{} {}{}", pointer, unique, name));
+                parameters.push_back(fmt::format("{} {}{}", pointer, no_alias, name));
             }
         }
-        text_ += fmt::format(fmt::runtime(kernel_.resident_groups > 0 ? language_.roomy_head : language_.kernel_head),
-                             kernel_.lanes, kernel_.resident_groups);
+        text_ +=
+            fmt::format(fmt::runtime(kernel_.resident_groups > 0 ? language_.min_blocks_head : language_.kernel_head),
+                        kernel_.lanes, kernel_.resident_groups);
         text_ += fmt::format(" {}(\n    {}) {{\n", kernel_.name, fmt::join(parameters, ",\n    "));
         for (const std::string& declaration : declarations) line("{}", declaration);
     }

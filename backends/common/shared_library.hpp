@@ -1,4 +1,4 @@
-// A vendor's library, loaded at run time so that a program starts without it. It is never unloaded.
+// Loads a vendor's library at run time, so that a program starts without it. It is never unloaded.
 #pragma once
 
 #include <string>
@@ -11,7 +11,7 @@ public:
     /// Loads the first of `names` that exists. Throws device_error, ending in `remedy`, if none does.
     shared_library(const std::vector<std::string>& names, const std::string& remedy);
 
-    /// Throws device_error if the library lacks it.
+    /// Throws device_error if the library lacks the symbol.
     [[nodiscard]] void* find(const char* symbol) const;
 
 private:
@@ -22,7 +22,7 @@ private:
 } // namespace orime::detail
 
 #define ORIME_QUOTE(text) #text
-/// A member that points to `function` in the member `library`. Vendors' headers rename functions by macro, as in
-/// cuMemAlloc_v2, so the name is expanded before it is quoted: the symbol then matches the declared type.
+/// Declares a member that points to `function` in the member `library`. Vendors' headers rename functions by macro, as
+/// in cuMemAlloc_v2, so the name is expanded before it is quoted: the symbol then matches the declared type.
 #define ORIME_IMPORT(function)                                                                                         \
     decltype(&::function) function = reinterpret_cast<decltype(&::function)>(library.find(ORIME_QUOTE(function)))

@@ -7,7 +7,7 @@
 namespace orime::detail::cuda {
 
 const driver_api& api() {
-    static const driver_api& loaded = *new driver_api; // Never destroyed: static arrays free their memory late.
+    static const driver_api& loaded = *new driver_api; // It is never destroyed: static arrays need it at exit.
     return loaded;
 }
 

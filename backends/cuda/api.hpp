@@ -1,4 +1,4 @@
-// The CUDA driver's functions, loaded at run time.
+// Loads the CUDA driver's functions at run time.
 #pragma once
 
 #include "backends/common/shared_library.hpp"

@@ -1,4 +1,4 @@
-// From the IR to a module that the driver can load, through NVRTC. It needs no GPU.
+// Compiles the IR with NVRTC to a module that the driver can load. It needs no GPU.
 #pragma once
 
 #include "core/ir/function.hpp"
@@ -17,9 +17,9 @@ public:
     /// Throws device_error if NVRTC is absent or cannot serve that GPU.
     compiler(int compute_capability, int driver_version);
 
-    /// All that the output depends on, apart from the source.
+    /// Returns all that the output depends on, apart from the source.
     [[nodiscard]] const std::string& signature() const { return signature_; }
-    /// A cubin or, for a GPU that is newer than NVRTC, PTX.
+    /// Returns a cubin or, for a GPU that is newer than NVRTC, PTX.
     [[nodiscard]] std::string compile(const std::string& source) const;
 
 private:

@@ -13,13 +13,13 @@ public:
 
     [[nodiscard]] void* memory() const override { return memory_; }
 
-    void start_upload(void* queue, slot target, std::size_t bytes) override {
+    void start_upload(void* queue, kernel_arg target, std::size_t bytes) override {
         const in_context scope(context_);
         check(api().cuMemcpyHtoDAsync(address_of(target), memory_, bytes, stream_of(queue)), "copy to the device");
         note_use(queue);
     }
 
-    void start_download(void* queue, slot source, std::size_t bytes) override {
+    void start_download(void* queue, kernel_arg source, std::size_t bytes) override {
         const in_context scope(context_);
         check(api().cuMemcpyDtoHAsync(memory_, address_of(source), bytes, stream_of(queue)), "copy to the host");
         note_use(queue);
@@ -32,7 +32,7 @@ public:
         in_use_ = false;
     }
 
-    void download(void* queue, slot source, std::size_t bytes) override {
+    void download(void* queue, kernel_arg source, std::size_t bytes) override {
         const in_context scope(context_);
         check(api().cuMemcpyDtoHAsync(memory_, address_of(source), bytes, stream_of(queue)), "copy to the host");
         check(api().cuStreamSynchronize(stream_of(queue)), "finish its kernels");

@@ -1,4 +1,4 @@
-// CUDA's part in copies of pageable memory.
+// Implements the pinned staging buffers through which CUDA copies pageable memory.
 #pragma once
 
 #include "backends/common/transfers.hpp"
@@ -6,9 +6,11 @@
 
 namespace orime::detail::cuda {
 
-inline CUdeviceptr address_of(const slot& place) { return reinterpret_cast<CUdeviceptr>(place.buffer) + place.bits; }
+inline CUdeviceptr address_of(const kernel_arg& place) {
+    return reinterpret_cast<CUdeviceptr>(place.buffer) + place.bits;
+}
 
-/// Its memory lasts as long as the process.
+/// The buffer's memory is never freed.
 std::unique_ptr<transit_buffer> make_transit_buffer(CUcontext context);
 
 } // namespace orime::detail::cuda

@@ -22,7 +22,7 @@ std::string_view reason(cl_int result) {
 } // namespace
 
 const loader_api& api() {
-    static const loader_api& loaded = *new loader_api; // Never destroyed: static arrays free their memory late.
+    static const loader_api& loaded = *new loader_api; // It is never destroyed: static arrays need it at exit.
     return loaded;
 }
 

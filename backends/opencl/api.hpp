@@ -1,4 +1,4 @@
-// The ICD loader's functions, loaded at run time. Only OpenCL 1.2 is used.
+// Loads the ICD loader's functions at run time. Only OpenCL 1.2 is used.
 #pragma once
 
 #include "backends/common/shared_library.hpp"

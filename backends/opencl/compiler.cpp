@@ -4,7 +4,7 @@
 #include "backends/opencl/fma_probe.hpp"
 #include "core/runtime/watch/settings.hpp"
 
-#include <orime/detail/step.hpp>
+#include <orime/detail/loop_request.hpp>
 #include <orime/error.hpp>
 
 #include <boost/algorithm/string/predicate.hpp>
@@ -23,19 +23,19 @@ constexpr dialect opencl_c{.preamble = "#pragma OPENCL FP_CONTRACT OFF\n",
                            .enable_long_atomics = "#pragma OPENCL EXTENSION cl_khr_int64_base_atomics : enable\n"
                                                   "#pragma OPENCL EXTENSION cl_khr_int64_extended_atomics : enable\n",
                            .kernel_head = kernel_head,
-                           .roomy_head = kernel_head,
+                           .min_blocks_head = kernel_head,
                            .global = "__global ",
                            .shared = "__local ",
                            .shared_pointer = "__local ",
                            .constant = "__constant ",
-                           .unique = "restrict ",
+                           .no_alias = "restrict ",
                            .separate_offsets = true,
                            .lane = "get_local_id(0)",
                            .group = "get_group_id(0)",
                            .group_count = "get_num_groups(0)",
                            .barrier = "barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE)",
                            .fence = "mem_fence(CLK_GLOBAL_MEM_FENCE)",
-                           .acquiring_load = "", // Its resident kernels have one group.
+                           .acquiring_load = "", // Only multi-group persistent kernels need it.
                            .atomic_prefix = {"atomic_", "atom_"},
                            .atomic_names = {"add", "min", "max", "and", "or", "xor", "xchg", "cmpxchg"},
                            .atomic_long = "long",
@@ -59,7 +59,7 @@ bool is_recent_nvidia(cl_device_id device) {
            device_info<cl_uint>(device, compute_capability_major) >= 7;
 }
 
-/// OpenCL C has no word for it, but NVIDIA's binaries are PTX, which has. Gives whether it changed the binary.
+/// Asks for a minimum of blocks per SM by editing NVIDIA's PTX, since OpenCL C cannot. Returns whether it did.
 bool ask_for_resident_groups(std::string& binary, int groups) {
     const std::size_t place = binary.find("\n.reqntid ");
     if (groups == 0 || place == std::string::npos) return false;
@@ -71,7 +71,7 @@ using program_owner = std::unique_ptr<_cl_program, decltype(api().clReleaseProgr
 
 program_owner own(cl_program program) { return {program, api().clReleaseProgram}; }
 
-/// Empty if the driver keeps it to itself.
+/// Returns an empty string if the driver does not give out the binary.
 std::string binary_of(cl_program program) {
     std::size_t size = 0;
     if (api().clGetProgramInfo(program, CL_PROGRAM_BINARY_SIZES, sizeof size, &size, nullptr) != CL_SUCCESS) return {};
@@ -108,7 +108,7 @@ capabilities capabilities_of(cl_device_id device) {
 
 compiler::compiler(cl_device_id device)
     : device_(device), name_(device_text(device, CL_DEVICE_NAME)), offered_(capabilities_of(device)),
-      // -w, because drivers print warnings about generated code on the user's terminal.
+      // Without -w, drivers print warnings about generated code on the user's terminal.
       options_("-cl-std=CL1.2 -w") {
     if (offered_.floats.exact_divide_and_sqrt) options_ += " -cl-fp32-correctly-rounded-divide-sqrt";
     signature_ = fmt::format("{}\n{}\n{}\n", name_, device_text(device, CL_DEVICE_VERSION),
@@ -132,7 +132,7 @@ void compiler::verify_fma(cl_context context, number_type type) {
     if (!is_fused || fma_verified_.contains(type)) return;
     const std::string source = fma_probe_source(type);
     const std::string key = fmt::format("{}{} verdict\n{}", signature_, options_, source);
-    // Only a pass is kept, so that a driver that has been mended is tried again.
+    // Only a success is cached, so that a driver that has been fixed is tested again.
     if (!cache_.find(key)) {
         is_fused = passes_fma_probe(context, device_, own(compile(context, source, options_)).get(), type);
         if (is_fused) cache_.store(key, "fused");
@@ -171,10 +171,12 @@ cl_program compiler::compile(cl_context context, const std::string& source, cons
 }
 
 compiler::result compiler::build(cl_context context, const ir::kernel& kernel) {
+    std::unique_lock lock(capabilities_mutex_);
     for (const number_type type : {number_type::f32, number_type::f64})
         if (computes(kernel.code, opcode::fma, type) && (type == number_type::f32 || offered_.has_doubles))
             verify_fma(context, type);
     require_capabilities(kernel, offered_, name_);
+    lock.unlock();
     const std::string source = print_kernel(kernel, is_recent_nvidia(device_) ? nvidia_opencl_c : opencl_c);
     watch::dump_source(kernel.name, "cl", source);
     const std::string options = options_for(kernel);

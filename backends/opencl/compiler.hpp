@@ -1,4 +1,4 @@
-// From the IR to a built program on one device, through the disk cache.
+// Compiles the IR to a program for one device, through the disk cache.
 #pragma once
 
 #include "backends/common/capabilities.hpp"
@@ -6,6 +6,7 @@
 #include "backends/opencl/api.hpp"
 #include "core/ir/function.hpp"
 
+#include <mutex>
 #include <set>
 
 namespace orime::detail::opencl {
@@ -26,7 +27,7 @@ public:
     [[nodiscard]] std::string limitation() const;
 
 private:
-    /// Withdraws what the device has reported of its fma in that type, if trying it shows that to be false.
+    /// Tests the device's fma in this type, and withdraws that capability if it is not really fused.
     void verify_fma(cl_context context, number_type type);
     [[nodiscard]] std::string options_for(const ir::kernel& kernel) const;
     [[nodiscard]] cl_program load(cl_context context, const std::string& binary, const std::string& options) const;
@@ -34,6 +35,7 @@ private:
 
     cl_device_id device_;
     std::string name_;
+    std::mutex capabilities_mutex_; ///< A build may withdraw a capability.
     capabilities offered_;
     std::set<number_type> fma_verified_;
     std::string options_;

@@ -8,13 +8,13 @@ kernel_object::kernel_object(const kernel_source& source) : source_(&source), ha
     check(status, "find a kernel");
 }
 
-void kernel_object::set_arguments(std::span<const slot> slots) {
+void kernel_object::set_arguments(std::span<const kernel_arg> args) {
     const auto pass = [&](cl_uint position, std::size_t bytes, const void* value) {
         check(api().clSetKernelArg(handle_.get(), position, bytes, value), "pass an argument");
     };
     cl_uint position = 0;
-    for (std::size_t k = 0; k < slots.size(); ++k, ++position) {
-        const slot& argument = slots[k];
+    for (std::size_t k = 0; k < args.size(); ++k, ++position) {
+        const kernel_arg& argument = args[k];
         const bool is_array = source_->number_bytes[k] == 0;
         if (is_array) pass(position++, sizeof argument.buffer, &argument.buffer);
         if (k < numbers_.size() && numbers_[k] == argument.bits) continue;
@@ -24,9 +24,9 @@ void kernel_object::set_arguments(std::span<const slot> slots) {
     }
 }
 
-void kernel_object::enqueue(cl_command_queue queue, const launch& work) const {
+void kernel_object::enqueue(cl_command_queue queue, const kernel_launch& work) const {
     const auto lanes = static_cast<std::size_t>(work.code->lanes);
-    const std::size_t all_lanes = static_cast<std::size_t>(work.size) * lanes;
+    const std::size_t all_lanes = static_cast<std::size_t>(work.groups) * lanes;
     check(api().clEnqueueNDRangeKernel(queue, handle_.get(), 1, nullptr, &all_lanes, &lanes, 0, nullptr, nullptr),
           "launch a kernel");
 }

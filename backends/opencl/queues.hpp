@@ -1,50 +1,45 @@
-// The context of one device, its in-order command queues, and events on them.
+// Holds the context of one device, and its in-order command queues.
 #pragma once
 
+#include "backends/common/lazy.hpp"
+#include "backends/common/transfers.hpp"
 #include "backends/opencl/api.hpp"
-#include "core/runtime/backend.hpp"
+#include "core/runtime/device/backend.hpp"
 
 namespace orime::detail::opencl {
+
+class opencl_queue;
 
 /// The context and each queue are made on first use: they take time and memory that listing devices should not.
 class queues {
 public:
-    explicit queues(cl_device_id device) : device_(device) {}
+    queues(cl_device_id device, const device_traits& traits);
 
     cl_context context();
-    void select(std::size_t number) noexcept { current_ = number; }
-    cl_command_queue queue();
-    /// The same, for a command that the caller will not wait for. It may first wait for much older ones.
-    cl_command_queue queue_with_room() {
-        if (current_ >= queues_.size() || queues_[current_].room == 0) make_room();
-        --queues_[current_].room;
-        return queues_[current_].handle;
-    }
-    /// For a buffer that has been released: the driver keeps it until the commands that use it have run.
-    void note_release(std::size_t bytes) noexcept;
+    std::unique_ptr<command_queue> make_queue();
+    /// Returns the queue for mapping pinned memory, which never waits for kernels.
+    cl_command_queue mapping_queue();
 
-    std::unique_ptr<marker> mark();
-    void follow(const marker& reached);
-    void wait();
+    /// The driver keeps a released buffer until the commands that use it have run, so large ones end the batches.
+    void release(cl_mem buffer, std::size_t bytes) noexcept;
     void drain() noexcept;
+    /// Drains the queues of every device of this process.
+    static void drain_all() noexcept;
 
 private:
-    /// A driver accepts any number of commands, and holds memory for each. So they are counted off in batches, and
-    /// before a third batch begins the host waits for the first. The device still has the second to work on.
-    struct batched_queue {
-        cl_command_queue handle = nullptr;
-        int room = 0; ///< How many more commands the current batch takes.
-        std::unique_ptr<marker> end_of_last_batch;
-    };
-
-    void make_room();
-    static void begin_batch(batched_queue& target);
+    friend class opencl_queue;
+    cl_command_queue make_handle();
+    std::vector<opencl_queue*> all();
 
     cl_device_id device_;
-    cl_context context_ = nullptr;
-    std::vector<batched_queue> queues_;
-    std::size_t current_ = 0;
-    std::size_t released_bytes_ = 0; ///< Since a release last ended the batches.
+    const device_traits& traits_;
+    lazy<cl_context> context_;
+    lazy<cl_command_queue> mapping_queue_;
+    transfers transfers_;
+    std::mutex queues_mutex_;
+    std::vector<opencl_queue*> queues_;
+    std::atomic<std::uint64_t> releases_ = 0;
+    std::atomic<std::size_t> released_bytes_ = 0; ///< They are counted from the last release that ended the batches.
 };
 
 } // namespace orime::detail::opencl

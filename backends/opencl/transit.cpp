@@ -13,14 +13,14 @@ public:
 
     [[nodiscard]] void* memory() const override { return memory_; }
 
-    void start_upload(void* queue, slot target, std::size_t bytes) override {
+    void start_upload(void* queue, kernel_arg target, std::size_t bytes) override {
         check(api().clEnqueueWriteBuffer(queue_of(queue), buffer_of(target), CL_FALSE, target.bits, bytes, memory_, 0,
                                          nullptr, &copied_),
               "copy to the device");
         check(api().clFlush(queue_of(queue)), "start a copy");
     }
 
-    void start_download(void* queue, slot source, std::size_t bytes) override {
+    void start_download(void* queue, kernel_arg source, std::size_t bytes) override {
         read(queue, source, bytes, CL_FALSE, &copied_);
         check(api().clFlush(queue_of(queue)), "start a copy");
     }
@@ -32,14 +32,14 @@ public:
         check(result, "finish its kernels");
     }
 
-    void download(void* queue, slot source, std::size_t bytes) override {
+    void download(void* queue, kernel_arg source, std::size_t bytes) override {
         read(queue, source, bytes, CL_TRUE, nullptr);
     }
 
 private:
     static cl_command_queue queue_of(void* queue) { return static_cast<cl_command_queue>(queue); }
 
-    void read(void* queue, slot source, std::size_t bytes, cl_bool blocks, cl_event* copied) {
+    void read(void* queue, kernel_arg source, std::size_t bytes, cl_bool blocks, cl_event* copied) {
         check(api().clEnqueueReadBuffer(queue_of(queue), buffer_of(source), blocks, source.bits, bytes, memory_, 0,
                                         nullptr, copied),
               "copy to the host");

@@ -1,4 +1,4 @@
-// Pinned memory, and OpenCL's part in copies of pageable memory.
+// Implements pinned memory, and the staging buffers through which OpenCL copies pageable memory.
 #pragma once
 
 #include "backends/common/transfers.hpp"
@@ -6,9 +6,9 @@
 
 namespace orime::detail::opencl {
 
-inline cl_mem buffer_of(const slot& place) { return static_cast<cl_mem>(place.buffer); }
+inline cl_mem buffer_of(const kernel_arg& place) { return static_cast<cl_mem>(place.buffer); }
 
-/// OpenCL has no call for it, but drivers pin the host's side of a buffer that they allocate and map.
+/// OpenCL has no call that pins memory, but drivers pin the host's side of a buffer that they allocate and map.
 struct pinned_memory {
     cl_mem buffer;
     cl_command_queue queue;
@@ -18,7 +18,7 @@ struct pinned_memory {
 pinned_memory pin(cl_context context, cl_command_queue queue, std::size_t bytes);
 void unpin(const pinned_memory& pinned) noexcept;
 
-/// Its memory lasts as long as the process.
+/// The buffer's memory is never freed.
 std::unique_ptr<transit_buffer> make_transit_buffer(cl_context context, cl_command_queue queue);
 
 } // namespace orime::detail::opencl

@@ -1,9 +1,8 @@
-// The host's own cores.
+// Implements the backend for the host's own cores.
 #include "backends/openmp/team.hpp"
 #include "backends/openmp/timed_sequence.hpp"
-#include "core/runtime/float_mode.hpp"
-#include "core/runtime/host_backend.hpp"
-#include "core/runtime/lock.hpp"
+#include "core/runtime/cpu/host_backend.hpp"
+#include "core/runtime/process/float_mode.hpp"
 
 #include <fmt/format.h>
 #include <omp.h>
@@ -21,14 +20,13 @@ std::string processor_name() {
     return "CPU";
 }
 
-class openmp_backend : public host_backend {
+class openmp_queue : public host_queue {
 public:
-    explicit openmp_backend(int threads)
-        : host_backend(fmt::format("{}, {} thread{}", processor_name(), threads, threads == 1 ? "" : "s"), threads) {}
-
-    void submit(const launch& work) override {
-        const int threads = work.light ? 1 : available_threads();
+    void submit(const launch& next) override {
+        const auto& work = std::get<host_launch>(next);
+        const int threads = work.is_serial ? 1 : available_threads();
         if (threads == 1) return run_share(work, 0, 1);
+        const std::scoped_lock lock(team_);
 #pragma omp parallel num_threads(threads)
         {
             const default_float_mode mode;
@@ -36,10 +34,22 @@ public:
         }
     }
 
-    std::unique_ptr<sequence> prepare(std::vector<launch> launches, slot guard) override {
+    std::unique_ptr<sequence> prepare(std::vector<launch> launches, kernel_arg guard) override {
         const std::int64_t* remaining = guard.buffer == nullptr ? nullptr : address<std::int64_t>(guard);
-        return std::make_unique<timed_sequence>(std::move(launches), remaining);
+        return std::make_unique<timed_sequence>(std::move(launches), remaining, team_);
     }
+
+private:
+    /// Threads that share a queue take turns, because each would start a team as large as the machine.
+    std::mutex team_;
+};
+
+class openmp_backend : public host_backend {
+public:
+    explicit openmp_backend(int threads)
+        : host_backend(fmt::format("{}, {} thread{}", processor_name(), threads, threads == 1 ? "" : "s"), threads) {}
+
+    std::unique_ptr<command_queue> make_queue() override { return std::make_unique<openmp_queue>(); }
 };
 
 } // namespace
@@ -47,7 +57,7 @@ public:
 std::vector<std::unique_ptr<backend>> discover() {
     std::vector<std::unique_ptr<backend>> found;
     found.push_back(std::make_unique<openmp_backend>(available_threads()));
-    lock_first_at_fork();
+    finish_operations_first_at_fork();
     return found;
 }
 

@@ -1,7 +1,7 @@
 #include "backends/openmp/team.hpp"
 
-#include "core/runtime/float_mode.hpp"
-#include "core/runtime/lock.hpp"
+#include "core/runtime/process/float_mode.hpp"
+#include "core/runtime/process/reservation.hpp"
 #include "core/support/spin_wait.hpp"
 #include "core/support/thread_pool.hpp"
 
@@ -13,9 +13,9 @@
 namespace orime::detail::openmp {
 namespace {
 
-/// A barrier whose last thread does some work before it lets the others go. With OpenMP's own, the scalar
-/// arithmetic between two loops would cost a second barrier.
-class meeting {
+/// The last thread to reach this barrier does some work before it lets the others go. With OpenMP's own barrier, the
+/// scalar operations between two loops would cost a second one.
+class barrier {
 public:
     template <class Work>
     void arrive(int threads, const Work& work_of_last) {
@@ -32,22 +32,22 @@ private:
     alignas(64) std::atomic<unsigned> round_ = 0;
 };
 
-/// A position in the repeated list of launches.
+/// Tracks a position in the repeated list of launches.
 class progress {
 public:
     progress(std::span<const launch> launches, const std::int64_t* guard, std::int64_t repeats)
         : launches_(launches), guard_(guard), repeats_(launches.empty() ? 0 : repeats) {}
 
-    /// Runs launches that one thread does alone, up to the next that threads share. Null at the end.
-    const launch* advance(bool alone) {
+    /// Runs launches on this thread up to the next one that threads share, and returns that one, or null at the end.
+    const host_launch* advance(bool alone) {
         while (repeats_ > 0 && (guard_ == nullptr || *guard_ > 0)) {
-            const launch& work = launches_[next_++];
+            const auto& work = std::get<host_launch>(launches_[next_++]);
             if (next_ == launches_.size()) {
                 next_ = 0;
                 --repeats_;
             }
             if (!alone && work.size > 1) return &work;
-            if (work.size > 0) work.native(work.slots.data(), 0, work.size);
+            if (work.size > 0) work.task(0, work.size);
         }
         return nullptr;
     }
@@ -68,19 +68,19 @@ int available_threads() {
     return fork_generation() > 0 || omp_in_parallel() != 0 ? 1 : std::min(omp_get_max_threads(), thread_limit());
 }
 
-void run_share(const launch& work, int thread, int threads) {
+void run_share(const host_launch& work, int thread, int threads) {
     const auto start_of = [&](int k) {
         return work.size / threads * k + std::min<std::int64_t>(k, work.size % threads);
     };
-    if (start_of(thread) < start_of(thread + 1)) work.native(work.slots.data(), start_of(thread), start_of(thread + 1));
+    if (start_of(thread) < start_of(thread + 1)) work.task(start_of(thread), start_of(thread + 1));
 }
 
 std::int64_t run_together(std::span<const launch> launches, const std::int64_t* guard, std::int64_t repeats,
                           int threads) {
     progress position(launches, guard, repeats);
-    const launch* shared = position.advance(threads == 1);
+    const host_launch* shared = position.advance(threads == 1);
     if (shared == nullptr) return repeats - position.repeats_left();
-    meeting all;
+    barrier all;
 #pragma omp parallel num_threads(threads)
     {
         const default_float_mode mode;

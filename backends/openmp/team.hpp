@@ -1,18 +1,18 @@
 // Runs native launches on OpenMP's threads. Results never depend on how many there are.
 #pragma once
 
-#include "core/runtime/backend.hpp"
+#include "core/runtime/device/backend.hpp"
 
 namespace orime::detail::openmp {
 
-/// The threads that a parallel region may use now.
+/// Returns how many threads a parallel region may use now.
 int available_threads();
 
 /// Runs one thread's equal, contiguous share of a launch.
-void run_share(const launch& work, int thread, int threads);
+void run_share(const host_launch& work, int thread, int threads);
 
 /// Runs the launches `repeats` times in one parallel region, stopping early once `*guard`, if given, is not positive.
-/// Gives the number of whole repeats.
+/// Returns the number of whole repeats.
 std::int64_t run_together(std::span<const launch> launches, const std::int64_t* guard, std::int64_t repeats,
                           int threads);
 

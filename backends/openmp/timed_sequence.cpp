@@ -20,8 +20,8 @@ constexpr double long_seconds_per_thread = 50e-6;
 
 } // namespace
 
-timed_sequence::timed_sequence(std::vector<launch> launches, const std::int64_t* guard)
-    : launches_(std::move(launches)), guard_(guard) {}
+timed_sequence::timed_sequence(std::vector<launch> launches, const std::int64_t* guard, std::mutex& team)
+    : launches_(std::move(launches)), guard_(guard), team_(team) {}
 
 void timed_sequence::begin_trials(int available) {
     available_ = threads_ = available;
@@ -49,6 +49,7 @@ void timed_sequence::judge_trial() {
 }
 
 void timed_sequence::run(std::int64_t repeats) {
+    const std::scoped_lock lock(team_);
     if (available_threads() != available_) begin_trials(available_threads());
     while (repeats > 0 && (guard_ == nullptr || *guard_ > 0)) {
         if (settled_repeats_ > 0) {

@@ -69,13 +69,13 @@ per_value<change> find_changes(const function& body, int lane_parameter) {
     return of;
 }
 
-index_motion::kind classify(change across_lanes, change in_sequence, device_kind device) {
-    using kind = index_motion::kind;
+index_stride::kind classify(change across_lanes, change in_sequence, device_kind device) {
+    using kind = index_stride::kind;
     if (device == device_kind::cpu && in_sequence != change::none && across_lanes != change::none)
-        return in_sequence == change::unit ? kind::stepping : kind::scattered;
-    if (across_lanes != change::none) return across_lanes == change::unit ? kind::stepping : kind::scattered;
-    if (in_sequence == change::any) return device == device_kind::cpu ? kind::scattered : kind::slow;
-    return in_sequence == change::unit ? kind::inner : kind::slow;
+        return in_sequence == change::unit ? kind::contiguous : kind::scattered;
+    if (across_lanes != change::none) return across_lanes == change::unit ? kind::contiguous : kind::scattered;
+    if (in_sequence == change::any) return device == device_kind::cpu ? kind::scattered : kind::uniform;
+    return in_sequence == change::unit ? kind::inner : kind::uniform;
 }
 
 } // namespace
@@ -99,11 +99,11 @@ access_pattern find_access_pattern(const function& body, int array, int lane_par
         for (const value_id subscript :
              is_row ? std::vector{next.operands[0]} : subscripts_of(body, body[next.operands[0]])) {
             const value_id index = is_row ? subscript : body[subscript].operands[1];
-            index_motion motion{
+            index_stride motion{
                 classify(across_lanes[index], lanes_are_fastest ? change::none : in_sequence[index], kind)};
             if (body[index].op == opcode::constant && !is_variable[index])
-                motion = {index_motion::kind::constant, from_bits<std::int64_t>(body[index].immediate)};
-            if (motion.how == index_motion::kind::scattered) motion.value = from_bits<std::int64_t>(sample[subscript]);
+                motion = {index_stride::kind::constant, from_bits<std::int64_t>(body[index].immediate)};
+            if (motion.how == index_stride::kind::scattered) motion.value = from_bits<std::int64_t>(sample[subscript]);
             site.in_loop |= in_sequence[index] != change::none;
             site.indices.push_back(motion);
         }

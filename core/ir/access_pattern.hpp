@@ -9,24 +9,24 @@ namespace orime::detail::ir {
 
 /// How one index changes between neighbouring accesses: those of adjacent lanes on a GPU, and those of successive
 /// iterations of the innermost loop on a CPU.
-struct index_motion {
+struct index_stride {
     enum class kind {
-        constant,  ///< The index is the literal `value`.
-        slow,      ///< Neighbours have the same index.
-        inner,     ///< Only a sequential loop changes it, and is assumed to cover the dimension.
-        stepping,  ///< It changes by about one, so the accesses coalesce.
-        scattered, ///< It is a gather or a scatter. Equal expressions have the same `value`.
+        constant,   ///< The index is the literal `value`.
+        uniform,    ///< Neighbours have the same index.
+        inner,      ///< Only a sequential loop changes it, and is assumed to cover the dimension.
+        contiguous, ///< It changes by about one, so the accesses coalesce.
+        scattered,  ///< It is a gather or a scatter. Equal expressions have the same `value`.
     };
 
     kind how;
     std::int64_t value = 0;
 
-    friend auto operator<=>(const index_motion&, const index_motion&) = default;
+    friend auto operator<=>(const index_stride&, const index_stride&) = default;
 };
 
 /// All accesses to an array whose indices move in the same way.
 struct access_site {
-    std::vector<index_motion> indices;
+    std::vector<index_stride> indices;
     bool in_loop; ///< An index changes with a sequential loop.
     field_set read = {};
     field_set written = {};

@@ -57,10 +57,10 @@ int builder::record(const parameter& next) {
     return static_cast<int>(code_.parameters.size()) - 1;
 }
 
-std::size_t builder::record_own(const parameter& next) {
+std::size_t builder::record_internal(const parameter& next) {
     const auto latest =
         std::ranges::find(code_.statements.rbegin(), code_.statements.rend(), opcode::declare, &statement::op);
-    const auto is_argument = [](const parameter& earlier) { return !is_own_array(earlier.kind); };
+    const auto is_argument = [](const parameter& earlier) { return !is_internal_array(earlier.kind); };
     const std::size_t which = latest != code_.statements.rend()
                                   ? latest->immediate + 1
                                   : static_cast<std::size_t>(std::ranges::count_if(code_.parameters, is_argument));
@@ -69,8 +69,8 @@ std::size_t builder::record_own(const parameter& next) {
     return which;
 }
 
-int builder::declare_own(const parameter& next, std::uint64_t fingerprint) {
-    const std::size_t which = earlier_ == nullptr ? record_own(next) : static_cast<std::size_t>(declared_++);
+int builder::declare_internal(const parameter& next, std::uint64_t fingerprint) {
+    const std::size_t which = earlier_ == nullptr ? record_internal(next) : static_cast<std::size_t>(declared_++);
     // A hash of the contents goes into the statements, so that comparing traces notices a table that has changed.
     const value_id contents = append({.op = opcode::constant, .type = number_type::u64, .immediate = fingerprint});
     append({opcode::declare, next.type, {contents, no_value, no_value}, which});

@@ -38,7 +38,7 @@ public:
     value_id append(const statement& next) { return earlier_ == nullptr ? record(next) : compare(next); }
     int declare(const parameter& next) { return earlier_ == nullptr ? record(next) : declared_++; }
     /// Declares one of the kernel's own arrays. A perturbation does not change its parameter number.
-    int declare_own(const parameter& next, std::uint64_t fingerprint = 0);
+    int declare_internal(const parameter& next, std::uint64_t fingerprint = 0);
     void mark(value_id id, std::uint8_t detail) {
         if (earlier_ == nullptr) code_.statements[static_cast<std::size_t>(id)].detail = detail;
     }
@@ -64,7 +64,7 @@ private:
     [[noreturn]] static builder& refuse_outside_kernel();
     value_id record(const statement& next);
     int record(const parameter& next);
-    std::size_t record_own(const parameter& next);
+    std::size_t record_internal(const parameter& next);
     [[nodiscard]] statement checked_definition(value_id id) const;
 
     /// After a mismatch the returned ids mean nothing, but they stay valid, so the kernel can run to its end.

@@ -37,7 +37,7 @@ function trace_once(void (*traced_form)()) {
     return recording.finish();
 }
 
-bool repeats(void (*traced_form)(), const function& trace) {
+bool matches_trace(void (*traced_form)(), const function& trace) {
     try {
         builder comparison(trace);
         traced_form();
@@ -50,7 +50,7 @@ bool repeats(void (*traced_form)(), const function& trace) {
 function checked_trace(void (*traced_form)()) {
     function reference = trace_once(traced_form);
     for (int k = 0; k < plain_repeats; ++k)
-        if (!repeats(traced_form, reference))
+        if (!matches_trace(traced_form, reference))
             throw kernel_error("it does something else each time that it is called, which a device cannot follow; "
                                "replace rand() with orime::uniform, a clock with a number in .with(...), and a "
                                "global or static counter with the loop's index or an atomic");

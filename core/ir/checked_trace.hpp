@@ -11,7 +11,7 @@ inline constexpr std::size_t max_traced_statements = 100'000;
 function trace_once(void (*traced_form)());
 
 /// Returns whether tracing the kernel now gives the same statements as `trace`.
-[[nodiscard]] bool repeats(void (*traced_form)(), const function& trace);
+[[nodiscard]] bool matches_trace(void (*traced_form)(), const function& trace);
 
 /// Traces the kernel repeatedly, also with bodies skipped or repeated, and throws kernel_error if the traces differ.
 function checked_trace(void (*traced_form)());

@@ -47,7 +47,7 @@ per_value<bool> find_one_bit_values(const function& code) {
 
 } // namespace
 
-void refuse_and_of_number(const function& code) {
+void refuse_integer_and_condition(const function& code) {
     const per_value<bool> one_bit = find_one_bit_values(code);
     per_value<bool> is_condition(code);
     for (value_id id = 0; id < code.size(); ++id) {

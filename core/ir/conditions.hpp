@@ -10,6 +10,6 @@ inline constexpr std::uint8_t promoted_mark = 4;
 
 /// Throws kernel_error if & combines a condition with an integer that may be even and nonzero, as in
 /// `flags & (i == 0)`. The types alone cannot show this, because `(a < b) & (c < d)` is an int as well.
-void refuse_and_of_number(const function& code);
+void refuse_integer_and_condition(const function& code);
 
 } // namespace orime::detail::ir

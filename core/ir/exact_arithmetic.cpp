@@ -1,6 +1,6 @@
 #include "core/ir/exact_arithmetic.hpp"
 
-#include "core/ir/native_choice.hpp"
+#include "core/support/instruction_set.hpp"
 
 #include <orime/detail/arithmetic_probe.hpp>
 #include <orime/error.hpp>

@@ -52,22 +52,22 @@ struct parameter {
     number_type type;
     bool read = false;
     bool written = false;
-    bool unique = false;     ///< No other parameter aliases it while either is written, so it is `restrict`.
+    bool no_alias = false;   ///< No other parameter aliases it while either is written, so it is `restrict`.
     bool coherent = false;   ///< Other groups write it during the launch.
     bool acquires = false;   ///< Its loads have acquire semantics.
     std::int64_t length = 0; ///< The number of elements, for an array that the kernel declares.
-    int slot = -1;           ///< After lowering, the index of its kernel argument in the launch.
+    int arg = -1;            ///< After lowering, the index of its kernel argument in the launch.
     bool bytewise = false;   ///< Its indices are byte offsets, and each access has its own type.
     // The next three describe a structured array, until lowering makes it bytewise.
     const element_type* element = nullptr;
     int rank = 1;
-    bool flexible = false;                    ///< Its layout on a CPU is chosen at run time.
+    bool has_dynamic_layout = false;          ///< Its layout on a CPU is chosen at run time.
     std::vector<std::uint64_t> contents = {}; ///< The elements of a constant table.
     std::string name = {};                    ///< Its name in the generated source.
 };
 
 /// Returns whether the kernel declares this array itself, and does not get it as an argument.
-constexpr bool is_own_array(parameter_kind kind) { return kind >= parameter_kind::shared; }
+constexpr bool is_internal_array(parameter_kind kind) { return kind >= parameter_kind::shared; }
 
 struct function {
     std::vector<parameter> parameters;

@@ -96,9 +96,9 @@ std::optional<std::uint64_t> compute(opcode op, number_type type, std::int64_t a
 }
 
 /// Returns the first or the last index of a range, or nothing if the range is empty.
-maybe_integer end_of_range(std::int64_t first, std::int64_t last, std::int64_t step, bool at_last_pass) {
+maybe_integer end_of_range(std::int64_t first, std::int64_t last, std::int64_t step, bool at_last_trip) {
     if (step == 0 || (step > 0 ? first >= last : first <= last)) return {};
-    if (!at_last_pass) return first;
+    if (!at_last_trip) return first;
     const auto magnitude = [step](std::uint64_t value) { return step > 0 ? value : 0 - value; };
     const std::uint64_t trips = (magnitude(to_bits(last) - to_bits(first)) - 1) / magnitude(to_bits(step));
     return from_bits<std::int64_t>(to_bits(first) + trips * to_bits(step));
@@ -114,7 +114,7 @@ index_slice::index_slice(const function& body, int rank) : rank_(rank) {
     per_value<value_id> condition_of(body, no_value); // Maps an `otherwise` to the condition of its if_true.
     std::vector<value_id> open;
     const auto reaches_argument = [&](const statement& next) {
-        return accesses_array(next.op) && !is_own_array(body.parameters[next.immediate].kind);
+        return accesses_array(next.op) && !is_internal_array(body.parameters[next.immediate].kind);
     };
     const auto need = [&](value_id id) {
         if (id != no_value && of[id] != dependence::on_data) is_needed[id] = true;
@@ -195,7 +195,7 @@ std::vector<reached_element> index_slice::run(const iteration& where, std::span<
         } else if (is_branch && result(next.operands[0])) {
             if ((operand(0) != 0) != (next.op == opcode::if_true)) at = end - 1;
         } else if (next.op == opcode::for_each && has_operands) {
-            results[at] = end_of_range(operand(0), operand(1), operand(2), where.at_last_pass);
+            results[at] = end_of_range(operand(0), operand(1), operand(2), where.at_last_trip);
             if (!results[at]) at = end - 1;
         } else if (opens_body(next.op)) {
             if (!spreads_lanes(next.op)) uncertain_until = std::max(uncertain_until, end);

@@ -13,7 +13,7 @@ namespace orime::detail::ir {
 struct iteration {
     std::array<std::int64_t, 4> indices = {};
     std::array<std::int64_t, 3> lane = {}; ///< Dimension 0 is the fastest.
-    bool at_last_pass = false; ///< Takes each sequential loop in the kernel at its last trip, not its first.
+    bool at_last_trip = false; ///< Takes each sequential loop in the kernel at its last trip, not its first.
 };
 
 /// A load, a store or an atomic on an array argument.

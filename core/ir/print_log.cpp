@@ -12,6 +12,7 @@
 #include <algorithm>
 #include <cstdio>
 #include <deque>
+#include <mutex>
 
 namespace orime::detail {
 namespace {
@@ -25,7 +26,8 @@ struct print_site {
 
 thread_local bool is_muted = false;
 
-/// Tracing and reading a log both happen under the runtime's lock.
+/// One thread may trace a kernel while another reads a log.
+constinit std::mutex sites_mutex;
 std::deque<print_site>& known_sites() {
     static auto& sites = *new std::deque<print_site>;
     return sites;
@@ -67,6 +69,7 @@ std::uint32_t number_of_site(std::string_view format, std::span<const printed_va
     }
     print_site site{std::string(format), {}};
     for (const printed_value& value : values) site.types.push_back(value.type);
+    const std::scoped_lock lock(sites_mutex);
     std::deque<print_site>& sites = known_sites();
     const auto position = static_cast<std::size_t>(std::ranges::find(sites, site) - sites.begin());
     if (position == sites.size()) sites.push_back(std::move(site));
@@ -75,10 +78,10 @@ std::uint32_t number_of_site(std::string_view format, std::span<const printed_va
 
 void trace_print(std::uint32_t site, std::span<const printed_value> values) {
     using word = kernel_value<std::uint32_t>;
-    const int log = trace::own_array(parameter_kind::log, number_type::u32, 0);
+    const int log = trace::internal_array(parameter_kind::log, number_type::u32, 0);
     const value_id counter = trace::element(log, id_as<std::int64_t>(0));
     const word record(defined_by{trace::atomic(atomic_kind::add, number_type::u32, counter, id_as<std::uint32_t>(1))});
-    when(record < print_log::most_records, [&] {
+    when(record < print_log::max_records, [&] {
         std::uint32_t used = 0;
         const auto append = [&](const word& next) {
             const word position = record * print_log::record_words + ++used;
@@ -107,6 +110,7 @@ print_log::muted::muted() { is_muted = true; }
 print_log::muted::~muted() { is_muted = false; }
 
 void print_log::write(std::span<const std::uint32_t> records) {
+    const std::scoped_lock lock(sites_mutex);
     for (; !records.empty(); records = records.subspan(record_words)) {
         const print_site& site = known_sites().at(records[0]);
         std::vector<printed_value> values;

@@ -9,7 +9,7 @@
 namespace orime::detail::print_log {
 
 inline constexpr std::uint32_t record_words = 1 + 2 * max_printed_values;
-inline constexpr std::uint32_t most_records = 1 << 16;
+inline constexpr std::uint32_t max_records = 1 << 16;
 
 /// Writes whole records to standard output.
 void write(std::span<const std::uint32_t> records);

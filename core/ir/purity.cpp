@@ -113,7 +113,8 @@ public:
         for (std::size_t bytes = 0; !worklist_.empty();) {
             const memory_range function = worklist_.back();
             worklist_.pop_back();
-            if ((bytes += function.last - function.first) > max_bytes) return false;
+            bytes += function.last - function.first;
+            if (bytes > max_bytes) return false;
             for (address place = function.first; place < function.last; ++place)
                 if (!allows(function, place)) return false;
         }

@@ -48,12 +48,12 @@ value_id element(int array, value_id index) {
     return builder::active().append({opcode::element, type, {index, no_value, no_value}, which});
 }
 
-int structured_parameter(const element_type* element, int rank, bool flexible) {
+int structured_parameter(const element_type* element, int rank, bool has_dynamic_layout) {
     const int array = builder::active().declare({.kind = parameter_kind::array,
                                                  .type = number_type::u8,
                                                  .element = element,
                                                  .rank = rank,
-                                                 .flexible = flexible});
+                                                 .has_dynamic_layout = has_dynamic_layout});
     for (int k = 1; k < structured_operands::extents; ++k)
         builder::active().declare({parameter_kind::number, number_type::i64});
     return array;
@@ -86,8 +86,8 @@ void require_subscript(std::int64_t k, std::int64_t length) {
     if (k < 0 || k >= length) throw kernel_error(fmt::format("it takes item {} of a record's array of {}", k, length));
 }
 
-int own_array(parameter_kind kind, number_type type, std::int64_t length) {
-    return builder::active().declare_own({.kind = kind, .type = type, .length = length});
+int internal_array(parameter_kind kind, number_type type, std::int64_t length) {
+    return builder::active().declare_internal({.kind = kind, .type = type, .length = length});
 }
 
 int table(number_type type, std::span<const std::byte> contents) {
@@ -97,7 +97,7 @@ int table(number_type type, std::span<const std::byte> contents) {
     for (std::size_t offset = 0; offset < contents.size(); offset += size)
         std::memcpy(&made.contents.emplace_back(), &contents[offset], size);
     const std::string_view bytes(reinterpret_cast<const char*>(contents.data()), contents.size());
-    return builder::active().declare_own(made, std::hash<std::string_view>{}(bytes));
+    return builder::active().declare_internal(made, std::hash<std::string_view>{}(bytes));
 }
 
 value_id gang_lane(int dimension) {
@@ -162,6 +162,6 @@ bool orime::detail::ir::is_tracer_function(const void* function) {
         return (... || (reinterpret_cast<const void*>(known) == function));
     };
     return is_any(emit, constant, call, trace::parameter, trace::element, subscript, field, copy_point, copied_element,
-                  require_subscript, own_array, table, gang_lane, mark_per_lane, mark_register_only, atomic,
+                  require_subscript, internal_array, table, gang_lane, mark_per_lane, mark_register_only, atomic,
                   trace::read, promote, trace::write, note_enum, allocate_reference, continue_body, note_early_exit);
 }

@@ -3,6 +3,7 @@
 #include "core/ir/analysis.hpp"
 #include "core/ir/checked_trace.hpp"
 #include "core/ir/conditions.hpp"
+#include "core/ir/exact_arithmetic.hpp"
 #include "core/ir/fields.hpp"
 #include "core/ir/gang_rules.hpp"
 #include "core/ir/lost_effects.hpp"
@@ -27,7 +28,7 @@ bool is_at_own_indices(const ir::function& body, const ir::per_value<bool>& is_v
         indices = ir::subscripts_of(body, body[access.operands[0]]);
         for (value_id& subscript : indices) subscript = body[subscript].operands[1];
     }
-    std::uint64_t parameter = 0; // The first is the item's position.
+    std::uint64_t parameter = 0; // Parameter 0 is the item's position.
     return std::ssize(indices) == rank && std::ranges::all_of(indices, [&](value_id index) {
                return body[index].op == opcode::parameter && body[index].immediate == ++parameter &&
                       !is_variable[index];
@@ -60,15 +61,15 @@ traced_kernel::traced_kernel(const kernel_code& code, bool is_library_code)
     body_ = ir::simplify(first_body_);
     combine_ = ir::simplify(first_combine_);
     ir::refuse_stale_references(body_);
-    ir::refuse_and_of_number(body_);
-    ir::refuse_and_of_number(combine_);
+    ir::refuse_integer_and_condition(body_);
+    ir::refuse_integer_and_condition(combine_);
     ir::check_gang_rules(body_);
     check_tables(body_);
-    if (std::ranges::any_of(combine_.parameters, ir::is_own_array, &ir::parameter::kind))
+    if (std::ranges::any_of(combine_.parameters, ir::is_internal_array, &ir::parameter::kind))
         throw kernel_error("the function that combines two results cannot print, or have a table or a local array");
     prints_ = body_.contains(parameter_kind::log);
     operands_.assign(body_.parameters.begin() + first_argument(),
-                     std::ranges::find_if(body_.parameters, ir::is_own_array, &ir::parameter::kind));
+                     std::ranges::find_if(body_.parameters, ir::is_internal_array, &ir::parameter::kind));
     argument_count_ = static_cast<int>(operands_.size());
     // The native form loads every scalar, used or not.
     for (ir::parameter& argument : operands_) argument.read |= argument.kind == parameter_kind::scalar;
@@ -84,14 +85,14 @@ traced_kernel::traced_kernel(const kernel_code& code, bool is_library_code)
     has_inner_loops_ = std::ranges::any_of(body_.statements, ir::is_loop, &ir::statement::op);
     find_uses();
     find_index_operands();
-    native_ = choose_native_forms(code_, body_, combine_);
+    require_exact_arithmetic();
 }
 
 void traced_kernel::find_uses() {
     uses_.resize(operands_.size());
     const ir::per_value<bool> is_variable = ir::find_variables(body_);
     for (const ir::statement& next : body_.statements) {
-        if (!ir::accesses_array(next.op) || ir::is_own_array(body_.parameters[next.immediate].kind)) continue;
+        if (!ir::accesses_array(next.op) || ir::is_internal_array(body_.parameters[next.immediate].kind)) continue;
         array_use& use = uses_[next.immediate - static_cast<std::size_t>(first_argument())];
         use.touched |= ir::fields_of(body_, next);
         use.reaches_other_items |= !is_at_own_indices(body_, is_variable, next, rank());
@@ -123,13 +124,14 @@ void traced_kernel::find_index_operands() {
         for (int d = 0; d < use.rank; ++d) deciding.insert(k + first_extent(use) + to_bits(d));
     }
     for (const auto& [copied, stored] : ir::find_stale_copies(body_))
-        if (!ir::is_own_array(body_.parameters[copied].kind) && !ir::is_own_array(body_.parameters[stored].kind))
+        if (!ir::is_internal_array(body_.parameters[copied].kind) &&
+            !ir::is_internal_array(body_.parameters[stored].kind))
             stale_copies_.emplace_back(copied - to_bits(first_argument()), stored - to_bits(first_argument()));
     operands_of_indices_.assign(deciding.begin(), deciding.end());
 }
 
 std::int64_t traced_kernel::shared_bytes(std::int64_t lanes, std::int64_t workers) const {
-    constexpr std::int64_t alignment = widest_access;
+    constexpr std::int64_t alignment = max_load_bytes;
     std::set<number_type> lane_types;
     std::int64_t bytes = 0;
     for (const ir::parameter& own : body_.parameters) {
@@ -137,7 +139,7 @@ std::int64_t traced_kernel::shared_bytes(std::int64_t lanes, std::int64_t worker
         const std::int64_t size = (own.length == 0 ? lanes : own.length) * std::int64_t(ir::size_of(own.type));
         bytes += (size + alignment - 1) / alignment * alignment;
     }
-    // Lowering adds a cell in which workers vote, and for each type of atomic one that tells the lanes its answer.
+    // Lowering adds a cell in which workers vote, and one for each type of atomic to broadcast its result to the lanes.
     const bool has_workers = body_.contains(opcode::each_worker);
     const ir::per_value<int> uses = ir::count_uses(body_);
     std::set<number_type> answer_types;
@@ -148,8 +150,8 @@ std::int64_t traced_kernel::shared_bytes(std::int64_t lanes, std::int64_t worker
 }
 
 bool traced_kernel::is_current() const {
-    return ir::repeats(code_.trace, first_body_) &&
-           (!is_reduction() || ir::repeats(code_.trace_combine, first_combine_));
+    return ir::matches_trace(code_.trace, first_body_) &&
+           (!is_reduction() || ir::matches_trace(code_.trace_combine, first_combine_));
 }
 
 } // namespace orime::detail

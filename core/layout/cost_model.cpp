@@ -1,5 +1,6 @@
 #include "core/layout/cost_model.hpp"
 
+#include "core/layout/layout_check.hpp"
 #include "core/layout/streaming.hpp"
 
 #include <fmt/format.h>
@@ -11,7 +12,7 @@
 namespace orime::detail {
 namespace {
 
-using motion = ir::index_motion::kind;
+using motion = ir::index_stride::kind;
 
 /// The sector size: a GPU's cache moves this many bytes for an uncoalesced access.
 constexpr std::int64_t sector_bytes = 32;
@@ -39,26 +40,26 @@ struct access_group {
 void follow_long_loops(ir::access_site& site, const structure& shape, double& repeats) {
     for (std::size_t d = site.indices.size(); d-- > 0;) {
         if (site.indices[d].how != motion::inner || shape.extents[d] <= max_components) continue;
-        for (ir::index_motion& other : site.indices)
-            if (other.how == motion::stepping || other.how == motion::scattered) other = {motion::slow};
-        site.indices[d].how = motion::stepping;
+        for (ir::index_stride& other : site.indices)
+            if (other.how == motion::contiguous || other.how == motion::scattered) other = {motion::uniform};
+        site.indices[d].how = motion::contiguous;
         repeats = static_cast<double>(shape.extents[d]);
         return;
     }
 }
 
-void add_site(std::map<std::vector<ir::index_motion>, access_group>& groups, ir::access_site site,
+void add_site(std::map<std::vector<ir::index_stride>, access_group>& groups, ir::access_site site,
               const structure& shape, device_kind kind) {
     const bool covers_dimension =
-        std::ranges::find(site.indices, motion::inner, &ir::index_motion::how) != site.indices.end();
+        std::ranges::find(site.indices, motion::inner, &ir::index_stride::how) != site.indices.end();
     access_group own{.cells = {}, .repeats = site.in_loop && !covers_dimension ? assumed_trip_count : 1};
     if (kind == device_kind::cpu) follow_long_loops(site, shape, own.repeats);
 
     std::vector<element_index> cells(1);
     for (std::size_t d = 0; d < site.indices.size(); ++d) {
-        ir::index_motion& index = site.indices[d];
+        ir::index_stride& index = site.indices[d];
         own.scattered |= index.how == motion::scattered;
-        own.to_neighbour[d] = index.how == motion::stepping && shape.extents[d] >= min_swept_extent ? 1 : 0;
+        own.to_neighbour[d] = index.how == motion::contiguous && shape.extents[d] >= min_swept_extent ? 1 : 0;
         if (index.how == motion::constant)
             for (element_index& cell : cells) cell[d] = index.value;
         if (index.how == motion::inner) {
@@ -68,7 +69,7 @@ void add_site(std::map<std::vector<ir::index_motion>, access_group>& groups, ir:
             for (element_index cell : std::exchange(cells, {}))
                 for (; cell[d] < sampled; ++cell[d]) cells.push_back(cell);
         }
-        if (index.how == motion::constant || index.how == motion::inner) index = {motion::slow};
+        if (index.how == motion::constant || index.how == motion::inner) index = {motion::uniform};
     }
     if (!own.scattered && own.to_neighbour == element_index{})
         return; // All neighbours share this access, so it is free.
@@ -98,7 +99,7 @@ double cost_of(const access_group& group, const structure& shape, const arrangem
     for (const auto& [cell, fields] : group.cells) {
         element_index neighbour = cell;
         for (std::size_t d = 0; d < cell.size(); ++d) neighbour[d] += group.to_neighbour[d];
-        for (const std::size_t field : list_of(fields.first | fields.second)) {
+        for (const std::size_t field : field_indices(fields.first | fields.second)) {
             const std::int64_t offset = offset_of(layout, shape, cell, field);
             const std::int64_t stride = offset_of(layout, shape, neighbour, field) - offset;
             const std::int64_t size = group.scattered ? line_bytes : std::min(stride, line_bytes);
@@ -138,7 +139,7 @@ std::vector<arrangement> candidate_layouts(const structure& shape) {
 
 double access_cost(const ir::access_pattern& pattern, const structure& shape, const arrangement& layout,
                    device_kind kind) {
-    std::map<std::vector<ir::index_motion>, access_group> groups;
+    std::map<std::vector<ir::index_stride>, access_group> groups;
     for (const ir::access_site& site : pattern) add_site(groups, site, shape, kind);
     double bytes = 0;
     for (const auto& entry : groups) bytes += cost_of(entry.second, shape, layout, kind);
@@ -147,7 +148,7 @@ double access_cost(const ir::access_pattern& pattern, const structure& shape, co
 
 // Besides the read and the write, a CPU pays for page faults, and a GPU for one uncoalesced side and for driver calls.
 double conversion_cost(const structure& shape, device_kind kind) {
-    const auto bytes = static_cast<double>(bytes_under(as_declared, shape));
+    const auto bytes = static_cast<double>(bytes_in_layout(as_declared, shape));
     return kind == device_kind::gpu ? 4 * bytes + 8e6 : 5 * bytes;
 }
 
@@ -159,7 +160,7 @@ std::string describe(const ir::access_pattern& pattern, const structure& shape) 
         touched |= site.read | site.written;
         for (std::size_t d = 0; d < site.indices.size(); ++d) {
             gathers |= site.indices[d].how == motion::scattered;
-            if (site.indices[d].how == motion::stepping && shape.rank > 1)
+            if (site.indices[d].how == motion::contiguous && shape.rank > 1)
                 along = fmt::format(" along dimension {}", d);
         }
     }

@@ -1,7 +1,5 @@
 #include "core/layout/geometry.hpp"
 
-#include "core/layout/layout_check.hpp"
-
 #include <fmt/format.h>
 
 #include <algorithm>
@@ -13,7 +11,7 @@ structure bytes_structure(std::size_t bytes) {
     return {element_type_of<std::uint8_t>(), 1, {static_cast<std::int64_t>(bytes)}};
 }
 
-std::vector<std::size_t> list_of(const field_set& fields) {
+std::vector<std::size_t> field_indices(const field_set& fields) {
     std::vector<std::size_t> listed;
     for (std::size_t field = 0; field < fields.size(); ++field)
         if (fields[field]) listed.push_back(field);
@@ -32,16 +30,6 @@ element_index index_at(const structure& shape, std::int64_t position) {
         index[d] = position % shape.extents[d];
     index[0] = position;
     return index;
-}
-
-std::size_t bytes_under(const arrangement& layout, const structure& shape) {
-    const element_size element = shape.element->size;
-    const std::int64_t count = count_elements(shape);
-    if (layout.code == nullptr)
-        return static_cast<std::size_t>(layout.split ? soa_capacity(count) * element.packed : count * element.declared);
-    const std::int64_t bytes = layout.code->bytes(shape.extents.data(), element);
-    check_layout(*layout.code, shape, bytes);
-    return static_cast<std::size_t>(bytes);
 }
 
 std::string name_of(const arrangement& layout, const structure& shape) {
@@ -65,7 +53,7 @@ std::int64_t offset_of(const arrangement& layout, const structure& shape, const 
 const element_type* compact_element(const element_type* whole, const field_set& fields) {
     // The types are never freed, because kernel keys hold their addresses.
     static auto& known = *new std::map<std::pair<const element_type*, std::vector<std::size_t>>, element_type>;
-    const auto [entry, is_new] = known.try_emplace({whole, list_of(fields)}, *whole);
+    const auto [entry, is_new] = known.try_emplace({whole, field_indices(fields)}, *whole);
     element_type& compact = entry->second;
     if (!is_new) return &compact;
 

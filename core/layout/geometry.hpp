@@ -20,12 +20,10 @@ inline std::span<const std::int64_t> extents_in(const structure& shape) {
     return std::span(shape.extents).first(static_cast<std::size_t>(shape.rank));
 }
 
-std::vector<std::size_t> list_of(const field_set& fields);
+std::vector<std::size_t> field_indices(const field_set& fields);
 std::int64_t count_elements(const structure& shape);
 element_index index_at(const structure& shape, std::int64_t position);
 
-/// Returns the bytes that the array takes in this layout. Throws input_error if a user's layout misplaces a field.
-std::size_t bytes_under(const arrangement& layout, const structure& shape);
 std::string name_of(const arrangement& layout, const structure& shape);
 
 /// Returns the byte offset of a field under a layout that has no layout_code. Index may be plain or traced.

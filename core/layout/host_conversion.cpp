@@ -14,7 +14,7 @@ constexpr std::int64_t max_run = 64;
 /// Where one field lies for a run of elements along the last dimension.
 class run_of_field {
 public:
-    run_of_field(const placed_elements& side, const element_index& index, std::size_t field, std::int64_t count)
+    run_of_field(const array_slice& side, const element_index& index, std::size_t field, std::int64_t count)
         : data_(address<std::byte>(side.data)) {
         const field_place<std::int64_t> place = side.shape.element->fields[field].place;
         const std::int64_t first = offset_of(side.layout, side.shape, index, field);
@@ -69,7 +69,7 @@ private:
 /// first field would wait for all the cache lines.
 class prefetcher {
 public:
-    prefetcher(const placed_elements& side, std::int64_t first, std::size_t shares) {
+    prefetcher(const array_slice& side, std::int64_t first, std::size_t shares) {
         const std::int64_t position = side.first + first + max_run;
         if (side.layout != as_declared || side.section || position + max_run > count_elements(side.shape)) return;
         const std::int64_t element_bytes = side.shape.element->size.declared;
@@ -118,7 +118,7 @@ void copy_run(const run_of_field& source, const run_of_field& target, std::int64
 }
 
 /// Returns the index of a side's k-th element, and how many elements are left in its row.
-std::pair<element_index, std::int64_t> find_run(const placed_elements& side, std::int64_t k) {
+std::pair<element_index, std::int64_t> find_run(const array_slice& side, std::int64_t k) {
     const box bounds = side.bounds();
     element_index index = index_at({side.shape.element, side.shape.rank, bounds.extents}, side.first + k);
     const auto last = static_cast<std::size_t>(side.shape.rank) - 1;

@@ -3,17 +3,17 @@
 
 #include "core/layout/geometry.hpp"
 
-#include <orime/detail/step.hpp>
+#include <orime/detail/loop_request.hpp>
 
 #include <optional>
 
 namespace orime::detail {
 
 /// One side of a conversion: an array or a section of it, starting at position `first` in the declared order.
-struct placed_elements {
+struct array_slice {
     structure shape;
     arrangement layout;
-    slot data;
+    kernel_arg data;
     std::int64_t first = 0;
     std::optional<box> section = {};
 
@@ -21,8 +21,8 @@ struct placed_elements {
 };
 
 struct conversion {
-    placed_elements source;
-    placed_elements target;
+    array_slice source;
+    array_slice target;
     std::int64_t count;
     std::vector<std::size_t> fields;
 };

@@ -1,7 +1,5 @@
 #include "core/layout/layout_check.hpp"
 
-#include "core/layout/geometry.hpp"
-
 #include <orime/error.hpp>
 
 #include <fmt/format.h>
@@ -62,8 +60,7 @@ void check_every_field(const layout_code& layout, const structure& shape, std::i
     }
 }
 
-} // namespace
-
+/// Throws input_error unless every field of every element is aligned, lies within `bytes`, and overlaps no other.
 void check_layout(const layout_code& layout, const structure& shape, std::int64_t bytes) {
     // An allocation this large will be refused anyway.
     constexpr std::int64_t more_than_any_device = std::int64_t{1} << 44;
@@ -76,6 +73,18 @@ void check_layout(const layout_code& layout, const structure& shape, std::int64_
     check_every_field(layout, shape, bytes);
     std::shift_right(latest.begin(), latest.end(), 1);
     latest.front() = next;
+}
+
+} // namespace
+
+std::size_t bytes_in_layout(const arrangement& layout, const structure& shape) {
+    const element_size element = shape.element->size;
+    const std::int64_t count = count_elements(shape);
+    if (layout.code == nullptr)
+        return static_cast<std::size_t>(layout.split ? soa_capacity(count) * element.packed : count * element.declared);
+    const std::int64_t bytes = layout.code->bytes(shape.extents.data(), element);
+    check_layout(*layout.code, shape, bytes);
+    return static_cast<std::size_t>(bytes);
 }
 
 } // namespace orime::detail

@@ -1,11 +1,11 @@
-// Checks a layout that a user wrote, since a mistake in one would corrupt memory.
+// The size of an array in a layout. One that a user wrote is checked here, since a mistake in it would corrupt memory.
 #pragma once
 
-#include <orime/detail/structure.hpp>
+#include "core/layout/geometry.hpp"
 
 namespace orime::detail {
 
-/// Throws input_error unless every field of every element is aligned, lies within `bytes`, and overlaps no other.
-void check_layout(const layout_code& layout, const structure& shape, std::int64_t bytes);
+/// Returns the bytes that the array takes in this layout. Throws input_error if a user's layout misplaces a field.
+std::size_t bytes_in_layout(const arrangement& layout, const structure& shape);
 
 } // namespace orime::detail

@@ -1,5 +1,6 @@
 // Writes the kernel that copies an array between two layouts. Each lane takes one element at a time.
 #include "core/lowering/layouts.hpp"
+#include "core/lowering/writer.hpp"
 
 #include <orime/math.hpp>
 #include <orime/range.hpp>
@@ -9,14 +10,14 @@ namespace {
 
 class side_writer {
 public:
-    side_writer(kernel_writer& writer, const conversion_side& side, int first_slot)
+    side_writer(kernel_writer& writer, const conversion_side& side, int first_arg)
         : side_(side),
           array_(writer.array(
-              first_slot, {.kind = parameter_kind::array, .type = number_type::u8, .unique = true, .bytewise = true})),
-          first_(writer.header_field(first_slot + 1)) {
+              first_arg, {.kind = parameter_kind::array, .type = number_type::u8, .no_alias = true, .bytewise = true})),
+          first_(writer.header_field(first_arg + 1)) {
         for (int d = 0; d < side.rank; ++d) {
             const auto field = [&](int group) {
-                return writer.header_field(first_slot + 2 + group * max_array_rank + d);
+                return writer.header_field(first_arg + 2 + group * max_array_rank + d);
             };
             extents_.push_back(field(0));
             origin_.push_back(side.is_section ? field(1) : index_value(0));
@@ -58,18 +59,18 @@ private:
 
 } // namespace
 
-void write_conversion(kernel_writer& writer, const recipe& order) {
-    const side_writer source(writer, order.sides[0], 0);
-    const side_writer target(writer, order.sides[1], conversion_side::slots);
-    const index_value count = writer.header_field(2 * conversion_side::slots);
+void write_conversion(kernel_writer& writer, const kernel_key& key) {
+    const side_writer source(writer, key.sides[0], 0);
+    const side_writer target(writer, key.sides[1], conversion_side::args);
+    const index_value count = writer.header_field(2 * conversion_side::args);
     const index_value first = builtin(opcode::group) * group_lanes + builtin(opcode::lane);
     for (const auto item : range(first, count, builtin(opcode::group_count) * group_lanes)) {
         const std::vector<index_value> from = source.index_of(item);
         const std::vector<index_value> to = target.index_of(item);
         // Batches keep several loads in flight, and put the stores to one cache line next to each other.
         constexpr std::size_t batch = 16;
-        for (std::size_t begin = 0; begin < order.fields.size(); begin += batch) {
-            const auto fields = std::span(order.fields).subspan(begin, std::min(batch, order.fields.size() - begin));
+        for (std::size_t begin = 0; begin < key.fields.size(); begin += batch) {
+            const auto fields = std::span(key.fields).subspan(begin, std::min(batch, key.fields.size() - begin));
             value_list values;
             for (const std::size_t field : fields) values.push_back(source.access(from, field));
             for (std::size_t k = 0; k < fields.size(); ++k) static_cast<void>(target.access(to, fields[k], values[k]));

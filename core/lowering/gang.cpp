@@ -2,7 +2,7 @@
 
 #include "core/ir/analysis.hpp"
 #include "core/lowering/barriers.hpp"
-#include "core/lowering/writer.hpp"
+#include "core/lowering/emit.hpp"
 
 #include <orime/math.hpp>
 
@@ -19,9 +19,9 @@ using mask = const condition*;
 
 class gang_pass {
 public:
-    gang_pass(const ir::function& body, const recipe& order)
-        : body_(body), order_(order), end_of_(ir::find_ends(body)), uses_(ir::count_uses(body)),
-          barrier_before_(place_barriers(body, order.aliased)), new_id_(body) {
+    gang_pass(const ir::function& body, const kernel_key& key)
+        : body_(body), key_(key), end_of_(ir::find_ends(body)), uses_(ir::count_uses(body)),
+          barrier_before_(place_barriers(body, key.aliased)), new_id_(body) {
         for (const ir::parameter& given : body.parameters) builder_.declare(given);
     }
 
@@ -33,9 +33,9 @@ public:
 private:
     /// Dimension 0 is the fastest.
     [[nodiscard]] index_value lane_index(std::size_t dimension) const {
-        const auto rank = static_cast<std::size_t>(order_.kernels.front()->code().gang_rank);
+        const auto rank = static_cast<std::size_t>(key_.kernels.front()->code().gang_rank);
         kernel_value<std::uint32_t> rest = builtin(opcode::lane);
-        const auto extent = [&](std::size_t d) { return static_cast<std::uint32_t>(order_.gang[rank - 1 - d]); };
+        const auto extent = [&](std::size_t d) { return static_cast<std::uint32_t>(key_.gang[rank - 1 - d]); };
         std::uint32_t faster = 1;
         for (std::size_t d = 0; d < dimension; ++d) faster *= extent(d);
         if (faster > 1) return dimension + 1 == rank ? rest / faster : rest / faster % extent(dimension);
@@ -172,7 +172,7 @@ private:
 
         const number_type type = body_[id].type;
         const bool by_worker = level == gang_level::worker;
-        const int broadcast = shared_scratch(type, by_worker ? order_.gang[0] : 1);
+        const int broadcast = shared_scratch(type, by_worker ? key_.gang[0] : 1);
         const index_value own = by_worker ? lane_index(1) : index_value(0);
         when(is_first(level), [&] { store(broadcast, own, trace::constant(type, 0)); });
         when(leads, [&] { store(broadcast, own, copy(id)); });
@@ -181,7 +181,7 @@ private:
     }
 
     const ir::function& body_;
-    const recipe& order_;
+    const kernel_key& key_;
     ir::per_value<value_id> end_of_;
     ir::per_value<int> uses_;
     ir::per_value<bool> barrier_before_;
@@ -192,6 +192,6 @@ private:
 
 } // namespace
 
-ir::function spread_over_lanes(const ir::function& body, const recipe& order) { return gang_pass(body, order).run(); }
+ir::function spread_over_lanes(const ir::function& body, const kernel_key& key) { return gang_pass(body, key).run(); }
 
 } // namespace orime::detail

@@ -14,9 +14,9 @@ using word = kernel_value<std::uint64_t>;
 int words_for(number_type type) { return ir::size_of(type) == 8 ? 2 : 1; }
 
 /// Returns the most words that one sender publishes.
-int count_words(const recipe& order) {
+int count_words(const kernel_key& key) {
     int most = 1;
-    for (const traced_kernel* kernel : order.kernels) {
+    for (const traced_kernel* kernel : key.kernels) {
         int words = 0;
         for (const ir::parameter& part : kernel->results()) words += words_for(part.type);
         if (kernel->is_reduction()) most = std::max(most, words);
@@ -26,13 +26,13 @@ int count_words(const recipe& order) {
 
 } // namespace
 
-std::size_t mailbox_bytes(const recipe& order) {
-    return std::size_t{2} * tree::lanes * sizeof(std::uint64_t) * static_cast<std::size_t>(count_words(order));
+std::size_t grid_sync_bytes(const kernel_key& key) {
+    return std::size_t{2} * tree::lanes * sizeof(std::uint64_t) * static_cast<std::size_t>(count_words(key));
 }
 
-grid_sync::grid_sync(kernel_writer& writer, const recipe& order)
-    : has_other_groups_(order.resident_groups > 0), words_(count_words(order)) {
-    writer.select_kernel(order.kernels.size());
+grid_sync::grid_sync(kernel_writer& writer, const kernel_key& key)
+    : has_other_groups_(key.resident_groups > 0), words_(count_words(key)) {
+    writer.select_kernel(key.kernels.size());
     ir::parameter model{.kind = parameter_kind::array, .type = number_type::u64, .coherent = true, .name = "mailbox"};
     buffer_ = writer.array(1, model);
     model.acquires = true;
@@ -40,9 +40,9 @@ grid_sync::grid_sync(kernel_writer& writer, const recipe& order)
     acquiring_buffer_ = writer.array(2, model);
 }
 
-void grid_sync::begin(meeting kind) {
+void grid_sync::begin(sync_kind kind) {
     sync_number_ += 1;
-    orders_memory_ = has_other_groups_ && kind == meeting::visibility;
+    orders_memory_ = has_other_groups_ && kind == sync_kind::fenced_barrier;
 }
 
 index_value grid_sync::place(const index_value& sender, int word) const {

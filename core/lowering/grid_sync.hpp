@@ -1,4 +1,4 @@
-// The grid-wide barrier of a resident (persistent) kernel. It also gives every group the partial results of all.
+// The grid-wide barrier of a persistent kernel. It also gives every group the partial results of all.
 //
 // Each 64-bit word of its buffer holds 32 bits of a value and the number of the sync, so a reader can poll the data
 // itself. That takes one trip through memory, where a fence, a counter and a second load take three. Syncs alternate
@@ -11,10 +11,10 @@ namespace orime::detail {
 
 class grid_sync {
 public:
-    grid_sync(kernel_writer& writer, const recipe& order);
+    grid_sync(kernel_writer& writer, const kernel_key& key);
 
     /// Starts the next sync. Every lane must call it before any publish().
-    void begin(meeting kind);
+    void begin(sync_kind kind);
     /// One lane calls this for each sender, after a barrier. Every group must publish something.
     void publish(const index_value& sender, const value_list& values) const;
     /// Each lane k below `senders` waits for sender k, and assigns its values to `variables`.

@@ -18,9 +18,9 @@ void result_arrays::set(const index_value& index, const value_list& values) cons
 }
 
 group_reduction::group_reduction(kernel_writer& writer) : kernel_(writer.kernel()), lane_(builtin(opcode::lane)) {
-    int slot = header::size(kernel_.rank()) + kernel_.argument_count();
+    int arg = header::size(kernel_.rank()) + kernel_.argument_count();
     for (const ir::parameter& part : kernel_.results()) {
-        identity_.push_back(writer.number(slot++, part.type));
+        identity_.push_back(writer.number(arg++, part.type));
         shared_.arrays.push_back(writer.shared_array(part.type, tree::lanes + tree::radix));
     }
 }

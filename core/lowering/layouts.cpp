@@ -129,17 +129,17 @@ index_value field_offset(const arrangement& layout, element_size element, const 
                                                      {field.size, field.declared.id(), field.packed.id()})});
 }
 
-ir::function apply_layouts(const recipe& order, std::size_t k) {
+ir::function apply_layouts(const kernel_key& key, std::size_t k) {
     const auto count_structured = [](const traced_kernel* kernel) {
         const auto has_structure = [](const ir::parameter& use) { return use.element != nullptr; };
         return static_cast<std::size_t>(std::ranges::count_if(kernel->operands(), has_structure));
     };
-    const ir::function& body = order.kernels[k]->body();
-    if (count_structured(order.kernels[k]) == 0) return body;
-    std::span<const arrangement> layouts = order.layouts;
-    for (const traced_kernel* earlier : std::span(order.kernels).first(k))
+    const ir::function& body = key.kernels[k]->body();
+    if (count_structured(key.kernels[k]) == 0) return body;
+    std::span<const arrangement> layouts = key.layouts;
+    for (const traced_kernel* earlier : std::span(key.kernels).first(k))
         layouts = layouts.subspan(count_structured(earlier));
-    return layout_pass(body, layouts, order.aliased).run();
+    return layout_pass(body, layouts, key.aliased).run();
 }
 
 } // namespace orime::detail

@@ -1,7 +1,8 @@
 // Applies layouts to a trace, by turning its indices and fields into byte offsets.
 #pragma once
 
-#include "core/lowering/writer.hpp"
+#include "core/lowering/emit.hpp"
+#include "core/lowering/kernel_key.hpp"
 
 namespace orime::detail {
 
@@ -9,6 +10,6 @@ index_value field_offset(const arrangement& layout, element_size element, const 
                          const std::vector<index_value>& extents, const field_place<index_value>& field);
 
 /// Returns the body of kernel k in the kernel key, with every structured array addressed in bytes.
-ir::function apply_layouts(const recipe& order, std::size_t k);
+ir::function apply_layouts(const kernel_key& key, std::size_t k);
 
 } // namespace orime::detail

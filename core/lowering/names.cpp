@@ -7,10 +7,10 @@
 namespace orime::detail {
 namespace {
 
-std::string name_in_header(int slot) {
+std::string name_in_header(int arg) {
     constexpr std::array<std::string_view, 4> whole{"items", "leaf_length", "leaves", "skipped"};
     constexpr std::array<std::string_view, 3> each{"first", "step", "count"};
-    const auto k = static_cast<std::size_t>(slot);
+    const auto k = static_cast<std::size_t>(arg);
     return k < whole.size() ? std::string(whole[k])
                             : fmt::format("{}{}", each[(k - whole.size()) % 3], (k - whole.size()) / 3);
 }
@@ -48,19 +48,19 @@ int array_ordinal(const traced_kernel& kernel, std::size_t operand) {
                                                &ir::parameter::kind));
 }
 
-std::string name_of_slot(const recipe& order, int slot) {
+std::string name_of_arg(const kernel_key& key, int arg) {
     std::size_t k = 0;
-    int own = slot;
-    while (k < order.kernels.size() && own >= slot_count(*order.kernels[k])) own -= slot_count(*order.kernels[k++]);
-    if (k < order.kernels.size()) {
+    int own = arg;
+    while (k < key.kernels.size() && own >= arg_count(*key.kernels[k])) own -= arg_count(*key.kernels[k++]);
+    if (k < key.kernels.size()) {
         const std::string prefix = k == 0 ? "" : fmt::format("step{}_", k + 1);
-        const int in_header = header::size(order.kernels[k]->rank());
+        const int in_header = header::size(key.kernels[k]->rank());
         if (own < in_header) return prefix + name_in_header(own);
-        const std::vector<std::string> names = names_of_operands(*order.kernels[k]);
+        const std::vector<std::string> names = names_of_operands(*key.kernels[k]);
         if (const auto operand = static_cast<std::size_t>(own - in_header); operand < names.size())
             return prefix + names[operand];
     }
-    return fmt::format("slot{}", slot);
+    return fmt::format("slot{}", arg);
 }
 
 } // namespace orime::detail

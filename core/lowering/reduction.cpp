@@ -10,14 +10,14 @@ namespace {
 
 class reduction_writer {
 public:
-    reduction_writer(kernel_writer& writer, const recipe& order)
-        : writer_(writer), kernel_(order.main()), tree_(writer), lane_(builtin(opcode::lane)),
-          leaves_(writer.header_field(header::leaves)), few_leaves_(order.few_leaves) {
-        const bool coherent = order.what == recipe::phase::whole_reduction;
-        int slot = scratch_slot(kernel_);
+    reduction_writer(kernel_writer& writer, const kernel_key& key)
+        : writer_(writer), kernel_(key.main()), tree_(writer), lane_(builtin(opcode::lane)),
+          leaves_(writer.header_field(header::leaves)), few_leaves_(key.few_leaves) {
+        const bool coherent = key.what == kernel_key::phase::whole_reduction;
+        int arg = scratch_arg(kernel_);
         for (const value_id part : tree_.identity())
             partials_.arrays.push_back(writer.array(
-                slot++, {.kind = parameter_kind::array, .type = type_of_value(part), .coherent = coherent}));
+                arg++, {.kind = parameter_kind::array, .type = type_of_value(part), .coherent = coherent}));
     }
 
     /// Writes a grid-stride loop over the leaves. Lane 0 stores each leaf's partial result.
@@ -39,10 +39,10 @@ public:
     /// Reduces one leaf in a group that has more lanes than the tree. Items pass through shared memory, so any lane may
     /// compute any item. Each warp therefore starts at a multiple of 32 in the last index, where its loads are usually
     /// aligned.
-    void write_wide_leaf(const std::vector<int>& arguments, const recipe& order) {
+    void write_wide_leaf(const std::vector<int>& arguments, const kernel_key& key) {
         constexpr std::int64_t alignment = 32;
         const auto known = [&](int field) {
-            return from_bits<std::int64_t>(order.constants.at(order.first_slot(order.fused) + field));
+            return from_bits<std::int64_t>(key.constants.at(key.first_arg(key.fused) + field));
         };
         const int inner = kernel_.rank() - 1;
         const std::int64_t length = known(header::leaf_length);
@@ -64,7 +64,7 @@ public:
         const auto first = cast<unsigned>(leaf * length);
         const auto last = cast<unsigned>(min(known(header::items), first + length));
         const index_value start = (padded(first) & ~unsigned(alignment - 1)) + lane_;
-        for (const auto place : range(start, padded(last - 1) + 1, order.lanes)) {
+        for (const auto place : range(start, padded(last - 1) + 1, key.lanes)) {
             const auto along = cast<unsigned>(place) % unsigned(padded_row) - unsigned(lead);
             const auto position = cast<unsigned>(place) / unsigned(padded_row) * unsigned(row) + along;
             when((along < unsigned(row)) & (position >= first),
@@ -85,7 +85,7 @@ public:
     /// Counts this group as finished, and returns true in the last one, which can then read all partial results.
     kernel_value<bool> is_last_to_finish() {
         const int counter =
-            writer_.array(scratch_slot(kernel_) + kernel_.result_count(),
+            writer_.array(scratch_arg(kernel_) + kernel_.result_count(),
                           {.kind = parameter_kind::array, .type = number_type::u32, .name = "finished"});
         const int is_last_group = writer_.shared_array(number_type::boolean, 1);
         when(lane_ == 0, [&] {
@@ -168,14 +168,14 @@ private:
 
 } // namespace
 
-void write_reduction(kernel_writer& writer, const recipe& order) {
-    reduction_writer reduction(writer, order);
+void write_reduction(kernel_writer& writer, const kernel_key& key) {
+    reduction_writer reduction(writer, key);
     const std::vector<int> arguments = writer.loop_arguments();
     writer.guarded([&] {
-        if (order.wide) return reduction.write_wide_leaf(arguments, order);
-        if (order.what != recipe::phase::fold) reduction.write_leaves(arguments);
-        if (order.what == recipe::phase::fold) reduction.write_fold();
-        if (order.what == recipe::phase::whole_reduction)
+        if (key.wide) return reduction.write_wide_leaf(arguments, key);
+        if (key.what != kernel_key::phase::fold) reduction.write_leaves(arguments);
+        if (key.what == kernel_key::phase::fold) reduction.write_fold();
+        if (key.what == kernel_key::phase::whole_reduction)
             when(reduction.is_last_to_finish(), [&] { reduction.write_fold(); });
     });
 }

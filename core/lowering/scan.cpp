@@ -23,23 +23,23 @@ class scan_writer {
     static constexpr std::uint64_t prefix_ready = 2;
 
 public:
-    scan_writer(kernel_writer& writer, const recipe& order)
-        : writer_(writer), chained_(order.what == recipe::phase::scan_chained), arguments_(writer.loop_arguments()),
-          out_(arguments_[order.kernels.front()->scan_output()]),
-          sums_(writer.array(scratch_slot(*order.kernels.front()), {.kind = parameter_kind::array,
-                                                                    .type = chained_ ? number_type::u64 : type_of<T>,
-                                                                    .coherent = chained_,
-                                                                    .name = "tile_sums"})),
+    scan_writer(kernel_writer& writer, const kernel_key& key)
+        : writer_(writer), chained_(key.what == kernel_key::phase::scan_chained), arguments_(writer.loop_arguments()),
+          out_(arguments_[key.kernels.front()->scan_output()]),
+          sums_(writer.array(scratch_arg(*key.kernels.front()), {.kind = parameter_kind::array,
+                                                                 .type = chained_ ? number_type::u64 : type_of<T>,
+                                                                 .coherent = chained_,
+                                                                 .name = "tile_sums"})),
           tile_(writer.shared_array(type_of<T>, tile_length)),
           // One element of padding after each row avoids bank conflicts.
           lane_sums_(writer.shared_array(type_of<T>, lanes + row)), row_sums_(writer.shared_array(type_of<T>, row)),
           lane_(builtin(opcode::lane)), items_(writer.header_field(header::items)),
           tiles_(max(1, (items_ + (tile_length - 1)) / tile_length)) {}
 
-    void write(recipe::phase what) {
-        if (what == recipe::phase::scan_sums) return write_sums();
+    void write(kernel_key::phase what) {
+        if (what == kernel_key::phase::scan_sums) return write_sums();
         const index_value tile = builtin(opcode::group);
-        if (what == recipe::phase::scan_offsets)
+        if (what == kernel_key::phase::scan_offsets)
             return for_each_item(tile, [&](const index_value&, const index_value& position) {
                 set(out_, position, get(sums_, tile) + get(out_, position));
             });
@@ -203,7 +203,7 @@ private:
 
 void write_clear(kernel_writer& writer, const traced_kernel& kernel) {
     const std::size_t bytes = ir::size_of(kernel.scanned_type());
-    const int sums = writer.array(scratch_slot(kernel),
+    const int sums = writer.array(scratch_arg(kernel),
                                   {.kind = parameter_kind::array, .type = number_type::u64, .name = "tile_sums"});
     const index_value word = builtin(opcode::group) * group_lanes + builtin(opcode::lane);
     const index_value tile = word / static_cast<std::int64_t>(bytes / 4);
@@ -213,17 +213,17 @@ void write_clear(kernel_writer& writer, const traced_kernel& kernel) {
 
 } // namespace
 
-void write_scan(kernel_writer& writer, const recipe& order) {
-    const traced_kernel& kernel = *order.kernels.front();
+void write_scan(kernel_writer& writer, const kernel_key& key) {
+    const traced_kernel& kernel = *key.kernels.front();
     writer.guarded([&] {
-        if (order.what == recipe::phase::scan_clear) return write_clear(writer, kernel);
+        if (key.what == kernel_key::phase::scan_clear) return write_clear(writer, kernel);
         switch (kernel.scanned_type()) {
-        case number_type::i32: return scan_writer<std::int32_t>(writer, order).write(order.what);
-        case number_type::u32: return scan_writer<std::uint32_t>(writer, order).write(order.what);
-        case number_type::i64: return scan_writer<std::int64_t>(writer, order).write(order.what);
-        case number_type::u64: return scan_writer<std::uint64_t>(writer, order).write(order.what);
-        case number_type::f32: return scan_writer<float>(writer, order).write(order.what);
-        default: return scan_writer<double>(writer, order).write(order.what);
+        case number_type::i32: return scan_writer<std::int32_t>(writer, key).write(key.what);
+        case number_type::u32: return scan_writer<std::uint32_t>(writer, key).write(key.what);
+        case number_type::i64: return scan_writer<std::int64_t>(writer, key).write(key.what);
+        case number_type::u64: return scan_writer<std::uint64_t>(writer, key).write(key.what);
+        case number_type::f32: return scan_writer<float>(writer, key).write(key.what);
+        default: return scan_writer<double>(writer, key).write(key.what);
         }
     });
 }

@@ -1,44 +1,12 @@
-// The helpers with which lowering writes a kernel. Lowering is itself traced code, in the language that users write.
+// Builds one kernel from the traced loops that its key names.
 #pragma once
 
-#include "core/ir/builder.hpp"
-#include "core/lowering/lower.hpp"
-
-#include <orime/control.hpp>
+#include "core/lowering/emit.hpp"
+#include "core/lowering/kernel_key.hpp"
 
 #include <map>
 
 namespace orime::detail {
-
-using index_value = kernel_value<std::int64_t>;
-/// Holds one value for each part of a result.
-using value_list = std::vector<value_id>;
-
-/// Reads a built-in index: opcode::lane, group or group_count.
-index_value builtin(opcode which);
-/// Emits opcode::barrier or opcode::fence.
-void synchronise(opcode which);
-
-value_id load(int array, const index_value& index);
-void store(int array, const index_value& index, value_id value);
-value_id atomic(atomic_kind kind, int array, const index_value& index, value_id value);
-
-number_type type_of_value(value_id value);
-/// Returns copies of the values that may be assigned to.
-value_list make_variables(value_list values);
-void assign(const value_list& variables, const value_list& values);
-
-/// Emits a loop over [0, count) that the device's compiler is asked to unroll.
-template <class Body>
-void unrolled(std::int64_t count, const Body& body) {
-    trace::body loop(opcode::for_each, id_as<std::int64_t>(0), id_as<std::int64_t>(count), id_as<std::int64_t>(1));
-    ir::builder::active().mark(loop.opener(), ir::unroll_mark);
-    while (loop.next()) body(index_value(defined_by{loop.opener()}));
-}
-
-/// Inlines `code` and returns its results. Each parameter has a binding: a value id for a number or a scalar, and a
-/// parameter number for an array.
-value_list call(const ir::function& code, const std::vector<int>& bindings);
 
 /// The current value of each scalar, keyed by the first kernel argument that refers to it.
 using scalar_values = std::map<int, value_id>;
@@ -47,19 +15,19 @@ using scalar_values = std::map<int, value_id>;
 /// of the current kernel, which at the start is the key's main one.
 class kernel_writer {
 public:
-    explicit kernel_writer(const recipe& order);
+    explicit kernel_writer(const kernel_key& key);
 
     /// The index after the last kernel selects the arguments of the guard and of the grid sync.
     void select_kernel(std::size_t kernel) {
         current_ = kernel;
-        first_slot_ = order_.first_slot(kernel);
+        first_arg_ = key_.first_arg(kernel);
     }
-    [[nodiscard]] const traced_kernel& kernel() const { return *order_.kernels[current_]; }
+    [[nodiscard]] const traced_kernel& kernel() const { return *key_.kernels[current_]; }
 
-    value_id number(int slot, number_type type);
-    index_value header_field(int slot) { return index_value(defined_by{number(slot, number_type::i64)}); }
+    value_id number(int arg, number_type type);
+    index_value header_field(int arg) { return index_value(defined_by{number(arg, number_type::i64)}); }
     /// Returns the array parameter for a kernel argument, and declares it like `model` at its first use.
-    int array(int slot, const ir::parameter& model);
+    int array(int arg, const ir::parameter& model);
     int shared_array(number_type type, std::int64_t length);
     /// Loads the extent of a loop whose extent is a scalar in device memory.
     index_value count(number_type type);
@@ -77,12 +45,12 @@ public:
     /// Loads every scalar that the launch's kernels read or write.
     scalar_values load_scalars();
     void store_scalars(const scalar_values& held);
-    [[nodiscard]] int guard_slot() const { return first_use(order_.first_slot(order_.kernels.size())); }
+    [[nodiscard]] int guard_arg() const { return first_use(key_.first_arg(key_.kernels.size())); }
 
     /// Emits `body` under the guard, if there is one: a scalar in device memory that can turn the launch into a no-op.
     template <std::invocable Body>
     void guarded(const Body& body) {
-        if (order_.guarded)
+        if (key_.guarded)
             when(guard_allows(), body);
         else
             body();
@@ -94,26 +62,26 @@ private:
     kernel_value<bool> guard_allows();
     std::vector<int> bind_operands(const scalar_values& held);
     // These three count kernel arguments from the start of the launch, not of the current kernel.
-    int declare(int slot, ir::parameter model);
-    value_id load_scalar(int slot, number_type type);
-    [[nodiscard]] int first_use(int slot) const;
-    int declare_own(const ir::parameter& model);
+    int declare(int arg, ir::parameter model);
+    value_id load_scalar(int arg, number_type type);
+    [[nodiscard]] int first_use(int arg) const;
+    int declare_internal(const ir::parameter& model);
 
-    const recipe& order_;
+    const kernel_key& key_;
     std::size_t current_ = 0;
-    int first_slot_ = 0;
+    int first_arg_ = 0;
     /// Each kernel's body with layouts and gangs lowered. Those passes use builders, so this must precede builder_.
     std::vector<ir::function> bodies_;
     std::vector<std::vector<int>> fused_arguments_;
     ir::builder builder_;
-    std::map<int, int> parameter_of_slot_;
+    std::map<int, int> parameter_of_arg_;
     std::map<std::pair<number_type, std::vector<std::uint64_t>>, int> common_arrays_;
 };
 
 /// These write the kernels other than plain loops. Each is defined in a file of its own.
-void write_conversion(kernel_writer& writer, const recipe& order);
-void write_reduction(kernel_writer& writer, const recipe& order);
-void write_resident(kernel_writer& writer, const recipe& order);
-void write_scan(kernel_writer& writer, const recipe& order);
+void write_conversion(kernel_writer& writer, const kernel_key& key);
+void write_reduction(kernel_writer& writer, const kernel_key& key);
+void write_persistent(kernel_writer& writer, const kernel_key& key);
+void write_scan(kernel_writer& writer, const kernel_key& key);
 
 } // namespace orime::detail

@@ -24,16 +24,16 @@ struct vector_ref {
 };
 
 template <class T>
-struct vector_ref_form : array_form<T, 1> {
+struct vector_ref_form : array_adapter<T, 1> {
     static void append(std::vector<operand>& operands, const vector_ref<T>& source) {
         if (source.owner != nullptr)
-            array_form<T, 1>::append(operands, *source.owner);
+            array_adapter<T, 1>::append(operands, *source.owner);
         else
-            array_form<T, 1>::append(operands, source.span);
+            array_adapter<T, 1>::append(operands, source.span);
     }
 };
 
 template <class T>
-vector_ref_form<T> form_for(const vector_ref<T>&);
+vector_ref_form<T> adapter_for(const vector_ref<T>&);
 
 } // namespace orime::detail

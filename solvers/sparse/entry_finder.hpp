@@ -2,8 +2,9 @@
 #pragma once
 
 #include "core/support/thread_pool.hpp"
-#include "solvers/sparse/require_symmetric.hpp"
+#include "solvers/sparse/row_owners.hpp"
 
+#include <orime/csr.hpp>
 #include <orime/double_float.hpp>
 
 #include <algorithm>

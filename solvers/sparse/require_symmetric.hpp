@@ -1,33 +1,13 @@
 // Tells a matrix that is unsymmetric from one that was merely rounded, or whose boundary rows were replaced.
 #pragma once
 
-#include <orime/csr.hpp>
-#include <orime/detail/share.hpp>
+#include "solvers/sparse/row_owners.hpp"
 
-#include <functional>
+#include <orime/csr.hpp>
+
 #include <optional>
 
 namespace orime::detail {
-
-/// Where an entry of the matrix is.
-struct matrix_position {
-    std::int32_t row;
-    std::int32_t column;
-
-    friend auto operator<=>(const matrix_position&, const matrix_position&) = default;
-};
-
-using entry_source = std::function<double(matrix_position)>;
-
-/// The processes that share the rows. Each function is collective, and the defaults are those of a process alone.
-struct row_owners {
-    index_run own;
-    /// Evaluates the source at each position, on the rank that owns its row. The positions ascend.
-    std::function<std::vector<double>(std::span<const matrix_position>, const entry_source&)> ask =
-        [](std::span<const matrix_position>, const entry_source&) { return std::vector<double>(); };
-    std::function<std::int64_t(std::int64_t)> sum = [](std::int64_t term) { return term; };
-    std::function<void(const std::function<void()>&)> agree = [](const std::function<void()>& check) { check(); };
-};
 
 /// Throws input_error, with the first pair of entries that differ by more than rounding. The arrays hold this
 /// process's rows of a square matrix, with finite values and the columns in any order.

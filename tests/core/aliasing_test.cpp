@@ -1,5 +1,5 @@
 // Several names for one element: references, arguments that overlap, and indices that meet.
-#include "core/ir/traced_kernel.hpp"
+#include "core/runtime/cpu/native_choice.hpp"
 #include "table.hpp"
 
 #include <array>
@@ -24,9 +24,10 @@ void check_order(Kernel kernel) {
 template <class Kernel>
 bool runs_in_order(Kernel, bool aliased) {
     using namespace orime::detail;
-    using form = array_form<double, 1>;
+    using form = array_adapter<double, 1>;
     const kernel_code& code = loop_kernel<Kernel, index_space<1, false>, form, form>::code;
-    return traced_kernel(code).native(addressing::declared, aliased) == code.native[0].ordered;
+    const native_choice chosen = choose_native_variants(traced_kernel(code));
+    return (aliased ? chosen.aliased : chosen.apart)[0] == code.native[0].ordered;
 }
 
 } // namespace

@@ -1,5 +1,4 @@
 // Each call of each backend operation fails in turn.
-#include "core/runtime/device_state.hpp"
 #include "faulty_backend.hpp"
 #include "support.hpp"
 
@@ -10,26 +9,6 @@
 using namespace core_test;
 
 namespace {
-
-/// A second instance of the default device's backend.
-orime::detail::backend& spare_backend() {
-    static auto& found = *new std::vector<std::unique_ptr<orime::detail::backend>>;
-    const orime::device chosen;
-    const std::string& name = chosen.name();
-    for (const orime::detail::backend_entry& entry : orime::detail::backend_list())
-        if (found.empty() && name.starts_with(entry.name)) found = entry.discover();
-    return *found.at(std::stoul(name.substr(name.find(':') + 1)));
-}
-
-using faulty_device = std::pair<orime::device, faulty_backend*>;
-
-/// It has built no kernel and has no spare memory. Like any device, it lives until the program ends.
-faulty_device new_faulty_device() {
-    static auto& states = *new std::deque<orime::detail::device_state>;
-    auto wrapped = std::make_unique<faulty_backend>(spare_backend());
-    faulty_backend* backend = wrapped.get();
-    return {orime::detail::access::handle(&states.emplace_back("faulty", std::move(wrapped))), backend};
-}
 
 // Each program adds 1 to every element of `own`.
 void in_a_loop(reals& own, const orime::device& where) { add(own, 1.0, where); }
@@ -90,7 +69,7 @@ bool survives(program_on_device program, const faulty_device& device, std::strin
     CHECK_SAME(own, after);
 
     backend->fail("allocate", 0); // The device then gives up its spare memory, and keeps only a counter for reductions.
-    CHECK_THROWS_AS(orime::detail::device_block(*orime::detail::access::state(where), 3 << 20), orime::device_error);
+    CHECK_THROWS_AS(static_cast<void>(orime::detail::access::state(where)->allocate(3 << 20)), orime::device_error);
     CHECK(where.counters().bytes_in_use == 4 * static_cast<int64_t>(backend->buffers()));
     CHECK(backend->buffers() <= 1);
     CHECK_FALSE(backend->released_a_stranger());
@@ -100,7 +79,8 @@ bool survives(program_on_device program, const faulty_device& device, std::strin
 void fail_each_call(program_on_device program) {
     int failures = 0;
     const faulty_device used = new_faulty_device();
-    for (const std::string_view operation : {"allocate", "zero", "upload", "download", "build", "launch", "wait"}) {
+    for (const std::string_view operation :
+         {"allocate", "zero", "upload", "download", "build", "launch", "wait", "mark"}) {
         // A device builds its kernels, and allocates and zeroes its counter, only once.
         const bool needs_new = operation == "build" || operation == "allocate" || operation == "zero";
         for (int successes = 0; survives(program, needs_new ? new_faulty_device() : used, operation, successes);

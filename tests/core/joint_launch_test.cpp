@@ -1,7 +1,8 @@
 // Loops of a graph that share a launch, fused or in a resident kernel, give what they give one at a time.
 #include "support.hpp"
 
-#include "core/runtime/device_state.hpp"
+#include "core/runtime/device/registry.hpp"
+#include "core/runtime/jit/jit_planner.hpp"
 
 #include <algorithm>
 
@@ -79,8 +80,8 @@ void check_program(const std::vector<instruction>& program, size_t n) {
 
 template <class Condition>
 bool has_built(const Condition& condition) {
-    return std::ranges::any_of(orime::detail::default_device().kernels(),
-                               [&](const auto& entry) { return condition(entry.first); });
+    const auto& planner = dynamic_cast<orime::detail::jit_planner&>(orime::detail::default_device().planner());
+    return std::ranges::any_of(planner.kernels().all(), [&](const auto& entry) { return condition(entry.first); });
 }
 
 } // namespace
@@ -91,9 +92,9 @@ TEST_CASE("loops are fused, or made resident, only as far as their accesses allo
     for (const size_t n : {0U, 1U, 301U, 5001U}) check_program(program, n);
     if (runs_on_host()) return;
     check_program(program, 70'001);
-    using orime::detail::recipe;
-    CHECK(has_built([](const recipe& order) { return order.fused > 0; }));
-    CHECK(has_built([](const recipe& order) { return order.what == recipe::phase::resident; }));
+    using orime::detail::kernel_key;
+    CHECK(has_built([](const kernel_key& key) { return key.fused > 0; }));
+    CHECK(has_built([](const kernel_key& key) { return key.what == kernel_key::phase::persistent; }));
 }
 
 TEST_CASE("random graphs give what serial code gives") {

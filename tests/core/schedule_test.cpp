@@ -25,6 +25,7 @@ TEST_CASE("a sequential loop may depend on its earlier iterations") {
         for (size_t i = 1; i < expected.size(); ++i) expected[i] += 0.5 * expected[i - 1];
     CHECK_SAME(x.to_vector(), expected);
     CHECK_ERROR(input_error, "cannot be sequential", loop.sum(element));
+    CHECK_ERROR(input_error, "cannot be sequential", loop.sum([](auto i, auto x) { return 2 * x[i]; }));
 }
 
 TEST_CASE("a loop that is not offloaded uses the host's copy, and moves only what is not current there") {

@@ -1,6 +1,8 @@
 // After the tests, prints each kernel that they built as CUDA, into the folder that ORIME_TEST_CUDA_SOURCES names.
 #include "backends/cuda/compiler.hpp"
-#include "core/runtime/device_state.hpp"
+#include "core/lowering/lower.hpp"
+#include "core/runtime/device/registry.hpp"
+#include "core/runtime/jit/jit_planner.hpp"
 
 #include <doctest/doctest.h>
 #include <fmt/format.h>
@@ -19,16 +21,16 @@ void write_sources(const std::filesystem::path& folder) {
         if (stale.path().extension() == ".cu") std::filesystem::remove(stale);
 
     int count = 0;
-    for (const auto& entry : default_device().kernels()) {
+    for (const auto& entry : dynamic_cast<jit_planner&>(default_device().planner()).kernels().all()) {
         // CUDA does in one launch what OpenCL does in two, and has many groups where OpenCL has one.
-        recipe order = entry.first;
-        if (order.what == recipe::phase::fold) continue;
-        if (order.what == recipe::phase::leaves && !order.wide) order.what = recipe::phase::whole_reduction;
-        if (order.what == recipe::phase::resident) order.resident_groups = 1;
-        if (order.what == recipe::phase::scan_offsets) continue;
-        if (order.what == recipe::phase::scan_sums) order.what = recipe::phase::scan_clear;
-        if (order.what == recipe::phase::scan_tiles) order.what = recipe::phase::scan_chained;
-        std::ofstream(folder / fmt::format("kernel_{}.cu", ++count)) << cuda::print_source(lower(order, "test"));
+        kernel_key key = entry.first;
+        if (key.what == kernel_key::phase::fold) continue;
+        if (key.what == kernel_key::phase::leaves && !key.wide) key.what = kernel_key::phase::whole_reduction;
+        if (key.what == kernel_key::phase::persistent) key.resident_groups = 1;
+        if (key.what == kernel_key::phase::scan_offsets) continue;
+        if (key.what == kernel_key::phase::scan_sums) key.what = kernel_key::phase::scan_clear;
+        if (key.what == kernel_key::phase::scan_tiles) key.what = kernel_key::phase::scan_chained;
+        std::ofstream(folder / fmt::format("kernel_{}.cu", ++count)) << cuda::print_source(lower(key, "test"));
     }
 }
 

@@ -8,11 +8,11 @@ namespace {
 
 template <class Kernel>
 std::int64_t count_barriers(Kernel /*kernel*/, bool aliased = false) {
-    using row = row_form<double>;
+    using row = row_adapter<double>;
     const traced_kernel traced(gang_kernel<Kernel, gang_shape<0>, false, index_space<1, false>, row, row>::code);
-    const recipe order{
-        .what = recipe::phase::loop, .kernels = {&traced}, .aliased = aliased, .lanes = 32, .gang = {32}};
-    return std::ranges::count(lower(order, "test").code.statements, opcode::barrier, &ir::statement::op);
+    const kernel_key key{
+        .what = kernel_key::phase::loop, .kernels = {&traced}, .aliased = aliased, .lanes = 32, .gang = {32}};
+    return std::ranges::count(lower(key, "test").code.statements, opcode::barrier, &ir::statement::op);
 }
 
 } // namespace

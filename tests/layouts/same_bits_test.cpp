@@ -1,5 +1,5 @@
 // One kernel under every layout, against plain serial code. It tries the ways in which they could differ in silence.
-#include "core/ir/traced_kernel.hpp"
+#include "core/runtime/cpu/native_choice.hpp"
 #include "support.hpp"
 
 using namespace layout_test;
@@ -108,8 +108,8 @@ TEST_CASE("a gather of fields that are never written stays vectorised") {
     using namespace orime::detail;
     const auto pull = [](auto i, auto p, auto j) { p[i].c += p[j].a - p[i].a, p[i].d += p[j].b - p[i].b; };
     const kernel_code& code = loop_kernel<std::remove_const_t<decltype(pull)>, index_space<1, false>,
-                                          array_form<quad, 1, orime::aos>, value_form<int64_t>>::code;
-    const bool runs_in_order = traced_kernel(code).native() == code.native[0].ordered;
+                                          array_adapter<quad, 1, orime::aos>, value_adapter<int64_t>>::code;
+    const bool runs_in_order = choose_native_variants(traced_kernel(code)).apart[0] == code.native[0].ordered;
     CHECK_FALSE(runs_in_order);
 }
 

@@ -3,8 +3,8 @@
 #include "functions.hpp"
 
 #include "core/ir/checked_trace.hpp"
-#include "core/ir/compiler_risks.hpp"
 #include "core/ir/passes.hpp"
+#include "core/runtime/cpu/compiler_risks.hpp"
 
 #include <fmt/format.h>
 
@@ -40,14 +40,14 @@ using traced_double = orime::detail::kernel_value<double>;
 
 /// Whether g++ 12.2 would have to run Kernel(x, y) without vectors, if its results went to separate arrays.
 template <class Kernel>
-bool invites_fusion(Kernel /*kernel*/) {
+bool risks_fma_contraction(Kernel /*kernel*/) {
     using namespace orime::detail;
     const auto trace_kernel = [] {
-        const traced_double x = value_form<double>::traced(), y = value_form<double>::traced();
+        const traced_double x = value_adapter<double>::traced(), y = value_adapter<double>::traced();
         for (const traced_double& result : Kernel{}(x, y))
             trace::write(trace::element(trace::array_parameter(number_type::f64), id_as<std::int64_t>(0)), result.id());
     };
-    return ir::invites_fusion(ir::simplify(ir::trace_once(trace_kernel)), {});
+    return ir::risks_fma_contraction(ir::simplify(ir::trace_once(trace_kernel)), {});
 }
 
 } // namespace
@@ -105,7 +105,7 @@ TEST_CASE("elementary functions take the types of <cmath>, and scalars") {
 TEST_CASE("elementary functions of floats need no doubles, and no signed integers") {
     using namespace orime::detail;
     const ir::function code = ir::trace_once([] {
-        const auto x = value_form<float>::traced();
+        const auto x = value_adapter<float>::traced();
 #define CALL(name, count, ...) orime::name(OPERANDS_##count(x, x));
         EACH_FUNCTION(CALL)
     });
@@ -119,14 +119,14 @@ TEST_CASE("elementary functions of floats need no doubles, and no signed integer
 TEST_CASE("elementary functions do not make a kernel invite fusion") {
     using namespace orime::detail;
     const ir::function all_into_one_array = ir::trace_once([] {
-        const traced_double x = value_form<double>::traced(), y = value_form<double>::traced();
+        const traced_double x = value_adapter<double>::traced(), y = value_adapter<double>::traced();
         const value_id place = trace::element(trace::array_parameter(number_type::f64), id_as<std::int64_t>(0));
 #define STORE(name, count, ...) trace::write(place, (orime::name(OPERANDS_##count(x, y)) - y).id());
         EACH_FUNCTION(STORE)
     });
-    CHECK(!ir::invites_fusion(ir::simplify(all_into_one_array), {}));
+    CHECK(!ir::risks_fma_contraction(ir::simplify(all_into_one_array), {}));
     CHECK(!ir::negates_fma(ir::simplify(all_into_one_array)));
-    CHECK(!invites_fusion([](const traced_double& x, const traced_double& y) {
+    CHECK(!risks_fma_contraction([](const traced_double& x, const traced_double& y) {
         const traced_double sin = orime::sin(x * y - 1), cos = orime::cos(x * y - 1);
         return std::array{cos * x - sin * y, sin * x + cos * y};
     }));
@@ -137,8 +137,8 @@ TEST_CASE("elementary functions do not make a kernel invite fusion") {
         return std::array{a, b};
     };
     using pair = decltype(keeps_both);
-    CHECK(!invites_fusion([](auto x, auto y) { return pair{}(x, x * x + orime::erfc(y), x * y + y); }));
-    CHECK(invites_fusion([](auto x, auto y) { return pair{}(x, x * x - orime::erfc(y), x * y + y); }));
-    CHECK(invites_fusion([](auto x, auto y) { return pair{}(x, x * x + y * -2.0, x * y + y); }));
-    CHECK(invites_fusion([](auto x, auto y) { return pair{}(x, x * x + -y, x * y + y); }));
+    CHECK(!risks_fma_contraction([](auto x, auto y) { return pair{}(x, x * x + orime::erfc(y), x * y + y); }));
+    CHECK(risks_fma_contraction([](auto x, auto y) { return pair{}(x, x * x - orime::erfc(y), x * y + y); }));
+    CHECK(risks_fma_contraction([](auto x, auto y) { return pair{}(x, x * x + y * -2.0, x * y + y); }));
+    CHECK(risks_fma_contraction([](auto x, auto y) { return pair{}(x, x * x + -y, x * y + y); }));
 }

@@ -37,15 +37,15 @@ template <class T, class Layout, int Rank>
 void copy_elements(const array<T, Layout, Rank>& source, array<T, Layout, Rank>& target) {
     if (copy_on_host(*access::storage_of(source), *access::storage_of(target))) return;
     constexpr int parallel = Rank < max_loop_rank ? Rank : max_loop_rank;
-    using from = array_form<const T, Rank, Layout>;
-    using to = array_form<T, Rank, Layout>;
-    step work{.code = &loop_kernel<copy_element<Rank - parallel>, index_space<parallel, false>, from, to>::code,
-              .follows_data = true,
-              .label = "copy"};
+    using from = array_adapter<const T, Rank, Layout>;
+    using to = array_adapter<T, Rank, Layout>;
+    loop_request work{.code = &loop_kernel<copy_element<Rank - parallel>, index_space<parallel, false>, from, to>::code,
+                      .follows_data = true,
+                      .label = "copy"};
     for (int d = 0; d < parallel; ++d) work.extents[d].last = source.extent(Rank - parallel + d);
     from::append(work.operands, source);
     to::append(work.operands, target);
-    submit(work);
+    submit(std::move(work));
 }
 
 } // namespace detail

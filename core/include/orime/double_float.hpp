@@ -40,15 +40,15 @@ ORIME_INLINE inline Pair as_pair(const Operand& operand) {
 
 template <class Float>
 ORIME_INLINE inline float_pair<Float> add_pairs(const float_pair<Float>& a, const float_pair<Float>& b) {
-    const maths::wide<Float> heads = maths::exact_sum(a.hi, b.hi);
-    const maths::wide<Float> tails = maths::exact_sum(a.lo, b.lo);
-    const maths::wide<Float> sum = maths::ordered_sum<Float>(heads.high, heads.low + tails.high);
+    const maths::wide<Float> heads = maths::two_sum(a.hi, b.hi);
+    const maths::wide<Float> tails = maths::two_sum(a.lo, b.lo);
+    const maths::wide<Float> sum = maths::fast_two_sum<Float>(heads.high, heads.low + tails.high);
     return finish_pair<Float>(heads.high, sum.high, tails.low + sum.low);
 }
 
 template <class Float>
 ORIME_INLINE inline float_pair<Float> multiply_pairs(const float_pair<Float>& a, const float_pair<Float>& b) {
-    const maths::wide<Float> heads = maths::exact_product(a.hi, b.hi);
+    const maths::wide<Float> heads = maths::two_product(a.hi, b.hi);
     return finish_pair<Float>(heads.high, heads.high, heads.low + fma(a.lo, b.hi, fma(a.hi, b.lo, a.lo * b.lo)));
 }
 

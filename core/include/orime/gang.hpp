@@ -4,8 +4,8 @@
 /// A gang's steps are nested loops, because on a CPU one thread runs all lanes and cannot stop at a barrier.
 #pragma once
 
-#include <orime/detail/native_forms.hpp>
-#include <orime/detail/own_array.hpp>
+#include <orime/detail/internal_array.hpp>
+#include <orime/detail/native_variants.hpp>
 #include <orime/op.hpp>
 
 namespace orime {
@@ -122,9 +122,9 @@ private:
 
     template <class Operation, class T, class Body>
     kernel_value<T> reduce_traced(const Body& body, T identity) const {
-        const int array = trace::own_array(parameter_kind::shared, type_of<T>, 0);
+        const int array = trace::internal_array(parameter_kind::shared, type_of<T>, 0);
         const auto value = [&](const index& k) -> kernel_value<T>& {
-            return place_of<T>(trace::element(array, (first_lane_ + k).id()));
+            return traced_reference<T>(trace::element(array, (first_lane_ + k).id()));
         };
         each([&](auto... lane) {
             const kernel_value<T> own = body(index(lane)...);
@@ -253,7 +253,7 @@ private:
 /// \throws kernel_error at the launch, if it is called inside `each`.
 template <detail::element T, std::int64_t... Extents, class Shape, detail::lane_form Form>
     requires(sizeof...(Extents) > 0 && ((Extents > 0) && ...))
-ORIME_INLINE inline detail::own_array<T, Form == detail::lane_form::traced, Extents...>
+ORIME_INLINE inline detail::internal_array<T, Form == detail::lane_form::traced, Extents...>
 shared(const detail::team<Shape, Form>& gang) {
     if constexpr (Form == detail::lane_form::traced) {
         return {detail::parameter_kind::shared, [&](std::int64_t length, const auto& f) {

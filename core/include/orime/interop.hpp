@@ -59,7 +59,7 @@ private:
     std::shared_ptr<detail::storage> contents_;
     detail::host_bytes memory_ = {};
     bool writes_;
-    detail::slot place_;
+    detail::kernel_arg place_;
 };
 
 /// Makes device memory that another library owns a loop's argument. Orime never copies or frees the memory, does not

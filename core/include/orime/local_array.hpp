@@ -2,7 +2,7 @@
 /// Small arrays inside a kernel: one for each iteration to work in, or a constant table.
 #pragma once
 
-#include <orime/detail/own_array.hpp>
+#include <orime/detail/internal_array.hpp>
 #include <orime/math.hpp>
 
 #include <span>
@@ -30,9 +30,9 @@ public:
         if constexpr (!Traced)
             return values_[i];
         else if constexpr (std::floating_point<T>)
-            return bit_cast<T>(place_of<bits>(trace::element(array_, id_as<std::int64_t>(i))));
+            return bit_cast<T>(traced_reference<bits>(trace::element(array_, id_as<std::int64_t>(i))));
         else
-            return place_of<bits>(trace::element(array_, id_as<std::int64_t>(i)));
+            return traced_reference<bits>(trace::element(array_, id_as<std::int64_t>(i)));
     }
     static constexpr std::int64_t size() { return Length; }
 
@@ -54,7 +54,7 @@ private:
 /// \endcode
 template <detail::element T, std::int64_t... Extents, detail::kernel_number Index>
     requires(sizeof...(Extents) > 0 && ((Extents > 0) && ...))
-ORIME_INLINE inline detail::own_array<T, detail::traced<Index>, Extents...> local_array(const Index& /*index*/) {
+ORIME_INLINE inline detail::internal_array<T, detail::traced<Index>, Extents...> local_array(const Index& /*index*/) {
     static_assert(sizeof(T) * std::size_t{(Extents * ...)} <= detail::max_local_bytes,
                   "a local_array holds at most 8 KiB: pass an array with a row for each iteration");
     if constexpr (detail::traced<Index>) {

@@ -31,7 +31,7 @@ template <class T>
 struct result_cells {
     result_cell cell{make_scalar_storage(sizeof(T))};
 
-    void append(std::vector<operand>& operands) const { scalar_form<T>::append(operands, cell.contents); }
+    void append(std::vector<operand>& operands) const { scalar_adapter<T>::append(operands, cell.contents); }
     [[nodiscard]] scalar<T> scalars() const { return scalar<T>(cell); }
 };
 
@@ -81,11 +81,11 @@ concept loop_extent = requires(const T& given) { to_extent(given); };
 ///
 /// Each clause returns a new loop, and run(), a reduction or a scan launches it. A loop can be kept and launched again.
 /// It has copies of its numbers, and refers to its arrays and containers as a lambda that captures by reference does.
-template <class Space, class Gang, class... Forms>
+template <class Space, class Gang, class... Adapters>
 class [[nodiscard]] loop_builder {
 public:
     /// \private
-    explicit loop_builder(detail::step work) : work_(std::move(work)) {}
+    explicit loop_builder(detail::loop_request work) : work_(std::move(work)) {}
 
     /// Names the loop in errors and profiles, and names the device's kernel.
     loop_builder named(std::string_view label) const {
@@ -150,11 +150,11 @@ public:
     /// your own memory: any contiguous range, or shaped() of one. In the kernel, an array or a range has `x[i]`,
     /// `m(i, j, ...)`, `x.size()` and `x.extent(d)`.
     template <detail::loop_argument... Arguments>
-    loop_builder<Space, Gang, Forms..., detail::form_of<Arguments>...> with(Arguments&&... arguments) const {
-        detail::step work = work_;
-        work.operands.reserve(detail::form_list<Forms..., detail::form_of<Arguments>...>::width);
-        (detail::form_of<Arguments>::append(work.operands, arguments), ...);
-        return loop_builder<Space, Gang, Forms..., detail::form_of<Arguments>...>(std::move(work));
+    loop_builder<Space, Gang, Adapters..., detail::adapter_of<Arguments>...> with(Arguments&&... arguments) const {
+        detail::loop_request work = work_;
+        work.operands.reserve(detail::adapter_list<Adapters..., detail::adapter_of<Arguments>...>::width);
+        (detail::adapter_of<Arguments>::append(work.operands, arguments), ...);
+        return loop_builder<Space, Gang, Adapters..., detail::adapter_of<Arguments>...>(std::move(work));
     }
 
     /// \cond
@@ -187,8 +187,8 @@ public:
     /// Runs a temporary loop in the same way, without copying its list of arguments.
     template <detail::kernel Kernel>
     void run(Kernel /*kernel*/, detail::source_line source = detail::source_line()) && {
-        using code = std::conditional_t<Gang::rank == 0, detail::loop_kernel<Kernel, Space, Forms...>,
-                                        detail::gang_kernel<Kernel, Gang, false, Space, Forms...>>;
+        using code = std::conditional_t<Gang::rank == 0, detail::loop_kernel<Kernel, Space, Adapters...>,
+                                        detail::gang_kernel<Kernel, Gang, false, Space, Adapters...>>;
         if constexpr (detail::captures_nothing<Kernel>()) {
             work_.code = &code::code;
             work_.source = source;
@@ -203,13 +203,13 @@ public:
     template <detail::scan_output Output, detail::kernel Kernel>
     auto exclusive_scan(Output&& out, Kernel /*kernel*/, detail::source_line source = detail::source_line()) const {
         static_assert(Gang::rank == 0, "a loop of gangs has no scan: store each gang's value, and scan those");
-        using type = typename detail::scanned<detail::form_of<Output>>::type;
+        using type = typename detail::scanned<detail::adapter_of<Output>>::type;
         if constexpr (detail::captures_nothing<Kernel>()) {
-            detail::step work = finish(detail::scan_kernel<Kernel, type, Space, Forms...>::code, source);
+            detail::loop_request work = finish(detail::scan_kernel<Kernel, type, Space, Adapters...>::code, source);
             const detail::result_cells<type> total;
-            detail::row_form<type>::append(work.operands, out);
+            detail::row_adapter<type>::append(work.operands, out);
             total.append(work.operands);
-            detail::submit(work);
+            detail::submit(std::move(work));
             return total.scalars();
         }
     }
@@ -245,22 +245,22 @@ public:
         if constexpr (Gang::rank > 0) {
             if constexpr (detail::captures_nothing<Kernel>()) return reduce_gangs<Kernel>(given, source);
         } else if constexpr (detail::captures_nothing<Kernel>()) {
-            using value = typename Space::template result_of<Kernel, decltype(Forms::native(nullptr))...>;
+            using value = typename Space::template result_of<Kernel, decltype(Adapters::native(nullptr))...>;
             static_assert(
                 requires { detail::parts<value>::count; },
                 "a reduction's kernel returns a number, a record, or a std::tuple of them, by value");
             auto operation = detail::operation_for<value>(given);
             auto identity = operation.template identity<value>();
             using result = decltype(identity);
-            using reduction = detail::reduction_kernel<Kernel, decltype(operation), result, Space, Forms...>;
+            using reduction = detail::reduction_kernel<Kernel, decltype(operation), result, Space, Adapters...>;
 
-            detail::step work = finish(reduction::code, source);
+            detail::loop_request work = finish(reduction::code, source);
             if constexpr (requires { given.start; })
                 if (!reduction::is_identity(identity)) detail::refuse_identity(work);
             const detail::result_cells<result> cells;
-            detail::value_form<result>::append(work.operands, identity);
+            detail::value_adapter<result>::append(work.operands, identity);
             cells.append(work.operands);
-            detail::submit(work);
+            detail::submit(std::move(work));
             return cells.scalars();
         }
     }
@@ -286,46 +286,46 @@ private:
     }
 
     template <class Shape, class... Lanes>
-    loop_builder<Space, Shape, Forms...> with_gangs(Lanes... lanes) const {
-        detail::step work = work_;
+    loop_builder<Space, Shape, Adapters...> with_gangs(Lanes... lanes) const {
+        detail::loop_request work = work_;
         work.spread.gang = {detail::require_positive(lanes, "gangs")...};
         work.operands.insert(work.operands.begin(), {detail::operand{detail::to_bits(lanes)}...});
-        return loop_builder<Space, Shape, Forms...>(std::move(work));
+        return loop_builder<Space, Shape, Adapters...>(std::move(work));
     }
 
     /// The gangs store their values, and a loop over those is the reduction, so the order is the usual one.
     template <class Kernel, class Given>
     auto reduce_gangs(const Given& given, detail::source_line source) const {
         using value =
-            typename Space::template result_of<detail::with_gang<Kernel, Gang>, decltype(Forms::native(nullptr))...>;
+            typename Space::template result_of<detail::with_gang<Kernel, Gang>, decltype(Adapters::native(nullptr))...>;
         static_assert(detail::number<value>, "in a reduction, a gang returns a number");
-        using collect = detail::gang_kernel<Kernel, Gang, true, Space, Forms..., detail::row_form<value>>;
+        using collect = detail::gang_kernel<Kernel, Gang, true, Space, Adapters..., detail::row_adapter<value>>;
 
-        detail::step gangs = finish(collect::code, source);
+        detail::loop_request gangs = finish(collect::code, source);
         const std::int64_t count = detail::items_of(gangs);
         const std::shared_ptr<detail::storage> row =
             detail::make_row_storage(count, sizeof(value), "the values of gangs");
         const std::vector<detail::operand> values{{0, nullptr, row}, {detail::to_bits(count)}};
         gangs.operands.insert(gangs.operands.end(), values.begin(), values.end());
-        detail::submit(gangs);
-        return loop_builder<detail::index_space<1, false>, detail::gang_shape<>, detail::row_form<const value>>(
-                   detail::step{.extents = {detail::to_extent(count)},
-                                .operands = values,
-                                .device = work_.device,
-                                .label = work_.label,
-                                .spread = {.on_host = work_.spread.on_host},
-                                .queue = work_.queue})
+        detail::submit(std::move(gangs));
+        return loop_builder<detail::index_space<1, false>, detail::gang_shape<>, detail::row_adapter<const value>>(
+                   detail::loop_request{.extents = {detail::to_extent(count)},
+                                        .operands = values,
+                                        .device = work_.device,
+                                        .label = work_.label,
+                                        .spread = {.on_host = work_.spread.on_host},
+                                        .queue = work_.queue})
             .reduce(given, detail::element_of_row{}, source);
     }
 
-    detail::step finish(detail::kernel_code& code, detail::source_line source) const {
-        detail::step work = work_;
+    detail::loop_request finish(detail::kernel_code& code, detail::source_line source) const {
+        detail::loop_request work = work_;
         work.code = &code;
         work.source = source;
         return work;
     }
 
-    detail::step work_;
+    detail::loop_request work_;
 };
 
 /// Starts a parallel loop over one to four extents, each a count or a range(). The last extent varies fastest, and
@@ -340,7 +340,7 @@ template <detail::loop_extent... Extents>
 auto loop(const Extents&... extents) {
     using last = std::tuple_element_t<sizeof...(Extents) - 1, std::tuple<Extents...>>;
     using space = detail::index_space<sizeof...(Extents), std::same_as<last, detail::plain_range<true>>>;
-    return loop_builder<space, detail::gang_shape<>>(detail::step{.extents = {detail::to_extent(extents)...}});
+    return loop_builder<space, detail::gang_shape<>>(detail::loop_request{.extents = {detail::to_extent(extents)...}});
 }
 
 /// Starts a loop whose count is on the device. loop_builder::run() reads the count there. A reduction or a scan waits
@@ -349,7 +349,7 @@ template <std::integral Count>
     requires(sizeof(Count) >= 4)
 auto loop(const scalar<Count>& count) {
     return loop_builder<detail::index_space<1, false>, detail::gang_shape<>>(
-        detail::step{.count = detail::access::storage_of(count), .count_type = detail::type_of<Count>});
+        detail::loop_request{.count = detail::access::storage_of(count), .count_type = detail::type_of<Count>});
 }
 
 } // namespace orime

@@ -2,7 +2,7 @@
 /// Work that runs beside other work on one device, and host memory that can be copied meanwhile.
 #pragma once
 
-#include <orime/detail/step.hpp>
+#include <orime/detail/loop_request.hpp>
 
 #include <limits>
 #include <new>

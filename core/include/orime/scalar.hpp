@@ -17,9 +17,9 @@ struct result_cell {
     std::shared_ptr<storage> contents;
 };
 
-template <class Function, class Result, class... Forms>
+template <class Function, class Result, class... Adapters>
 struct scalar_kernel {
-    using arguments = form_list<Forms...>;
+    using arguments = adapter_list<Adapters...>;
 
     /// Through orime::cast, because devices disagree on a floating-point number that an integer cannot hold.
     static auto compute(const auto&... values) {
@@ -32,27 +32,28 @@ struct scalar_kernel {
     static void trace() {
         arguments::with_traced([](const auto&... values) { trace_results<Result>(compute(values...)); });
     }
-    static void run(const slot* slots, std::int64_t /*begin*/, std::int64_t /*end*/) noexcept {
-        const Result result = arguments::with_native(slots, [](auto... values) { return compute(values...); });
-        store_results(slots + arguments::width, result);
+    static void run(const kernel_arg* args, std::int64_t /*begin*/, std::int64_t /*end*/) noexcept {
+        const Result result = arguments::with_native(args, [](auto... values) { return compute(values...); });
+        store_results(args + arguments::width, result);
     }
 
     static inline kernel_code code{0, trace, {{{run}}}};
 };
 
 template <class Function, class Result, class... Operands>
-step scalar_step(const std::shared_ptr<storage>& target, const Operands&... operands) {
-    step work{.code = &scalar_kernel<Function, Result, form_of<const Operands&>...>::code, .follows_data = true};
-    (form_of<const Operands&>::append(work.operands, operands), ...);
-    scalar_form<Result>::append(work.operands, target);
+loop_request scalar_request(const std::shared_ptr<storage>& target, const Operands&... operands) {
+    loop_request work{.code = &scalar_kernel<Function, Result, adapter_of<const Operands&>...>::code,
+                      .follows_data = true};
+    (adapter_of<const Operands&>::append(work.operands, operands), ...);
+    scalar_adapter<Result>::append(work.operands, target);
     return work;
 }
 
 template <class Function, class... Operands>
 auto call_on_device(const Operands&... operands) {
-    using result = decltype(Function{}(form_of<const Operands&>::native(nullptr)...));
+    using result = decltype(Function{}(adapter_of<const Operands&>::native(nullptr)...));
     const result_cell cell{make_scalar_storage(sizeof(result))};
-    submit(scalar_step<Function, result>(cell.contents, operands...));
+    submit(scalar_request<Function, result>(cell.contents, operands...));
     return scalar<result>(cell);
 }
 
@@ -124,7 +125,7 @@ private:
 
     template <class Source>
     scalar& assign(const Source& source) {
-        submit(detail::scalar_step<detail::same_value, T>(storage_, source));
+        submit(detail::scalar_request<detail::same_value, T>(storage_, source));
         return *this;
     }
 
@@ -171,7 +172,7 @@ ORIME_UNARY(!, logical_not)
     template <detail::numeric T, class B>                                                                              \
         requires detail::scalar_operands<scalar<T>, B>                                                                 \
     scalar<T>& operator symbol##=(scalar<T>& a, const B & b) {                                                         \
-        submit(detail::scalar_step<detail::name##_operator, T>(detail::access::storage_of(a), a, b));                  \
+        submit(detail::scalar_request<detail::name##_operator, T>(detail::access::storage_of(a), a, b));               \
         return a;                                                                                                      \
     }
 

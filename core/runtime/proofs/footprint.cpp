@@ -13,10 +13,10 @@ std::string index_text(std::span<const std::int64_t> index) {
 
 } // namespace
 
-footprint::footprint(const step& work) : work_(work) {
-    const traced_kernel& kernel = *work.code->traced;
+footprint::footprint(const resolved_loop& work) : work_(work) {
+    const traced_kernel& kernel = *work.kernel;
     counts_.fill(1);
-    for (std::size_t d = 0; d < to_bits(kernel.rank()); ++d) counts_[d] = count_indices(work, work.extents[d]);
+    for (std::size_t d = 0; d < to_bits(kernel.rank()); ++d) counts_[d] = work.counts[d];
     const std::size_t gang_rank = to_bits(work.code->gang_rank);
     for (std::size_t d = 0; d < gang_rank; ++d) counts_[max_loop_rank + d] = work.spread.gang[gang_rank - 1 - d];
     for (const std::size_t parameter : kernel.indices().numbers())
@@ -50,14 +50,14 @@ std::array<std::int64_t, max_loop_rank> footprint::indices_at(const point& where
     return indices;
 }
 
-std::vector<ir::reached_element> footprint::at(const point& where, bool at_last_pass) const {
-    ir::iteration one{indices_at(where), {}, at_last_pass};
+std::vector<ir::reached_element> footprint::at(const point& where, bool at_last_trip) const {
+    ir::iteration one{indices_at(where), {}, at_last_trip};
     std::copy(where.begin() + max_loop_rank, where.end(), one.lane.begin());
-    return work_.code->traced->indices().run(one, numbers_);
+    return work_.kernel->indices().run(one, numbers_);
 }
 
 std::size_t footprint::operand_of(const ir::array_access& access) const {
-    return access.parameter - to_bits(work_.code->traced->first_argument());
+    return access.parameter - to_bits(work_.kernel->first_argument());
 }
 
 std::span<const std::int64_t> footprint::extents_of(const ir::array_access& access) const {
@@ -84,7 +84,7 @@ std::string footprint::describe(const point& where) const {
 }
 
 std::string footprint::describe(const ir::reached_element& found) const {
-    const int ordinal = array_ordinal(*work_.code->traced, operand_of(*found.access));
+    const int ordinal = array_ordinal(*work_.kernel, operand_of(*found.access));
     if (!found.index) return fmt::format("array {}", ordinal);
     return fmt::format("element {} of array {}",
                        index_text(std::span(*found.index).first(found.access->indices.size())), ordinal);
@@ -94,7 +94,7 @@ const char* verb_of(const ir::array_access& access) {
     return access.op == opcode::load ? "reads" : access.op == opcode::store ? "writes" : "updates";
 }
 
-std::int64_t element_bytes(const step& work, std::size_t k) {
+std::int64_t element_bytes(const resolved_loop& work, std::size_t k) {
     const ir::parameter& use = parameter_of(work, k);
     return use.element != nullptr ? use.element->size.declared : static_cast<std::int64_t>(ir::size_of(use.type));
 }

@@ -7,13 +7,13 @@
 namespace orime::detail {
 namespace {
 
-bool shares_memory(const step& work, std::size_t k) {
-    return std::ranges::any_of(work.code->traced->used_arrays(), [&](std::size_t other) {
+bool shares_memory(const resolved_loop& work, std::size_t k) {
+    return std::ranges::any_of(work.kernel->used_arrays(), [&](std::size_t other) {
         return other != k && distance_between(work.operands[k], work.operands[other]);
     });
 }
 
-/// For each store to operand k, which of its numbers it sets at this point. Empty unless all are regular.
+/// Returns the number that each store to operand k sets at this point, or nothing unless all stores are regular.
 std::vector<std::int64_t> numbers_stored(const footprint& launch, std::size_t k, const footprint::point& where,
                                          std::int64_t fields) {
     std::vector<std::int64_t> numbers;
@@ -26,7 +26,7 @@ std::vector<std::int64_t> numbers_stored(const footprint& launch, std::size_t k,
     return numbers;
 }
 
-/// The run that the regular stores to operand k cover without a gap.
+/// Returns the run that the regular stores to operand k cover, if they leave no gap.
 std::optional<index_run> find_dense_run(const footprint& launch, std::size_t k) {
     const element_type* element = parameter_of(launch.work(), k).element;
     const std::int64_t fields = element == nullptr ? 1 : std::ssize(element->fields);
@@ -58,10 +58,10 @@ std::optional<index_run> find_dense_run(const footprint& launch, std::size_t k) 
 
 } // namespace
 
-std::optional<index_run> find_overwritten(const step& work, std::size_t k) {
-    const traced_kernel& kernel = *work.code->traced;
+std::optional<index_run> find_overwritten(const resolved_loop& work, std::size_t k) {
+    const traced_kernel& kernel = *work.kernel;
     if (work.count || work.piece || parameter_of(work, k).read || shares_memory(work, k)) return {};
-    if (kernel.is_scan() && k == kernel.scan_output()) return index_run{0, count_items(work)};
+    if (kernel.is_scan() && k == kernel.scan_output()) return index_run{0, work.items};
 
     const footprint launch(work);
     const auto is_irregular = [&](const ir::array_access& access) {

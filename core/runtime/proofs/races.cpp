@@ -1,5 +1,5 @@
-// For each element that a few iterations reach, the strides of each store say which iteration might write it. Running
-// that iteration's indices then settles it.
+// Finds races. For each element that a few sample iterations access, the strides of each store predict an iteration
+// that might write it. Computing that iteration's indices then confirms or clears the race.
 #include "core/runtime/proofs/refusals.hpp"
 
 #include <fmt/format.h>
@@ -11,7 +11,7 @@ namespace {
 
 using point = footprint::point;
 
-/// In bytes from the start of its argument, as declared.
+/// Returns the access's offset in bytes from the start of its argument, in the declared layout.
 std::optional<std::int64_t> offset_of(const footprint& launch, const ir::reached_element& found) {
     const std::optional<std::int64_t> position = launch.position_of(found);
     if (!found.is_certain || !position || !found.access->field) return {};
@@ -27,7 +27,7 @@ std::optional<std::int64_t> offset_among(const footprint& launch, std::span<cons
     return found == reached.end() || found->access != access ? std::nullopt : offset_of(launch, *found);
 }
 
-/// A store as it behaves around one point.
+/// Models a store by its offset and strides around one point.
 struct strided_store {
     const ir::array_access* access;
     point origin;
@@ -54,8 +54,7 @@ std::vector<strided_store> find_stores(const footprint& launch) {
     return stores;
 }
 
-/// A point at which the store would reach this offset if its strides held everywhere. It differs from `other` if it
-/// can.
+/// Returns a point, other than `other` if possible, at which the store would hit this offset if its strides held.
 std::optional<point> guess_writer(const strided_store& store, std::int64_t offset, const point& counts,
                                   const point& other) {
     std::array<std::size_t, footprint::dimensions> order{};
@@ -64,9 +63,9 @@ std::optional<point> guess_writer(const strided_store& store, std::int64_t offse
     // Counting from the corner with the lowest offset makes each dimension a digit of what remains.
     std::int64_t rest = offset - store.offset;
     for (const std::size_t d : order) {
-        const std::int64_t steps = store.origin[d] - (store.strides[d] < 0 ? counts[d] - 1 : 0);
+        const std::int64_t loops = store.origin[d] - (store.strides[d] < 0 ? counts[d] - 1 : 0);
         std::int64_t bytes = 0;
-        if (__builtin_mul_overflow(steps, store.strides[d], &bytes) || __builtin_add_overflow(rest, bytes, &rest))
+        if (__builtin_mul_overflow(loops, store.strides[d], &bytes) || __builtin_add_overflow(rest, bytes, &rest))
             return {};
     }
     if (rest < 0) return {};
@@ -82,7 +81,7 @@ std::optional<point> guess_writer(const strided_store& store, std::int64_t offse
 
 void refuse_race_on(const footprint& launch, const point& where, const ir::reached_element& found,
                     const strided_store& store) {
-    const step& work = launch.work();
+    const resolved_loop& work = launch.work();
     const std::size_t own = launch.operand_of(*found.access);
     const std::size_t written = launch.operand_of(*store.access);
     // Two stores through one argument may well be of one value, as when a symmetric matrix is filled.

@@ -5,10 +5,10 @@
 namespace orime::detail {
 namespace {
 
-/// Calls use(word) for all that the proofs depend on.
+/// Calls use(word) for every value that the proofs depend on.
 template <std::invocable<std::uint64_t> Use>
-void describe_launch(const step& work, const Use& use) {
-    const traced_kernel& kernel = *work.code->traced;
+void describe_launch(const resolved_loop& work, const Use& use) {
+    const traced_kernel& kernel = *work.kernel;
     for (const extent& along : std::span(work.extents).first(to_bits(kernel.rank())))
         for (const std::int64_t bound : {along.first, along.last, along.step}) use(to_bits(bound));
     use(to_bits(work.spread.sequential) + 2 * to_bits(work.share != nullptr));
@@ -28,7 +28,7 @@ void describe_launch(const step& work, const Use& use) {
     }
 }
 
-bool describes(std::span<const std::uint64_t> words, const step& work) {
+bool describes(std::span<const std::uint64_t> words, const resolved_loop& work) {
     std::size_t count = 0;
     bool is_same = true;
     describe_launch(work, [&](std::uint64_t word) {
@@ -41,10 +41,10 @@ bool describes(std::span<const std::uint64_t> words, const step& work) {
 } // namespace
 
 void refuse_overrun(const footprint& launch) {
-    const bool has_inner_loops = launch.work().code->traced->has_inner_loops();
+    const bool has_inner_loops = launch.work().kernel->has_inner_loops();
     for (const footprint::point& corner : launch.corners()) {
-        for (int at_last_pass = 0; at_last_pass <= (has_inner_loops ? 1 : 0); ++at_last_pass) {
-            for (const ir::reached_element& found : launch.at(corner, at_last_pass != 0)) {
+        for (int at_last_trip = 0; at_last_trip <= (has_inner_loops ? 1 : 0); ++at_last_trip) {
+            for (const ir::reached_element& found : launch.at(corner, at_last_trip != 0)) {
                 if (!found.is_certain || !found.index || launch.position_of(found)) continue;
                 throw input_error(fmt::format(
                     "{} {} {} in {}, which is out of bounds: the array has {} elements; shorten the loop, or guard "
@@ -56,28 +56,20 @@ void refuse_overrun(const footprint& launch) {
     }
 }
 
-void refuse_stale_copies(const step& work) {
-    for (const auto& [copied, stored] : work.code->traced->stale_copies())
-        if (distance_between(work.operands[copied], work.operands[stored]))
-            throw input_error(describe(work, copied) +
-                              " overlaps another argument, and a record that was taken from it "
-                              "by value is read after a store to that; use orime::load");
-}
-
-std::span<const std::size_t> refuse_provable_faults(const step& work) {
+std::span<const std::size_t> refuse_provable_faults(const resolved_loop& work) {
     constexpr std::size_t most_remembered = 32;
-    traced_kernel& kernel = *work.code->traced;
+    traced_kernel& kernel = *work.kernel;
     if (work.count || work.piece || kernel.is_library_code()) return {};
 
     std::vector<proven_launch>& passed = kernel.proven_launches();
     if (!passed.empty() && describes(passed.back().words, work)) return passed.back().halo_readers;
 
-    static auto& words = *new std::vector<std::uint64_t>; // Kept, so that a launch allocates nothing.
+    static auto& words = *new std::vector<std::uint64_t>; // It is reused, so that a launch allocates nothing.
     words.clear();
     describe_launch(work, [](std::uint64_t word) { words.push_back(word); });
     if (const auto known = std::ranges::find(passed, words, &proven_launch::words); known != passed.end())
         return known->halo_readers;
-    if (count_items(work) == 0) return {};
+    if (work.items == 0) return {};
 
     const footprint launch(work);
     proven_launch proof{words, {}};

@@ -1,4 +1,4 @@
-// What a loop over ranks may do with the arrays that they share.
+// Checks how a loop over ranks accesses its distributed arrays.
 #include "core/runtime/proofs/refusals.hpp"
 
 #include <fmt/format.h>
@@ -8,11 +8,11 @@
 namespace orime::detail {
 namespace {
 
-/// The element with the indices of the whole array, and how far it is from the iteration's own in the order of the
-/// points. None if it lies outside the whole array.
+/// Converts `found` to global indices, and returns its distance from the iteration's own point in row-major order.
+/// Returns nothing if it lies outside the global array.
 std::optional<std::int64_t> find_distance(const footprint& launch, const footprint::point& where,
                                           ir::reached_element& found) {
-    const step& work = launch.work();
+    const resolved_loop& work = launch.work();
     const std::size_t k = launch.operand_of(*found.access);
     const std::span<const std::int64_t> extents = launch.extents_of(*found.access);
     const std::size_t split = to_bits(work.operands[k].split);
@@ -29,7 +29,7 @@ std::optional<std::int64_t> find_distance(const footprint& launch, const footpri
     return distance;
 }
 
-/// Whether the access may be to another point than the iteration's own.
+/// Throws input_error for a forbidden access. Returns whether it may be to another point than the iteration's own.
 bool check_access(const footprint& launch, const footprint::point& where, ir::reached_element found) {
     if (!found.index) return true;
     const std::int64_t reach =
@@ -51,7 +51,7 @@ bool check_access(const footprint& launch, const footprint::point& where, ir::re
 } // namespace
 
 std::vector<std::size_t> check_stencil(const footprint& launch) {
-    const step& work = launch.work();
+    const resolved_loop& work = launch.work();
     const auto is_distributed = [&](std::size_t k) {
         const ir::parameter& use = parameter_of(work, k);
         return work.operands[k].split >= 0 && use.rank - work.operands[k].split == work.code->rank;
@@ -60,8 +60,8 @@ std::vector<std::size_t> check_stencil(const footprint& launch) {
     samples.push_back(launch.centre());
     std::set<std::size_t> with_halo;
     for (const footprint::point& where : samples)
-        for (const bool at_last_pass : {false, true})
-            for (const ir::reached_element& found : launch.at(where, at_last_pass))
+        for (const bool at_last_trip : {false, true})
+            for (const ir::reached_element& found : launch.at(where, at_last_trip))
                 if (const std::size_t k = launch.operand_of(*found.access);
                     is_distributed(k) && check_access(launch, where, found) && found.access->op == opcode::load)
                     with_halo.insert(k);

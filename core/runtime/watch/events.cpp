@@ -1,7 +1,6 @@
 #include "core/runtime/watch/events.hpp"
 
-#include "core/ir/fields.hpp"
-#include "core/runtime/operands.hpp"
+#include "core/runtime/watch/describe.hpp"
 #include "core/runtime/watch/profile.hpp"
 
 #include <fmt/format.h>
@@ -15,73 +14,43 @@ std::string place_of(const device_state& device, std::size_t queue) {
 
 template <class... Values>
 void notify(std::string_view kind, device_state& device, fmt::format_string<Values...> pattern, Values&&... values) {
-    fmt::print(stderr, "orime: {} on {}: {}\n", kind, place_of(device, device.unchecked_queues().current()),
+    fmt::print(stderr, "orime: {} on {}: {}\n", kind, place_of(device, device.queues().current_for_user()),
                fmt::format(pattern, std::forward<Values>(values)...));
-}
-
-/// The least that must move: each field that is read or written, once, for as many elements as can be reached.
-double estimate_bytes(const step& work) {
-    const traced_kernel& kernel = *work.code->traced;
-    std::vector<std::array<field_set, 2>> fields(kernel.body().parameters.size());
-    std::vector<std::array<double, 2>> accesses(fields.size());
-    for (const ir::statement& next : kernel.body().statements) {
-        for (const bool writes : {false, true}) {
-            if (!ir::accesses_array(next.op) || next.op == (writes ? opcode::load : opcode::store)) continue;
-            fields[next.immediate][writes] |= ir::fields_of(kernel.body(), next);
-            ++accesses[next.immediate][writes];
-        }
-    }
-
-    const auto items = static_cast<double>(count_items(work));
-    double bytes = kernel.is_scan() ? items * static_cast<double>(ir::size_of(kernel.scanned_type())) : 0;
-    for (std::size_t k = 0; k < work.operands.size(); ++k) {
-        const ir::parameter& use = parameter_of(work, k);
-        if (!is_used_array(use)) continue;
-        const auto elements = static_cast<double>(elements_seen(work, k));
-        const std::size_t array = k + static_cast<std::size_t>(kernel.first_argument());
-        for (const bool writes : {false, true}) {
-            const double reached =
-                kernel.has_inner_loops() ? elements : std::min(elements, items * accesses[array][writes]);
-            for (const std::size_t field : list_of(fields[array][writes]))
-                bytes += reached *
-                         static_cast<double>(ir::size_of(use.element ? use.element->fields[field].type : use.type));
-        }
-    }
-    return bytes;
 }
 
 } // namespace
 
 std::string describe_launches(const device_state& device, std::span<const launch> launches) {
-    if (!device.traits().builds()) {
-        const bool shared = std::ranges::any_of(launches, [](const launch& each) { return !each.light; });
-        const int threads = shared ? device.properties().compute_units : 1;
-        return fmt::format("{} thread{}", threads, threads == 1 ? "" : "s");
+    const auto counted = [](std::int64_t count, std::string_view noun) {
+        return fmt::format("{} {}{}", count, noun, count == 1 ? "" : "s");
+    };
+    std::vector<std::string> grids;
+    bool is_serial = true;
+    for (const launch& each : launches) {
+        if (const auto* grid = std::get_if<kernel_launch>(&each))
+            grids.push_back(counted(grid->groups, "group") + " of " + counted(grid->code->lanes, "lane"));
+        else
+            is_serial &= std::get<host_launch>(each).is_serial;
     }
-    std::vector<std::string> shapes;
-    for (const launch& each : launches)
-        shapes.push_back(fmt::format("{} group{} of {} lane{}", each.size, each.size == 1 ? "" : "s", each.code->lanes,
-                                     each.code->lanes == 1 ? "" : "s"));
-    return fmt::format("{}", fmt::join(shapes, ", then "));
+    if (grids.empty()) return counted(is_serial ? 1 : device.properties().compute_units, "thread");
+    return fmt::format("{}", fmt::join(grids, ", then "));
 }
 
-void watch_launch(const step& work, device_state& device, std::span<const launch> launches,
+void watch_launch(device_state& device, const std::string& name, double bytes, std::span<const launch> launches,
                   const std::function<void()>& run) {
-    if (settings().notify_launch)
-        notify("launch", device, "{}, as {}", describe(work), describe_launches(device, launches));
+    if (settings().notify_launch) notify("launch", device, "{}, as {}", name, describe_launches(device, launches));
     if (!settings().profile) return run();
     std::unique_ptr<marker> start = begin_span(device);
     run();
-    end_span(device, std::move(start), {span_kind::kernel, describe(work), estimate_bytes(work)});
+    end_span(device, std::move(start), {span_kind::kernel, name, bytes});
 }
 
 void watch_copy(device_state& device, direction way, const data_label& label, const std::function<void()>& run,
                 const host_bytes* transient) {
-    const auto moved = [&] { return device.counters().bytes_to_device + device.counters().bytes_to_host; };
-    const std::int64_t before = moved();
+    const std::int64_t before = bytes_copied_by_this_thread();
     std::unique_ptr<marker> start = settings().profile ? begin_span(device) : nullptr;
     run();
-    const std::int64_t bytes = moved() - before;
+    const std::int64_t bytes = bytes_copied_by_this_thread() - before;
     if (bytes == 0) return;
     const bool inward = way == direction::to_device;
     if (settings().notify_copy)
@@ -92,8 +61,8 @@ void watch_copy(device_state& device, direction way, const data_label& label, co
                   transient});
 }
 
-void note_graph(device_state& device, std::size_t steps, std::int64_t passes) {
-    if (settings().notify_launch) notify("launch", device, "a graph; steps: {}, passes: {}", steps, passes);
+void note_graph(device_state& device, std::size_t loops, std::int64_t passes) {
+    if (settings().notify_launch) notify("launch", device, "a graph; steps: {}, passes: {}", loops, passes);
 }
 
 void note_entry(device_state& device, const data_item& clause, bool is_new) {

@@ -1,28 +1,22 @@
-// Where the runtime tells what it does. While nobody watches, each call is one test of a flag.
-// Callers hold the runtime's lock.
+// Reports the runtime's events to the log and the profile. While both are off, each call only tests a flag.
 #pragma once
 
-#include "core/runtime/device_state.hpp"
+#include "core/runtime/device/device_state.hpp"
 #include "core/runtime/watch/settings.hpp"
+
+#include <orime/detail/data_clause.hpp>
 
 #include <functional>
 
 namespace orime::detail::watch {
 
-void watch_launch(const step& work, device_state& device, std::span<const launch> launches,
+/// Calls `run`, which submits the launches, and reports them. `bytes` is their memory traffic.
+void watch_launch(device_state& device, const std::string& name, double bytes, std::span<const launch> launches,
                   const std::function<void()>& run);
 void watch_copy(device_state& device, direction way, const data_label& label, const std::function<void()>& run,
                 const host_bytes* transient);
 
-template <std::invocable Run>
-void launching(const step& work, device_state& device, std::span<const launch> launches, const Run& run) {
-    if (settings().watches_launches() && !launches.empty())
-        watch_launch(work, device, launches, run);
-    else
-        run();
-}
-
-/// `transient` is the user's memory, if it is copied for one loop.
+/// Calls `run`, which makes a copy, and reports it. `transient` is the user's memory if it is staged for one loop.
 template <std::invocable Run>
 void copying(device_state& device, direction way, const data_label& label, const Run& run,
              const host_bytes* transient = nullptr) {
@@ -32,16 +26,13 @@ void copying(device_state& device, direction way, const data_label& label, const
         run();
 }
 
-void note_graph(device_state& device, std::size_t steps, std::int64_t passes);
+void note_graph(device_state& device, std::size_t loops, std::int64_t passes);
 void note_entry(device_state& device, const data_item& clause, bool is_new);
 void note_exit(device_state& device, const data_label& label, bool is_last);
 void note_wait(const device_state& device, std::size_t queue);
 void note_wait_for_all();
 
-/// Such as "40 groups of 256 lanes".
+/// Returns text such as "40 groups of 256 lanes".
 std::string describe_launches(const device_state& device, std::span<const launch> launches);
-
-/// Defined in explain.cpp. It speaks once for each loop and device.
-void explain(const step& work, device_state& device, std::span<const launch> launches);
 
 } // namespace orime::detail::watch

@@ -1,6 +1,5 @@
 #include "core/runtime/watch/profile.hpp"
 
-#include "core/runtime/lock.hpp"
 #include "core/runtime/watch/settings.hpp"
 
 #include <fmt/format.h>
@@ -12,7 +11,7 @@
 namespace orime::detail::watch {
 namespace {
 
-/// Beyond this many, the host waits for the oldest, so that markers do not pile up.
+/// Beyond this many unfinished spans, the host waits for the oldest, so that markers do not pile up.
 constexpr std::size_t most_pending = 4096;
 constexpr std::size_t most_timeline_spans = 1'000'000;
 
@@ -20,30 +19,30 @@ class profiler {
 public:
     std::unique_ptr<marker> begin(device_state& device) {
         if (!origins_.contains(&device)) {
-            std::unique_ptr<marker> origin = device.driver().mark();
+            std::unique_ptr<marker> origin = device.queues().commands().mark();
             origin->wait();
             origins_[&device] = {std::move(origin), std::chrono::duration<double>(clock::now() - began_).count()};
             // Exit handlers run in reverse, so this comes before the driver's own. Only the first to run reports.
             std::atexit([] { instance().report(); });
         }
-        return device.driver().mark();
+        return device.queues().commands().mark();
     }
 
     void end(device_state& device, std::unique_ptr<marker> start, const span_subject& subject) {
-        std::unique_ptr<marker> finish = device.driver().mark();
+        std::unique_ptr<marker> finish = device.queues().commands().mark();
         // The user's memory has no name, so all loops that copy one range share the row of the first.
         const std::string key = subject.transient == nullptr
                                     ? subject.name
-                                    : fmt::format("{} {}", begin_of(*subject.transient), subject.transient->size);
+                                    : fmt::format("{} {}", fmt::ptr(subject.transient->data), subject.transient->size);
         const auto row =
             rows_.try_emplace({&device, key}, profile_row{subject.name, device.name(), subject.transient != nullptr});
-        pending_.push_back({&device, &row.first->second, subject.kind, device.queues().current(), subject.bytes,
-                            std::move(start), std::move(finish)});
+        pending_.push_back({&device, &row.first->second, subject.kind, device.queues().current_for_user(),
+                            subject.bytes, std::move(start), std::move(finish)});
         if (pending_.size() > most_pending) settle_oldest();
     }
 
     static profiler& instance() {
-        static profiler& only = *new profiler; // Never destroyed: markers must not outlive their driver.
+        static profiler& only = *new profiler; // It is never destroyed, since drivers may exit before it.
         return only;
     }
 
@@ -74,7 +73,7 @@ private:
     }
 
     void report() noexcept try {
-        const auto lock = lock_runtime();
+        const runtime_lock lock;
         if (std::exchange(reported_, true) || generation_ != fork_generation()) return;
         while (!pending_.empty()) settle_oldest();
         if (settings().timeline.empty()) {

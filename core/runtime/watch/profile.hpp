@@ -1,7 +1,9 @@
-// Times kernels and copies on their device, and reports at exit. Callers hold the runtime's lock.
+// Times kernels and copies on their device, and reports at exit.
 #pragma once
 
-#include "core/runtime/device_state.hpp"
+#include "core/runtime/device/device_state.hpp"
+
+#include <orime/detail/data_clause.hpp>
 
 namespace orime::detail::watch {
 
@@ -11,10 +13,10 @@ struct span_subject {
     span_kind kind;
     std::string name;
     double bytes;
-    const host_bytes* transient = nullptr; ///< The user's memory, if it was copied for one loop.
+    const host_bytes* transient = nullptr; ///< This is the user's memory, if it was staged for one loop.
 };
 
-/// Around work on the device's current queue.
+/// These two enclose the work to be timed on the device's current queue.
 std::unique_ptr<marker> begin_span(device_state& device);
 void end_span(device_state& device, std::unique_ptr<marker> start, const span_subject& subject);
 
@@ -24,12 +26,12 @@ struct span_total {
     double bytes = 0;
 };
 
-/// One kernel or one array, on one device.
+/// Holds the totals of one kernel or one array on one device.
 struct profile_row {
     std::string name;
     std::string device;
     bool transient = false;
-    std::array<span_total, 3> totals = {}; ///< For each span_kind.
+    std::array<span_total, 3> totals = {}; ///< It is indexed by span_kind.
 
     [[nodiscard]] const span_total& operator[](span_kind kind) const { return totals[static_cast<std::size_t>(kind)]; }
 };
@@ -38,12 +40,12 @@ struct timed_span {
     const profile_row* row;
     span_kind kind;
     std::size_t queue;
-    double start; ///< In seconds, from the first span of any device.
+    double start; ///< It is in seconds since the first span of any device.
     double seconds;
     double bytes;
 };
 
-/// Defined in profile_table.cpp and timeline.cpp.
+/// These two are defined in profile_table.cpp and timeline.cpp.
 std::string format_table(std::vector<profile_row> rows);
 void write_timeline(std::ostream& file, std::span<const timed_span> spans);
 

@@ -7,7 +7,7 @@
 namespace orime::detail::watch {
 namespace {
 
-/// Fewer may be no more than a program's start and end.
+/// Advice starts at this many copies. Fewer may only be those at the program's start and end.
 constexpr std::int64_t repeated_copies = 4;
 
 double seconds_of(const profile_row& row) {

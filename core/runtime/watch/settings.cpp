@@ -46,7 +46,7 @@ requests read_environment() {
     const std::string_view profile = environment("ORIME_PROFILE");
     if (boost::iends_with(profile, ".json", std::locale::classic())) {
         wanted.timeline = std::filesystem::absolute(profile);
-        // Now, and not after a long run. Appending leaves an earlier timeline whole until then.
+        // Fail now rather than after a long run. Opening to append leaves an earlier timeline intact.
         if (!std::ofstream(wanted.timeline, std::ios::app))
             throw input_error(fmt::format("ORIME_PROFILE: cannot write \"{}\": {}", profile, std::strerror(errno)));
     }
@@ -64,7 +64,7 @@ requests read_environment() {
 
 void dump_source(std::string_view kernel, std::string_view extension, std::string_view source) {
     if (settings().dump_folder.empty()) return;
-    // One loop can have several kernels, and two loops one name.
+    // The name includes a hash, because one loop can have several kernels, and two loops can have one name.
     const auto variant = static_cast<std::uint32_t>(std::hash<std::string_view>{}(source));
     const std::filesystem::path path = settings().dump_folder / fmt::format("{}.{:08x}.{}", kernel, variant, extension);
     if (!(std::ofstream(path) << source << std::flush))

@@ -1,4 +1,4 @@
-// What the environment asks Orime to report.
+// Reads the environment variables that ask Orime for reports.
 #pragma once
 
 #include <filesystem>
@@ -12,18 +12,18 @@ struct requests {
     bool notify_copy = false;
     bool notify_region = false;
     bool notify_wait = false;
-    std::filesystem::path timeline; ///< If it is empty, a profile is a table.
+    std::filesystem::path timeline; ///< If it is empty, the profile is printed as a table.
     std::filesystem::path dump_folder;
 
     [[nodiscard]] bool watches_copies() const { return profile || notify_copy; }
     [[nodiscard]] bool watches_launches() const { return profile || notify_launch; }
 };
 
-/// Throws input_error for a value that means nothing, or a file that cannot be written.
+/// Throws input_error for an unknown value, or a file that cannot be written.
 requests read_environment();
 
 inline const requests& settings() {
-    static const requests& read_once = *new requests(read_environment()); // Never destroyed: it is used at exit.
+    static const requests& read_once = *new requests(read_environment()); // Exit handlers use it, so it is leaked.
     return read_once;
 }
 

@@ -1,4 +1,4 @@
-// A profile in the Trace Event Format, which Perfetto opens. A device is a process, and a queue a thread.
+// Writes a profile in the Trace Event Format, which Perfetto opens. A device is a process, and a queue a thread.
 #include "core/runtime/watch/profile.hpp"
 
 #include <fmt/format.h>
@@ -12,7 +12,7 @@ void write_timeline(std::ostream& file, std::span<const timed_span> spans) {
     using nlohmann::json;
     constexpr std::array categories{"kernel", "copy to device", "copy to host"};
     const char* separator = "\n";
-    // One at a time, since a long run has many. A label need not be UTF-8.
+    // Events are written one at a time, since a long run has many. A label need not be valid UTF-8.
     const auto write = [&](const json& event) {
         file << std::exchange(separator, ",\n") << event.dump(-1, ' ', false, json::error_handler_t::replace);
     };

@@ -1,20 +1,20 @@
 // Computes the addresses of a structured array's fields, natively and while tracing. T is const for a read-only array.
 #pragma once
 
+#include <orime/detail/loop_request.hpp>
 #include <orime/detail/record_swap.hpp>
-#include <orime/detail/step.hpp>
 #include <orime/detail/structure.hpp>
 #include <orime/detail/views.hpp>
 
 namespace orime::detail {
 
-inline slot to_slot(const arrangement& layout) {
-    slot packed{const_cast<layout_code*>(layout.code), std::uint64_t{layout.split} << 56};
+inline kernel_arg to_arg(const arrangement& layout) {
+    kernel_arg packed{const_cast<layout_code*>(layout.code), std::uint64_t{layout.split} << 56};
     std::memcpy(&packed.bits, layout.order.data(), layout.order.size());
     return packed;
 }
 
-inline arrangement to_arrangement(const slot& packed) {
+inline arrangement to_arrangement(const kernel_arg& packed) {
     arrangement layout{.code = static_cast<const layout_code*>(packed.buffer), .split = packed.bits >> 56 != 0};
     std::memcpy(layout.order.data(), &packed.bits, layout.order.size());
     return layout;
@@ -28,7 +28,7 @@ template <class Layout, int Rank>
 struct known_offsets {
     native_index<Rank> extents;
 
-    ORIME_INLINE known_offsets(const slot& /*layout*/, const native_index<Rank>& whole, element_size)
+    ORIME_INLINE known_offsets(const kernel_arg& /*layout*/, const native_index<Rank>& whole, element_size)
         : extents(whole) {}
     ORIME_INLINE std::int64_t operator()(const native_index<Rank>& index, element_size element,
                                          field_place<std::int64_t> field) const {
@@ -40,7 +40,7 @@ struct known_offsets {
 template <int Rank>
 class strided_offsets {
 public:
-    ORIME_INLINE strided_offsets(const slot& packed, const native_index<Rank>& extents, element_size element) {
+    ORIME_INLINE strided_offsets(const kernel_arg& packed, const native_index<Rank>& extents, element_size element) {
         const arrangement layout = to_arrangement(packed);
         std::int64_t count = 1;
         for (std::size_t d = Rank; d-- > 0; count *= extents[layout.order[d]]) strides_[layout.order[d]] = count;
@@ -67,7 +67,7 @@ private:
 template <int Rank>
 class indirect_offsets {
 public:
-    ORIME_INLINE indirect_offsets(const slot& packed, const native_index<Rank>& extents, element_size element)
+    ORIME_INLINE indirect_offsets(const kernel_arg& packed, const native_index<Rank>& extents, element_size element)
         : code_(to_arrangement(packed).code), extents_(extents), strided_(packed, extents, element) {}
     ORIME_INLINE std::int64_t operator()(const native_index<Rank>& index, element_size element,
                                          field_place<std::int64_t> field) const {
@@ -146,10 +146,10 @@ struct traced_structure {
         [[nodiscard]] const_like<T, kernel_value<Number>>& number(const cursor<Index>& inside) const {
             constexpr std::int64_t first = columns_of<root>[Column].first_field;
             if constexpr (traced<Index>)
-                return place_of<Number>(trace::field(array, where, first, inside.ordinal.id(), inside.offset.id()),
-                                        copied);
+                return traced_reference<Number>(
+                    trace::field(array, where, first, inside.ordinal.id(), inside.offset.id()), copied);
             else
-                return place_of<Number>(trace::field(array, where, first + inside.ordinal), copied);
+                return traced_reference<Number>(trace::field(array, where, first + inside.ordinal), copied);
         }
     };
 

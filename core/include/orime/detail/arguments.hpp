@@ -2,11 +2,11 @@
 // `width` operands, and its traced() and native() rebuild the parameter for each form of the kernel.
 #pragma once
 
-#include <orime/detail/array_forms.hpp>
+#include <orime/detail/array_adapters.hpp>
 #include <orime/detail/function_object.hpp>
 #include <orime/detail/inlined_call.hpp>
+#include <orime/detail/loop_request.hpp>
 #include <orime/detail/parts.hpp>
-#include <orime/detail/step.hpp>
 
 namespace orime::detail {
 
@@ -18,21 +18,21 @@ auto traced_parameters(parameter_kind kind) {
 }
 
 template <class T>
-struct value_form {
+struct value_adapter {
     static constexpr std::size_t width = parts<T>::count;
 
     static void append(std::vector<operand>& operands, const T& value) {
         parts<T>::visit(value, [&](auto, auto number) { operands.push_back({to_bits(number)}); });
     }
     static auto traced() { return traced_parameters<T>(parameter_kind::number); }
-    ORIME_INLINE static T native(const slot* slots) {
-        return parts<T>::build([slots]<class Part>(Part)
-                                   ORIME_INLINE { return from_bits<typename Part::type>(slots[Part::ordinal].bits); });
+    ORIME_INLINE static T native(const kernel_arg* args) {
+        return parts<T>::build([args]<class Part>(Part)
+                                   ORIME_INLINE { return from_bits<typename Part::type>(args[Part::ordinal].bits); });
     }
 };
 
 template <class T>
-struct scalar_form {
+struct scalar_adapter {
     static constexpr std::size_t width = parts<T>::count;
 
     static void append(std::vector<operand>& operands, const std::shared_ptr<storage>& cell) {
@@ -42,96 +42,96 @@ struct scalar_form {
         append(operands, access::storage_of(source));
     }
     static auto traced() { return traced_parameters<T>(parameter_kind::scalar); }
-    ORIME_INLINE static T native(const slot* slots) {
-        return parts<T>::build([slots]<class Part>(Part)
-                                   ORIME_INLINE { return *address<typename Part::type>(slots[Part::ordinal]); });
+    ORIME_INLINE static T native(const kernel_arg* args) {
+        return parts<T>::build([args]<class Part>(Part)
+                                   ORIME_INLINE { return *address<typename Part::type>(args[Part::ordinal]); });
     }
 };
 
-template <class T, class Members, class... Forms>
-struct bundle_form;
+template <class T, class Members, class... Adapters>
+struct bundle_adapter;
 
 /// Adapts a record of ranges by passing each member as an argument.
-template <class T, std::size_t... K, class... Forms>
-struct bundle_form<T, std::index_sequence<K...>, Forms...> {
-    static constexpr std::size_t width = (Forms::width + ...);
+template <class T, std::size_t... K, class... Adapters>
+struct bundle_adapter<T, std::index_sequence<K...>, Adapters...> {
+    static constexpr std::size_t width = (Adapters::width + ...);
 
     template <class Source>
     static void append(std::vector<operand>& operands, Source& source) {
-        (Forms::append(operands, member<T, K>(source)), ...);
+        (Adapters::append(operands, member<T, K>(source)), ...);
     }
-    static auto traced() { return rebound_record<T, decltype(Forms::traced())...>{Forms::traced()...}; }
-    ORIME_INLINE static auto native(const slot* slots) {
-        return rebound_record<T, decltype(Forms::native(slots))...>{
-            Forms::native(slots + sum_of_first<K, Forms::width...>)...};
+    static auto traced() { return rebound_record<T, decltype(Adapters::traced())...>{Adapters::traced()...}; }
+    ORIME_INLINE static auto native(const kernel_arg* args) {
+        return rebound_record<T, decltype(Adapters::native(args))...>{
+            Adapters::native(args + sum_of_first<K, Adapters::width...>)...};
     }
 };
 
-template <addressing Kind, class T, class Members, class... Forms>
-struct addressed<Kind, bundle_form<T, Members, Forms...>> {
-    using type = bundle_form<T, Members, with_addressing<Kind, Forms>...>;
+template <addressing Kind, class T, class Members, class... Adapters>
+struct addressed<Kind, bundle_adapter<T, Members, Adapters...>> {
+    using type = bundle_adapter<T, Members, with_addressing<Kind, Adapters>...>;
 };
 
 template <class Given, class Members = members<std::remove_cvref_t<Given>>>
-struct form_of_bundle;
+struct adapter_of_bundle;
 
 // These overloads are never defined. Their return types map each kind of argument to its adapter.
 template <device_value T>
-value_form<T> form_for(const T&);
+value_adapter<T> adapter_for(const T&);
 template <class T>
-scalar_form<T> form_for(const scalar<T>&);
+scalar_adapter<T> adapter_for(const scalar<T>&);
 template <class T, class Layout, int Rank>
-array_form<T, Rank, Layout> form_for(array<T, Layout, Rank>&);
+array_adapter<T, Rank, Layout> adapter_for(array<T, Layout, Rank>&);
 template <class T, class Layout, int Rank>
-array_form<const T, Rank, Layout> form_for(const array<T, Layout, Rank>&);
+array_adapter<const T, Rank, Layout> adapter_for(const array<T, Layout, Rank>&);
 template <class T, int Rank>
-array_form<T, Rank> form_for(const shaped_range<T, Rank>&);
+array_adapter<T, Rank> adapter_for(const shaped_range<T, Rank>&);
 template <class T>
-array_form<T, 1> form_for(const device_span<T>&);
+array_adapter<T, 1> adapter_for(const device_span<T>&);
 template <lasting_host_range Range>
     requires(!any_record<std::remove_cvref_t<Range>>)
-array_form<element_of<Range>, 1> form_for(Range&&);
+array_adapter<element_of<Range>, 1> adapter_for(Range&&);
 template <bundle Given>
-typename form_of_bundle<Given>::type form_for(Given&&);
+typename adapter_of_bundle<Given>::type adapter_for(Given&&);
 
 /// A number, a record, a scalar, an array, or contiguous memory that is not a temporary container.
 template <class T>
-concept loop_argument = requires { form_for(std::declval<T>()); };
+concept loop_argument = requires { adapter_for(std::declval<T>()); };
 
 template <loop_argument T>
-using form_of = decltype(form_for(std::declval<T>()));
+using adapter_of = decltype(adapter_for(std::declval<T>()));
 
 template <class Given, std::size_t... K>
-struct form_of_bundle<Given, std::index_sequence<K...>> {
+struct adapter_of_bundle<Given, std::index_sequence<K...>> {
     using whole = std::remove_cvref_t<Given>;
     static_assert((loop_argument<decltype(member<whole, K>(std::declval<Given>()))> && ...),
                   "a temporary record may not own its ranges: give it a name, or make its fields std::span");
-    using type =
-        bundle_form<whole, std::index_sequence<K...>, form_of<decltype(member<whole, K>(std::declval<Given>()))>...>;
+    using type = bundle_adapter<whole, std::index_sequence<K...>,
+                                adapter_of<decltype(member<whole, K>(std::declval<Given>()))>...>;
 };
 
 /// The adapters of all the arguments of one kernel.
-template <class... Forms>
-struct form_list {
-    static constexpr std::size_t width = (Forms::width + ... + 0);
+template <class... Adapters>
+struct adapter_list {
+    static constexpr std::size_t width = (Adapters::width + ... + 0);
 
     template <class Function>
     static auto with_traced(const Function& function) {
         // Braces fix the order of evaluation.
-        const std::tuple<decltype(Forms::traced())...> arguments{Forms::traced()...};
+        const std::tuple<decltype(Adapters::traced())...> arguments{Adapters::traced()...};
         return std::apply(function, arguments);
     }
 
     template <class Function>
-    ORIME_INLINE static auto with_native(const slot* slots, const Function& function) {
-        return with_native(slots, function, std::index_sequence_for<Forms...>{});
+    ORIME_INLINE static auto with_native(const kernel_arg* args, const Function& function) {
+        return with_native(args, function, std::index_sequence_for<Adapters...>{});
     }
 
 private:
     template <class Function, std::size_t... K>
-    ORIME_INLINE static auto with_native([[maybe_unused]] const slot* slots, const Function& function,
+    ORIME_INLINE static auto with_native([[maybe_unused]] const kernel_arg* args, const Function& function,
                                          std::index_sequence<K...>) {
-        return function(Forms::native(slots + sum_of_first<K, Forms::width...>)...);
+        return function(Adapters::native(args + sum_of_first<K, Adapters::width...>)...);
     }
 };
 
@@ -183,7 +183,7 @@ void trace_results(const Value& value) {
 }
 
 template <class T>
-ORIME_INLINE inline void store_results(const slot* places, const T& value) {
+ORIME_INLINE inline void store_results(const kernel_arg* places, const T& value) {
     parts<T>::visit(value, [places]<class Part>(Part, auto number)
                                ORIME_INLINE { *address<typename Part::type>(places[Part::ordinal]) = number; });
 }

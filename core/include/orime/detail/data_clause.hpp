@@ -1,7 +1,7 @@
 // The type-erased description of a data clause or an update on the user's memory.
 #pragma once
 
-#include <orime/detail/step.hpp>
+#include <orime/detail/loop_request.hpp>
 #include <orime/section.hpp>
 
 #include <optional>

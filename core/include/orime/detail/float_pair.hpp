@@ -43,7 +43,7 @@ ORIME_RECORD_TEMPLATE(float_pair, hi, lo);
 /// `rough`, the same operation on plain floats. It is doubled in case only the refined result overflowed.
 template <class Float>
 ORIME_INLINE inline float_pair<Float> finish_pair(const Float& rough, const Float& high, const Float& low) {
-    const maths::wide<Float> sum = maths::ordered_sum(high, low);
+    const maths::wide<Float> sum = maths::fast_two_sum(high, low);
     const auto regular = isfinite(sum.high) & (sum.high != 0.0F);
     return {select(regular, sum.high, rough + rough), select(regular, sum.low, 0.0F)};
 }
@@ -63,7 +63,7 @@ ORIME_INLINE inline auto float_pair<Float>::pair_of(const Number& value) {
     } else if constexpr (std::integral<type> && sizeof(type) >= 4) {
         using wide = std::conditional_t<std::is_signed_v<type>, std::int64_t, std::uint64_t>;
         const auto rest = convert<std::int64_t>(convert<wide>(value) - cast<wide>(rough));
-        const maths::wide<part> sum = maths::ordered_sum<part>(rough, convert<float>(rest));
+        const maths::wide<part> sum = maths::fast_two_sum<part>(rough, convert<float>(rest));
         return float_pair<part>(sum.high, sum.low);
     } else {
         return float_pair<part>(rough, 0.0F);

@@ -7,9 +7,9 @@
 namespace orime::detail {
 
 /// If Collects is true, the last argument does not go to the kernel. It is an array that stores each gang's result.
-template <class Kernel, class Gang, bool Collects, class Space, class... Forms>
+template <class Kernel, class Gang, bool Collects, class Space, class... Adapters>
 struct gang_kernel {
-    using arguments = form_list<Forms...>;
+    using arguments = adapter_list<Adapters...>;
 
     static void trace() {
         Space::with_traced([](const auto& position, const auto& /*label*/, const auto&... indices) {
@@ -19,8 +19,8 @@ struct gang_kernel {
     }
 
     template <bool Vectorise>
-    ORIME_INLINE static void run(const slot* slots, std::int64_t begin, std::int64_t end) {
-        const slot* operands = slots + header::size(Space::rank);
+    ORIME_INLINE static void run(const kernel_arg* args, std::int64_t begin, std::int64_t end) {
+        const kernel_arg* operands = args + header::size(Space::rank);
         const auto gang = make_gang<(Vectorise ? lane_form::vectorised : lane_form::ordered)>([&](auto d) ORIME_INLINE {
             constexpr std::int64_t known = Gang::known[d.value];
             return known > 0 ? known : from_bits<std::int64_t>(operands[d].bits);
@@ -28,12 +28,12 @@ struct gang_kernel {
         arguments::with_native(operands + Gang::rank, [&](auto... values) ORIME_INLINE {
             const auto item = [&](std::int64_t offset, std::int64_t, const auto&... all)
                                   ORIME_INLINE { call(begin + offset, gang, all...); };
-            Space::template for_each<false>(slots, begin, end, item, values...);
+            Space::template for_each<false>(args, begin, end, item, values...);
         });
     }
 
     template <addressing Kind>
-    using variant = gang_kernel<Kernel, Gang, Collects, Space, with_addressing<Kind, Forms>...>;
+    using variant = gang_kernel<Kernel, Gang, Collects, Space, with_addressing<Kind, Adapters>...>;
     static inline kernel_code code{
         .rank = Space::rank, .trace = trace, .native = compile_each_addressing<variant>(), .gang_rank = Gang::rank};
 

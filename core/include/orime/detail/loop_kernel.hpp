@@ -2,14 +2,14 @@
 #pragma once
 
 #include <orime/detail/arguments.hpp>
-#include <orime/detail/native_forms.hpp>
+#include <orime/detail/native_variants.hpp>
 
 #include <algorithm>
 
 namespace orime::detail {
 
-ORIME_INLINE inline std::int64_t header_value(const slot* slots, int field) {
-    return static_cast<std::int64_t>(slots[field].bits);
+ORIME_INLINE inline std::int64_t header_value(const kernel_arg* args, int field) {
+    return static_cast<std::int64_t>(args[field].bits);
 }
 
 /// Returns first + count * step. The arithmetic is unsigned, because the product may overflow although the sum fits.
@@ -36,23 +36,23 @@ struct index_space<Rank, Stepped, std::index_sequence<Outer...>> {
     /// Calls function(position, label, indices...), where the label is what op::argmin reports.
     template <class Function>
     static void with_traced(const Function& function) {
-        const auto next = [](std::size_t) { return value_form<std::int64_t>::traced(); };
+        const auto next = [](std::size_t) { return value_adapter<std::int64_t>::traced(); };
         const kernel_value<std::int64_t> values[] = {next(0), next(Outer)..., next(0)};
         function(values[0], values[Rank == 1 ? 1 : 0], values[1 + Outer]..., values[Rank]);
     }
 
     /// Calls function(position - begin, label, indices..., values...) for the items in [begin, end).
     template <bool Vectorise, class Function, class... Values>
-    ORIME_INLINE static void for_each(const slot* slots, std::int64_t begin, std::int64_t end, const Function& function,
-                                      const Values&... values) {
-        begin += header_value(slots, header::skipped);
-        end += header_value(slots, header::skipped);
+    ORIME_INLINE static void for_each(const kernel_arg* args, std::int64_t begin, std::int64_t end,
+                                      const Function& function, const Values&... values) {
+        begin += header_value(args, header::skipped);
+        end += header_value(args, header::skipped);
         constexpr std::int64_t strip = std::max({std::int64_t{1}, strip_of<Values>...});
         if constexpr (Vectorise && Rank == 1 && !Stepped && strip > 1) {
-            const std::int64_t first = header_value(slots, header::first(0));
+            const std::int64_t first = header_value(args, header::first(0));
             by_strips<strip>(first + begin, first + end, function, values...);
         } else {
-            by_rows<Vectorise>(slots, begin, end, function, values...);
+            by_rows<Vectorise>(args, begin, end, function, values...);
         }
     }
 
@@ -74,21 +74,21 @@ struct index_space<Rank, Stepped, std::index_sequence<Outer...>> {
     }
 
     template <bool Vectorise, class Function, class... Values>
-    ORIME_INLINE static void by_rows(const slot* slots, std::int64_t begin, std::int64_t end, const Function& function,
-                                     const Values&... values) {
+    ORIME_INLINE static void by_rows(const kernel_arg* args, std::int64_t begin, std::int64_t end,
+                                     const Function& function, const Values&... values) {
         constexpr int last = Rank - 1;
         std::int64_t at[static_cast<std::size_t>(Rank)];
         at[0] = begin;
         for (int d = last; d > 0; --d) {
-            at[d] = at[0] % header_value(slots, header::count(d));
-            at[0] /= header_value(slots, header::count(d));
+            at[d] = at[0] % header_value(args, header::count(d));
+            at[0] /= header_value(args, header::count(d));
         }
         const auto index = [&](int d) ORIME_INLINE {
-            return after_steps(header_value(slots, header::first(d)), at[d], header_value(slots, header::step(d)));
+            return after_steps(header_value(args, header::first(d)), at[d], header_value(args, header::step(d)));
         };
-        const std::int64_t step = Stepped ? header_value(slots, header::step(last)) : 1;
+        const std::int64_t step = Stepped ? header_value(args, header::step(last)) : 1;
         for (std::int64_t position = begin; position < end;) {
-            const std::int64_t row_rest = header_value(slots, header::count(last)) - at[last];
+            const std::int64_t row_rest = header_value(args, header::count(last)) - at[last];
             const std::int64_t count = row_rest < end - position ? row_rest : end - position;
             const std::int64_t indices[] = {index(Outer)..., index(last)};
             independent_loop<Vectorise>(count, [&](std::int64_t k) ORIME_INLINE {
@@ -98,7 +98,7 @@ struct index_space<Rank, Stepped, std::index_sequence<Outer...>> {
             if constexpr (Rank == 1) return;
             position += count;
             at[last] += count;
-            for (int d = last; d > 0 && at[d] == header_value(slots, header::count(d)); --d) {
+            for (int d = last; d > 0 && at[d] == header_value(args, header::count(d)); --d) {
                 at[d] = 0;
                 ++at[d - 1];
             }
@@ -111,9 +111,9 @@ struct index_space<Rank, Stepped, std::index_sequence<Outer...>> {
         decltype(call_kernel<Kernel>(std::int64_t{Outer}..., std::int64_t{}, std::declval<Arguments>()...));
 };
 
-template <class Kernel, class Space, class... Forms>
+template <class Kernel, class Space, class... Adapters>
 struct loop_kernel {
-    using arguments = form_list<Forms...>;
+    using arguments = adapter_list<Adapters...>;
 
     static void trace() {
         Space::with_traced([](const auto& /*position*/, const auto& /*label*/, const auto&... indices) {
@@ -122,17 +122,17 @@ struct loop_kernel {
     }
 
     template <bool Vectorise>
-    ORIME_INLINE static void run(const slot* slots, std::int64_t begin, std::int64_t end) {
-        arguments::with_native(slots + header::size(Space::rank), [&](auto... values) ORIME_INLINE {
+    ORIME_INLINE static void run(const kernel_arg* args, std::int64_t begin, std::int64_t end) {
+        arguments::with_native(args + header::size(Space::rank), [&](auto... values) ORIME_INLINE {
             const auto item = [](std::int64_t, std::int64_t, const auto&... all)
                                   ORIME_INLINE { call_kernel<Kernel>(all...); };
-            Space::template for_each<Vectorise>(slots, begin, end, item, values...);
+            Space::template for_each<Vectorise>(args, begin, end, item, values...);
         });
     }
 
     template <addressing Kind>
-    using variant = loop_kernel<Kernel, Space, with_addressing<Kind, Forms>...>;
-    static inline kernel_code code{Space::rank, trace, compile_each_addressing<variant>()};
+    using variant = loop_kernel<Kernel, Space, with_addressing<Kind, Adapters>...>;
+    static inline kernel_code code{Space::rank, trace, compile_each_addressing<variant, Kernel>()};
 };
 
 } // namespace orime::detail

@@ -93,7 +93,7 @@ struct array_reference {
 template <class Member>
 Member copy_member(const std::remove_reference_t<Member>& original, copied_at copy) {
     if constexpr (traced<Member>)
-        return place_of<plain<Member>>(original.id(), copy.copy_point);
+        return traced_reference<plain<Member>>(original.id(), copy.copy_point);
     else
         return Member(original, copy);
 }

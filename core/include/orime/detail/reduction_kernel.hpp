@@ -27,12 +27,12 @@ struct columns {
     }
 };
 
-template <class Kernel, class Operation, class Result, class Space, class... Forms>
+template <class Kernel, class Operation, class Result, class Space, class... Adapters>
 struct reduction_kernel {
-    using arguments = form_list<Forms...>;
-    static constexpr std::size_t identity_slot = header::size(Space::rank) + arguments::width;
-    static constexpr std::size_t result_slot = identity_slot + parts<Result>::count;
-    static constexpr std::size_t partials_slot = result_slot + parts<Result>::count;
+    using arguments = adapter_list<Adapters...>;
+    static constexpr std::size_t identity_arg = header::size(Space::rank) + arguments::width;
+    static constexpr std::size_t result_arg = identity_arg + parts<Result>::count;
+    static constexpr std::size_t partials_arg = result_arg + parts<Result>::count;
 
     static void trace() {
         Space::with_traced([](const auto& /*position*/, const auto& label, const auto&... indices) {
@@ -43,21 +43,21 @@ struct reduction_kernel {
     }
 
     static void trace_combine() {
-        const auto a = value_form<Result>::traced();
-        const auto b = value_form<Result>::traced();
+        const auto a = value_adapter<Result>::traced();
+        const auto b = value_adapter<Result>::traced();
         trace_results<Result>(Operation::combine(a, b));
     }
 
     template <bool Vectorise>
-    ORIME_INLINE static void run(const slot* slots, std::int64_t begin, std::int64_t end) {
+    ORIME_INLINE static void run(const kernel_arg* args, std::int64_t begin, std::int64_t end) {
         constexpr std::int64_t lane_bytes = std::int64_t{tree::lanes} * tree::partial_bytes;
         alignas(64) std::byte buffer[parts<Result>::count * lane_bytes];
         const columns<Result> lanes{buffer, lane_bytes};
-        const Result identity = value_form<Result>::native(slots + identity_slot);
-        const std::int64_t items = header_value(slots, header::items);
-        const std::int64_t leaf_length = header_value(slots, header::leaf_length);
+        const Result identity = value_adapter<Result>::native(args + identity_arg);
+        const std::int64_t items = header_value(args, header::items);
+        const std::int64_t leaf_length = header_value(args, header::leaf_length);
 
-        arguments::with_native(slots + header::size(Space::rank), [&](auto... values) ORIME_INLINE {
+        arguments::with_native(args + header::size(Space::rank), [&](auto... values) ORIME_INLINE {
             const auto add_item = [&](std::int64_t lane, std::int64_t label, const auto&... all) ORIME_INLINE {
                 const auto item = static_cast<Result>(Operation::lift(call_kernel<Kernel>(all...), label));
                 lanes.store(lane, Operation::combine(lanes.load(lane), item));
@@ -68,22 +68,22 @@ struct reduction_kernel {
                 const std::int64_t last = items - leaf * leaf_length < leaf_length ? items : (leaf + 1) * leaf_length;
                 for (std::int64_t first = leaf * leaf_length; first < last; first += tree::lanes) {
                     const std::int64_t stop = last - first < tree::lanes ? last : first + tree::lanes;
-                    Space::template for_each<Vectorise>(slots, first, stop, add_item, values...);
+                    Space::template for_each<Vectorise>(args, first, stop, add_item, values...);
                 }
                 join_lanes<Vectorise, tree::lanes / 2>(lanes);
-                partials(slots).store(leaf, lanes.load(0));
+                partials(args).store(leaf, lanes.load(0));
             }
         });
     }
 
-    ORIME_UNFUSED static void fold(const slot* slots, std::int64_t /*begin*/, std::int64_t /*end*/) noexcept {
-        const Result identity = value_form<Result>::native(slots + identity_slot);
-        const columns<Result> nodes = partials(slots);
-        std::int64_t count = header_value(slots, header::leaves);
+    ORIME_UNFUSED static void fold(const kernel_arg* args, std::int64_t /*begin*/, std::int64_t /*end*/) noexcept {
+        const Result identity = value_adapter<Result>::native(args + identity_arg);
+        const columns<Result> nodes = partials(args);
+        std::int64_t count = header_value(args, header::leaves);
         for (std::int64_t width = tree::padded(count); width > 1; width /= 2, count = (count + 1) / 2)
             for (std::int64_t k = 0; k < count; k += 2)
                 nodes.store(k / 2, join(nodes.load(k), k + 1 < count ? nodes.load(k + 1) : identity));
-        store_results(slots + result_slot, nodes.load(0));
+        store_results(args + result_arg, nodes.load(0));
     }
 
     // NOLINTNEXTLINE(readability-non-const-parameter): it stores through a cast.
@@ -98,16 +98,16 @@ struct reduction_kernel {
     ORIME_UNFUSED static bool is_identity(const Result& candidate) {
         std::vector<operand> before;
         std::vector<operand> after;
-        value_form<Result>::append(before, candidate);
-        value_form<Result>::append(after, join(candidate, candidate));
+        value_adapter<Result>::append(before, candidate);
+        value_adapter<Result>::append(after, join(candidate, candidate));
         for (std::size_t k = 0; k < before.size(); ++k)
             if (before[k].bits != after[k].bits) return false;
         return true;
     }
 
     template <addressing Kind>
-    using variant = reduction_kernel<Kernel, Operation, Result, Space, with_addressing<Kind, Forms>...>;
-    static inline kernel_code code{Space::rank,   trace, compile_each_addressing<variant>(),
+    using variant = reduction_kernel<Kernel, Operation, Result, Space, with_addressing<Kind, Adapters>...>;
+    static inline kernel_code code{Space::rank,   trace, compile_each_addressing<variant, Kernel>(),
                                    trace_combine, fold,  join_words};
 
 private:
@@ -115,16 +115,22 @@ private:
         return static_cast<Result>(Operation::combine(a, b));
     }
 
-    ORIME_INLINE static columns<Result> partials(const slot* slots) {
-        return {address<std::byte>(slots[partials_slot]), header_value(slots, header::leaves) * tree::partial_bytes};
+    ORIME_INLINE static columns<Result> partials(const kernel_arg* args) {
+        return {address<std::byte>(args[partials_arg]), header_value(args, header::leaves) * tree::partial_bytes};
     }
 
     template <bool Vectorise, int Half>
     ORIME_INLINE static void join_lanes(const columns<Result>& lanes) {
-        independent_loop<Vectorise>(Half, [&](std::int64_t lane) ORIME_INLINE {
-            lanes.store(lane, Operation::combine(lanes.load(lane), lanes.load(lane + Half)));
-        });
-        if constexpr (Half > 1) join_lanes<Vectorise, Half / 2>(lanes);
+        if constexpr (Vectorise) {
+            independent_loop<true>(Half, [&](std::int64_t lane) ORIME_INLINE {
+                lanes.store(lane, Operation::combine(lanes.load(lane), lanes.load(lane + Half)));
+            });
+            if constexpr (Half > 1) join_lanes<true, Half / 2>(lanes);
+        } else { // A loop for each level would double the scalar code, and gain nothing.
+            for (std::int64_t half = Half; half > 0; half /= 2)
+                for (std::int64_t lane = 0; lane < half; ++lane)
+                    lanes.store(lane, Operation::combine(lanes.load(lane), lanes.load(lane + half)));
+        }
     }
 };
 

@@ -1,4 +1,4 @@
-// One process's share of a loop that several run together. The core knows nothing of how they talk.
+// Describes one rank's share of a loop that several ranks run together. The core does not know how they communicate.
 #pragma once
 
 #include <cstdint>
@@ -6,11 +6,11 @@
 #include <span>
 #include <vector>
 
-#include <orime/detail/step.hpp>
+#include <orime/detail/loop_request.hpp>
 
 namespace orime::detail {
 
-/// The numbers from `first` up to, but short of, `last`.
+/// Holds the half-open range [first, last).
 struct index_run {
     std::int64_t first = 0;
     std::int64_t last = 0;
@@ -19,22 +19,22 @@ struct index_run {
     [[nodiscard]] bool contains(std::int64_t index) const { return index >= first && index < last; }
 };
 
-/// The items in each leaf of a reduction over so many. Shares begin and end where leaves do.
+/// Returns the number of items in each leaf of a reduction. Shares begin and end at the boundaries of leaves.
 [[nodiscard]] std::int64_t leaf_length(std::int64_t items);
 
-/// A run of leaves, as the roots of the whole subtrees that cover it. Its size depends on the result's type alone.
+/// Holds a run of leaves as the roots of the complete subtrees that cover it. Its size depends only on the result type.
 class tree_nodes {
 public:
-    /// An empty run, which starts at this leaf.
+    /// Makes an empty run that starts at `first_leaf`.
     tree_nodes(join_function join, std::size_t parts, std::int64_t first_leaf);
 
-    /// What one process sends to another.
+    /// Returns the words that one rank sends to another.
     [[nodiscard]] std::span<std::uint64_t> words() { return words_; }
 
     void add_leaf(const std::uint64_t* value) { add_subtree(value, 1); }
-    /// Takes the words of two neighbouring runs of this reduction, and leaves those of both in `right`.
+    /// Merges the words of two neighbouring runs of this reduction into `right`.
     void merge(const std::uint64_t* left, std::uint64_t* right) const;
-    /// The run must have all leaves.
+    /// Returns the reduction's result. The run must cover all leaves.
     [[nodiscard]] std::vector<std::uint64_t> root(std::span<const std::uint64_t> identity) const;
 
 private:
@@ -49,20 +49,20 @@ class loop_share {
 public:
     virtual ~loop_share() = default;
 
-    /// These two submit the steps that refresh the halos. The interior's items run between them.
+    /// These two submit the operations that refresh the halos. The interior's items run between them.
     virtual void begin_exchange() const {}
     virtual void end_exchange() const {}
-    /// Whether they refresh the halo of this array.
+    /// Returns whether the exchange refreshes the halo of this array.
     [[nodiscard]] virtual bool refreshes(const storage& /*array*/) const { return false; }
-    /// Gives every process the nodes of all.
+    /// Merges the nodes of all ranks into `own_nodes`, on every rank.
     virtual void merge(tree_nodes& own_nodes) const = 0;
-    /// If `check` throws in any process, this throws the same in all.
+    /// If `check` throws on any rank, this throws the same error on all of them.
     virtual void agree(const std::function<void()>& check) const = 0;
 
-    bool has_halos = false; ///< Other processes have copies of some of its points.
-    std::uint64_t cuts = 0; ///< As in distributed_operands.
+    bool has_halos = false; ///< Other ranks have copies of some of this rank's points.
+    std::uint64_t cuts = 0; ///< This is a hash of how the points are partitioned.
     index_run own;
-    index_run interior; ///< Within `own`: the items that read no halo.
+    index_run interior; ///< These are the items of `own` that read no halo.
 };
 
 } // namespace orime::detail

@@ -21,11 +21,11 @@ struct element_type {
     element_size size;
     bool is_record;
     std::vector<field_type> fields;
-    std::int64_t declared_alignment = 1; ///< An element's alignment in aos: that of its type, up to widest_access.
+    std::int64_t declared_alignment = 1; ///< An element's alignment in aos: that of its type, up to max_load_bytes.
 };
 
 /// The most bytes that one instruction of a GPU loads.
-inline constexpr std::size_t widest_access = 16;
+inline constexpr std::size_t max_load_bytes = 16;
 
 /// `automatic` keeps these types in aos on a GPU, where one vector load fetches an element.
 template <class T>
@@ -58,7 +58,7 @@ const element_type* element_type_of() {
     static_assert(field_count<T> <= max_fields, "an array's element can hold at most 512 numbers");
     static const element_type* const type = [] {
         auto* made = new element_type{size_of_element<T>, any_record<T>, std::vector<field_type>(field_count<T>),
-                                      alignof(T) < widest_access ? alignof(T) : widest_access};
+                                      alignof(T) < max_load_bytes ? alignof(T) : max_load_bytes};
         list_fields<T, T, 0>(made->fields, 0, 0);
         return made;
     }();

@@ -110,9 +110,9 @@ value_id parameter(parameter_kind kind, number_type type);
 int array_parameter(number_type type);
 value_id element(int array, value_id index);
 
-/// Declares a structured array, and the operands between it and its extents. `flexible` says that its layout on a CPU
-/// is chosen at run time.
-int structured_parameter(const element_type* element, int rank, bool flexible);
+/// Declares a structured array, and the operands between it and its extents. `has_dynamic_layout` says that its layout
+/// on a CPU is chosen at run time.
+int structured_parameter(const element_type* element, int rank, bool has_dynamic_layout);
 value_id subscript(int array, value_id earlier, value_id index);
 /// Records an `element` statement that refers to one field.
 value_id field(int array, value_id where, std::int64_t which, value_id ordinal = no_value, value_id offset = no_value);
@@ -125,7 +125,7 @@ value_id copied_element(value_id element, value_id copied);
 void require_subscript(std::int64_t k, std::int64_t length);
 
 /// Declares an array. A shared one of length 0 has an element for each lane, and there is one such array per type.
-int own_array(parameter_kind kind, number_type type, std::int64_t length);
+int internal_array(parameter_kind kind, number_type type, std::int64_t length);
 int table(number_type type, std::span<const std::byte> contents);
 value_id gang_lane(int dimension);
 /// Allows each lane to change its copy of a variable that was defined outside `each`.

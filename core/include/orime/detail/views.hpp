@@ -14,7 +14,7 @@ using const_like = std::conditional_t<std::is_const_v<Model>, const T, T>;
 
 /// Returns a traced reference to an element. See trace::copied_element for `copied`.
 template <number T>
-kernel_value<T>& place_of(value_id element, value_id copied = no_value) {
+kernel_value<T>& traced_reference(value_id element, value_id copied = no_value) {
     if (copied != no_value) element = trace::copied_element(element, copied);
     return *::new (trace::allocate_reference(sizeof(kernel_value<T>), alignof(kernel_value<T>)))
         kernel_value<T>(defined_by{element});
@@ -35,7 +35,7 @@ struct traced_row {
     int array;
 
     [[nodiscard]] const_like<T, kernel_value<std::remove_const_t<T>>>& at(const std::array<index, 1>& where) const {
-        return place_of<std::remove_const_t<T>>(trace::element(array, where[0].id()));
+        return traced_reference<std::remove_const_t<T>>(trace::element(array, where[0].id()));
     }
 };
 

@@ -2,7 +2,7 @@
 /// An array of which each rank has a block, and a halo around it.
 #pragma once
 
-#include <orime/detail/shifted_form.hpp>
+#include <orime/detail/shifted_adapter.hpp>
 #include <orime/loop.hpp>
 #include <orime/mpi/domain.hpp>
 
@@ -103,9 +103,10 @@ private:
 };
 
 template <class T, class Layout, int Rank, int Split>
-shifted_form<Split, array_form<T, Rank, Layout>> form_for(distributed_array<T, Layout, Rank, Split>&);
+shifted_adapter<Split, array_adapter<T, Rank, Layout>> adapter_for(distributed_array<T, Layout, Rank, Split>&);
 template <class T, class Layout, int Rank, int Split>
-shifted_form<Split, array_form<const T, Rank, Layout>> form_for(const distributed_array<T, Layout, Rank, Split>&);
+shifted_adapter<Split, array_adapter<const T, Rank, Layout>>
+adapter_for(const distributed_array<T, Layout, Rank, Split>&);
 
 /// Throws input_error unless the two are the same.
 void require_same_domain(const distribution& one, const distribution& other, const char* action);

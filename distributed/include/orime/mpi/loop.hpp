@@ -36,7 +36,7 @@ private:
 template <class T>
 concept halo_array = requires(T& data) { send_halo(data); };
 
-[[nodiscard]] step step_over(const distribution& where, std::shared_ptr<const loop_share> share);
+[[nodiscard]] loop_request request_over(const distribution& where, std::shared_ptr<const loop_share> share);
 
 } // namespace detail
 
@@ -60,7 +60,7 @@ auto loop(const detail::domain<Rank>& where, Arrays&... refreshed) {
     const detail::distribution& known = *distribution_of(where);
     (detail::require_same_domain(known, *distribution_of(refreshed), "mpi::loop"), ...);
     return loop_builder<detail::index_space<Rank, false>, detail::gang_shape<>>(
-        detail::step_over(known, std::make_shared<detail::exchanging_share<Arrays...>>(known, refreshed...)));
+        detail::request_over(known, std::make_shared<detail::exchanging_share<Arrays...>>(known, refreshed...)));
 }
 
 } // namespace mpi

@@ -18,8 +18,8 @@ template <class V>
 ORIME_INLINE inline reduced_angle<V> reduce_moderate_angle(const V& a) {
     const V quadrant = fma(a, constants<V>::two_over_pi, rounder<V>);
     const V minus_k = rounder<V> - quadrant;
-    const wide<V> second = exact_product(minus_k, constants<V>::half_pi[1]);
-    const wide<V> rest = ordered_sum(fma(minus_k, constants<V>::half_pi[0], a), second.high);
+    const wide<V> second = two_product(minus_k, constants<V>::half_pi[1]);
+    const wide<V> rest = fast_two_sum(fma(minus_k, constants<V>::half_pi[0], a), second.high);
     return {{rest.high, rest.low + fma(minus_k, constants<V>::half_pi[2], second.low)}, quadrant};
 }
 
@@ -75,9 +75,9 @@ ORIME_INLINE inline reduced_angle<V> reduce_huge_angle(const V& a) {
     const V quadrant = fma(first + second.high, real{4}, rounder<V>);
     const V coarse = fma(rounder<V> - quadrant, real{0.25}, second.high) + first;
 
-    const wide<V> third = exact_product(mantissa, turns[2]);
-    const wide<V> finer = ordered_sum(coarse, second.low);
-    const wide<V> finest = ordered_sum(finer.high, third.high);
+    const wide<V> third = two_product(mantissa, turns[2]);
+    const wide<V> finer = fast_two_sum(coarse, second.low);
+    const wide<V> finest = fast_two_sum(finer.high, third.high);
     const V low = (finer.low + finest.low) + fma(mantissa, turns[3], third.low);
     return {wide_product<V>({finest.high, low}, 4 * constants<V>::half_pi[0], 4 * constants<V>::half_pi[1]), quadrant};
 }

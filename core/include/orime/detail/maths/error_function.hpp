@@ -16,7 +16,7 @@ ORIME_INLINE inline V positive_erfc(const V& a) {
     const V below = fma(q, line.high, bend);
     const V below_low = fma(q, line.low, fma(q, line.high, -below) + bend);
 
-    const wide<V> exponent = exact_product(-a, a);
+    const wide<V> exponent = two_product(-a, a);
     const reduced_exponent<V> reduced = reduce_exponent(exponent.high, exponent.low);
     const V r = rounded(reduced.r);
     const V growth = fma(r * r, polynomial(r, constants<V>::exp), r);

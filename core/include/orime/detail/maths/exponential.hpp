@@ -7,7 +7,7 @@ namespace orime::detail::maths {
 
 /// Beyond this, exp has overflowed or underflowed.
 template <class V>
-inline constexpr plain<V> exp_reach = by_type<V>(105, 750);
+inline constexpr plain<V> exp_cutoff = by_type<V>(105, 750);
 
 /// An integer of up to twice the range of V's exponents.
 template <class V>
@@ -48,7 +48,7 @@ ORIME_INLINE inline V reduced_exp(const V& r) {
 /// Returns exp(r) - 1, to a few bits more than V has.
 template <class V>
 ORIME_INLINE inline wide<V> reduced_expm1(const wide<V>& reduced) {
-    const wide<V> r = ordered_sum(reduced.high, reduced.low);
+    const wide<V> r = fast_two_sum(reduced.high, reduced.low);
     const wide<V> head = wide_fma(r.high * plain<V>{0.5}, r.high, r.high);
     const V small_terms = fma(r.low, head.high, r.low) + head.low;
     return {head.high, fma(r.high * r.high * r.high, polynomial(r.high, constants<V>::expm1), small_terms)};
@@ -58,8 +58,8 @@ ORIME_INLINE inline wide<V> reduced_expm1(const wide<V>& reduced) {
 template <class V>
 ORIME_INLINE inline wide<V> reduced_exp_minus(const wide<V>& r, const V& unit) {
     const wide<V> growth = reduced_expm1(r);
-    const wide<V> start = exact_sum(V(1), -unit);
-    const wide<V> sum = ordered_sum(start.high, growth.high);
+    const wide<V> start = two_sum(V(1), -unit);
+    const wide<V> sum = fast_two_sum(start.high, growth.high);
     return {sum.high, sum.low + (start.low + growth.low)};
 }
 
@@ -72,7 +72,7 @@ ORIME_INLINE inline V inverse_power_of_two(const V& k) {
 struct exp_algorithm {
     template <class V>
     ORIME_INLINE static V of(const V& x) {
-        const reduced_exponent<V> reduced = reduce_exponent(at_least(at_most(x, exp_reach<V>), -exp_reach<V>));
+        const reduced_exponent<V> reduced = reduce_exponent(at_least(at_most(x, exp_cutoff<V>), -exp_cutoff<V>));
         return reduced.k.scale(reduced_exp(rounded(reduced.r)));
     }
 };
@@ -92,7 +92,7 @@ struct expm1_algorithm {
     template <class V>
     ORIME_INLINE static V of(const V& x) {
         constexpr auto gives_minus_one = by_type<V>(-20, -40);
-        const reduced_exponent<V> reduced = reduce_exponent(at_least(at_most(x, exp_reach<V>), gives_minus_one));
+        const reduced_exponent<V> reduced = reduce_exponent(at_least(at_most(x, exp_cutoff<V>), gives_minus_one));
         const wide<V> unscaled = reduced_exp_minus(reduced.r, inverse_power_of_two(reduced.k.value()));
         return copysign(reduced.k.scale(rounded(unscaled)), x);
     }

@@ -9,8 +9,8 @@ namespace orime::detail::maths {
 template <int Sign, class V>
 ORIME_INLINE inline V half_sum_of_exponentials(const V& a) {
     using real = plain<V>;
-    const reduced_exponent<V> reduced = reduce_exponent(at_most(a, exp_reach<V>));
-    const wide<V> r = ordered_sum(reduced.r.high, reduced.r.low);
+    const reduced_exponent<V> reduced = reduce_exponent(at_most(a, exp_cutoff<V>));
+    const wide<V> r = fast_two_sum(reduced.r.high, reduced.r.low);
     const V k = reduced.k.value();
     const V small = inverse_power_of_two(k + k);
     const V of_cosh = fma(small, real{Sign}, real{1});
@@ -44,8 +44,8 @@ struct tanh_algorithm {
         const reduced_exponent<V> reduced = reduce_exponent(a + a);
         const V unit = power_of_two(-reduced.k.value());
         const wide<V> unrounded = reduced_exp_minus(reduced.r, unit);
-        const wide<V> above = ordered_sum(unrounded.high, unrounded.low);
-        const wide<V> below = exact_sum(above.high, unit + unit);
+        const wide<V> above = fast_two_sum(unrounded.high, unrounded.low);
+        const wide<V> below = two_sum(above.high, unit + unit);
         return copysign(quotient(above, {below.high, below.low + above.low}), x);
     }
 };

@@ -58,7 +58,7 @@ struct log10_algorithm {
 struct log1p_algorithm {
     template <class V>
     ORIME_INLINE static V of(const V& x) {
-        const wide<V> sum = exact_sum(V(1), x);
+        const wide<V> sum = two_sum(V(1), x);
         const split_number<V> parts = split(sum.high);
         // Near 0, x is itself the fraction. Elsewhere a first-order term corrects the rounding of 1 + x.
         const auto near_zero = parts.exponent == 0;

@@ -11,31 +11,31 @@ template <class V>
 ORIME_INLINE inline wide<V> long_log(const split_number<V>& x) {
     using real = plain<V>;
     const wide<V> u = atanh_argument(x.fraction);
-    const wide<V> square = exact_product(u.high, u.high);
-    const wide<V> first = exact_product(square.high, u.high);
+    const wide<V> square = two_product(u.high, u.high);
+    const wide<V> first = two_product(square.high, u.high);
     const wide<V> cube{first.high, fma(square.low, u.high, first.low)};
     const wide<V> cubic = wide_product(cube, constants<V>::twelfth[0], constants<V>::twelfth[1]);
-    const wide<V> head = ordered_sum(u.high, cubic.high);
+    const wide<V> head = fast_two_sum(u.high, cubic.high);
 
     // The derivative is 1 + u^2 / 4 + u^4 / 16 + ...
     const V from_low = fma(u.low * square.high, fma(square.high, real{0.0625}, real{0.25}), u.low);
     const V tail = fma(cube.high * square.high, polynomial(square.high, constants<V>::long_log),
                        from_low + (cubic.low + head.low));
     const wide<V> log = add_multiple(x.exponent, constants<V>::ln2[0], constants<V>::ln2[1], {head.high, tail});
-    return ordered_sum(log.high, log.low);
+    return fast_two_sum(log.high, log.low);
 }
 
 /// x must not be negative. The result is NaN where y log x is 0 times infinity.
 template <class V>
 ORIME_INLINE inline V positive_power(const V& x, const V& y) {
     const wide<V> log = long_log(split(x));
-    const wide<V> exponent = exact_product(y, with_log_limits(x, log.high));
-    const auto beyond = abs(exponent.high) > exp_reach<V>;
+    const wide<V> exponent = two_product(y, with_log_limits(x, log.high));
+    const auto beyond = abs(exponent.high) > exp_cutoff<V>;
     const reduced_exponent<V> reduced =
-        reduce_exponent(select(beyond, copysign(exp_reach<V>, exponent.high), exponent.high),
+        reduce_exponent(select(beyond, copysign(exp_cutoff<V>, exponent.high), exponent.high),
                         select(beyond, plain<V>{0}, fma(y, log.low, exponent.low)));
     const wide<V> growth = reduced_expm1(reduced.r);
-    const wide<V> sum = ordered_sum(V(1), growth.high);
+    const wide<V> sum = fast_two_sum(V(1), growth.high);
     return reduced.k.scale(sum.high + (sum.low + growth.low));
 }
 

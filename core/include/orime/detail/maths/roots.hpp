@@ -24,7 +24,7 @@ struct cbrt_algorithm {
             std::same_as<real, float> ? guess : fma(guess * third, fma(-cube * guess, guess * guess, real{1}), guess);
         const V inverse_square = reciprocal * reciprocal;
         const V root = cube * inverse_square;
-        const wide<V> square = exact_product(root, root);
+        const wide<V> square = two_product(root, root);
         const V residual = fma(square.low, -root, fma(square.high, -root, cube));
         const V size = product(fma(residual, inverse_square * third, root), power_of_two(exponent));
         return copysign(select(a > 0, select(a < limits<V>::infinity(), size, a), a), x);

@@ -54,8 +54,8 @@ struct tan_algorithm {
         const reduced_angle<V> angle = reduce_angle(abs(x));
         const wide<V> sin_terms = reduced_sin(angle.rest);
         const wide<V> cos_terms = reduced_cos(angle.rest);
-        const wide<V> sin = ordered_sum(sin_terms.high, sin_terms.low);
-        const wide<V> cos = ordered_sum(cos_terms.high, cos_terms.low);
+        const wide<V> sin = fast_two_sum(sin_terms.high, sin_terms.low);
+        const wide<V> cos = fast_two_sum(cos_terms.high, cos_terms.low);
         const auto quadrant = bits_of(angle.quadrant);
         const auto even = (quadrant & 1) == 0;
         const V size = quotient(select_wide(even, sin, cos), select_wide(even, cos, sin));

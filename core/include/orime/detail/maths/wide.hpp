@@ -24,21 +24,21 @@ ORIME_INLINE inline wide<V> select_wide(const Condition& condition, const wide<V
 
 /// Dekker's Fast2Sum. It is exact if a is the larger in magnitude, or a multiple of ulp(b).
 template <class V>
-ORIME_INLINE inline wide<V> ordered_sum(const V& a, const V& b) {
+ORIME_INLINE inline wide<V> fast_two_sum(const V& a, const V& b) {
     const V sum = a + b;
     return {sum, (a - sum) + b};
 }
 
 /// Knuth's 2Sum, which is exact for operands of any magnitude.
 template <class V>
-ORIME_INLINE inline wide<V> exact_sum(const V& a, const V& b) {
+ORIME_INLINE inline wide<V> two_sum(const V& a, const V& b) {
     const V sum = a + b;
     const V from_b = sum - a;
     return {sum, (a - (sum - from_b)) + (b - from_b)};
 }
 
 template <class V, class Factor>
-ORIME_INLINE inline wide<V> exact_product(const V& a, const Factor& b) {
+ORIME_INLINE inline wide<V> two_product(const V& a, const Factor& b) {
     const V high = product(a, b);
     return {high, fma(a, b, -high)};
 }
@@ -53,7 +53,7 @@ ORIME_INLINE inline wide<V> wide_fma(const V& a, const Factor& b, const Term& c)
 /// Returns a (high + low).
 template <class V, class Factor>
 ORIME_INLINE inline wide<V> wide_product(const wide<V>& a, const Factor& high, const Factor& low) {
-    const wide<V> first = exact_product(a.high, high);
+    const wide<V> first = two_product(a.high, high);
     return {first.high, fma(a.low, high, fma(a.high, low, first.low))};
 }
 

@@ -1,0 +1,30 @@
+// Holds the tunings of the JIT planner, as they were measured on real devices.
+#pragma once
+
+#include "core/runtime/device/traits.hpp"
+
+namespace orime::detail {
+
+/// This tuning is for NVIDIA's H100 and H200, whose SMs have 64K registers each.
+inline constexpr jit_tuning hopper_tuning{
+    .resident_lanes_per_unit = 2048,
+    // A group that waits for its fence keeps the next from starting.
+    .most_fencing_groups = 2048,
+    // Four groups leave a thread 64 registers, which is all that a short kernel needs.
+    .short_reduction_groups = 4,
+    .short_statements = 1000,
+    // Three passes of 384 cover 1024 items and the 32 that aligning the rows adds, so no warp makes a pass alone.
+    // Three such groups leave a thread 56 registers, which hold all the loads of a stencil.
+    .wide = {.lanes = 384, .groups_per_unit = 3, .most_statements = 2000, .most_shared_bytes = 16 << 10},
+    // Two groups leave a thread 128 registers, and each part of a result takes 2 KiB of shared memory.
+    // PoCL, which has no cooperative launch, takes seconds to compile each reduction within a loop.
+    .persistent = {.most_statements = 4000,
+                   .most_result_parts = 12,
+                   .groups_per_unit = 2,
+                   .most_leaves_alone = 2,
+                   .most_reductions_alone = 1}};
+
+/// This suits a device on which starting a sequence and reading its condition cost as much as several launches.
+inline constexpr graph_tuning batched_passes{.passes_per_sequence = 8, .most_sequences_ahead = 8};
+
+} // namespace orime::detail

@@ -1,0 +1,189 @@
+// Describes a loop or a scalar operation with its types erased. This is all that the runtime sees of user code.
+#pragma once
+
+#include <orime/detail/container.hpp>
+#include <orime/detail/native_function.hpp>
+#include <orime/detail/number.hpp>
+#include <orime/device.hpp>
+
+#include <array>
+#include <cstddef>
+#include <cstdint>
+#include <memory>
+#include <string>
+#include <vector>
+
+namespace orime::detail {
+
+class loop_share;
+struct loop_piece;
+class queue_state;
+class storage;
+class traced_kernel;
+
+/// Stands in for std::source_location, which clang 14 cannot take from libstdc++.
+struct source_line {
+    const char* file;
+    int line;
+
+    explicit source_line(const char* file_name = __builtin_FILE(), int number = __builtin_LINE())
+        : file(file_name), line(number) {}
+};
+
+/// Names some data in messages and profiles, as in: copyin "pressure" at main.cpp:12.
+struct data_label {
+    const char* what = "the array"; ///< It is null if `name` is the whole label.
+    source_line source = source_line(nullptr, 0);
+    std::string name = {};
+};
+
+/// An operand is a loop's argument before it is known where its data lives.
+struct operand {
+    std::uint64_t bits = 0;              ///< This is a number, a byte offset into `owner`, or the bytes of `host`.
+    void* host = nullptr;                ///< This points to the user's own memory.
+    std::shared_ptr<storage> owner = {}; ///< This is the storage of an array or a scalar.
+    device_state* foreign = nullptr;     ///< If it is set, `host` is really a buffer of this device.
+    container_ref container = {};        ///< This is the container that owns `host`.
+    int split = -1;                      ///< In a distributed array, this is the first dimension of the grid.
+};
+
+/// Gives the positions of the operands that follow the extents of a distributed array.
+struct distributed_operands {
+    static constexpr std::size_t origin = 0;       ///< This rank starts at this index of the split dimension.
+    static constexpr std::size_t whole_extent = 1; ///< The whole array has this extent in that dimension.
+    static constexpr std::size_t reach = 2;        ///< The halo has this many points on each side, in row-major order.
+    static constexpr std::size_t cuts = 3;         ///< This is a hash of how the points are partitioned.
+    static constexpr std::size_t count = 4;
+};
+
+/// A kernel argument is either a number in `bits`, or the address that lies `bits` bytes into `buffer`.
+struct kernel_arg {
+    void* buffer = nullptr;
+    std::uint64_t bits = 0;
+
+    friend bool operator==(const kernel_arg&, const kernel_arg&) = default;
+};
+
+template <class T>
+ORIME_INLINE inline T* address(const kernel_arg& place) {
+    return static_cast<T*>(static_cast<void*>(static_cast<std::byte*>(place.buffer) + place.bits));
+}
+
+/// A loop's kernel arguments are this header, its operands, and for a reduction one array of partial results for each
+/// part. The operands are a gang's extents, the user's arguments, a reduction's identity or a scan's output, and the
+/// addresses of the results.
+struct header {
+    static constexpr int items = 0;
+    static constexpr int leaf_length = 1;
+    static constexpr int leaves = 2;
+    static constexpr int skipped = 3; ///< This many items come before the first; other launches run them.
+    static constexpr int first(int dimension) { return 4 + 3 * dimension; }
+    static constexpr int step(int dimension) { return first(dimension) + 1; }
+    static constexpr int count(int dimension) { return first(dimension) + 2; }
+    static constexpr int size(int rank) { return rank == 0 ? 0 : first(rank); }
+};
+
+/// Holds the constants of the reduction tree, which docs/reductions.md describes.
+struct tree {
+    static constexpr int lanes = 256;
+    static constexpr int radix = 16; ///< Leaves are joined four levels at a time.
+    static constexpr int top = 4096; ///< The identity pads the leaves to this many times a power of the radix.
+    static constexpr int partial_bytes = 8;
+
+    static constexpr std::int64_t padded(std::int64_t leaves) {
+        std::int64_t width = top;
+        while (width < leaves) width *= radix;
+        return width;
+    }
+};
+
+/// Says what a native variant may assume about the arrays whose layout is chosen at run time.
+enum class addressing {
+    declared,
+    split,   ///< Records are soa, and dimensions are in their declared order.
+    strided, ///< The layouts may mix aos, soa and orders of dimensions.
+    indirect ///< The layouts may be of any kind.
+};
+
+/// Holds the compiled forms of a kernel. There is one for each kernel type and list of argument types.
+struct kernel_code {
+    int rank;        ///< It is 0 for a scalar operation.
+    void (*trace)(); ///< Its parameters are a loop's item position and indices, then the arguments.
+    std::array<native_variants, 4> native; ///< It is indexed by `addressing`.
+    void (*trace_combine)() = nullptr;
+    native_function fold = nullptr; ///< It joins the leaves and stores the results.
+    join_function join = nullptr;   ///< It joins two partial results of a loop over ranks.
+    int gang_rank = 0;
+    bool is_scan = false;            ///< A native scan stores its items' values to the argument after the total.
+    traced_kernel* traced = nullptr; ///< This is the version that was used last.
+};
+
+inline constexpr int max_loop_rank = 4;
+inline constexpr int max_gang_lanes = 1024;
+
+struct extent {
+    std::int64_t first = 0;
+    std::int64_t last = 0;
+    std::int64_t step = 1;
+
+    friend bool operator==(const extent&, const extent&) = default;
+};
+
+/// Holds the clauses that say how to spread a loop over a device. A value of 0 leaves the choice to the runtime.
+struct schedule {
+    std::array<std::int64_t, 3> gang = {};
+    std::int64_t vector_length = 0;
+    std::int64_t num_gangs = 0;
+    bool sequential = false;
+    bool on_host = false;
+
+    friend bool operator==(const schedule&, const schedule&) = default;
+};
+
+struct loop_request {
+    kernel_code* code = nullptr;
+    extent extents[max_loop_rank] = {};
+    std::vector<operand> operands = {};
+    device_state* device = nullptr;
+    bool follows_data = false; ///< If no device is named, the loop runs where its operands are.
+    std::string label = {};
+    source_line source = source_line(nullptr, 0);
+    schedule spread = {};
+    std::shared_ptr<queue_state> queue = {}; ///< It is null for the device's default queue.
+    std::shared_ptr<storage> count = {};     ///< If it is set, this scalar replaces the only extent.
+    number_type count_type = number_type::i64;
+    std::shared_ptr<const loop_share> share = {}; ///< It is set if other ranks run some of the items.
+    std::shared_ptr<const loop_piece> piece = {}; ///< The runtime cuts a share into such pieces.
+};
+
+/// Throws input_error unless the number that a clause was given is positive.
+std::int64_t require_positive(std::int64_t value, const char* clause);
+/// Returns the number of iterations. If the extent is a scalar, it waits for that scalar's value.
+std::int64_t items_of(const loop_request& work);
+
+/// Runs the loop or scalar operation. Inside orime::record, it records it instead.
+void submit(loop_request work);
+
+/// Throws input_error for a reduction whose identity, combined with itself, gave something else.
+[[noreturn]] void refuse_identity(const loop_request& work);
+
+/// Lets the library reach private members. It is the only friend of the public classes.
+struct access {
+    static device_state* state(const device& handle) { return handle.state_; }
+    static device handle(device_state* state) { return device(state); }
+
+    template <class Span>
+    static const operand& operand_of(const Span& foreign) {
+        return foreign.memory_;
+    }
+    template <class Queue>
+    static const std::shared_ptr<queue_state>& queue_of(const Queue& handle) {
+        return handle.state_;
+    }
+    template <class Owner>
+    static const std::shared_ptr<storage>& storage_of(const Owner& owner) {
+        return owner.storage_;
+    }
+};
+
+} // namespace orime::detail

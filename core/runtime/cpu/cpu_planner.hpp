@@ -1,0 +1,33 @@
+// Plans loops for the host's threads, which call the functions that the user's compiler has built.
+#pragma once
+
+#include "core/runtime/bind/binding.hpp"
+#include "core/runtime/cpu/native_choice.hpp"
+
+#include <unordered_map>
+
+namespace orime::detail {
+
+class cpu_planner : public planner {
+public:
+    explicit cpu_planner(device_state& device) : device_(device) {}
+
+    void add_scratch(bound_loop& loop, plan& result) override;
+    [[nodiscard]] std::size_t count_joined(std::span<const bound_loop> loops) const override;
+    void add_launches(std::span<bound_loop> loops, kernel_arg guard, plan& result) override;
+    launch plan_conversion(const conversion& job) override;
+
+private:
+    /// Returns the fastest native variant that handles the loop's layouts and keeps its bits.
+    native_function function_for(const bound_loop& loop);
+    /// Plans the launch over the items of anything but a scan. A reduction's launch stops at the leaves.
+    host_launch plan_items(bound_loop& loop);
+
+    device_state& device_;
+    std::unordered_map<const traced_kernel*, native_choice> choices_;
+};
+
+/// Returns the launch that joins a reduction's leaves, and stores its results.
+host_launch plan_fold(const bound_loop& reduction);
+
+} // namespace orime::detail

@@ -1,0 +1,93 @@
+#include "core/runtime/resolve/global_writes.hpp"
+
+#include "core/support/host_memory.hpp"
+
+#include <link.h>
+
+#include <cmath>
+
+namespace orime::detail {
+namespace {
+
+using snapshot = std::vector<std::byte>;
+
+struct module_search {
+    std::uintptr_t code;
+    std::span<const std::byte> variables = {};
+};
+
+int find_variables(dl_phdr_info* module, std::size_t /*size*/, void* state) {
+    constexpr std::size_t most_bytes = std::size_t{1} << 20; // Beyond that, they are mostly static arrays.
+    module_search& search = *static_cast<module_search*>(state);
+    const std::span segments(module->dlpi_phdr, module->dlpi_phnum);
+    const auto holds_code = [&](const ElfW(Phdr) & segment) {
+        return segment.p_type == PT_LOAD && search.code - module->dlpi_addr - segment.p_vaddr < segment.p_memsz;
+    };
+    if (std::ranges::none_of(segments, holds_code)) return 0;
+    for (const ElfW(Phdr) & segment : segments) {
+        if (segment.p_type != PT_LOAD || (segment.p_flags & PF_W) == 0) continue;
+        const std::uintptr_t first = (module->dlpi_addr + segment.p_vaddr) / 8 * 8;
+        search.variables = {reinterpret_cast<const std::byte*>(first),
+                            std::min<std::size_t>(segment.p_memsz, most_bytes)};
+    }
+    return 1;
+}
+
+template <number T>
+double number_at(const snapshot& bytes, std::size_t offset) {
+    T value{};
+    if (offset % sizeof value == 0 && offset + sizeof value <= bytes.size())
+        std::memcpy(&value, &bytes[offset], sizeof value);
+    return static_cast<double>(value);
+}
+
+} // namespace
+
+void refuse_global_writes(const traced_kernel& kernel) {
+    module_search search{reinterpret_cast<std::uintptr_t>(kernel.code().trace)};
+    dl_iterate_phdr(find_variables, &search);
+    const auto after_tracing = [&](int times) {
+        for (int k = 0; k < times; ++k) static_cast<void>(kernel.is_current());
+        snapshot bytes(search.variables.size());
+        if (peek(search.variables.data(), bytes) != peek_result::copied) std::ranges::fill(bytes, std::byte{});
+        return bytes;
+    };
+    const snapshot start = after_tracing(0);
+    snapshot latest = after_tracing(1);
+    if (latest == start) return;
+
+    std::vector<std::size_t> changed;
+    for (std::size_t offset = 0; offset + 4 <= start.size(); offset += 4)
+        if (std::memcmp(&start[offset], &latest[offset], 4) != 0) changed.push_back(offset);
+    // A build that measures coverage counts every branch that the trace takes.
+    constexpr std::size_t most_counters = 6;
+    if (changed.size() > most_counters) return;
+
+    // Other threads change variables too, but not in proportion to an irregular number of traces.
+    using reader = double (*)(const snapshot&, std::size_t);
+    struct suspect {
+        reader read;
+        std::size_t offset;
+        double growth;
+    };
+    std::vector<suspect> suspects;
+    for (const std::size_t word : changed) {
+        for (const auto& [read, offset] : {std::pair<reader, std::size_t>(number_at<std::int32_t>, word),
+                                           std::pair<reader, std::size_t>(number_at<float>, word),
+                                           std::pair<reader, std::size_t>(number_at<double>, word / 8 * 8)})
+            if (const double growth = read(latest, offset) - read(start, offset); growth != 0)
+                suspects.push_back({read, offset, growth});
+    }
+    for (const int times : {3, 0, 7, 1, 0, 4, 2, 0, 5}) {
+        const snapshot before = std::exchange(latest, after_tracing(times));
+        std::erase_if(suspects, [&](const suspect& each) {
+            const double growth = each.read(latest, each.offset) - each.read(before, each.offset);
+            return !(std::abs(growth - times * each.growth) <= 1e-3 * std::abs(each.growth));
+        });
+        if (suspects.empty()) return;
+    }
+    throw kernel_error("it changes a global or static variable, which a device cannot; count with .sum(...), or with "
+                       "an atomic on an array");
+}
+
+} // namespace orime::detail

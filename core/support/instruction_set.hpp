@@ -1,0 +1,16 @@
+// Detects the vector instructions of the processor that the program runs on.
+#pragma once
+
+#include <orime/detail/native_function.hpp>
+
+namespace orime::detail {
+
+enum class instruction_set { baseline, avx2, avx512 };
+
+/// Returns the widest instruction set that this CPU supports.
+instruction_set supported_instruction_set();
+
+/// Returns the widest variant that was compiled, that this CPU supports, and that ORIME_CPU_ISA allows.
+native_function widest_variant(const native_variants& variants);
+
+} // namespace orime::detail
