@@ -11,16 +11,16 @@ namespace {
 
 /// Returns the addresses of the executable and of the libraries that it had before the first driver was loaded.
 const std::set<ElfW(Addr)>& program_modules() {
-    static const std::set<ElfW(Addr)>& found = []() -> auto& {
+    static const std::set<ElfW(Addr)>* const found = [] {
         auto& modules = *new std::set<ElfW(Addr)>; // It is never destroyed: static destructors may compile kernels.
         const auto note = [](dl_phdr_info* module, std::size_t /*size*/, void* all) {
             static_cast<std::set<ElfW(Addr)>*>(all)->insert(module->dlpi_addr);
             return 0;
         };
         dl_iterate_phdr(note, &modules);
-        return modules;
+        return &modules;
     }();
-    return found;
+    return *found;
 }
 
 /// Another of the program's threads may have set a handler meanwhile, and that one must stay.

@@ -3,6 +3,7 @@
 #include "core/support/instruction_set.hpp"
 
 #include <orime/detail/arithmetic_probe.hpp>
+#include <orime/detail/number.hpp>
 #include <orime/error.hpp>
 
 #include <fmt/format.h>

@@ -207,7 +207,7 @@ TEST_CASE("an assignment to a scalar argument is refused if nothing reads it") {
     CHECK_ERROR(kernel_error, "scalar argument", each.run([](auto i, auto y, auto sum) { sum += y[i]; }));
     CHECK_ERROR(kernel_error, "scalar argument",
                 each.run([](auto i, auto y, auto most) { orime::when(y[i] > most, [&] { most = y[i]; }); }));
-    CHECK_ERROR(kernel_error, "a number", orime::loop(2).with(0).run([](auto i, auto& last) { last = i; }));
+    CHECK_ERROR(kernel_error, "a number", orime::loop(2).with(0L).run([](auto i, auto& last) { last = i; }));
     each.run([](auto i, auto y, auto most) {
         orime::when(y[i] > most, [&] { most = y[i]; });
         y[i] = most;

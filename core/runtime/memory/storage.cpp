@@ -2,6 +2,7 @@
 
 #include "core/environment.hpp"
 #include "core/layout/layout_check.hpp"
+#include "core/runtime/watch/describe.hpp"
 #include "core/runtime/watch/events.hpp"
 
 #include <orime/error.hpp>

@@ -4,10 +4,9 @@
 
 #include "core/runtime/process/lock.hpp"
 
-#include <boost/container/small_vector.hpp>
-
 #include <cstdint>
 #include <thread>
+#include <vector>
 
 namespace orime::detail {
 
@@ -25,6 +24,7 @@ public:
     /// changed.
     template <std::invocable<reservation&> List>
     explicit reservation(const List& list) {
+        ranges_.reserve(8);
         for (list(*this); !try_to_begin(); list(*this)) ranges_.clear();
     }
     template <class Object>
@@ -62,7 +62,7 @@ private:
     bool try_to_begin();
     [[nodiscard]] bool blocks(const reservation& later, bool even_if_shared) const;
 
-    boost::container::small_vector<range, 8> ranges_;
+    std::vector<range> ranges_;
     std::thread::id thread_ = std::this_thread::get_id();
     bool is_running_ = false;
     reservation* next_ = nullptr;
