@@ -56,8 +56,10 @@ driver_scope::~driver_scope() {
     for (std::size_t number = 1; number < actions_.size(); ++number) {
         struct sigaction now{};
         sigaction(static_cast<int>(number), nullptr, &now);
-        if (now.sa_handler != actions_[number].sa_handler && is_drivers_handler(now))
-            sigaction(static_cast<int>(number), &actions_[number], nullptr);
+        // NVIDIA's compiler puts some handlers back with signal(), which loses their flags.
+        const struct sigaction& before = actions_[number];
+        if (now.sa_handler == before.sa_handler ? now.sa_flags != before.sa_flags : is_drivers_handler(now))
+            sigaction(static_cast<int>(number), &before, nullptr);
     }
     if ((stack_.ss_flags & SS_ONSTACK) == 0) sigaltstack(&stack_, nullptr);
     pthread_sigmask(SIG_SETMASK, &mask_, nullptr);

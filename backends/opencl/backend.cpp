@@ -22,6 +22,8 @@ namespace {
 class opencl_backend : public backend {
 public:
     explicit opencl_backend(cl_device_id device) : queues_(device, traits_), compiler_(device) {
+        // OpenCL promises thread safety, but this simulator aborts if two threads run kernels at once.
+        if (device_text(device, CL_DEVICE_NAME).starts_with("Oclgrind")) keep_locked_for_good();
         const auto type = device_info<cl_device_type>(device, CL_DEVICE_TYPE);
         const bool is_gpu = (type & CL_DEVICE_TYPE_GPU) != 0;
         traits_ = {.description = device_text(device, CL_DEVICE_NAME),

@@ -192,7 +192,7 @@ public:
         if constexpr (detail::captures_nothing<Kernel>()) {
             work_.code = &code::code;
             work_.source = source;
-            detail::submit(work_);
+            detail::submit(std::move(work_));
         }
     }
 

@@ -16,7 +16,7 @@ namespace {
 /// The graph keeps the unresolved request, so it follows a moved-from array only until that array is assigned again.
 void record_loop(recording& open, loop_request request) {
     const runtime_lock lock;
-    const resolved_loop loop = resolve(request);
+    const resolved_loop loop = resolve(loop_request(request));
     for (const std::size_t k : loop.kernel->arrays()) request.operands[k].host = loop.operands[k].host;
     if (!request.follows_data) request.device = device_of(loop);
     if (request.device != nullptr) require_present(loop, *request.device);
@@ -26,7 +26,7 @@ void record_loop(recording& open, loop_request request) {
 
 } // namespace
 
-void submit(loop_request work) {
+void submit(loop_request&& work) {
     if (ir::builder::any_active())
         throw kernel_error("a kernel cannot start a loop or use a scalar of the host's; for a sequential loop, "
                            "use orime::range");

@@ -50,7 +50,8 @@ std::vector<kernel_arg> header_args(const resolved_loop& work) {
     std::vector<kernel_arg> args;
     args.reserve(static_cast<std::size_t>(arg_count(*work.kernel)));
     if (work.code->rank == 0) return args;
-    const auto append = [&](std::int64_t value) { args.push_back({nullptr, to_bits(value)}); };
+    args.resize(to_bits(header::size(work.code->rank)));
+    auto append = [next = args.begin()](std::int64_t value) mutable { next++->bits = to_bits(value); };
     const std::int64_t items = work.items;
     const std::int64_t length = work.piece ? work.piece->leaf_length : leaf_length(items);
     append(items);

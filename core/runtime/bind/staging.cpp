@@ -38,6 +38,7 @@ data_label label_for(const resolved_loop& work, const std::vector<std::size_t>& 
 staging::staging(const resolved_loop& work, device_state& device) {
     if (device.traits().shares_host_memory || work.items == 0) return;
     const std::vector<std::size_t> absent = find_absent(work, device);
+    if (absent.empty()) return;
     std::vector<host_bytes> needed;
     std::vector<host_bytes> written;
     for (const std::size_t k : absent) {

@@ -18,9 +18,7 @@ public:
     [[nodiscard]] bool usable() const { return !traits_.uses_driver || generation_ == fork_generation(); }
 
     void require_usable() const {
-        if (!usable())
-            throw device_error(name_ + " cannot be used after fork(), because its driver stays with the parent; "
-                                       "fork before the first use of Orime, or call exec");
+        if (!usable()) refuse_after_fork();
     }
     backend* operator->() const {
         require_usable();
@@ -28,6 +26,11 @@ public:
     }
 
 private:
+    [[noreturn, gnu::cold, gnu::noinline]] void refuse_after_fork() const {
+        throw device_error(name_ + " cannot be used after fork(), because its driver stays with the parent; "
+                                   "fork before the first use of Orime, or call exec");
+    }
+
     std::string name_;
     std::unique_ptr<backend> backend_;
     const device_traits& traits_;

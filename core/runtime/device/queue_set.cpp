@@ -59,7 +59,6 @@ bool queue_set::is_free(const usage& buffer) const {
 }
 
 void queue_set::use(usage& buffer, access_mode mode) {
-    driver_.require_usable();
     // While there is one queue, every use counts as exclusive, which costs nothing to note.
     if (queues_.size() == 1) {
         buffer.exclusive.epoch = queues_[0]->epoch;

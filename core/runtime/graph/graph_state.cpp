@@ -102,7 +102,7 @@ bool graph_state::resolve_actions() {
         const auto* both = std::get_if<exchange>(&recorded_[k]);
         if (k == actions_.size()) {
             actions_.push_back(both != nullptr ? resolved_action(both->with_present_holders())
-                                               : resolve(std::get<loop_request>(recorded_[k])));
+                                               : resolve(loop_request(std::get<loop_request>(recorded_[k]))));
         } else if (both != nullptr) {
             const exchange now = both->with_present_holders();
             const exchange before = std::exchange(std::get<exchange>(actions_[k]), now);
@@ -141,7 +141,7 @@ void graph_state::run_one_at_a_time() const {
             submit(*call);
         } else if (const auto* work = std::get_if<loop_request>(&next)) {
             detail::claim_from_other_copies(*work);
-            execute(*work, has_host_step_ ? launch_origin::graph_with_host_step : launch_origin::graph);
+            execute(loop_request(*work), has_host_step_ ? launch_origin::graph_with_host_step : launch_origin::graph);
         } else {
             const runtime_lock lock;
             const exchange both = std::get<exchange>(next).with_present_holders();

@@ -109,7 +109,7 @@ void claim_from_other_copies(const loop_request& work) {
                                            "of the library; link both to one shared Orime, or use an orime::host_step");
     const resolved_loop loop = [&] {
         const runtime_lock lock;
-        return resolve(work);
+        return resolve(loop_request(work));
     }();
     for (const std::size_t k : loop.kernel->used_arrays())
         claim_from_other_copies(memory_of(loop.operands[k]), parameter_of(loop, k).written);

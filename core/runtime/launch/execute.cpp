@@ -63,7 +63,7 @@ void submit_launches(const resolved_loop& loop, device_state& device, std::span<
 
 } // namespace
 
-void execute(loop_request request, launch_origin origin) {
+void execute(loop_request&& request, launch_origin origin) {
     const runtime_lock lock;
 
     // 1. Resolve: which version of the kernel runs, over which iterations, on which memory, and where?

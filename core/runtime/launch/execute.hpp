@@ -12,6 +12,6 @@ enum class launch_origin {
 };
 
 /// It takes the lock itself.
-void execute(loop_request request, launch_origin origin = launch_origin::program);
+void execute(loop_request&& request, launch_origin origin = launch_origin::program);
 
 } // namespace orime::detail

@@ -2,6 +2,7 @@
 
 #include "core/layout/layout_check.hpp"
 #include "core/runtime/device/host_threads.hpp"
+#include "core/runtime/device/transfer_watch.hpp"
 #include "core/support/host_memory.hpp"
 
 #include <algorithm>
@@ -85,7 +86,6 @@ void device_copy::convert_across(direction way, const conversion& host_to_device
 // host's padding must be left alone, the host packs or unpacks them.
 void device_copy::copy_in_pieces(direction way, const conversion& host_to_device, const field_set& fields) const {
     constexpr std::int64_t pieces = 12;
-    constexpr std::int64_t least_piece_bytes = std::int64_t{1} << 20;
     const array_slice& host_side = host_to_device.source;
     const element_type* element = host_side.shape.element;
     const element_size size = element->size;
@@ -93,8 +93,10 @@ void device_copy::copy_in_pieces(direction way, const conversion& host_to_device
                        (way == direction::to_host && size.packed != size.declared);
     const element_type* travelling = packs ? compact_element(element, fields) : element;
     const std::int64_t total = host_to_device.count;
-    const std::int64_t most =
-        std::min(total, std::max(total / pieces + 1, least_piece_bytes / travelling->size.declared));
+    // A transfer_watch needs each copy to start at a multiple of its own pieces.
+    const std::int64_t unit =
+        std::max<std::int64_t>(1, std::int64_t{transfer_watch::piece_bytes} / travelling->size.declared);
+    const std::int64_t most = std::min(total, (total / pieces / unit + 1) * unit);
     const auto bytes_of_piece = [&](std::int64_t count) {
         return static_cast<std::size_t>(count * travelling->size.declared);
     };

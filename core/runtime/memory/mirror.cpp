@@ -113,8 +113,9 @@ void mirror::fetch(const host_bytes& part, std::byte* target, const field_set& f
     if (audit_) audit_->note_fetch();
 }
 
-bool mirror::is_copied_in_pieces(const field_set& fields) const {
-    if (layout() != as_declared || (fields & all_fields(shape())) != all_fields(shape())) return false;
+bool mirror::is_copied_in_pieces(direction way, const field_set& fields) const {
+    if (way == direction::to_host && layout() != as_declared) return false; // The host may have to unpack it.
+    if ((fields & all_fields(shape())) != all_fields(shape())) return false;
     const host_side side = device().side_of(memory_.data, memory_.size);
     return side == host_side::pinned ? device().traits().uses_driver
                                      : side == host_side::pageable && device().traits().stages_pageable;

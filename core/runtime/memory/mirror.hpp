@@ -51,7 +51,7 @@ public:
     /// Downloads whole elements to `target` instead of their own address, and waits until they are there.
     void fetch(const host_bytes& part, std::byte* target, const field_set& fields);
     /// Returns whether a transfer_watch sees every piece of a copy of these fields.
-    [[nodiscard]] bool is_copied_in_pieces(const field_set& fields) const;
+    [[nodiscard]] bool is_copied_in_pieces(direction way, const field_set& fields) const;
     /// Returns whether a copy on the current queue may return before it completes.
     [[nodiscard]] bool copies_overlap() const;
 

@@ -169,17 +169,19 @@ kernel_arg storage::on_device(device_state& device, const field_set& touched, co
         on_device_ &= ~written;
         return {host_.get()};
     }
-    copy_->use(written.any() || is_blank() ? access_mode::exclusive : access_mode::shared);
-    if (is_blank()) {
+    const bool writes = written.any();
+    const bool needs_zeros = is_blank();
+    copy_->use(writes || needs_zeros ? access_mode::exclusive : access_mode::shared);
+    if (needs_zeros) {
         copy_->zero();
         on_device_ = all_;
-    } else if ((touched & ~on_device_).any()) {
+    } else if (on_device_ != all_ && (touched & ~on_device_).any()) {
         // Each upload reads all of the host's copy, so the second one takes whatever is left.
         const field_set fields = on_device_.none() && copy_->layout() != as_declared ? touched : all_ & ~on_device_;
         copy(direction::to_device, fields);
         on_device_ |= fields;
     }
-    on_host_ &= ~written;
+    if (writes) on_host_ &= ~written;
     if (device.traits().audits_memory) guard_host();
     return copy_->data();
 }

@@ -40,7 +40,7 @@ public:
     [[nodiscard]] layout_report report() const;
 
     /// Returns whether the contents are zeros that have not been stored anywhere yet.
-    [[nodiscard]] bool is_blank() const { return on_host_.none() && on_device_.none(); }
+    [[nodiscard]] bool is_blank() const { return on_device_.none() && on_host_.none(); }
 
     [[nodiscard]] bool is_current_on_host() const { return on_host_ == all_ || is_blank(); }
 

@@ -9,6 +9,7 @@ namespace {
 
 constinit std::mutex runtime_mutex;
 constinit std::condition_variable* changed = nullptr; ///< It is made for the first thread that has to wait.
+constinit bool is_kept_for_good = false;
 constinit thread_local bool holds_lock = false;
 constinit thread_local int keepers = 0;
 
@@ -32,7 +33,7 @@ runtime_lock::~runtime_lock() {
     if (is_outermost_) release_lock();
 }
 
-runtime_unlock::runtime_unlock() : has_released_(holds_lock && keepers == 0) {
+runtime_unlock::runtime_unlock() : has_released_(holds_lock && keepers == 0 && !is_kept_for_good) {
     if (has_released_) release_lock();
 }
 
@@ -42,6 +43,11 @@ runtime_unlock::~runtime_unlock() {
 
 keep_locked::keep_locked() { ++keepers; }
 keep_locked::~keep_locked() { --keepers; }
+
+void keep_locked_for_good() {
+    const runtime_lock lock;
+    is_kept_for_good = true;
+}
 
 void wait_for_other_threads() {
     if (changed == nullptr) changed = new std::condition_variable;

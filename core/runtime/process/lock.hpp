@@ -47,6 +47,9 @@ public:
     ~keep_locked();
 };
 
+/// Makes `unlocked` keep the lock from now on, for a driver that only one thread at a time may call. It takes the lock.
+void keep_locked_for_good();
+
 /// Sleeps without the lock until another thread calls wake_waiters(). It may also wake spuriously.
 void wait_for_other_threads();
 void wake_waiters();

@@ -50,6 +50,11 @@ void finish_operations_first_at_fork() { pthread_atfork(before_fork, after_fork,
 
 int fork_generation() { return generation; }
 
+std::vector<reservation::range>& reservation::spare_ranges() {
+    static auto& spare = *new std::vector<range>; // It is never destroyed, because static destructors may launch loops.
+    return spare;
+}
+
 bool reservation::blocks(const reservation& later, bool even_if_shared) const {
     if (thread_ == later.thread_) return false;
     for (const range& own : ranges_) {
@@ -80,6 +85,8 @@ reservation::~reservation() {
     reservation** link = &newest;
     while (*link != this) link = &(*link)->next_;
     *link = next_;
+    ranges_.clear();
+    spare_ranges() = std::move(ranges_);
     --own_reservations;
     wake_waiters();
 }

@@ -24,7 +24,6 @@ public:
     /// changed.
     template <std::invocable<reservation&> List>
     explicit reservation(const List& list) {
-        ranges_.reserve(8);
         for (list(*this); !try_to_begin(); list(*this)) ranges_.clear();
     }
     template <class Object>
@@ -62,7 +61,10 @@ private:
     bool try_to_begin();
     [[nodiscard]] bool blocks(const reservation& later, bool even_if_shared) const;
 
-    std::vector<range> ranges_;
+    /// Holds the room of the last reservation to end, which saves the next launch an allocation.
+    static std::vector<range>& spare_ranges();
+
+    std::vector<range> ranges_ = std::move(spare_ranges());
     std::thread::id thread_ = std::this_thread::get_id();
     bool is_running_ = false;
     reservation* next_ = nullptr;

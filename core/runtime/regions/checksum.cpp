@@ -48,6 +48,11 @@ std::uint64_t checksum_of(std::span<const std::byte> contents) {
         std::uint64_t sum = 0;
         const kernel_arg args[] = {
             {const_cast<std::byte*>(contents.data())}, {const_cast<std::uint64_t*>(keys.data())}, {&sum}};
+        // A processor's own prefetching stops at the end of each page, and the next block is usually summed next.
+        for (std::size_t line = 0; line < words; line += 8)
+            __builtin_prefetch(
+                reinterpret_cast<const void*>(reinterpret_cast<std::uintptr_t>(contents.data()) + 8 * (words + line)),
+                0, 2);
         add_up(args, 0, static_cast<std::int64_t>(words));
         mix_in(sum);
         contents = contents.subspan(8 * words);

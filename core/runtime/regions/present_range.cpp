@@ -63,13 +63,13 @@ void present_range::note_agreement(byte_run part) {
     if (blank_.meets(part)) blank_.remove(run_of(bytes_at(part)));
 }
 
-byte_run present_range::watchable(byte_run part, const field_set& fields) const {
-    if (!baseline_ || !data_.is_copied_in_pieces(fields)) return {};
+byte_run present_range::watchable(direction way, byte_run part, const field_set& fields) const {
+    if (!baseline_ || !data_.is_copied_in_pieces(way, fields)) return {};
     return baseline_->blocks_for_pieces(part, transfer_watch::piece_bytes);
 }
 
 void present_range::copy(direction way, byte_run part) {
-    const byte_run blocks = way == direction::to_device ? watchable(part, ~field_set()) : byte_run{};
+    const byte_run blocks = way == direction::to_device ? watchable(way, part, ~field_set()) : byte_run{};
     if (blocks.size() > 0) {
         const transfer_watch watch(
             [&](std::span<const std::byte> piece) { return baseline_->note_piece(piece), true; });

@@ -69,7 +69,7 @@ private:
     void note_queue();
     void note_agreement(byte_run part);
     /// Returns the whole blocks of `part` if a transfer_watch can follow their copy, or else an empty run.
-    [[nodiscard]] byte_run watchable(byte_run part, const field_set& fields) const;
+    [[nodiscard]] byte_run watchable(direction way, byte_run part, const field_set& fields) const;
     /// Copies all fields, and notes that the two sides agree.
     void copy(direction way, byte_run part);
     /// Downloads the pieces of a large part that the host has not changed, and returns them.

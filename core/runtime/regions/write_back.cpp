@@ -79,7 +79,7 @@ std::optional<std::size_t> present_range::merge(byte_run block, const std::byte*
 }
 
 byte_set present_range::copy_unchanged(byte_run part) {
-    const byte_run blocks = watchable(part, data_.written_fields());
+    const byte_run blocks = watchable(direction::to_host, part, data_.written_fields());
     if (blocks.size() == 0) return {};
     byte_set copied(blocks);
     std::mutex guard;

@@ -43,7 +43,7 @@ void resolve_operands(resolved_loop& loop) {
 
 } // namespace
 
-resolved_loop resolve(loop_request request) {
+resolved_loop resolve(loop_request&& request) {
     resolved_loop loop{std::move(request)};
     loop.kernel = &trace_anew(loop);
     resolve_operands(loop);

@@ -7,7 +7,7 @@ namespace orime::detail {
 
 /// Traces the kernel if that is needed, counts the iterations, and finds the memory that each variable holds now.
 /// Throws kernel_error for a kernel that is refused, and input_error for extents or operands that make no sense.
-resolved_loop resolve(loop_request request);
+resolved_loop resolve(loop_request&& request);
 
 /// Finds that memory again for a recorded loop, whose variables may have changed since `loop` was resolved.
 void resolve_operands_again(resolved_loop& loop, const loop_request& recorded);

@@ -58,11 +58,8 @@ std::int64_t elements_seen(const resolved_loop& work, std::size_t k) {
 
 std::vector<std::size_t> find_absent(const resolved_loop& work, device_state& device) {
     std::vector<std::size_t> absent;
-    for (std::size_t k = 0; k < work.operands.size(); ++k) {
-        const host_bytes memory = memory_of(work.operands[k]);
-        if (memory.size > 0 && is_used_array(parameter_of(work, k)) && find_present(work, k, device) == nullptr)
-            absent.push_back(k);
-    }
+    for (const std::size_t k : work.kernel->used_arrays())
+        if (memory_of(work.operands[k]).size > 0 && find_present(work, k, device) == nullptr) absent.push_back(k);
     return absent;
 }
 

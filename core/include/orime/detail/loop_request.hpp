@@ -162,7 +162,7 @@ std::int64_t require_positive(std::int64_t value, const char* clause);
 std::int64_t items_of(const loop_request& work);
 
 /// Runs the loop or scalar operation. Inside orime::record, it records it instead.
-void submit(loop_request work);
+void submit(loop_request&& work);
 
 /// Throws input_error for a reduction whose identity, combined with itself, gave something else.
 [[noreturn]] void refuse_identity(const loop_request& work);
