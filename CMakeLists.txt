@@ -35,6 +35,9 @@ find_package(Threads REQUIRED)
 find_package(ZLIB REQUIRED)
 
 file(GLOB_RECURSE orime_sources CONFIGURE_DEPENDS core/*.cpp solvers/*.cpp)
+if(ORIME_CORE_ONLY) # For scripts/test-threads, whose build the solvers would double.
+  list(FILTER orime_sources EXCLUDE REGEX "/solvers/(cg|io|sparse)/[^/]*$")
+endif()
 add_library(orime ${orime_sources})
 add_library(orime::orime ALIAS orime)
 set(orime_header_folders layouts/include core/include solvers/include)

@@ -104,6 +104,7 @@ void traced_kernel::find_uses() {
     }
     for (std::size_t k = 0; k < operands_.size(); ++k) {
         if (operands_[k].element == nullptr) continue;
+        has_structure_ = true;
         const int array = first_argument() + static_cast<int>(k);
         uses_[k].on_cpu = ir::find_access_pattern(body_, array, rank(), device_kind::cpu);
         uses_[k].on_gpu = ir::find_access_pattern(body_, array, rank(), device_kind::gpu);

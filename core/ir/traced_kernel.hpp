@@ -45,6 +45,8 @@ public:
     [[nodiscard]] bool is_scan() const { return code_.is_scan; }
     /// Returns whether it is a loop with no result.
     [[nodiscard]] bool is_plain_loop() const { return rank() > 0 && !is_reduction() && !is_scan(); }
+    /// Whether any operand is an array of records, or of several dimensions, and so has a layout.
+    [[nodiscard]] bool has_structure() const { return has_structure_; }
     [[nodiscard]] bool prints() const { return prints_; }
     [[nodiscard]] const kernel_code& code() const { return code_; }
     [[nodiscard]] const ir::function& body() const { return body_; }
@@ -99,6 +101,7 @@ private:
     std::vector<array_use> uses_;
     bool has_inner_loops_ = false;
     bool prints_ = false;
+    bool has_structure_ = false;
     std::vector<std::size_t> arrays_;
     std::vector<std::size_t> used_arrays_;
     ir::index_slice indices_;

@@ -3,6 +3,8 @@
 
 #include <orime/error.hpp>
 
+#include <boost/algorithm/string/replace.hpp>
+
 #include <filesystem>
 #include <fstream>
 #include <iostream>
@@ -22,18 +24,29 @@ int main(int argc, char** argv) {
         return 0;
     }
 
-    int compiled = 0;
-    int failed = 0;
+    // Starting NVRTC costs a third as much as the average kernel, so it gets many at once, each in a namespace.
+    constexpr int kernels_in_a_unit = 50;
+    std::vector<std::string> units;
+    int kernels = 0;
     for (const auto& file : std::filesystem::directory_iterator(argv[1])) {
         std::ostringstream source;
         source << std::ifstream(file.path()).rdbuf();
+        if (kernels++ % kernels_in_a_unit == 0) units.emplace_back();
+        const std::string own = std::to_string(kernels);
+        // With #line, an error names the kernel's own file.
+        units.back() += "namespace kernel_" + own + " {\n#line 1 \"" + file.path().filename().string() + "\"\n" +
+                        boost::replace_first_copy(source.str(), " orime_", " orime_" + own) + "}\n";
+    }
+
+    int failed = 0;
+    for (const std::string& unit : units) {
         try {
-            ++(nvrtc->compile(source.str()).empty() ? failed : compiled);
+            failed += nvrtc->compile(unit).empty() ? 1 : 0;
         } catch (const orime::device_error& reason) {
-            std::cout << file.path().string() << ": " << reason.what() << '\n';
+            std::cout << reason.what() << '\n';
             ++failed;
         }
     }
-    std::cout << compiled << " kernels compiled, " << failed << " failed\n";
-    return compiled > 0 && failed == 0 ? 0 : 1;
+    std::cout << kernels << " kernels in " << units.size() << " units, of which " << failed << " failed\n";
+    return kernels > 0 && failed == 0 ? 0 : 1;
 }

@@ -82,10 +82,13 @@ bound_loop bind(const resolved_loop& work, device_state& device, const staging& 
     if (work.count) bound.count = work.count->on_device(device, false);
     const bool empty = kernel.rank() > 0 && bound.field(header::items) == 0;
 
-    for (std::size_t k = 0; k < work.operands.size(); ++k) {
+    const std::size_t first = bound.args.size();
+    const std::size_t count = work.operands.size();
+    bound.args.resize(first + count);
+    for (std::size_t k = 0; k < count; ++k) {
         const operand& given = work.operands[k];
         const ir::parameter& use = kernel.operands()[k];
-        kernel_arg& place = bound.args.emplace_back();
+        kernel_arg& place = bound.args[first + k];
         if (use.kind == parameter_kind::number) {
             place.bits = given.bits;
         } else if (use.kind == parameter_kind::scalar) {
@@ -93,16 +96,20 @@ bound_loop bind(const resolved_loop& work, device_state& device, const staging& 
             place = use.written && given.owner->is_blank() ? given.owner->overwritten_on(device)
                                                            : given.owner->on_device(device, use.written);
             place.bits = given.bits;
+        } else if (use.element == nullptr) {
+            if (!is_used_array(use) || empty) continue;
+            place = given.owner ? given.owner->on_device(device, kernel.use_of(k).touched, kernel.use_of(k).written)
+                                : find_array(work, k, device, copies).data;
         } else {
             const array_place found =
                 is_used_array(use) && !empty ? find_array(work, k, device, copies) : array_place{};
+            const std::span own = std::span(bound.args).subspan(first + k);
             place = found.data;
-            if (use.element == nullptr) continue;
-            const std::uint64_t own_extent = work.operands[k + structured_operands::extents].bits;
-            bound.args.insert(bound.args.end(),
-                              {to_arg(found.layout),
-                               {nullptr, to_bits(found.first)},
-                               {nullptr, found.whole_extent ? to_bits(*found.whole_extent) : own_extent}});
+            own[structured_operands::layout] = to_arg(found.layout);
+            own[structured_operands::first].bits = to_bits(found.first);
+            own[structured_operands::whole_extent].bits = found.whole_extent
+                                                              ? to_bits(*found.whole_extent)
+                                                              : work.operands[k + structured_operands::extents].bits;
             k += structured_operands::extents - 1;
         }
     }

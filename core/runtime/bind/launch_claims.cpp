@@ -13,9 +13,8 @@ launch_claims::~launch_claims() {
 }
 
 void launch_claims::claim_operands(const resolved_loop& work) {
-    const auto is_users = [&](std::size_t k) { return memory_of(work.operands[k]).size > 0; };
     const std::vector<std::size_t>& arrays = work.kernel->used_arrays();
-    if (std::ranges::none_of(arrays, is_users) || work.items == 0) return;
+    if (!work.uses_host_memory || work.items == 0) return;
     present_table& table = present_table::of(device_);
     const auto find = [&](std::size_t k) {
         return table.find_entry(memory_of(work.operands[k]), [&] { return describe(work, k); });

@@ -16,9 +16,7 @@ namespace {
 
 /// Returns whether the loop's kernel and grid depend on nothing but its extents and clauses.
 bool has_simple_grid(const resolved_loop& loop) {
-    const auto has_structure = [](const ir::parameter& use) { return use.element != nullptr; };
-    return loop.kernel->is_plain_loop() && !loop.aliased && !loop.count && !loop.piece &&
-           std::ranges::none_of(loop.kernel->operands(), has_structure);
+    return loop.kernel->is_plain_loop() && !loop.aliased && !loop.count && !loop.piece && !loop.kernel->has_structure();
 }
 
 // These copies bypass the device's counters, which are for the user's data.
@@ -87,7 +85,8 @@ void jit_planner::add_launches(std::span<bound_loop> loops, kernel_arg guard, pl
 
     last_grid& last = last_grids_[first.kernel];
     if (last.code != nullptr && std::ranges::equal(last.extents, first.extents) && last.spread == first.spread) {
-        result.launches.emplace_back(launch_of(*last.code, last.groups, loops[0].args));
+        result.launches.emplace_back(launch_of(*last.code, last.groups, loops[0].args, std::move(spare_args_)));
+        spare_args_ = std::move(loops[0].args);
         return;
     }
     plan_grids(device_, kernels_, loops, guard, result);

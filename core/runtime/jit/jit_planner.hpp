@@ -35,6 +35,7 @@ private:
     device_state& device_;
     kernel_table kernels_;
     std::unordered_map<const traced_kernel*, last_grid> last_grids_;
+    std::vector<kernel_arg> spare_args_; ///< Its room saves the next launch an allocation.
     std::map<std::size_t, device_block> group_counters_;
 };
 

@@ -49,11 +49,11 @@ joint_launch::joint_launch(std::span<const bound_loop> loops, kernel_arg guard) 
     if (loops.size() > 1) key.first_use = find_first_uses(loops, args);
 }
 
-kernel_launch launch_of(program& built, std::int64_t groups, const std::vector<kernel_arg>& args) {
-    kernel_launch next{&built, groups, {}};
-    next.arguments.reserve(built.args.size());
-    for (const int taken : built.args) next.arguments.push_back(args[static_cast<std::size_t>(taken)]);
-    return next;
+kernel_launch launch_of(program& built, std::int64_t groups, const std::vector<kernel_arg>& args,
+                        std::vector<kernel_arg> room) {
+    room.resize(built.args.size());
+    std::ranges::transform(built.args, room.begin(), [&](int position) { return args[to_bits(position)]; });
+    return {&built, groups, std::move(room)};
 }
 
 bool fit_in_parameters(const device_traits& traits, std::span<const bound_loop> loops) {

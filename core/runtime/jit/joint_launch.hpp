@@ -15,7 +15,8 @@ struct joint_launch {
 };
 
 /// Picks the kernel's own arguments from those of its loops.
-kernel_launch launch_of(program& built, std::int64_t groups, const std::vector<kernel_arg>& args);
+kernel_launch launch_of(program& built, std::int64_t groups, const std::vector<kernel_arg>& args,
+                        std::vector<kernel_arg> room = {});
 
 /// Returns whether one kernel can take the parameters of all these loops. In doubt, the answer is false.
 bool fit_in_parameters(const device_traits& traits, std::span<const bound_loop> loops);

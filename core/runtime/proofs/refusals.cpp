@@ -17,6 +17,7 @@ void describe_launch(const resolved_loop& work, const Use& use) {
             for (std::size_t which = 0; work.operands[k].split >= 0 && which < distributed_operands::count; ++which)
                 use(to_bits(distributed_number(work, k, which)));
     for (const std::size_t k : kernel.operands_of_indices()) use(work.operands[k].bits);
+    if (!work.aliased) return;
     for (const std::size_t written : kernel.used_arrays()) {
         if (!kernel.operands()[written].written) continue;
         for (const std::size_t other : kernel.used_arrays()) {

@@ -39,6 +39,8 @@ void resolve_operands(resolved_loop& loop) {
     follow_variables(loop);
     refuse_stale_copies(loop);
     loop.aliased = is_aliased(loop);
+    loop.uses_host_memory = std::ranges::any_of(loop.kernel->used_arrays(),
+                                                [&](std::size_t k) { return memory_of(loop.operands[k]).size > 0; });
 }
 
 } // namespace
@@ -63,8 +65,7 @@ device_state* device_of(const resolved_loop& loop) {
     for (const operand& given : loop.operands)
         if (given.owner && given.owner->home() != nullptr) return given.owner->home();
     // The host has only the declared layout, and a kernel may have been compiled for another.
-    const auto has_structure = [](const ir::parameter& use) { return use.element != nullptr; };
-    return std::ranges::any_of(loop.kernel->operands(), has_structure) ? &default_device() : nullptr;
+    return loop.kernel->has_structure() ? &default_device() : nullptr;
 }
 
 } // namespace orime::detail

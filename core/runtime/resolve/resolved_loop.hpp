@@ -24,6 +24,7 @@ struct resolved_loop : loop_request {
     std::array<std::int64_t, max_loop_rank> counts = {}; ///< Each dimension has this many iterations.
     std::int64_t items = 1;                              ///< For an extent that is a scalar, this is a guess.
     bool aliased = false;                                ///< An array that it writes overlaps another of its arrays.
+    bool uses_host_memory = false;                       ///< Some of its arrays are ranges of the user's own memory.
 };
 
 /// Sets `counts` and `items` from the extents. Throws input_error for extents that make no sense.
