@@ -6,12 +6,15 @@
 
 #include <cxxabi.h>
 #include <dlfcn.h>
+#include <link.h>
 #include <sys/syscall.h>
 #include <unistd.h>
 
 #include <atomic>
+#include <cstdint>
 #include <cstdlib>
 #include <new>
+#include <span>
 #include <utility>
 
 // NOLINTNEXTLINE(readability-identifier-naming): the C library's, to which the C++ library passes its calls.
@@ -114,13 +117,24 @@ void finish_drivers_work() {
     if (const auto finish = finish_work.load()) finish();
 }
 
+/// dladdr would tell too, but it searches a library's symbols, which takes a second for all of LLVM's handlers.
+bool is_loaded(exit_function function) {
+    const auto holds = [](dl_phdr_info* module, std::size_t /*size*/, void* code) {
+        for (const ElfW(Phdr) & segment : std::span(module->dlpi_phdr, module->dlpi_phnum))
+            if (segment.p_type == PT_LOAD &&
+                reinterpret_cast<std::uintptr_t>(code) - (module->dlpi_addr + segment.p_vaddr) < segment.p_memsz)
+                return 1;
+        return 0;
+    };
+    return dl_iterate_phdr(holds, reinterpret_cast<void*>(function)) != 0;
+}
+
 // The loader calls this after the exit handlers, and before it finalises the libraries that were loaded later.
 [[gnu::destructor(101)]] void run_postponed_handlers() {
     drivers_have_exited = true;
     if (postponed_handlers != nullptr) finish_drivers_work();
     for (const driver_exit_handler* handler = postponed_handlers; handler != nullptr; handler = handler->next)
-        if (Dl_info place; dladdr(reinterpret_cast<void*>(handler->function), &place) != 0) // It is still loaded.
-            handler->function(handler->argument);
+        if (is_loaded(handler->function)) handler->function(handler->argument);
 }
 
 /// Returns whether other libraries reach Orime's __cxa_atexit. They do not if it is in a plug-in or behind a sanitizer.
