@@ -16,6 +16,7 @@
 #include <optional>
 #include <set>
 #include <span>
+#include <utility>
 #include <vector>
 
 // NOLINTBEGIN(readability-identifier-naming): these belong to the compiler's runtime.
@@ -121,6 +122,16 @@ public:
         return true;
     }
 
+    /// It stops at the direct callees, because deeper ones include an allocator or a sanitizer, with counters of its
+    /// own.
+    std::set<address> variables_near(address entry) {
+        calls(entry);
+        for (int depth = 0; depth < 2; ++depth)
+            for (const memory_range& function : std::exchange(worklist_, {}))
+                for (address place = function.first; place < function.last; ++place) allows(function, place);
+        return variables_;
+    }
+
 private:
     [[nodiscard]] memory_kind kind_at(address place) const {
         memory_kind kind = memory_kind::nothing;
@@ -172,7 +183,10 @@ private:
         const std::uint8_t operation = byte_at(place - 1);
         const memory_kind kind = kind_at(target);
         // The displacement counts from the end of the instruction, which an immediate can put up to four bytes later.
-        if (kind == memory_kind::variables || kind_at(target + 4) == memory_kind::variables) return false;
+        if (kind == memory_kind::variables || kind_at(target + 4) == memory_kind::variables) {
+            variables_.insert(target);
+            return false;
+        }
         if (kind >= memory_kind::relocated) return (operation == 0x8b || operation == 0xff) && holds_pointer(target);
         return operation != 0x8d || may_call(target);
     }
@@ -204,6 +218,7 @@ private:
 
     std::vector<memory_range> ranges_;
     std::set<address> seen_;
+    std::set<address> variables_;
     std::vector<memory_range> worklist_;
 };
 
@@ -213,10 +228,16 @@ bool is_provably_pure(const void* function) {
     return function != nullptr && purity_proof().holds_for(reinterpret_cast<address>(function));
 }
 
+std::set<std::uintptr_t> variables_named_by(const void* function) {
+    if (function == nullptr) return {};
+    return purity_proof().variables_near(reinterpret_cast<address>(function));
+}
+
 } // namespace orime::detail::ir
 
 #else
 
 bool orime::detail::ir::is_provably_pure(const void* /*function*/) { return false; }
+std::set<std::uintptr_t> orime::detail::ir::variables_named_by(const void* /*function*/) { return {}; }
 
 #endif

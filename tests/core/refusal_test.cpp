@@ -17,6 +17,10 @@ void check_refused(const char* remedy, Kernel kernel) {
 int setting = 1;
 int calls = 0;
 double work_done = 0;
+[[maybe_unused]] struct {
+    double field[1 << 18];
+    int sweeps;
+} simulation;
 
 } // namespace
 
@@ -188,6 +192,9 @@ TEST_CASE("a kernel with state of its own is refused") {
     check_refused("each time that it is called", [](auto i, auto out) { out[i] = calls++; });
     check_refused("changes a global", [](auto i, auto out) { out[i] = 0, ++calls; });
     check_refused("changes a global", [](auto i, auto out) { out[i] = 0, work_done += 0.25; });
+#if defined(__x86_64__) && defined(__PIE__) // Elsewhere, only the first MiB of a program's variables is watched.
+    check_refused("changes a global", [](auto i, auto out) { out[i] = 0, ++simulation.sweeps; });
+#endif
     check_refused("cannot set a global", [](auto i, auto out) { orime::when(out[i] < 0, [] { calls = 1; }); });
 }
 

@@ -1,5 +1,6 @@
 #include "core/runtime/resolve/global_writes.hpp"
 
+#include "core/ir/purity.hpp"
 #include "core/support/host_memory.hpp"
 
 #include <link.h>
@@ -17,7 +18,6 @@ struct module_search {
 };
 
 int find_variables(dl_phdr_info* module, std::size_t /*size*/, void* state) {
-    constexpr std::size_t most_bytes = std::size_t{1} << 20; // Beyond that, they are mostly static arrays.
     module_search& search = *static_cast<module_search*>(state);
     const std::span segments(module->dlpi_phdr, module->dlpi_phnum);
     const auto holds_code = [&](const ElfW(Phdr) & segment) {
@@ -27,10 +27,28 @@ int find_variables(dl_phdr_info* module, std::size_t /*size*/, void* state) {
     for (const ElfW(Phdr) & segment : segments) {
         if (segment.p_type != PT_LOAD || (segment.p_flags & PF_W) == 0) continue;
         const std::uintptr_t first = (module->dlpi_addr + segment.p_vaddr) / 8 * 8;
-        search.variables = {reinterpret_cast<const std::byte*>(first),
-                            std::min<std::size_t>(segment.p_memsz, most_bytes)};
+        search.variables = {reinterpret_cast<const std::byte*>(first), segment.p_memsz};
     }
     return 1;
+}
+
+/// A program's variables may include huge static arrays. So only their start is watched whole, and of the rest only the
+/// places that the kernel's machine code names.
+std::vector<std::span<const std::byte>> choose_watched(std::span<const std::byte> variables, const void* kernel) {
+    constexpr std::size_t whole_bytes = std::size_t{1} << 20;
+    constexpr std::size_t window_bytes = 16;
+    constexpr std::size_t most_windows = 256;
+    std::vector watched{variables.first(std::min(variables.size(), whole_bytes))};
+    if (variables.size() <= whole_bytes) return watched;
+    std::size_t end = whole_bytes;
+    for (const std::uintptr_t place : ir::variables_named_by(kernel)) {
+        const std::size_t offset = (place - reinterpret_cast<std::uintptr_t>(variables.data())) / 8 * 8;
+        if (offset >= variables.size() || offset + window_bytes <= end || watched.size() > most_windows) continue;
+        const std::size_t first = std::max(offset, end);
+        end = std::min(offset + window_bytes, variables.size());
+        watched.push_back(variables.subspan(first, end - first));
+    }
+    return watched;
 }
 
 template <number T>
@@ -46,10 +64,15 @@ double number_at(const snapshot& bytes, std::size_t offset) {
 void refuse_global_writes(const traced_kernel& kernel) {
     module_search search{reinterpret_cast<std::uintptr_t>(kernel.code().trace)};
     dl_iterate_phdr(find_variables, &search);
+    const std::vector watched = choose_watched(search.variables, kernel.recorded_body().machine_code);
     const auto after_tracing = [&](int times) {
         for (int k = 0; k < times; ++k) static_cast<void>(kernel.is_current());
-        snapshot bytes(search.variables.size());
-        if (peek(search.variables.data(), bytes) != peek_result::copied) std::ranges::fill(bytes, std::byte{});
+        snapshot bytes;
+        for (const std::span<const std::byte> part : watched) {
+            bytes.resize(bytes.size() + part.size());
+            const std::span copy = std::span(bytes).last(part.size());
+            if (peek(part.data(), copy) != peek_result::copied) std::ranges::fill(copy, std::byte{});
+        }
         return bytes;
     };
     const snapshot start = after_tracing(0);
