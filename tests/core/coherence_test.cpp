@@ -217,4 +217,42 @@ TEST_CASE_TEMPLATE("a large copy out passes over what the host has changed" * do
     CHECK_SAME(reals(x.begin(), x.end()), expected);
 }
 
+using pinned_reals = std::vector<double, orime::pinned_allocator<double>>;
+
+TEST_CASE("a region on a queue passes over what the host has changed in pinned memory") {
+    constexpr size_t count = 3000;
+    const orime::queue queue;
+    const auto inner = orime::loop(orime::range(1, count - 1)).on(queue);
+    pinned_reals x(count, 1.0);
+    reals expected(count, 2.0);
+    orime::data_region region(queue, orime::copy(x));
+    inner.with(x, 1.0).run(add_number);
+    SUBCASE("after the upload") {}
+    SUBCASE("after a download") {
+        orime::update_host(x, queue);
+        inner.with(x, 1.0).run(add_number);
+        expected.assign(count, 3.0);
+    }
+    queue.wait();
+    x.front() = expected.front() = 5;
+    x.back() = expected.back() = 7;
+    region.close();
+    queue.wait();
+    CHECK_SAME(reals(x.begin(), x.end()), expected);
+}
+
+TEST_CASE("a download that is still in flight is not taken for the host's change") {
+    constexpr size_t count = 300'000;
+    const orime::queue queue;
+    pinned_reals x(count, 1.0);
+    for (int step = 0; step < 3; ++step) {
+        const orime::data_region region(queue, orime::copy(x));
+        orime::loop(count).on(queue).with(x, 1.0).run(add_number);
+        orime::update_host(std::span(x).first(1001), queue);
+        orime::loop(count).on(queue).with(x, 1.0).run(add_number);
+    }
+    queue.wait();
+    CHECK_SAME(reals(x.begin(), x.end()), reals(count, 7.0));
+}
+
 } // namespace coherence_test

@@ -1,6 +1,7 @@
 #include "core/environment.hpp"
 #include "core/runtime/device/registry.hpp"
 #include "core/runtime/process/deferred_error.hpp"
+#include "core/runtime/regions/coherence.hpp"
 #include "core/runtime/watch/events.hpp"
 
 namespace orime {
@@ -51,6 +52,7 @@ void wait() {
     detail::watch::note_wait_for_all();
     for (detail::device_state* state : detail::known_devices())
         if (state->usable()) state->queues().wait_for_all();
+    detail::note_arrivals();
 }
 
 } // namespace orime

@@ -89,6 +89,8 @@ void device_state::upload(kernel_arg target, const void* source, std::size_t byt
 
 void device_state::download(void* target, kernel_arg source, std::size_t bytes) {
     const host_side side = side_of(target, bytes);
+    if (const auto first = reinterpret_cast<std::uintptr_t>(target); side == host_side::overlapped)
+        queues_.use(overlapped_downloads_, {first, first + bytes, true});
     call([&](command_queue& queue) {
         if (side != host_side::pinned || transfer_watch::current() == nullptr)
             return queue.download(target, source, bytes, side);

@@ -50,6 +50,8 @@ public:
     /// With pinned memory on an orime::queue, these two may return before the copy completes.
     void upload(kernel_arg target, const void* source, std::size_t bytes);
     void download(void* target, kernel_arg source, std::size_t bytes);
+    /// Returns the addresses that the latest of such downloads write. Those that were waited for are complete.
+    [[nodiscard]] const std::vector<partial_use>& overlapped_downloads() const { return overlapped_downloads_; }
 
     void count_transfer(direction way, std::int64_t bytes);
     void count_launches(std::size_t count) { counters_.launches += static_cast<std::int64_t>(count); }
@@ -61,6 +63,7 @@ private:
     queue_set queues_;
     buffer_pool pool_;
     std::map<std::uintptr_t, std::size_t> pinned_; ///< It maps each allocation's address to its size.
+    std::vector<partial_use> overlapped_downloads_;
     std::unique_ptr<detail::planner> planner_;
 };
 

@@ -99,7 +99,7 @@ void queue_set::use(std::vector<partial_use>& earlier, partial_use next) {
     const bool is_full = earlier.size() >= most_listed;
     next.when = {own, queues_[own]->epoch};
     std::erase_if(earlier, [&](const partial_use& other) {
-        if (other.when.epoch <= queues_[other.when.queue]->finished) return true;
+        if (was_waited_for(other.when)) return true;
         if (other.when.queue != own) return false;
         if (is_full)
             next = {std::min(next.first, other.first), std::max(next.last, other.last), next.writes || other.writes,

@@ -52,6 +52,7 @@ public:
     void use(usage& buffer, access_mode mode);
     /// Orders the current queue after those earlier uses that overlap this one, if either writes, and notes this one.
     void use(std::vector<partial_use>& earlier, partial_use next);
+    [[nodiscard]] bool was_waited_for(stamp work) const { return work.epoch <= queues_[work.queue]->finished; }
     /// Returns whether the current queue could use the buffer exclusively without waiting for another queue.
     [[nodiscard]] bool is_free(const usage& buffer) const;
 

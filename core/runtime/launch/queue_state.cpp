@@ -1,6 +1,7 @@
 #include "core/runtime/launch/queue_state.hpp"
 
 #include "core/runtime/process/deferred_error.hpp"
+#include "core/runtime/regions/coherence.hpp"
 #include "core/runtime/watch/events.hpp"
 
 #include <cstdio>
@@ -29,6 +30,7 @@ void queue_state::wait() const {
     const runtime_lock lock;
     watch::note_wait(device_, number_);
     device_.queues().wait(number_);
+    note_arrivals();
 }
 
 } // namespace orime::detail

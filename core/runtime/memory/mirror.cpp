@@ -121,6 +121,4 @@ bool mirror::is_copied_in_pieces(direction way, const field_set& fields) const {
                                      : side == host_side::pageable && device().traits().stages_pageable;
 }
 
-bool mirror::copies_overlap() const { return device().side_of(memory_.data, memory_.size) == host_side::overlapped; }
-
 } // namespace orime::detail

@@ -52,8 +52,6 @@ public:
     void fetch(const host_bytes& part, std::byte* target, const field_set& fields);
     /// Returns whether a transfer_watch sees every piece of a copy of these fields.
     [[nodiscard]] bool is_copied_in_pieces(direction way, const field_set& fields) const;
-    /// Returns whether a copy on the current queue may return before it completes.
-    [[nodiscard]] bool copies_overlap() const;
 
 private:
     void copy_unwatched(direction way, const host_bytes& part, const field_set& fields);

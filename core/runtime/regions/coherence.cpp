@@ -1,5 +1,6 @@
 #include "core/runtime/regions/coherence.hpp"
 
+#include "core/runtime/process/pinned_watch.hpp"
 #include "core/runtime/regions/moved_containers.hpp"
 #include "core/runtime/regions/present_range.hpp"
 
@@ -35,6 +36,18 @@ void yield_to(const device_state* user, const host_bytes& memory, bool will_writ
     for (const std::shared_ptr<present_range>& range : holders) {
         const on_queue scope(range->data().device().queues(), 0);
         range->yield(range->run_of(memory), will_write);
+    }
+}
+
+void note_arrivals() {
+    std::vector<std::shared_ptr<present_range>> waiting;
+    for (present_table* table : present_table::all_in_use())
+        for (const auto& [address, held] : table->entries())
+            if (held.range->awaits_arrivals()) waiting.push_back(held.range);
+    for (const std::shared_ptr<present_range>& range : waiting) {
+        const reservation own([&](reservation& list) { reserve_memory(list, range->memory(), data_use::read); });
+        const pinned_watch::pause own_accesses;
+        range->note_arrivals();
     }
 }
 

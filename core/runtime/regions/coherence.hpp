@@ -12,6 +12,9 @@ void yield_to(const device_state* user, const host_bytes& memory, bool will_writ
 /// Calls yield_to after following any container that has given up this memory or moved to it.
 void claim_memory(const host_bytes& memory, const device_state* user, bool will_write, container_ref container = {});
 
+/// Call it after the user has waited for a queue, and so may change the memory that the queue was downloading to.
+void note_arrivals();
+
 /// Adds the user's memory to a reservation, with the regions' copies that hold any of it.
 void reserve_memory(reservation& list, const host_bytes& memory, data_use use);
 

@@ -51,15 +51,33 @@ void present_range::watch_host() {
         baseline_.emplace(data_.device(), std::span(memory().data, memory().size), data_.element_bytes());
 }
 
-void present_range::note_queue() {
-    if (!baseline_ || !data_.copies_overlap()) return;
-    is_unwatched_ = true;
-    baseline_.reset();
+byte_set present_range::in_flight(byte_run part) const {
+    byte_set found;
+    const std::uintptr_t origin = begin_of(memory());
+    for (const partial_use& download : data_.device().overlapped_downloads()) {
+        const std::uintptr_t first = std::max(download.first, origin + part.first);
+        const std::uintptr_t last = std::min(download.last, origin + part.last);
+        if (first < last && !data_.device().queues().was_waited_for(download.when))
+            found.add({first - origin, last - origin});
+    }
+    return found;
+}
+
+void present_range::note_baseline(byte_run part) {
+    if (!baseline_) return;
+    const byte_set pending = in_flight(part);
+    if (pending.empty() && arriving_.empty()) return baseline_->note(part);
+    arriving_.remove(part);
+    for (const byte_run run : pending.within(part)) arriving_.add(run);
+    for (const byte_run run : pending.gaps_in(part)) baseline_->note(run);
+}
+
+void present_range::note_arrivals() {
+    for (const byte_run part : arriving_.within(whole())) note_baseline(part);
 }
 
 void present_range::note_agreement(byte_run part) {
-    note_queue();
-    if (baseline_) baseline_->note(part);
+    note_baseline(part);
     if (blank_.meets(part)) blank_.remove(run_of(bytes_at(part)));
 }
 
@@ -161,9 +179,7 @@ void present_range::prepare(byte_run part, memory_use use) {
 std::vector<byte_run> present_range::prepare_overwrite(byte_run part) {
     std::vector<byte_run> unsent = behind_.within(part);
     order_queue(part, true);
-    note_queue();
-    if (baseline_)
-        for (const byte_run old : unsent) baseline_->note(old);
+    for (const byte_run old : unsent) note_baseline(old);
     std::ranges::copy(blank_.within(part), std::back_inserter(unsent));
     behind_.remove(part);
     blank_.remove(part);
@@ -179,12 +195,16 @@ void present_range::undo_overwrite(byte_run part) {
 void present_range::begin_writing(byte_run part, bool reads) {
     if (is_scratch_ && blank_.meets(part)) blank_.remove(part);
     if (!ahead_.covers(part)) {
-        if (baseline_) baseline_->note_unknown(part);
+        if (baseline_) {
+            for (const byte_run run : in_flight(part).within(part)) arriving_.add(run);
+            baseline_->note_unknown(part);
+        }
         ahead_.add(part);
     }
     affordable_bytes_ += compared_bytes_per_launch;
     host_came_last_ = false;
     if (!baseline_ || affordable_bytes_ < memory().size || memory().size > host_baseline::most_kept_bytes) return;
+    if (awaits_arrivals()) return;
 
     affordable_bytes_ -= memory().size;
     const std::vector<byte_run> changed = baseline_->changed_blocks(whole());

@@ -42,6 +42,11 @@ public:
     /// Writes back results before the host or another device uses the memory. Throws input_error as write_back does.
     void yield(byte_run part, bool will_write);
 
+    /// Returns whether some bytes have no baseline yet, because a queue was still downloading to them.
+    [[nodiscard]] bool awaits_arrivals() const { return !arriving_.empty(); }
+    /// Notes the baseline of those whose queue has since been waited for.
+    void note_arrivals();
+
     /// Returns whether loops have written values that the host does not have yet.
     [[nodiscard]] bool has_results() const { return !ahead_.empty(); }
     [[nodiscard]] bool owes_results() const { return has_results() && !copied_out_.empty(); }
@@ -66,7 +71,10 @@ private:
 
     void order_queue(byte_run part, bool writes);
     void watch_host();
-    void note_queue();
+    /// Returns the bytes of `part` that a download is still writing, as far as the host knows.
+    [[nodiscard]] byte_set in_flight(byte_run part) const;
+    /// Notes the baseline of `part`, or leaves that to note_arrivals() for the bytes that are in flight.
+    void note_baseline(byte_run part);
     void note_agreement(byte_run part);
     /// Returns the whole blocks of `part` if a transfer_watch can follow their copy, or else an empty run.
     [[nodiscard]] byte_run watchable(direction way, byte_run part, const field_set& fields) const;
@@ -89,14 +97,15 @@ private:
 
     mirror data_;
     bool has_scope_;
-    byte_set ahead_;  ///< Loops may have written these bytes since the two sides agreed.
-    byte_set behind_; ///< These bytes must be uploaded before their next use.
-    byte_set blank_;  ///< These bytes are zeros that no clause has copied over.
-    bool is_scratch_; ///< The range comes from `create`, so what loops write over the zeros is a result.
+    byte_set ahead_;    ///< Loops may have written these bytes since the two sides agreed.
+    byte_set behind_;   ///< These bytes must be uploaded before their next use.
+    byte_set blank_;    ///< These bytes are zeros that no clause has copied over.
+    byte_set arriving_; ///< The host cannot have changed these bytes, whose baseline waits for a download.
+    bool is_scratch_;   ///< The range comes from `create`, so what loops write over the zeros is a result.
     std::vector<data_item> copied_out_;
     std::vector<partial_use> queue_uses_;
     std::optional<host_baseline> baseline_; ///< It is empty while the host's changes cannot or need not be seen.
-    bool is_unwatched_ = false;             ///< The host is idle, or an asynchronous copy may be in flight.
+    bool is_unwatched_ = false;             ///< The host is idle, so it needs no baseline.
     std::size_t affordable_bytes_;          ///< This many more bytes may be compared before loops.
     bool host_came_last_ = false;           ///< Any change on the host is later than the last loop that wrote.
 };

@@ -102,19 +102,24 @@ void present_range::write_back(const byte_set& wanted, const data_item* clause) 
     const auto note_arrival = [&](byte_run part) {
         ahead_.remove(part);
         results.remove(part);
-        note_queue();
-        if (baseline_) clause == nullptr ? baseline_->note(part) : baseline_->forget(part);
+        if (clause == nullptr)
+            note_baseline(part);
+        else if (baseline_)
+            baseline_->forget(part);
     };
     for (const byte_run part : results.within(whole()))
         std::ranges::for_each(copy_unchanged(part).within(part), note_arrival);
 
+    byte_set watched = results;
+    for (const byte_run part : arriving_.within(whole())) watched.remove(part);
     std::vector<byte_run> changed;
-    for (const byte_run part : baseline_ ? results.within(whole()) : std::vector<byte_run>())
+    for (const byte_run part : baseline_ ? watched.within(whole()) : std::vector<byte_run>())
         for (const byte_run block : baseline_->changed_blocks(
                  {std::clamp(changed.empty() ? 0 : changed.back().last, part.first, part.last), part.last}))
             changed.push_back(block);
     byte_set plain = results;
-    for (const byte_run block : changed) plain.remove(block);
+    for (const byte_run block : changed)
+        for (const byte_run part : watched.within(block)) plain.remove(part);
     const std::vector<byte_run> parts = plain.within(whole());
     const bool is_whole_section = clause != nullptr && clause->section && parts == wanted.within(whole());
     if (is_whole_section) data_.copy(direction::to_host, *clause);
@@ -122,7 +127,7 @@ void present_range::write_back(const byte_set& wanted, const data_item* clause) 
         if (!is_whole_section) data_.copy(direction::to_host, bytes_at(part), data_.written_fields());
         note_arrival(part);
     }
-    if (const std::optional<std::size_t> conflict = merge(changed, results))
+    if (const std::optional<std::size_t> conflict = merge(changed, watched))
         throw input_error(fmt::format(
             "both the host and loops on {} have changed the memory of {}, at or near element {}, and which came last "
             "is not known; after the host changes it, call orime::update_device, or drop the change with "
@@ -187,7 +192,7 @@ bool present_range::was_freed() const {
     const std::span seen = std::span(start).first(std::min(start.size(), memory().size));
     const peek_result result = peek(memory().data, seen);
     if (result != peek_result::copied) return result == peek_result::unmapped;
-    const std::byte* before = baseline_ ? baseline_->kept(0) : nullptr;
+    const std::byte* before = baseline_ && !awaits_arrivals() ? baseline_->kept(0) : nullptr;
     return before != nullptr && std::memcmp(before, seen.data(), seen.size()) != 0;
 }
 
