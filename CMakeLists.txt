@@ -64,6 +64,8 @@ if(ORIME_MPI AND MPI_CXX_FOUND)
   add_subdirectory(distributed)
 endif()
 
+include(cmake/kernel_sources.cmake)
+add_subdirectory(lifter)
 if(ORIME_BUILD_TOOLS)
   add_subdirectory(tools)
 endif()

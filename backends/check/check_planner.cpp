@@ -1,6 +1,7 @@
 #include "backends/check/check_planner.hpp"
 
 #include "backends/check/checked_loop.hpp"
+#include "backends/check/commutation.hpp"
 #include "backends/check/trial.hpp"
 #include "core/runtime/bind/partials.hpp"
 
@@ -35,6 +36,12 @@ void check_planner::add_launches(std::span<bound_loop> loops, kernel_arg /*guard
 }
 
 void check_planner::run_trial(const resolved_loop& loop) {
+    // Both forms of an ordinary kernel come from its IR, so they need no comparing.
+    if (loop.code->lifted != nullptr) {
+        const bound_loop bound{loop.kernel, &loop, {}};
+        actors clock(bound);
+        return require_commutation(decoded_function(loop.kernel->combine()), clock);
+    }
     cpu_planner native(device_); // A planner caches by kernel, and a kernel that fails is destroyed.
     for_each_made_up_loop(loop, [&](bound_loop& made_up, bool is_first) {
         plan scratch;

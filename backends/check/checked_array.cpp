@@ -70,7 +70,7 @@ checked_array::checked_array(const checked_launch& work, std::size_t k, const ac
 }
 
 checked_array::checked_array(const ir::parameter& own, int ordinal, std::int64_t lanes, const actors& clock)
-    : clock_(&clock), operand_(static_cast<std::size_t>(ordinal)), kind_(own.kind),
+    : clock_(&clock), operand_(static_cast<std::size_t>(ordinal)), kind_(own.kind), variable_(own.variable),
       shape_(row_of(own.type, own.length == 0 ? lanes : own.length)), whole_(shape_),
       own_memory_(bytes_in_layout(as_declared, shape_)), memory_(own_memory_) {
     const std::size_t size = ir::size_of(own.type);
@@ -89,13 +89,14 @@ std::string checked_array::describe(const cell& place) const {
     std::string text = shape_.element->is_record ? fmt::format("field {} of ", place.field) : "";
     text +=
         fmt::format(fmt::runtime(index.size() == 1 ? "element {} of " : "element ({}) of "), fmt::join(index, ", "));
+    if (!variable_.empty()) return text + fmt::format("\"{}\"", variable_);
     if (work_ == nullptr) {
         const char* kind = kind_ == parameter_kind::shared  ? "shared array"
                            : kind_ == parameter_kind::local ? "local array"
                                                             : "table";
         return text + fmt::format("{} {}", kind, operand_);
     }
-    text += fmt::format("array {}", array_ordinal(*work_->bound.kernel, operand_));
+    text += name_of_array(*work_->bound.kernel, operand_);
     const std::shared_ptr<storage>& owner = work_->bound.resolved->operands[operand_].owner;
     const mirror* region = work_->regions[operand_];
     if (!owner && region == nullptr) return text;

@@ -64,6 +64,7 @@ private:
     const checked_launch* work_ = nullptr; ///< It is null for an internal array.
     std::size_t operand_ = 0;              ///< For an internal array, it is the ordinal.
     parameter_kind kind_ = parameter_kind::array;
+    std::string variable_; ///< An ordinary kernel has given this name to the internal array.
     bool is_written_ = false;
     structure shape_;        ///< The kernel sees this shape.
     structure whole_;        ///< The layout covers this shape.

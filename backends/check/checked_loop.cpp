@@ -4,6 +4,7 @@
 #include "backends/check/fault.hpp"
 #include "backends/check/interpreter.hpp"
 #include "backends/check/order.hpp"
+#include "core/ir/lifted_program.hpp"
 #include "core/ir/passes.hpp"
 #include "core/ir/print_log.hpp"
 #include "core/runtime/resolve/schedule.hpp"
@@ -106,7 +107,9 @@ private:
             const std::string where = is_combining_         ? " as it combines two results"
                                       : kernel_.rank() == 0 ? ""
                                                             : " in " + clock_.describe(clock_.now());
-            throw check_error(fmt::format("{} {}{}{}", describe(loop_), found.action, where, found.sequel));
+            const bool has_line = !is_combining_ && body_.site() != 0;
+            throw check_error(fmt::format("{} {}{}{}{}", describe(loop_), found.action,
+                                          has_line ? " at " + kernel_.code().lifted->sites[body_.site()] : "", where, found.sequel));
         }
     }
 

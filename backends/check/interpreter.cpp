@@ -91,6 +91,7 @@ bool interpreter::run_block(std::size_t first, std::size_t last) {
     for (std::size_t at = first; at < last;) {
         const instruction& next = function_.instructions[at++];
         const auto [a, b, c] = next.source.operands;
+        site_ = next.source.site;
         if (next.compute != nullptr && next.source.op != opcode::atomic) {
             if (trial_instructions_ && shows_bits_of_nan(next.source)) throw fault{"looks at the bits of a NaN"};
             value(next.id) = next.compute(value(a), value(b), value(c));

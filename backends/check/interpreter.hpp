@@ -41,6 +41,8 @@ public:
     void limit_to_trial() { trial_instructions_ = 100'000; }
     /// Returns the function's results, or throws a fault.
     const std::vector<std::uint64_t>& run();
+    /// Returns the site of the statement that ran last.
+    [[nodiscard]] std::uint32_t site() const { return site_; }
     /// Writes what the kernel has printed.
     void flush_print();
 
@@ -64,6 +66,7 @@ private:
     std::span<const std::int64_t> gang_;
     std::vector<std::uint64_t> values_; ///< The first stands for no_value.
     std::vector<std::uint64_t> results_;
+    std::uint32_t site_ = 0;
     std::int64_t lane_ = 0;       ///< This is the running lane, or else the first lane of the team.
     std::int64_t team_lanes_ = 1; ///< The team is the gang or a worker. Inside `each`, this is 0.
     std::map<value_id, std::vector<std::uint64_t>> per_lane_;

@@ -10,7 +10,6 @@
 namespace orime::detail {
 namespace {
 
-/// {0}, {1} and {2} are the operands, and {3} the suffix of a function's name.
 const std::map<opcode, std::string_view>& patterns() {
     static const auto& table = *new std::map<opcode, std::string_view>{{opcode::copy, "{0}"},
                                                                        {opcode::negate, "-{0}"},
@@ -53,6 +52,11 @@ bool keeps_its_type(opcode op) {
 }
 
 } // namespace
+
+std::string_view pattern_of(opcode op) {
+    if (!patterns().contains(op)) throw internal_error(fmt::format("the printer lacks operation {}", static_cast<int>(op)));
+    return patterns().at(op);
+}
 
 expression_printer::expression_printer(const ir::function& code, const dialect& language)
     : code_(code), language_(language), inlined_(code) {
@@ -114,9 +118,7 @@ std::string expression_printer::definition(const ir::statement& next) const {
         return fmt::format("{}{}({})", name_of(static_cast<device_function>(next.immediate)), suffix,
                            next.operands[1] == no_value ? a : a + ", " + operand(next.operands[1]));
     default:
-        if (!patterns().contains(next.op))
-            throw internal_error(fmt::format("the printer lacks operation {}", static_cast<int>(next.op)));
-        return fmt::format(fmt::runtime(patterns().at(next.op)), a, operand(next.operands[1]),
+        return fmt::format(fmt::runtime(pattern_of(next.op)), a, operand(next.operands[1]),
                            operand(next.operands[2]), suffix);
     }
 }

@@ -5,6 +5,9 @@
 
 namespace orime::detail {
 
+/// Returns an operation as C spells it. {0}, {1} and {2} are the operands, and {3} the suffix of a function's name.
+std::string_view pattern_of(opcode op);
+
 class expression_printer {
 public:
     expression_printer(const ir::function& code, const dialect& language);

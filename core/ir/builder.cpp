@@ -49,6 +49,7 @@ value_id builder::record(const statement& next) {
     if (next.op == opcode::end) open_bodies_.pop_back();
     scope_of_.push_back(open_bodies_.empty() ? no_value : open_bodies_.back());
     code_.statements.push_back(next);
+    code_.statements.back().site = site_;
     return id;
 }
 

@@ -50,6 +50,8 @@ public:
 
     /// See trace::continue_body.
     bool continue_body(value_id opener, int runs);
+    /// Later statements come from this line of an ordinary kernel.
+    void set_site(std::uint32_t site) { site_ = site; }
     void note_enum() { code_.has_enums = true; }
     void note_kernel(const void* code) { code_.machine_code = code; }
     static void note_early_exit() noexcept;
@@ -96,6 +98,7 @@ private:
     std::size_t statement_limit_ = 0;
     std::optional<perturbation> perturbation_;
     bool left_early_ = false;
+    std::uint32_t site_ = 0;
 
     const function* earlier_ = nullptr;
     const statement* next_ = nullptr;

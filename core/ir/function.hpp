@@ -36,6 +36,7 @@ struct statement {
     std::uint64_t immediate = 0;
     /// Holds an atomic's kind, the alignment of a load or store if that exceeds its size, or one of the marks below.
     std::uint8_t detail = 0;
+    std::uint32_t site = 0; ///< In an ordinary kernel, it is the user's line: see lifted_program::sites.
 
     friend bool operator==(const statement&, const statement&) = default;
 };
@@ -64,6 +65,7 @@ struct parameter {
     bool has_dynamic_layout = false;          ///< Its layout on a CPU is chosen at run time.
     std::vector<std::uint64_t> contents = {}; ///< The elements of a constant table.
     std::string name = {};                    ///< Its name in the generated source.
+    std::string variable = {}; ///< In an ordinary kernel, it is the name of the user's variable.
 };
 
 /// Returns whether the kernel declares this array itself, and does not get it as an argument.

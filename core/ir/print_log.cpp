@@ -8,6 +8,7 @@
 
 #include <fmt/args.h>
 #include <fmt/format.h>
+#include <fmt/printf.h>
 
 #include <algorithm>
 #include <cstdio>
@@ -18,6 +19,7 @@ namespace orime::detail {
 namespace {
 
 struct print_site {
+    print_style style;
     std::string format;
     std::vector<number_type> types;
 
@@ -33,8 +35,9 @@ std::deque<print_site>& known_sites() {
     return sites;
 }
 
-std::string format_values(std::string_view format, std::span<const printed_value> values) {
-    fmt::dynamic_format_arg_store<fmt::format_context> arguments;
+template <class Context>
+fmt::dynamic_format_arg_store<Context> to_arguments(std::span<const printed_value> values) {
+    fmt::dynamic_format_arg_store<Context> arguments;
     for (const printed_value& value : values) {
         const std::size_t unused_bits = 64 - 8 * ir::size_of(value.type);
         if (value.type == number_type::boolean)
@@ -48,26 +51,35 @@ std::string format_values(std::string_view format, std::span<const printed_value
         else
             arguments.push_back(value.bits);
     }
-    return fmt::vformat(format, arguments);
+    return arguments;
+}
+
+std::string format_values(print_style style, std::string_view format, std::span<const printed_value> values) {
+    if (style == print_style::assertion) return std::string(format);
+    if (style == print_style::format) return fmt::vformat(format, to_arguments<fmt::format_context>(values));
+    return fmt::vsprintf(fmt::string_view(format), fmt::printf_args(to_arguments<fmt::printf_context>(values)));
 }
 
 /// A field width that comes from a value can be wrong at run time. A kernel cannot throw, so the error is printed.
-void write_values(std::string_view format, std::span<const printed_value> values) {
+void write_values(print_style style, std::string_view format, std::span<const printed_value> values) {
     try {
-        const std::string text = format_values(format, values);
-        std::fwrite(text.data(), 1, text.size(), stdout);
+        const std::string text = format_values(style, format, values);
+        std::fwrite(text.data(), 1, text.size(), style == print_style::assertion ? stderr : stdout);
+        if (style != print_style::assertion) return;
+        std::fflush(stdout);
+        std::abort();
     } catch (const fmt::format_error& mistake) {
         fmt::print(stderr, "orime: print could not use the format \"{}\": {}\n", format, mistake.what());
     }
 }
 
-std::uint32_t number_of_site(std::string_view format, std::span<const printed_value> values) {
+std::uint32_t number_of_site(print_style style, std::string_view format, std::span<const printed_value> values) {
     try {
-        static_cast<void>(format_values(format, values));
+        static_cast<void>(format_values(style, format, values));
     } catch (const fmt::format_error& mistake) {
         throw kernel_error(fmt::format("the format \"{}\" does not suit its values: {}", format, mistake.what()));
     }
-    print_site site{std::string(format), {}};
+    print_site site{style, std::string(format), {}};
     for (const printed_value& value : values) site.types.push_back(value.type);
     const std::scoped_lock lock(sites_mutex);
     std::deque<print_site>& sites = known_sites();
@@ -101,9 +113,20 @@ void trace_print(std::uint32_t site, std::span<const printed_value> values) {
 
 void print_values(std::string_view format, std::initializer_list<printed_value> values) {
     if (ir::builder::any_active())
-        trace_print(number_of_site(format, values), values);
+        print_log::trace(print_style::format, format, values);
     else if (!is_muted)
-        write_values(format, values);
+        write_values(print_style::format, format, values);
+}
+
+void print_lifted(print_style style, const char* format, std::size_t count, const number_type* types,
+                  const std::uint64_t* bits) noexcept {
+    std::array<printed_value, max_printed_values> values{};
+    for (std::size_t k = 0; k < count; ++k) values[k] = {types[k], bits[k]};
+    if (!is_muted) write_values(style, format, std::span(values).first(count));
+}
+
+void print_log::trace(print_style style, std::string_view format, std::span<const printed_value> values) {
+    trace_print(number_of_site(style, format, values), values);
 }
 
 print_log::muted::muted() { is_muted = true; }
@@ -117,7 +140,7 @@ void print_log::write(std::span<const std::uint32_t> records) {
         values.reserve(site.types.size());
         for (std::size_t k = 0; k < site.types.size(); ++k)
             values.push_back({site.types[k], records[1 + 2 * k] | std::uint64_t{records[2 + 2 * k]} << 32});
-        write_values(site.format, values);
+        write_values(site.style, site.format, values);
     }
 }
 

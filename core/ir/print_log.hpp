@@ -2,6 +2,7 @@
 // records. A record is the index of a format string, then the low and high half of each value.
 #pragma once
 
+#include <orime/detail/lifted_kernel.hpp>
 #include <orime/print.hpp>
 
 #include <span>
@@ -10,6 +11,9 @@ namespace orime::detail::print_log {
 
 inline constexpr std::uint32_t record_words = 1 + 2 * max_printed_values;
 inline constexpr std::uint32_t max_records = 1 << 16;
+
+/// Records the statements that append a record. Throws kernel_error if the format does not suit the values.
+void trace(print_style style, std::string_view format, std::span<const printed_value> values);
 
 /// Writes whole records to standard output.
 void write(std::span<const std::uint32_t> records);

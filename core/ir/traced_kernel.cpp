@@ -63,6 +63,17 @@ traced_kernel::traced_kernel(const kernel_code& code, bool is_library_code)
     ir::refuse_stale_references(body_);
     ir::refuse_integer_and_condition(body_);
     ir::refuse_integer_and_condition(combine_);
+    analyse();
+    require_exact_arithmetic();
+}
+
+traced_kernel::traced_kernel(const kernel_code& code, const ir::function& body, const ir::function& combine)
+    : code_(code), is_library_code_(false), is_pure_(true), body_(ir::simplify(body)), combine_(ir::simplify(combine)) {
+    analyse();
+    require_exact_arithmetic();
+}
+
+void traced_kernel::analyse() {
     ir::check_gang_rules(body_);
     check_tables(body_);
     if (std::ranges::any_of(combine_.parameters, ir::is_internal_array, &ir::parameter::kind))
@@ -85,7 +96,6 @@ traced_kernel::traced_kernel(const kernel_code& code, bool is_library_code)
     has_inner_loops_ = std::ranges::any_of(body_.statements, ir::is_loop, &ir::statement::op);
     find_uses();
     find_index_operands();
-    require_exact_arithmetic();
 }
 
 void traced_kernel::find_uses() {

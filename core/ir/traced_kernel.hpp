@@ -32,6 +32,8 @@ class traced_kernel {
 public:
     /// Throws kernel_error for a kernel that breaks a rule of the language.
     explicit traced_kernel(const kernel_code& code, bool is_library_code = false);
+    /// Takes the IR of an ordinary kernel, and throws in the same way.
+    traced_kernel(const kernel_code& code, const ir::function& body, const ir::function& combine);
 
     /// Returns whether tracing it now would give the same IR. It would not if a global that it reads has changed.
     [[nodiscard]] bool is_current() const;
@@ -41,7 +43,7 @@ public:
     [[nodiscard]] bool is_library_code() const { return is_library_code_; }
 
     [[nodiscard]] int rank() const { return code_.rank; }
-    [[nodiscard]] bool is_reduction() const { return code_.trace_combine != nullptr; }
+    [[nodiscard]] bool is_reduction() const { return code_.fold != nullptr; }
     [[nodiscard]] bool is_scan() const { return code_.is_scan; }
     /// Returns whether it is a loop with no result.
     [[nodiscard]] bool is_plain_loop() const { return rank() > 0 && !is_reduction() && !is_scan(); }
@@ -85,6 +87,7 @@ public:
     [[nodiscard]] bool has_inner_loops() const { return has_inner_loops_; }
 
 private:
+    void analyse();
     void find_uses();
     void find_index_operands();
 

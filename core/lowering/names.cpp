@@ -48,6 +48,11 @@ int array_ordinal(const traced_kernel& kernel, std::size_t operand) {
                                                &ir::parameter::kind));
 }
 
+std::string name_of_array(const traced_kernel& kernel, std::size_t operand) {
+    const std::string& variable = kernel.operands()[operand].variable;
+    return variable.empty() ? fmt::format("array {}", array_ordinal(kernel, operand)) : fmt::format("\"{}\"", variable);
+}
+
 std::string name_of_arg(const kernel_key& key, int arg) {
     std::size_t k = 0;
     int own = arg;

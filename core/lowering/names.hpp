@@ -10,5 +10,7 @@ std::string name_of_arg(const kernel_key& key, int arg);
 
 /// Returns the operand's position among the kernel's arrays, counted from 1.
 int array_ordinal(const traced_kernel& kernel, std::size_t operand);
+/// Returns "array 2" or, in an ordinary kernel, the name of the variable in quotes.
+std::string name_of_array(const traced_kernel& kernel, std::size_t operand);
 
 } // namespace orime::detail

@@ -6,7 +6,7 @@ import unittest
 from pathlib import Path
 
 ROOT = Path(__file__).resolve().parents[2]
-RUNTIME = "process device watch memory regions resolve proofs bind cpu jit launch graph api".split()
+RUNTIME = "process device watch memory regions resolve proofs bind cpu jit launch graph captures api".split()
 # Each folder may include those before it.
 FOLDERS = [
     "core/environment",

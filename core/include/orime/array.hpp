@@ -3,6 +3,7 @@
 #pragma once
 
 #include <orime/detail/loop_kernel.hpp>
+#include <orime/detail/markers.hpp>
 #include <orime/range.hpp>
 #include <orime/shape.hpp>
 
@@ -48,6 +49,13 @@ void copy_elements(const array<T, Layout, Rank>& source, array<T, Layout, Rank>&
     submit(std::move(work));
 }
 
+/// Tells the lifter of a layout that the type fixes on a CPU, so that the native form need not look it up.
+template <class T, int Rank, class Given, class Layout = on_cpu<policy_for<T, Rank, Given>>>
+inline constexpr int fixed_layout_of = !has_structure<T, Rank> || std::same_as<Layout, aos> || unlisted_struct<T>
+                                           ? fixed_layout::aos
+                                       : std::same_as<Layout, soa> && any_record<T> ? fixed_layout::soa
+                                                                                    : block_of<Layout>;
+
 } // namespace detail
 
 /// An array of numbers or records that owns its memory. It knows whether the host or a device has the current values,
@@ -58,7 +66,7 @@ void copy_elements(const array<T, Layout, Rank>& source, array<T, Layout, Rank>&
 /// orime::loop(3, 4).with(m).run([](auto i, auto j, auto m) { m(i, j) = i + j; });
 /// std::cout << m.read()[11] << '\n'; // 5
 /// \endcode
-/// \tparam T A number, or a struct listed with #ORIME_RECORD.
+/// \tparam T A number or a struct of numbers. A struct needs #ORIME_RECORD for a traced kernel, or another layout.
 /// \tparam Layout How a device stores the elements. The default is orime::automatic.
 /// \tparam Rank The number of dimensions, from 1, the default, to 6.
 template <detail::array_element T, class Layout, int Rank>
@@ -111,7 +119,7 @@ public:
     array& operator=(const array& other) {
         if (shape_ != other.shape_) *this = array(other.shape_, detail::source_line(nullptr, 0));
         if (this == &other || size() == 0) return *this;
-        if constexpr (detail::has_structure<T, Rank>)
+        if constexpr (detail::has_structure<T, Rank> && detail::element<T>)
             detail::copy_elements(other, *this);
         else
             detail::copy_contents(other.storage_, storage_);
@@ -139,6 +147,40 @@ public:
         std::size_t product = 1; // Unsigned, because huge extents may come before a zero.
         for (const std::int64_t length : shape_.extents) product *= static_cast<std::size_t>(length);
         return static_cast<std::int64_t>(product);
+    }
+
+    ///@{
+    /// Returns an element, given an index for each dimension. In an ordinary kernel it is the device's element, in any
+    /// layout. On the host each call is one of write() or read(), so use those for a loop.
+    template <detail::integer... Indices>
+        requires(sizeof...(Indices) == Rank)
+    T& operator()(Indices... indices) {
+        if (detail::orime_in_kernel()) return in_kernel(nullptr, indices...);
+        return write()[shape_.position_of(indices...)];
+    }
+    template <detail::integer... Indices>
+        requires(sizeof...(Indices) == Rank)
+    const T& operator()(Indices... indices) const {
+        if (detail::orime_in_kernel()) return in_kernel(nullptr, indices...);
+        return read()[shape_.position_of(indices...)];
+    }
+    template <detail::integer Index>
+    T& operator[](Index i) {
+        return (*this)(i);
+    }
+    template <detail::integer Index>
+    const T& operator[](Index i) const {
+        return (*this)(i);
+    }
+    ///@}
+
+    /// \private
+    template <detail::integer... Indices>
+    T& in_kernel(const detail::distribution_numbers* part_of, Indices... indices) const {
+        const std::int64_t at[detail::max_array_rank] = {static_cast<std::int64_t>(indices)...};
+        return *static_cast<T*>(detail::orime_array_element(
+            detail::witness_of<T>(), Rank, detail::fixed_layout_of<T, Rank, Layout>, &storage_, &shape_, part_of, at[0],
+            at[1], at[2], at[3], at[4], at[5]));
     }
 
     /// Returns the elements on the host, after the loops that write them have finished. Whatever the layout, they are

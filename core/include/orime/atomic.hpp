@@ -13,9 +13,8 @@
 /// \endcode
 #pragma once
 
+#include <orime/detail/markers.hpp>
 #include <orime/math.hpp>
-
-#include <atomic>
 
 namespace orime {
 namespace detail {
@@ -39,58 +38,13 @@ constexpr bool require_atomic() {
     return !std::is_const_v<Place> && is_word && has_bits && keeps_fractions;
 }
 
-template <atomic_kind Kind, number T>
-ORIME_INLINE inline T updated(T old, T value, T expected) {
-    using bits = unsigned_like<T>;
-    if constexpr (Kind == atomic_kind::add && std::floating_point<T>) return old + value;
-    if constexpr (Kind == atomic_kind::min) return isnan(value) ? value : min(old, value);
-    if constexpr (Kind == atomic_kind::max) return isnan(value) ? value : max(old, value);
-    const auto a = std::bit_cast<bits>(old);
-    const auto b = std::bit_cast<bits>(value);
-    switch (Kind) {
-    case atomic_kind::add: return std::bit_cast<T>(a + b);
-    case atomic_kind::bit_and: return std::bit_cast<T>(a & b);
-    case atomic_kind::bit_or: return std::bit_cast<T>(a | b);
-    case atomic_kind::bit_xor: return std::bit_cast<T>(a ^ b);
-    case atomic_kind::compare_exchange: return a == std::bit_cast<bits>(expected) ? value : old;
-    default: return value;
-    }
-}
-
-[[gnu::used]] static constinit std::uint64_t any_global = 0; // NOLINT(misc-definitions-in-headers)
-
-/// True only where the compiler can see it. Of an argument's element it knows nothing: neither the size of the object
-/// around it, which is what clang answers, nor whether it is some global variable, which is what g++ does.
-template <number T>
-ORIME_INLINE inline bool is_on_own_stack(const T& element) {
-#if defined(__clang__)
-    return __builtin_dynamic_object_size(&element, 0) != SIZE_MAX;
-#else
-    return __builtin_constant_p(static_cast<const void*>(&element) == static_cast<const void*>(&any_global)) != 0;
-#endif
-}
-
-template <atomic_kind Kind, number T>
-ORIME_INLINE inline T native_atomic(T& target, T value, T expected) {
-    // One thread runs a whole gang, so its shared arrays need no lock.
-    if (is_on_own_stack(target)) return std::exchange(target, updated<Kind>(target, value, expected));
-
-    const std::atomic_ref<T> place(target);
-    if constexpr (Kind == atomic_kind::add && std::integral<T>) {
-        return place.fetch_add(value, std::memory_order_relaxed);
-    } else {
-        for (T old = place.load(std::memory_order_relaxed);;) {
-            const T next = updated<Kind>(old, value, expected);
-            if (to_bits(next) == to_bits(old) || place.compare_exchange_weak(old, next, std::memory_order_relaxed))
-                return old;
-        }
-    }
-}
-
 template <atomic_kind Kind, class Place, class Value, class Expected = int>
 ORIME_INLINE inline Place apply_converted(Place& target, const Value& value, const Expected& expected = 0) {
     using type = plain<Place>;
     if constexpr (!traced<Place>) {
+        if (orime_in_kernel())
+            return from_bits<type>(
+                orime_atomic(Kind, type_of<type>, &target, to_bits(cast<type>(value)), to_bits(cast<type>(expected))));
         return native_atomic<Kind>(target, cast<type>(value), cast<type>(expected));
     } else {
         // Devices have the most operations for unsigned integers.

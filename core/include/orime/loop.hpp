@@ -4,6 +4,7 @@
 
 #include <orime/array.hpp>
 #include <orime/detail/gang_kernel.hpp>
+#include <orime/detail/ordinary_kernel.hpp>
 #include <orime/detail/reduction_kernel.hpp>
 #include <orime/detail/scan_kernel.hpp>
 #include <orime/op.hpp>
@@ -16,14 +17,15 @@
 namespace orime {
 namespace detail {
 
-/// A generic lambda. That it captures nothing is checked apart, for the sake of the message.
+/// A lambda or a function object. What else it must be is checked apart, for the sake of the messages.
 template <class T>
 concept kernel = std::is_class_v<T>;
 
 template <class Kernel>
 constexpr bool captures_nothing() {
     constexpr bool stateless = std::is_empty_v<Kernel> && std::is_default_constructible_v<Kernel>;
-    static_assert(stateless, "a kernel captures nothing: open it with [], and pass what it needs through .with(...)");
+    static_assert(stateless, "a kernel with auto parameters captures nothing: give its indices a type, as in [&](int i), "
+ "or open it with [] and pass what it needs through .with(...)");
     return stateless;
 }
 
@@ -32,6 +34,9 @@ struct result_cells {
     result_cell cell{make_scalar_storage(sizeof(T))};
 
     void append(std::vector<operand>& operands) const { scalar_adapter<T>::append(operands, cell.contents); }
+    void list(const T& value, std::vector<result_member>& members) const {
+        members.push_back({reinterpret_cast<const std::byte*>(&value), sizeof(T), cell.contents});
+    }
     [[nodiscard]] scalar<T> scalars() const { return scalar<T>(cell); }
 };
 
@@ -41,6 +46,11 @@ struct result_cells<std::tuple<Ts...>> {
 
     void append(std::vector<operand>& operands) const {
         std::apply([&](const auto&... each) { (each.append(operands), ...); }, members);
+    }
+    void list(const std::tuple<Ts...>& value, std::vector<result_member>& all) const {
+        [&]<std::size_t... K>(std::index_sequence<K...>) {
+            (std::get<K>(members).list(std::get<K>(value), all), ...);
+        }(std::index_sequence_for<Ts...>{});
     }
     [[nodiscard]] std::tuple<scalar<Ts>...> scalars() const {
         return std::apply([](const auto&... each) { return std::tuple<scalar<Ts>...>(each.cell...); }, members);
@@ -170,9 +180,12 @@ public:
     loop_builder with(Arguments&&...) const;
     /// \endcond
 
-    /// Calls `kernel(indices..., arguments...)` once for each iteration.
+    /// Calls the kernel once for each iteration.
     ///
-    /// The kernel is a generic lambda that captures nothing, and uses when(), select() and range() for control flow.
+    /// An *ordinary* kernel takes its indices as integers, captures what it needs, and is in a file that
+    /// `orime_kernel_sources` names. A *traced* kernel has `auto` parameters for its indices and then the arguments of
+    /// with(). It captures nothing, and uses when(), select() and range() for control flow.
+    ///
     /// Your own memory outside a data_region is copied in and out, and the call waits for that. Otherwise it may return
     /// before the device has finished.
     /// \throws kernel_error if the kernel would not mean the same on every device.
@@ -181,19 +194,20 @@ public:
     /// \throws device_error if the device is out of memory, lacks a feature that the kernel needs, or fails.
     /// \throws check_error if the loop runs on the `check` device, and that finds a mistake.
     template <detail::kernel Kernel>
-    void run(Kernel kernel, detail::source_line source = detail::source_line()) const& {
+    void run(const Kernel& kernel, detail::source_line source = detail::source_line()) const& {
         loop_builder(*this).run(kernel, source);
     }
     /// Runs a temporary loop in the same way, without copying its list of arguments.
     template <detail::kernel Kernel>
-    void run(Kernel /*kernel*/, detail::source_line source = detail::source_line()) && {
-        using code = std::conditional_t<Gang::rank == 0, detail::loop_kernel<Kernel, Space, Adapters...>,
-                                        detail::gang_kernel<Kernel, Gang, false, Space, Adapters...>>;
-        if constexpr (detail::captures_nothing<Kernel>()) {
-            work_.code = &code::code;
-            work_.source = source;
-            detail::submit(std::move(work_));
+    void run([[maybe_unused]] const Kernel& kernel, detail::source_line source = detail::source_line()) && {
+        work_.source = source;
+        if constexpr (detail::ordinary_kernel<Kernel>) {
+            ordinary<Kernel>::add_loop(work_, kernel);
+        } else if constexpr (detail::captures_nothing<Kernel>()) {
+            work_.code = &std::conditional_t<Gang::rank == 0, detail::loop_kernel<Kernel, Space, Adapters...>,
+                                             detail::gang_kernel<Kernel, Gang, false, Space, Adapters...>>::code;
         }
+        detail::submit(std::move(work_));
     }
 
     /// Stores in `out[k]` the sum of the kernel's values for the iterations before the k-th, and returns the sum of all
@@ -201,32 +215,35 @@ public:
     /// The order of the additions is the same on every device.
     /// \throws input_error if `out` has fewer elements than the loop has iterations, and otherwise as run() does.
     template <detail::scan_output Output, detail::kernel Kernel>
-    auto exclusive_scan(Output&& out, Kernel /*kernel*/, detail::source_line source = detail::source_line()) const {
+    auto exclusive_scan(Output&& out, [[maybe_unused]] const Kernel& kernel,
+                        detail::source_line source = detail::source_line()) const {
         static_assert(Gang::rank == 0, "a loop of gangs has no scan: store each gang's value, and scan those");
         using type = typename detail::scanned<detail::adapter_of<Output>>::type;
-        if constexpr (detail::captures_nothing<Kernel>()) {
-            detail::loop_request work = finish(detail::scan_kernel<Kernel, type, Space, Adapters...>::code, source);
-            const detail::result_cells<type> total;
-            detail::row_adapter<type>::append(work.operands, out);
-            total.append(work.operands);
-            detail::submit(std::move(work));
-            return total.scalars();
-        }
+        detail::loop_request work = at(source);
+        if constexpr (detail::ordinary_kernel<Kernel>)
+            ordinary<Kernel>::template add_scan<type>(work, kernel);
+        else if constexpr (detail::captures_nothing<Kernel>())
+            work.code = &detail::scan_kernel<Kernel, type, Space, Adapters...>::code;
+        const detail::result_cells<type> total;
+        detail::row_adapter<type>::append(work.operands, out);
+        total.append(work.operands);
+        detail::submit(std::move(work));
+        return total.scalars();
     }
 
     /// Returns the sum of the kernel's values as a scalar: reduce() with op::sum.
     template <detail::kernel Kernel>
-    auto sum(Kernel kernel, detail::source_line source = detail::source_line()) const {
+    auto sum(const Kernel& kernel, detail::source_line source = detail::source_line()) const {
         return reduce(op::sum, kernel, source);
     }
     /// Returns the least of the kernel's values as a scalar: reduce() with op::min.
     template <detail::kernel Kernel>
-    auto min(Kernel kernel, detail::source_line source = detail::source_line()) const {
+    auto min(const Kernel& kernel, detail::source_line source = detail::source_line()) const {
         return reduce(op::min, kernel, source);
     }
     /// Returns the greatest of the kernel's values as a scalar: reduce() with op::max.
     template <detail::kernel Kernel>
-    auto max(Kernel kernel, detail::source_line source = detail::source_line()) const {
+    auto max(const Kernel& kernel, detail::source_line source = detail::source_line()) const {
         return reduce(op::max, kernel, source);
     }
 
@@ -241,8 +258,11 @@ public:
     ///     [](auto i, auto x, auto y) { return std::make_tuple(x[i] * y[i], orime::abs(x[i])); });
     /// \endcode
     template <detail::reduction_operation Given, detail::kernel Kernel>
-    auto reduce(const Given& given, Kernel /*kernel*/, detail::source_line source = detail::source_line()) const {
-        if constexpr (Gang::rank > 0) {
+    auto reduce(const Given& given, [[maybe_unused]] const Kernel& kernel,
+                detail::source_line source = detail::source_line()) const {
+        if constexpr (detail::ordinary_kernel<Kernel>) {
+            return reduce_ordinary(given, kernel, source);
+        } else if constexpr (Gang::rank > 0) {
             if constexpr (detail::captures_nothing<Kernel>()) return reduce_gangs<Kernel>(given, source);
         } else if constexpr (detail::captures_nothing<Kernel>()) {
             using value = typename Space::template result_of<Kernel, decltype(Adapters::native(nullptr))...>;
@@ -254,7 +274,8 @@ public:
             using result = decltype(identity);
             using reduction = detail::reduction_kernel<Kernel, decltype(operation), result, Space, Adapters...>;
 
-            detail::loop_request work = finish(reduction::code, source);
+            detail::loop_request work = at(source);
+            work.code = &reduction::code;
             if constexpr (requires { given.start; })
                 if (!reduction::is_identity(identity)) detail::refuse_identity(work);
             const detail::result_cells<result> cells;
@@ -266,18 +287,22 @@ public:
     }
 
     /// Reduces with an operation of your own, in the common type of `identity` and the kernel's values. `combine(a, b)`
-    /// is a generic lambda that captures nothing, and must be associative and commutative up to rounding.
+    /// captures nothing, and must be associative and commutative up to rounding. For a traced kernel it is generic.
     /// \throws kernel_error if a trial on made-up values shows that `combine` is not.
     /// \throws input_error if `identity` changes when it is combined with itself.
     template <class Identity, detail::kernel Combine, detail::kernel Kernel>
-        requires(detail::element<Identity> || (detail::is_tuple<Identity> && !detail::reduction_operation<Identity>))
-    auto reduce(const Identity& identity, Combine /*combine*/, Kernel kernel,
+        requires((detail::element<Identity> || detail::unlisted_struct<Identity> || detail::is_tuple<Identity>) &&
+                 !detail::reduction_operation<Identity>)
+    auto reduce(const Identity& identity, Combine /*combine*/, const Kernel& kernel,
                 detail::source_line source = detail::source_line()) const {
-        if constexpr (detail::captures_nothing<Combine>())
-            return reduce(detail::custom_operation<Identity, Combine>{{}, identity}, kernel, source);
+        static_assert(std::is_empty_v<Combine>, "the function that combines two results captures nothing: open it with []");
+        return reduce(detail::custom_operation<Identity, Combine>{{}, identity}, kernel, source);
     }
 
 private:
+    template <class Kernel>
+    using ordinary = detail::ordinary_launch<Kernel, Space, Gang>;
+
     template <class T>
     loop_builder spread(T detail::schedule::* clause, T value) const {
         loop_builder next = *this;
@@ -301,26 +326,51 @@ private:
         static_assert(detail::number<value>, "in a reduction, a gang returns a number");
         using collect = detail::gang_kernel<Kernel, Gang, true, Space, Adapters..., detail::row_adapter<value>>;
 
-        detail::loop_request gangs = finish(collect::code, source);
-        const std::int64_t count = detail::items_of(gangs);
-        const std::shared_ptr<detail::storage> row =
-            detail::make_row_storage(count, sizeof(value), "the values of gangs");
-        const std::vector<detail::operand> values{{0, nullptr, row}, {detail::to_bits(count)}};
-        gangs.operands.insert(gangs.operands.end(), values.begin(), values.end());
+        detail::loop_request gangs = at(source);
+        gangs.code = &collect::code;
+        const detail::gang_values<value> values(detail::items_of(gangs));
+        const std::vector<detail::operand> row{{0, nullptr, values.row}, {detail::to_bits(values.count)}};
+        gangs.operands.insert(gangs.operands.end(), row.begin(), row.end());
         detail::submit(std::move(gangs));
-        return loop_builder<detail::index_space<1, false>, detail::gang_shape<>, detail::row_adapter<const value>>(
-                   detail::loop_request{.extents = {detail::to_extent(count)},
-                                        .operands = values,
-                                        .device = work_.device,
-                                        .label = work_.label,
-                                        .spread = {.on_host = work_.spread.on_host},
-                                        .queue = work_.queue})
+        return over_gang_values<detail::row_adapter<const value>>(values.count, row)
             .reduce(given, detail::element_of_row{}, source);
     }
 
-    detail::loop_request finish(detail::kernel_code& code, detail::source_line source) const {
+    template <class... Row>
+    auto over_gang_values(std::int64_t count, std::vector<detail::operand> operands = {}) const {
+        return loop_builder<detail::index_space<1, false>, detail::gang_shape<>, Row...>(
+            detail::loop_request{.extents = {detail::to_extent(count)},
+                                 .operands = std::move(operands),
+                                 .device = work_.device,
+                                 .label = work_.label,
+                                 .spread = {.on_host = work_.spread.on_host},
+                                 .queue = work_.queue});
+    }
+
+    template <class Given, class Kernel>
+    auto reduce_ordinary(const Given& given, const Kernel& kernel, detail::source_line source) const {
+        using value = typename ordinary<Kernel>::value;
+        detail::loop_request work = at(source);
+        if constexpr (Gang::rank > 0) {
+            const detail::gang_values<value> values(detail::items_of(work));
+            loop_builder(std::move(work)).run(ordinary<Kernel>::storing_to(values, kernel), source);
+            return over_gang_values(values.count).reduce(given, [&](std::int64_t k) { return values[k]; }, source);
+        } else {
+            const auto operation = detail::operation_for<value>(given);
+            const auto identity = operation.template identity<value>();
+            using result = std::remove_const_t<decltype(identity)>;
+            const detail::result_cells<result> cells;
+            std::vector<detail::result_member> members;
+            cells.list(identity, members);
+            ordinary<Kernel>::template add_reduction<decltype(operation), result>(work, kernel);
+            detail::add_lifted_results(work, &identity, members, requires { given.start; });
+            detail::submit(std::move(work));
+            return cells.scalars();
+        }
+    }
+
+    [[nodiscard]] detail::loop_request at(detail::source_line source) const {
         detail::loop_request work = work_;
-        work.code = &code;
         work.source = source;
         return work;
     }
@@ -329,10 +379,10 @@ private:
 };
 
 /// Starts a parallel loop over one to four extents, each a count or a range(). The last extent varies fastest, and
-/// indices are signed 64-bit integers. Iterations must not depend on each other.
+/// iterations must not depend on each other.
 /// \code
-/// orime::loop(n).with(0.5, x, y).run([](auto i, auto a, auto x, auto y) { y[i] += a * x[i]; });
-/// double dot = orime::loop(n).with(x, y).sum([](auto i, auto x, auto y) { return x[i] * y[i]; }).get();
+/// orime::loop(n).run([&](int i) { y[i] += 0.5 * x[i]; });
+/// double dot = orime::loop(n).sum([&](int i) { return x[i] * y[i]; }).get();
 /// \endcode
 /// \returns A loop_builder, whose members add clauses and launch the loop.
 template <detail::loop_extent... Extents>

@@ -113,6 +113,19 @@ private:
     }
 };
 
+template <class V>
+struct sum_of_structs {
+    V operator()(const V& a, const V& b) const { return a + b; }
+};
+
+/// `V{}` would leave one of Eigen's matrices undefined.
+template <class V>
+V zero_of() {
+    V zero{};
+    std::memset(static_cast<void*>(&zero), 0, sizeof zero);
+    return zero;
+}
+
 /// As for_each_number, but a double_float is one field, and f takes the field's type.
 template <class T, class Function, class... Values>
 ORIME_INLINE inline void for_each_field(const Function& f, Values&... values) {
@@ -216,6 +229,11 @@ auto operation_for(const Given& given) {
                           !std::derived_from<Given, locate_operation<false>>,
                       "argmin and argmax need a number: return the field to compare");
         return fieldwise_operation<Given>{};
+    } else if constexpr (std::is_class_v<V> && !numeric<V> && !is_tuple<V> && !requires { given.start; }) {
+        static_assert(std::same_as<Given, sum_operation> && requires(const V& a) { a + a; },
+                      "to reduce this struct, give it an operator+ for a sum, list it with ORIME_RECORD, or pass an "
+                      "identity and a function that combines two");
+        return custom_operation<V, sum_of_structs<V>>{{}, zero_of<V>()};
     } else if constexpr (!is_tuple<V> || requires { requires is_tuple<decltype(Given::start)>; }) {
         return given;
     } else {

@@ -20,6 +20,7 @@
 #include <orime/loop.hpp>
 #include <orime/math.hpp>
 #include <orime/op.hpp>
+#include <orime/ordinary_gang.hpp>
 #include <orime/print.hpp>
 #include <orime/queue.hpp>
 #include <orime/random.hpp>

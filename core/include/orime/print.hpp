@@ -2,6 +2,7 @@
 /// Printing from a kernel.
 #pragma once
 
+#include <orime/detail/markers.hpp>
 #include <orime/detail/value.hpp>
 
 #include <initializer_list>
@@ -42,6 +43,12 @@ printed_value to_printed(const Value& value) {
 template <detail::kernel_number... Values>
 void print(std::string_view format, Values... values) {
     static_assert(sizeof...(Values) <= detail::max_printed_values, "orime::print takes at most 8 values");
+    if constexpr (!(detail::traced<Values> || ...)) {
+        if (detail::orime_in_kernel()) {
+            (detail::orime_print_value(detail::type_of<Values>, detail::to_bits(values)), ...);
+            return detail::orime_print(format.data());
+        }
+    }
     detail::print_values(format, {detail::to_printed(values)...});
 }
 

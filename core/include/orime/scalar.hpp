@@ -3,6 +3,8 @@
 #pragma once
 
 #include <orime/detail/arguments.hpp>
+#include <orime/detail/markers.hpp>
+#include <orime/detail/storage_access.hpp>
 #include <orime/detail/total.hpp>
 #include <orime/double_float.hpp>
 
@@ -49,9 +51,26 @@ loop_request scalar_request(const std::shared_ptr<storage>& target, const Operan
     return work;
 }
 
+/// Returns a scalar's value, or any other value as it is.
+template <class T>
+auto value_of(const T& given) {
+    if constexpr (is_scalar<T>)
+        return given.get();
+    else
+        return given;
+}
+
+/// In an ordinary kernel, arithmetic on scalars is plain arithmetic.
+template <class Function, class Result, class... Operands>
+Result call_in_kernel(const Operands&... operands) {
+    return scalar_kernel<Function, Result>::compute(value_of(operands)...);
+}
+
 template <class Function, class... Operands>
 auto call_on_device(const Operands&... operands) {
     using result = decltype(Function{}(adapter_of<const Operands&>::native(nullptr)...));
+    if constexpr (is_lifted_file)
+        if (orime_in_kernel()) return scalar<result>(call_in_kernel<Function, result>(operands...));
     const result_cell cell{make_scalar_storage(sizeof(result))};
     submit(scalar_request<Function, result>(cell.contents, operands...));
     return scalar<result>(cell);
@@ -79,8 +98,8 @@ struct same_value {
 /// \endcode
 template <class T>
 class scalar {
-    static_assert(detail::device_value<T>,
-                  "a scalar holds a number, a record of numbers, or the result of op::argmin or op::argmax");
+    static_assert(detail::device_value<T> || detail::unlisted_struct<T>,
+                  "a scalar holds a number, a struct of numbers, or the result of op::argmin or op::argmax");
 
 public:
     /// The type of the value.
@@ -112,24 +131,47 @@ public:
     }
     ///@}
 
-    /// Waits for the loops that compute the value, and returns it.
+    /// Waits for the loops that compute the value, and returns it. In an ordinary kernel, nothing waits.
     /// \throws input_error inside record().
-    [[nodiscard]] T get() const { return *static_cast<const T*>(detail::read_on_host(*storage_)); }
+    [[nodiscard]] T get() const {
+        if (!detail::orime_in_kernel()) return *static_cast<const T*>(detail::read_on_host(*storage_));
+        if (!storage_) return value_in_kernel_;
+        return *static_cast<const T*>(detail::orime_scalar_value(detail::witness_of<T>(), &storage_));
+    }
 
+#if defined(ORIME_LIFTED_FILE)
+    /// Lets an ordinary kernel use a scalar as its value.
+    operator T() const { return get(); }
+#else
     /// \private
     ORIME_REFUSE("a scalar stays on the device: call .get() to wait for its value")
     explicit operator bool() const;
+#endif
 
 private:
     friend struct detail::access;
 
     template <class Source>
     scalar& assign(const Source& source) {
-        submit(detail::scalar_request<detail::same_value, T>(storage_, source));
+        if constexpr (detail::is_lifted_file) {
+            if (detail::orime_in_kernel()) {
+                value_in_kernel_ = detail::call_in_kernel<detail::same_value, T>(source);
+                return *this;
+            }
+        }
+        if constexpr (detail::device_value<T>)
+            submit(detail::scalar_request<detail::same_value, T>(storage_, source));
+        else if constexpr (detail::is_scalar<Source>)
+            detail::copy_contents(source.storage_, storage_);
+        else
+            ::new (detail::write_on_host(*storage_)) T(source);
         return *this;
     }
 
-    std::shared_ptr<detail::storage> storage_ = detail::make_scalar_storage(sizeof(T));
+    /// It is null in a scalar that a kernel has made, which holds its value in the next member.
+    std::shared_ptr<detail::storage> storage_ =
+        detail::orime_in_kernel() ? nullptr : detail::make_scalar_storage(sizeof(T));
+    T value_in_kernel_ = {};
 };
 
 /// Exchanges the values of two scalars, without waiting for them.
@@ -172,6 +214,8 @@ ORIME_UNARY(!, logical_not)
     template <detail::numeric T, class B>                                                                              \
         requires detail::scalar_operands<scalar<T>, B>                                                                 \
     scalar<T>& operator symbol##=(scalar<T>& a, const B & b) {                                                         \
+        if constexpr (detail::is_lifted_file) \
+            if (detail::orime_in_kernel()) return a = detail::call_in_kernel<detail::name##_operator, T>(a, b); \
         submit(detail::scalar_request<detail::name##_operator, T>(detail::access::storage_of(a), a, b));               \
         return a;                                                                                                      \
     }

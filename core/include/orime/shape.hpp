@@ -47,6 +47,15 @@ template <int Rank>
 struct shape_of {
     std::array<std::int64_t, static_cast<std::size_t>(Rank)> extents;
 
+    /// Returns an element's position in row-major order.
+    template <integer... Indices>
+    [[nodiscard]] std::size_t position_of(Indices... indices) const {
+        std::int64_t position = 0;
+        std::size_t dimension = 0;
+        ((position = position * extents[dimension++] + static_cast<std::int64_t>(indices)), ...);
+        return static_cast<std::size_t>(position);
+    }
+
     friend bool operator==(const shape_of&, const shape_of&) = default;
 };
 
@@ -55,6 +64,15 @@ struct shaped_range {
     std::span<T> elements;
     shape_of<Rank> shape;
     container_ref container = {};
+
+    template <integer... Indices>
+        requires(sizeof...(Indices) == Rank)
+    T& operator()(Indices... indices) const {
+        return elements[shape.position_of(indices...)];
+    }
+    [[nodiscard]] std::int64_t extent(int dimension) const {
+        return dimension >= 0 && dimension < Rank ? shape.extents[static_cast<std::size_t>(dimension)] : 1;
+    }
 };
 
 } // namespace detail

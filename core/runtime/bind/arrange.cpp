@@ -8,7 +8,7 @@ void arranger::add(const resolved_loop& work, double repeats) {
     if (work.items == 0) return;
     for (const std::size_t k : work.kernel->used_arrays()) {
         const operand& given = work.operands[k];
-        if (given.owner && parameter_of(work, k).element == nullptr) continue;
+        if (given.owner && parameter_of(work, k).element != given.owner->shape().element) continue;
         const array_use& patterns = work.kernel->use_of(k);
         const workload::loop own{&work, device_.traits().kind == device_kind::gpu ? &patterns.on_gpu : &patterns.on_cpu,
                                  repeats * static_cast<double>(work.items)};

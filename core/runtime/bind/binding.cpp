@@ -20,10 +20,18 @@ struct array_place {
     std::optional<std::int64_t> whole_extent = {}; ///< It is set if dimension 0 is that of a larger copy.
 };
 
+/// An ordinary kernel may see other fields in a struct than its array lists, and then it uses them all.
+kernel_arg find_owned(const resolved_loop& work, std::size_t k, device_state& device) {
+    storage& owner = *work.operands[k].owner;
+    const ir::parameter& use = parameter_of(work, k);
+    if (owner.shape().element != use.element) return owner.on_device(device, use.written);
+    return owner.on_device(device, work.kernel->use_of(k).touched, work.kernel->use_of(k).written);
+}
+
 array_place find_array(const resolved_loop& work, std::size_t k, device_state& device, const staging& copies) {
     const operand& given = work.operands[k];
     const array_use& use = work.kernel->use_of(k);
-    if (given.owner) return {given.owner->on_device(device, use.touched, use.written), given.owner->layout()};
+    if (given.owner) return {find_owned(work, k, device), given.owner->layout()};
 
     if (given.foreign != nullptr) {
         if (given.foreign == &device) return {{given.host}};
@@ -98,7 +106,7 @@ bound_loop bind(const resolved_loop& work, device_state& device, const staging& 
             place.bits = given.bits;
         } else if (use.element == nullptr) {
             if (!is_used_array(use) || empty) continue;
-            place = given.owner ? given.owner->on_device(device, kernel.use_of(k).touched, kernel.use_of(k).written)
+            place = given.owner ? find_owned(work, k, device)
                                 : find_array(work, k, device, copies).data;
         } else {
             const array_place found =

@@ -1,5 +1,6 @@
 #include "core/runtime/cpu/native_choice.hpp"
 
+#include "core/ir/lifted_program.hpp"
 #include "core/runtime/cpu/compiler_risks.hpp"
 #include "core/support/instruction_set.hpp"
 
@@ -18,10 +19,13 @@ native_choice choose_native_variants(const traced_kernel& kernel) {
     const bool loses_rounding = may_fuse && ir::risks_lost_rounding(body);
     const bool loses_sign = ir::negates_fma(body) || ir::negates_fma(combine);
     const bool loses_store = code.native[0].by_clang && ir::risks_lost_store(body);
-    const bool always_needs_order = must_take_turns || loses_rounding || loses_sign || loses_store;
+    // The lifter leaves `omp simd` out of a kernel at risk, and clang has none of g++'s faults.
+    const bool is_lifted = code.lifted != nullptr;
+    const bool has_simd = !is_lifted || code.lifted->is_vectorised;
+    const bool always_needs_order = must_take_turns || loses_rounding || (loses_sign && !is_lifted) || loses_store;
 
     const auto choose = [&](bool aliased) {
-        const bool needs_order = always_needs_order || ir::risks_reordering(body, aliased);
+        const bool needs_order = has_simd && (always_needs_order || ir::risks_reordering(body, aliased));
         native_choice::by_addressing chosen{};
         std::ranges::transform(code.native, chosen.begin(), [&](const native_variants& variants) {
             const native_function fastest =

@@ -56,10 +56,10 @@ std::string find_uncoalesced(const resolved_loop& work, std::size_t k, const arr
 
 std::string explain_array(const resolved_loop& work, std::size_t k, device_state& device) {
     const ir::parameter& use = parameter_of(work, k);
-    const int ordinal = array_ordinal(*work.kernel, k);
-    if (!is_used_array(use)) return fmt::format("  array {}: not used, so not copied\n", ordinal);
+    const std::string name = name_of_array(*work.kernel, k);
+    if (!is_used_array(use)) return fmt::format("  {}: not used, so not copied\n", name);
     const held_array held = find_holder(work, k, device);
-    std::string text = fmt::format("  array {}: {} elements, {}; {}\n", ordinal, elements_seen(work, k),
+    std::string text = fmt::format("  {}: {} elements, {}; {}\n", name, elements_seen(work, k),
                                    !use.written ? "read"
                                    : use.read   ? "read and written"
                                                 : "written",

@@ -49,9 +49,10 @@ void refuse_overrun(const footprint& launch) {
                 if (!found.is_certain || !found.index || launch.position_of(found)) continue;
                 throw input_error(fmt::format(
                     "{} {} {} in {}, which is out of bounds: the array has {} elements; shorten the loop, or guard "
-                    "the access with orime::when (orime::select evaluates both arms unless they are lambdas)",
+                    "the access{}",
                     describe(launch.work()), verb_of(*found.access), launch.describe(found), launch.describe(corner),
-                    fmt::join(launch.extents_of(*found.access), " x ")));
+                    fmt::join(launch.extents_of(*found.access), " x "),
+ launch.work().code->lifted != nullptr ? "" : " with orime::when (orime::select evaluates both arms unless they are lambdas)"));
             }
         }
     }

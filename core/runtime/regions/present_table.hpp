@@ -42,6 +42,8 @@ public:
     /// Returns the tables of all devices that hold any range.
     static const std::vector<present_table*>& all_in_use();
 
+    [[nodiscard]] static mirror& mirror_of(const entry& held);
+
     [[nodiscard]] device_state& device() const { return device_; }
     [[nodiscard]] entry_map& entries() { return entries_; }
     /// Returns the entries that overlap `memory`.
@@ -86,7 +88,6 @@ public:
     void forget(const entry& held);
 
 private:
-    [[nodiscard]] static mirror& mirror_of(const entry& held);
     [[nodiscard]] static bool holds_all(const entry& held, const host_bytes& memory);
     [[noreturn]] void refuse_partial(const host_bytes& memory, const mirror& held, const std::string& who) const;
     /// Removes the candidates that have lost their last reference. Returns the same message as leave().

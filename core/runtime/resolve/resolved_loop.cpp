@@ -39,7 +39,7 @@ void count_iterations(resolved_loop& work) {
 }
 
 std::string describe(const resolved_loop& work, std::size_t k) {
-    return fmt::format("array {} of {}", array_ordinal(*work.kernel, k), describe(work));
+    return fmt::format("{} of {}", name_of_array(*work.kernel, k), describe(work));
 }
 
 structure structure_seen(const resolved_loop& work, std::size_t k) {

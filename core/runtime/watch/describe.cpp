@@ -13,7 +13,8 @@ std::string describe(const data_label& label) {
 }
 
 std::string describe(const loop_request& work) {
-    return describe(data_label{work.code->rank == 0 ? "scalar arithmetic" : "the loop", work.source, work.label});
+    const bool is_arithmetic = work.code != nullptr && work.code->rank == 0;
+    return describe(data_label{is_arithmetic ? "scalar arithmetic" : "the loop", work.source, work.label});
 }
 
 } // namespace orime::detail

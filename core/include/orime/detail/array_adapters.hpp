@@ -61,6 +61,7 @@ struct array_operands {
 template <class T>
 struct row_adapter : array_operands<T, 1, 0> {
     static auto traced() {
+        static_assert(require_traced_element<std::remove_const_t<T>>());
         return view<T, 1, traced_row<T>>{{trace::array_parameter(type_of<std::remove_const_t<T>>)}, traced_extent()};
     }
     ORIME_INLINE static auto native(const kernel_arg* args) {
@@ -78,6 +79,7 @@ struct structured_adapter<T, Rank, Offsets, std::index_sequence<D...>>
     using root = std::remove_const_t<T>;
 
     static auto traced() {
+        static_assert(require_traced_element<root>());
         const int array = trace::structured_parameter(element_type_of<root>(), Rank, std::is_void_v<Offsets>);
         return view<T, Rank, traced_structure<T, Rank>>{{array}, traced_extent(D)...};
     }

@@ -8,15 +8,6 @@
 
 namespace orime::detail {
 
-ORIME_INLINE inline std::int64_t header_value(const kernel_arg* args, int field) {
-    return static_cast<std::int64_t>(args[field].bits);
-}
-
-/// Returns first + count * step. The arithmetic is unsigned, because the product may overflow although the sum fits.
-ORIME_INLINE inline std::int64_t after_steps(std::int64_t first, std::int64_t count, std::int64_t step) {
-    return static_cast<std::int64_t>(to_bits(first) + to_bits(count) * to_bits(step));
-}
-
 template <class Value>
 ORIME_INLINE inline Value counted_from(const Value& value, std::int64_t origin) {
     if constexpr (strip_of<Value> != 1)
@@ -32,6 +23,7 @@ struct index_space;
 template <int Rank, bool Stepped, std::size_t... Outer>
 struct index_space<Rank, Stepped, std::index_sequence<Outer...>> {
     static constexpr int rank = Rank;
+    static constexpr bool is_stepped = Stepped;
 
     /// Calls function(position, label, indices...), where the label is what op::argmin reports.
     template <class Function>
@@ -52,7 +44,7 @@ struct index_space<Rank, Stepped, std::index_sequence<Outer...>> {
             const std::int64_t first = header_value(args, header::first(0));
             by_strips<strip>(first + begin, first + end, function, values...);
         } else {
-            by_rows<Vectorise>(args, begin, end, function, values...);
+            row_walk<Rank, Stepped>::template by_rows<Vectorise>(args, begin, end, function, values...);
         }
     }
 
@@ -70,38 +62,6 @@ struct index_space<Rank, Stepped, std::index_sequence<Outer...>> {
                 function(origin - first + k, origin + k, origin + k, counted_from(values, origin)...);
             });
             origin += Strip;
-        }
-    }
-
-    template <bool Vectorise, class Function, class... Values>
-    ORIME_INLINE static void by_rows(const kernel_arg* args, std::int64_t begin, std::int64_t end,
-                                     const Function& function, const Values&... values) {
-        constexpr int last = Rank - 1;
-        std::int64_t at[static_cast<std::size_t>(Rank)];
-        at[0] = begin;
-        for (int d = last; d > 0; --d) {
-            at[d] = at[0] % header_value(args, header::count(d));
-            at[0] /= header_value(args, header::count(d));
-        }
-        const auto index = [&](int d) ORIME_INLINE {
-            return after_steps(header_value(args, header::first(d)), at[d], header_value(args, header::step(d)));
-        };
-        const std::int64_t step = Stepped ? header_value(args, header::step(last)) : 1;
-        for (std::int64_t position = begin; position < end;) {
-            const std::int64_t row_rest = header_value(args, header::count(last)) - at[last];
-            const std::int64_t count = row_rest < end - position ? row_rest : end - position;
-            const std::int64_t indices[] = {index(Outer)..., index(last)};
-            independent_loop<Vectorise>(count, [&](std::int64_t k) ORIME_INLINE {
-                const std::int64_t inner = Stepped ? after_steps(indices[last], k, step) : indices[last] + k;
-                function(position - begin + k, Rank == 1 ? inner : position + k, indices[Outer]..., inner, values...);
-            });
-            if constexpr (Rank == 1) return;
-            position += count;
-            at[last] += count;
-            for (int d = last; d > 0 && at[d] == header_value(args, header::count(d)); --d) {
-                at[d] = 0;
-                ++at[d - 1];
-            }
         }
     }
 

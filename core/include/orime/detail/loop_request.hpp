@@ -2,8 +2,8 @@
 #pragma once
 
 #include <orime/detail/container.hpp>
+#include <orime/detail/kernel_args.hpp>
 #include <orime/detail/native_function.hpp>
-#include <orime/detail/number.hpp>
 #include <orime/device.hpp>
 
 #include <array>
@@ -15,6 +15,7 @@
 
 namespace orime::detail {
 
+struct lifted_program;
 class loop_share;
 struct loop_piece;
 class queue_state;
@@ -56,53 +57,20 @@ struct distributed_operands {
     static constexpr std::size_t count = 4;
 };
 
-/// A kernel argument is either a number in `bits`, or the address that lies `bits` bytes into `buffer`.
-struct kernel_arg {
-    void* buffer = nullptr;
-    std::uint64_t bits = 0;
+/// Holds the values of those operands, and the dimension that is split.
+struct distribution_numbers {
+    int split;
+    std::int64_t origin;
+    std::int64_t whole_extent;
+    std::int64_t reach;
+    std::uint64_t cuts;
 
-    friend bool operator==(const kernel_arg&, const kernel_arg&) = default;
-};
-
-template <class T>
-ORIME_INLINE inline T* address(const kernel_arg& place) {
-    return static_cast<T*>(static_cast<void*>(static_cast<std::byte*>(place.buffer) + place.bits));
-}
-
-/// A loop's kernel arguments are this header, its operands, and for a reduction one array of partial results for each
-/// part. The operands are a gang's extents, the user's arguments, a reduction's identity or a scan's output, and the
-/// addresses of the results.
-struct header {
-    static constexpr int items = 0;
-    static constexpr int leaf_length = 1;
-    static constexpr int leaves = 2;
-    static constexpr int skipped = 3; ///< This many items come before the first; other launches run them.
-    static constexpr int first(int dimension) { return 4 + 3 * dimension; }
-    static constexpr int step(int dimension) { return first(dimension) + 1; }
-    static constexpr int count(int dimension) { return first(dimension) + 2; }
-    static constexpr int size(int rank) { return rank == 0 ? 0 : first(rank); }
-};
-
-/// Holds the constants of the reduction tree, which docs/reductions.md describes.
-struct tree {
-    static constexpr int lanes = 256;
-    static constexpr int radix = 16; ///< Leaves are joined four levels at a time.
-    static constexpr int top = 4096; ///< The identity pads the leaves to this many times a power of the radix.
-    static constexpr int partial_bytes = 8;
-
-    static constexpr std::int64_t padded(std::int64_t leaves) {
-        std::int64_t width = top;
-        while (width < leaves) width *= radix;
-        return width;
+    /// `array` is the position of the array's own operand.
+    void append(std::vector<operand>& operands, std::size_t array) const {
+        operands[array].split = split;
+        for (const std::uint64_t bits : {to_bits(origin), to_bits(whole_extent), to_bits(reach), cuts})
+            operands.push_back({bits});
     }
-};
-
-/// Says what a native variant may assume about the arrays whose layout is chosen at run time.
-enum class addressing {
-    declared,
-    split,   ///< Records are soa, and dimensions are in their declared order.
-    strided, ///< The layouts may mix aos, soa and orders of dimensions.
-    indirect ///< The layouts may be of any kind.
 };
 
 /// Holds the compiled forms of a kernel. There is one for each kernel type and list of argument types.
@@ -115,11 +83,9 @@ struct kernel_code {
     join_function join = nullptr;   ///< It joins two partial results of a loop over ranks.
     int gang_rank = 0;
     bool is_scan = false;            ///< A native scan stores its items' values to the argument after the total.
+    const lifted_program* lifted = nullptr; ///< It is set for an ordinary kernel, which has no `trace`.
     traced_kernel* traced = nullptr; ///< This is the version that was used last.
 };
-
-inline constexpr int max_loop_rank = 4;
-inline constexpr int max_gang_lanes = 1024;
 
 struct extent {
     std::int64_t first = 0;

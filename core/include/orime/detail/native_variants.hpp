@@ -2,7 +2,7 @@
 #pragma once
 
 #include <orime/detail/loop_request.hpp>
-#include <orime/detail/number.hpp>
+#include <orime/detail/row_walk.hpp>
 
 // Before 12.4, g++ 12 contracts a vector of a*b - c and a*b + c into an FMA, even under -ffp-contract=off. CMake's
 // probe defines the same macro for any other version that does.
@@ -30,16 +30,6 @@ constexpr bool compiled_by_clang = true;
 #else
 constexpr bool compiled_by_clang = false;
 #endif
-
-template <bool Vectorise, class Body>
-ORIME_INLINE inline void independent_loop(std::int64_t count, const Body& body) {
-    if constexpr (Vectorise) {
-#pragma omp simd
-        for (std::int64_t k = 0; k < count; ++k) body(k);
-    } else {
-        for (std::int64_t k = 0; k < count; ++k) body(k);
-    }
-}
 
 // Only these functions get a wider instruction set, and each has its own symbol. Whatever they fail to inline is
 // compiled for the baseline, so the linker can never pick an AVX copy of a shared template.

@@ -2,10 +2,10 @@
 #pragma once
 
 #include <orime/detail/numeric.hpp>
+#include <orime/detail/offsets.hpp>
 #include <orime/detail/value.hpp>
 #include <orime/record.hpp>
 
-#include <compare>
 #include <string>
 #include <vector>
 
@@ -65,27 +65,19 @@ const element_type* element_type_of() {
     return type;
 }
 
-/// The functions of a layout that strides cannot describe. `index` and `extents` point to one value for each dimension.
-struct layout_code {
-    int block; ///< It is N for aosoa<N>, and otherwise 0.
-    std::int64_t (*bytes)(const std::int64_t* extents, element_size element);
-    /// Gives the offsets of `count` elements, from `index` along the last dimension.
-    void (*offsets)(const std::int64_t* index, const std::int64_t* extents, element_size element,
-                    field_place<std::int64_t> field, std::int64_t count, std::int64_t* out);
-    value_id (*trace)(const value_id* index, const value_id* extents, element_size element,
-                      field_place<value_id> field);
-};
+/// Only an ordinary kernel can use a struct that ORIME_RECORD has not listed, and it stays in its declared layout.
+template <class T>
+concept unlisted_struct = std::is_class_v<T> && !any_record<T> && std::is_trivially_destructible_v<T> &&
+                          !std::is_polymorphic_v<T> && !is_device_object<T>;
 
-/// A layout as a run-time value. The default is the declared layout: aos in row-major order.
-struct arrangement {
-    const layout_code* code = nullptr;
-    // The order and the split apply only if `code` is null.
-    std::array<std::uint8_t, max_array_rank> order = {0, 1, 2, 3, 4, 5}; ///< The slowest dimension is first.
-    bool split = false;                                                  ///< Each field has its own array, as in soa.
-    bool is_automatic = false;                                           ///< The layout is still to be chosen.
+/// Describes a struct as a run of words, since nothing else is known of it.
+const element_type* opaque_element(std::size_t bytes, std::size_t alignment);
 
-    friend auto operator<=>(const arrangement&, const arrangement&) = default;
-};
+template <unlisted_struct T>
+const element_type* element_type_of() {
+    static const element_type* const type = opaque_element(sizeof(T), alignof(T));
+    return type;
+}
 
 /// An array descriptor: the element type, the extents and the layout policies of an array or of the user's memory.
 struct structure {
@@ -174,7 +166,10 @@ structure structure_of(const std::array<std::int64_t, Rank>& extents) {
     static_assert(Rank <= max_array_rank, "an array has at most 6 dimensions");
     structure result{element_type_of<T>(), int{Rank}, {}};
     for (std::size_t d = 0; d < Rank; ++d) result.extents[d] = extents[d];
-    if constexpr (has_structure<T, int{Rank}>) {
+    if constexpr (unlisted_struct<T>) {
+        static_assert(std::same_as<Given, automatic> || std::same_as<Given, aos>,
+                      "only a struct that ORIME_RECORD has listed can have another layout than its own");
+    } else if constexpr (has_structure<T, int{Rank}>) {
         result.on_cpu = arrangement_of<on_cpu<Policy>, T, int{Rank}>();
         if constexpr (!is_short_vector<T> || !std::same_as<on_gpu<Policy>, automatic>)
             result.on_gpu = arrangement_of<on_gpu<Policy>, T, int{Rank}>();
@@ -189,20 +184,18 @@ concept array_element = number<T> || std::is_class_v<T>;
 /// Gives a readable compile error for a type that cannot be an array's element.
 template <class T>
 constexpr bool require_element() {
-    static_assert(number<T> || any_record<T>,
-                  "elements must be bool, integers, float, double, or a struct that ORIME_RECORD has listed");
+    static_assert(number<T> || any_record<T> || unlisted_struct<T>,
+                  "elements must be bool, integers, float, double, or a struct of those");
     static_assert(!any_record<T> || plain_record<T>,
                   "a record that holds ranges, arrays, references or const fields cannot be an element");
-    return element<T>;
+    return element<T> || unlisted_struct<T>;
 }
 
-/// The positions of a structured array's operands. The runtime fills in the layout, `first` and `whole_extent`.
-struct structured_operands {
-    static constexpr int data = 0;
-    static constexpr int layout = 1;       ///< The arrangement, packed into one kernel argument.
-    static constexpr int first = 2;        ///< Where the argument starts in the whole array, along dimension 0.
-    static constexpr int whole_extent = 3; ///< The whole array's extent in dimension 0.
-    static constexpr int extents = 4;
-};
+/// The same for an element that a traced kernel uses.
+template <class T>
+constexpr bool require_traced_element() {
+    static_assert(!unlisted_struct<T>, "a kernel with auto parameters needs a struct that ORIME_RECORD has listed");
+    return element<T>;
+}
 
 } // namespace orime::detail

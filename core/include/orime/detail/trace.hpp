@@ -3,7 +3,7 @@
 
 #include <orime/detail/arithmetic_probe.hpp>
 #include <orime/detail/device_function.hpp>
-#include <orime/detail/number.hpp>
+#include <orime/detail/native_atomic.hpp>
 
 #include <cstddef>
 #include <cstdint>
@@ -12,10 +12,6 @@
 namespace orime::detail {
 
 struct element_type;
-
-/// A value's id is the position of the statement that defines it.
-using value_id = std::int32_t;
-inline constexpr value_id no_value = -1;
 
 /// A statement's operands are called a, b and c. The predicates in core/ir/function.hpp rely on this order of opcodes.
 enum class opcode : std::uint8_t {
@@ -85,7 +81,10 @@ enum class opcode : std::uint8_t {
     own_lane,  ///< Asserts that a is the lane's index in dimension b, a constant.
     in_bounds, ///< Asserts that a is in [0, b), where b is a constant. Only the check device tests it.
     barrier,
-    fence
+    fence,
+    // Only a lifted_program has these two.
+    print_value, ///< Appends a to the values of the next print.
+    print        ///< Prints those values with the program's format `immediate`.
 };
 
 enum class parameter_kind : std::uint8_t {
@@ -98,8 +97,6 @@ enum class parameter_kind : std::uint8_t {
     table,  ///< Its contents are constant.
     log     ///< orime::print writes it, and the host reads it.
 };
-
-enum class atomic_kind : std::uint8_t { add, min, max, bit_and, bit_or, bit_xor, exchange, compare_exchange };
 
 namespace trace {
 

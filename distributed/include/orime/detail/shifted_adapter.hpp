@@ -57,11 +57,7 @@ struct shifted_adapter {
     static void append(std::vector<operand>& operands, const Source& source) {
         const std::size_t array = operands.size();
         Adapter::append(operands, source.local());
-        operands[array].split = Split;
-        operands.push_back({to_bits(distribution_of(source)->stored.first)});
-        operands.push_back({to_bits(distribution_of(source)->extents[0])});
-        operands.push_back({to_bits(distribution_of(source)->reach)});
-        operands.push_back({hash_of_cuts(*distribution_of(source))});
+        numbers_of(source).append(operands, array);
     }
     static auto traced() {
         shifted_view<Split, decltype(Adapter::traced()), kernel_value<std::int64_t>> view{

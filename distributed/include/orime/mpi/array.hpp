@@ -43,6 +43,25 @@ public:
     [[nodiscard]] array<T, Layout, Rank>& local() { return local_; }
     [[nodiscard]] const array<T, Layout, Rank>& local() const { return local_; }
 
+    /// These take the indices of the whole array, of which the element must lie in this rank's block or halo.
+    template <integer... Indices>
+        requires(sizeof...(Indices) == Rank)
+    T& operator()(Indices... indices) {
+        return const_cast<T&>(element(local_, std::make_integer_sequence<int, Rank>{}, indices...));
+    }
+    template <integer... Indices>
+        requires(sizeof...(Indices) == Rank)
+    const T& operator()(Indices... indices) const {
+        return element(local_, std::make_integer_sequence<int, Rank>{}, indices...);
+    }
+    T& operator[](std::int64_t i) { return (*this)(i); }
+    const T& operator[](std::int64_t i) const { return (*this)(i); }
+
+    /// Returns the length of a dimension of the whole array.
+    [[nodiscard]] std::int64_t extent(int dimension) const {
+        return dimension == Split ? numbers_.whole_extent : local_.extent(dimension);
+    }
+
     /// Returns the whole array on rank 0, with the last index varying fastest, and nothing on the others. Collective.
     [[nodiscard]] std::vector<T> gather() const {
         const mpi::communicator& ranks = where_->items.ranks();
@@ -57,6 +76,8 @@ public:
     friend const std::shared_ptr<const distribution>& distribution_of(const distributed_array& known) {
         return known.where_;
     }
+
+    friend const distribution_numbers& numbers_of(const distributed_array& known) { return known.numbers_; }
 
     friend void send_halo(distributed_array& data) {
         const halo_plan& plan = *data.where_->halo;
@@ -84,7 +105,9 @@ public:
     }
 
 protected:
-    distributed_array(std::shared_ptr<const distribution> where, shape_of<Rank> shape) : where_(std::move(where)) {
+    distributed_array(std::shared_ptr<const distribution> where, shape_of<Rank> shape)
+        : where_(std::move(where)),
+          numbers_{Split, where_->stored.first, where_->extents[0], where_->reach, hash_of_cuts(*where_)} {
         std::ranges::copy(where_->extents, shape.extents.begin() + Split);
         shape.extents[Split] = where_->stored.size();
         local_ = array<T, Layout, Rank>(shape);
@@ -96,7 +119,16 @@ protected:
 private:
     [[nodiscard]] std::int64_t room() const { return local_.size() / width_; }
 
+    template <class Local, int... D, class... Indices>
+    const T& element(Local& local, std::integer_sequence<int, D...> /*dimensions*/, Indices... indices) const {
+        const auto shifted = [&](int dimension, auto index) {
+            return static_cast<std::int64_t>(index) - (dimension == Split ? numbers_.origin : 0);
+        };
+        return orime_in_kernel() ? local.in_kernel(&numbers_, shifted(D, indices)...) : local(shifted(D, indices)...);
+    }
+
     std::shared_ptr<const distribution> where_;
+    distribution_numbers numbers_;
     std::int64_t width_ = 1; ///< The values at each point.
     array<T, Layout, Rank> local_;
     std::shared_ptr<halo_buffers<T>> buffers_;
@@ -121,6 +153,7 @@ namespace mpi {
 ///
 /// | Inherited member | Returns |
 /// |---|---|
+/// | `a(i, j)`, `a[i]`, `extent(d)` | In an ordinary kernel, an element or an extent of the whole array |
 /// | `local()` | This rank's block and halo, as an orime::array that starts at the domain's `stored()` indices |
 /// | `gather()` | The whole array as a `std::vector` on rank 0, and an empty one on the others. It is collective |
 template <detail::array_element T, class Layout = automatic, int Rank = 1, int Split = 0>

@@ -58,6 +58,10 @@ using compared_as = decltype(arithmetic_t<A>{} + arithmetic_t<B>{});
 
 enum class number_type : std::uint8_t { boolean, i8, u8, i16, u16, i32, u32, i64, u64, f32, f64 };
 
+/// In the IR, a value's id is the position of the statement that defines it.
+using value_id = std::int32_t;
+inline constexpr value_id no_value = -1;
+
 template <number T>
 inline constexpr number_type type_of = [] {
     if constexpr (std::same_as<arithmetic_t<T>, bool>)

@@ -1,0 +1,25 @@
+# orime-c++, the compiler driver that lifts ordinary kernels. It builds without clang, and loads LLVM only when it runs.
+include(GNUInstallDirs)
+
+file(GLOB_RECURSE sources CONFIGURE_DEPENDS *.cpp)
+list(FILTER sources EXCLUDE REGEX "/kernel_library.cpp$")
+file(READ prepare/kernel_library.cpp kernel_library)
+set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS prepare/kernel_library.cpp)
+file(CONFIGURE OUTPUT kernel_library.inc CONTENT "R\"source(@kernel_library@)source\"\n" @ONLY)
+
+add_executable(orime_lifter ${sources})
+add_executable(orime::lifter ALIAS orime_lifter)
+set_target_properties(orime_lifter PROPERTIES
+  OUTPUT_NAME orime-c++
+  EXPORT_NAME lifter
+  # The expression keeps a generator of several configurations from adding a folder.
+  RUNTIME_OUTPUT_DIRECTORY "$<1:${PROJECT_BINARY_DIR}/bin>"
+  ORIME_PATH "${PROJECT_BINARY_DIR}/bin/orime-c++")
+file(RELATIVE_PATH package "${CMAKE_INSTALL_FULL_BINDIR}" "${CMAKE_INSTALL_FULL_LIBDIR}/pkgconfig/orime.pc")
+target_compile_definitions(orime_lifter PRIVATE ORIME_PACKAGE_FROM_PROGRAMS="${package}")
+target_include_directories(orime_lifter PRIVATE "${PROJECT_SOURCE_DIR}" "${CMAKE_CURRENT_BINARY_DIR}")
+target_link_libraries(orime_lifter PRIVATE orime::orime fmt::fmt ${CMAKE_DL_LIBS})
+# Nearly all of its time is spent in clang and LLVM, so optimising it would only lengthen the first build.
+target_compile_options(orime_lifter PRIVATE -O0)
+orime_warnings(orime_lifter)
+orime_unite_folders(orime_lifter)

@@ -1,0 +1,158 @@
+#include "lifter/emit/captures.hpp"
+
+#include "lifter/llvm/types.hpp"
+#include "lifter/llvm/values.hpp"
+
+#include <orime/detail/loop_request.hpp>
+#include <orime/detail/markers.hpp>
+
+#include <numeric>
+
+namespace orime::lifter {
+namespace {
+
+using detail::capture_kind;
+
+bool names_parameter(op code) {
+    return code == op::parameter || code == op::subscript || code == op::declare || ir::accesses_array(code);
+}
+
+} // namespace
+
+capture_table::capture_table(kernel_facts& facts, writer& out)
+    : facts_(facts), out_(out), first_parameter_(out.code().parameters.size()), guard_of_(facts.flow.size()) {
+    for (block_id id = 1; id < facts.flow.size(); ++id) {
+        const control_flow::node& own = facts.flow[id];
+        const control_flow::node& before = facts.flow[own.dominator];
+        guard_of_[id] = guard_of_[own.dominator];
+        if (own.predecessors.size() != 1 || before.successors.size() != 2) continue;
+        const std::optional<host_id> condition = facts.uniform_value(llvm::GetCondition(before.instructions.back()));
+        if (!condition) continue;
+        host_.guards.push_back({guard_of_[id], id == before.successors[0] ? *condition : facts.host.apply("{0} ^ 1", {*condition})});
+        guard_of_[id] = host_.guards.size() - 1;
+    }
+}
+
+value_id capture_table::number(host_id value, number_type type, const std::string& name) {
+    const auto [known, is_new] = numbers_.try_emplace({value, type}, entries_.size());
+    if (is_new) declare_parameters(entries_.emplace_back(entry{{.name = name, .fields = {{0, type}}}, {value}}));
+    entries_[known->second].guards.insert(guard_);
+    return out_.parameter(entries_[known->second].own.parameter);
+}
+
+const detail::capture& capture_table::of_root(std::size_t which) {
+    const auto [known, is_new] = roots_.try_emplace(which, entries_.size());
+    if (is_new) declare_parameters(entries_.emplace_back(describe(facts_.pointers.roots()[which], facts_.shapes[which])));
+    entries_[known->second].guards.insert(guard_);
+    return entries_[known->second].own;
+}
+
+capture_table::entry capture_table::describe(const root& own, const shape& held) {
+    entry made{{.name = own.name,
+                .element_bytes = held.element_bytes,
+                .fields = held.fields,
+                .rank = held.rank,
+                .is_record = held.is_record,
+                .is_in_closure = facts_.pointers.is_in_closure(own),
+                .is_member = own.is_member},
+               {own.base},
+               detail::fixed_layout::aos};
+    if (own.kind == root_kind::scalar) {
+        made.own.kind = capture_kind::scalar;
+    } else if (own.kind == root_kind::array) {
+        made.own.kind = capture_kind::array;
+        made.own.known_bytes = llvm::size_of(own.type);
+        made.layout = static_cast<int>(*llvm::integer_in(llvm::operand(own.origin, 2)));
+        made.values.push_back(*facts_.host.of(llvm::operand(own.origin, 4)));
+        const host_id part_of = *facts_.host.of(llvm::operand(own.origin, 5));
+        if (part_of != facts_.host.constant(0)) made.values.push_back(part_of);
+    } else if (own.kind == root_kind::vector) {
+        made.own.kind = capture_kind::vector;
+    } else if (own.kind == root_kind::span || own.bytes > 0) {
+        made.own.kind = capture_kind::range;
+        made.own.is_fixed = own.kind != root_kind::span;
+        made.values.push_back(made.own.is_fixed ? facts_.host.constant(detail::to_bits(own.bytes)) : own.size);
+    } else {
+        made.own.kind = capture_kind::pointer;
+        made.own.known_bytes = (held.reach + held.element_bytes - 1) / held.element_bytes * held.element_bytes;
+    }
+    std::fill_n(made.own.slots.begin(), made.values.size(), 0);
+    return made;
+}
+
+void capture_table::declare_parameters(entry& made) {
+    detail::capture& own = made.own;
+    own.parameter = out_.code().parameters.size();
+    if (own.kind == capture_kind::number || own.kind == capture_kind::scalar) {
+        const parameter_kind kind = own.kind == capture_kind::number ? parameter_kind::number : parameter_kind::scalar;
+        for (const lifted_field& field : own.fields) out_.declare({.kind = kind, .type = field.type, .variable = own.name});
+    } else {
+        out_.declare({.kind = parameter_kind::array,
+                      .type = own.is_structured() ? number_type::u8 : own.fields[0].type,
+                      .rank = own.rank,
+                      .has_dynamic_layout = own.is_structured() && made.layout == detail::fixed_layout::none,
+                      .variable = own.name});
+        const std::size_t end = own.distance_parameter() + (own.kind == capture_kind::pointer ? 1 : 0);
+        while (out_.code().parameters.size() < end) out_.declare({parameter_kind::number, number_type::i64});
+    }
+    made.parameter_count = out_.code().parameters.size() - own.parameter;
+}
+
+int capture_table::slot_for(host_id value, const std::set<std::size_t>& guards) {
+    const auto [known, is_new] = slots_.try_emplace(value, static_cast<int>(host_.slots.size()));
+    if (is_new) host_.slots.push_back({value});
+    host_.slots[detail::to_bits(known->second)].guards.insert(guards.begin(), guards.end());
+    return known->second;
+}
+
+void capture_table::add_host_reads(host_id value, const entry& user, detail::lifted_program& program, std::set<host_id>& seen) {
+    if (!seen.insert(value).second) return;
+    const host_expression own = facts_.host[value];
+    for (const host_id operand : own.operands) add_host_reads(operand, user, program, seen);
+    if (!own.loads_number || facts_.host.is_in_closure(own.operands[0])) return;
+    const int address = slot_for(facts_.host.moved(own.operands[0], own.offset), user.guards);
+    if (std::ranges::find(program.host_reads, address, &detail::host_read::slot) == program.host_reads.end())
+        program.host_reads.push_back({address, detail::to_bits(own.loaded_bytes), user.own.name});
+}
+
+host_program capture_table::complete(detail::lifted_program& program) {
+    ir::function& body = program.body;
+    for (const ir::statement& next : body.statements) {
+        if (!names_parameter(next.op)) continue;
+        body.parameters[next.immediate].read = true;
+        body.parameters[next.immediate].written |= next.op == op::store || next.op == op::atomic;
+    }
+    std::vector<ir::parameter> ordered;
+    std::vector<std::size_t> position(body.parameters.size());
+    const auto keep = [&](std::size_t first, std::size_t count) {
+        for (std::size_t k = first; k < first + count; ++k) {
+            position[k] = ordered.size();
+            ordered.emplace_back(body.parameters[k]).read = false;
+        }
+    };
+    keep(0, first_parameter_);
+    for (entry& next : entries_) {
+        if (std::ranges::none_of(std::span(body.parameters).subspan(next.own.parameter, next.parameter_count), &ir::parameter::read)) continue;
+        keep(next.own.parameter, next.parameter_count);
+        next.own.parameter = position[next.own.parameter];
+        std::set<host_id> seen;
+        for (std::size_t k = 0; k < next.values.size(); ++k) {
+            next.own.slots[k] = slot_for(next.values[k], next.guards);
+            add_host_reads(next.values[k], next, program, seen);
+        }
+        program.captures.push_back(next.own);
+        host_.layouts.push_back(next.layout);
+    }
+    if (program.is_scan)
+        ordered.insert(ordered.end(), {{parameter_kind::array, program.result_fields[0].type}, {parameter_kind::number, number_type::i64}});
+    for (std::size_t k = 0; k < body.parameters.size(); ++k)
+        if (ir::is_internal_array(body.parameters[k].kind) && body.parameters[k].read) keep(k, 1);
+
+    for (ir::statement& next : body.statements)
+        if (names_parameter(next.op)) next.immediate = position[next.immediate];
+    body.parameters = std::move(ordered);
+    program.slot_count = host_.slots.size();
+    return std::move(host_);
+}
+
+} // namespace orime::lifter

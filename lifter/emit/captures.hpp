@@ -1,0 +1,70 @@
+// Makes the parameters for what a kernel takes from the host, and notes under which conditions the host may read each.
+#pragma once
+
+#include "lifter/analysis/kernel_facts.hpp"
+#include "lifter/emit/writer.hpp"
+
+#include <set>
+
+namespace orime::lifter {
+
+/// A guard holds if its parent holds, and then its condition. The first always holds.
+struct guard {
+    std::size_t parent = 0;
+    host_id condition = -1;
+};
+
+/// read_host computes this value if any of these guards holds, and otherwise leaves zero.
+struct slot {
+    host_id value;
+    std::set<std::size_t> guards = {};
+};
+
+/// The host's side of a kernel.
+struct host_program {
+    std::vector<guard> guards = {guard{}};
+    std::vector<slot> slots;
+    std::vector<int> layouts; ///< It has an orime::detail::fixed_layout for each capture.
+};
+
+class capture_table {
+public:
+    /// The writer has the parameters that come before the captures.
+    capture_table(kernel_facts& facts, writer& out);
+
+    /// Later uses happen in this block.
+    void enter(block_id block) { guard_ = guard_of_[block]; }
+
+    value_id number(host_id value, number_type type, const std::string& name);
+    const detail::capture& of_root(std::size_t which);
+
+    /// Drops the captures that the finished body does not use, and brings its parameters into their final order.
+    host_program complete(detail::lifted_program& program);
+
+private:
+    struct entry {
+        detail::capture own;
+        std::vector<host_id> values;
+        int layout = 0;
+        std::size_t parameter_count = 0;
+        std::set<std::size_t> guards = {};
+    };
+
+    entry describe(const root& own, const shape& held);
+    void declare_parameters(entry& made);
+    int slot_for(host_id value, const std::set<std::size_t>& guards);
+    void add_host_reads(host_id value, const entry& user, detail::lifted_program& program, std::set<host_id>& seen);
+
+    kernel_facts& facts_;
+    writer& out_;
+    std::size_t first_parameter_;
+    host_program host_;
+    std::vector<std::size_t> guard_of_;
+    std::size_t guard_ = 0;
+    std::deque<entry> entries_;
+    std::map<std::pair<host_id, number_type>, std::size_t> numbers_;
+    std::map<std::size_t, std::size_t> roots_;
+    std::map<host_id, int> slots_;
+};
+
+} // namespace orime::lifter

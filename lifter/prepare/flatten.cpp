@@ -1,0 +1,125 @@
+#include "lifter/prepare/flatten.hpp"
+
+#include "lifter/llvm/values.hpp"
+#include "lifter/prepare/containers.hpp"
+#include "lifter/prepare/functions.hpp"
+#include "lifter/prepare/selected_loads.hpp"
+
+#include <algorithm>
+#include <array>
+#include <set>
+#include <stdexcept>
+#include <utility>
+
+namespace orime::lifter {
+namespace {
+
+using llvm::value;
+
+void set_options() {
+    // No instruction is run ahead of its condition, where the check device would report its overflow as the user's.
+    // Loops of a few trips are unrolled, so that their local arrays become variables.
+    constexpr std::array options{"orime-c++",
+                                 "-phi-node-folding-threshold=0",
+                                 "-two-entry-phi-node-folding-threshold=0",
+                                 "-bonus-inst-threshold=0",
+                                 "-speculate-one-expensive-inst=false",
+                                 "-simplifycfg-merge-cond-stores=false",
+                                 "-simplifycfg-hoist-cond-stores=false",
+                                 "-unroll-threshold=1200",
+                                 "-unroll-full-max-count=16",
+                                 "-unroll-max-upperbound=0",
+                                 "-unroll-allow-peeling=false"};
+    static bool are_set = false; // LLVM refuses an option that is given twice.
+    if (!std::exchange(are_set, true)) llvm::ParseCommandLineOptions(options.size(), options.data(), "");
+}
+
+/// Drops what would keep all of the file's code alive, such as the list of its static constructors.
+void drop_special_globals(llvm::module whole) {
+    for (const value global : llvm::globals_in(whole))
+        if (llvm::name_of(global).starts_with("llvm.")) llvm::DeleteGlobal(global);
+}
+
+llvm::module as_helper(llvm::module other) {
+    drop_special_globals(other);
+    for (const value global : llvm::globals_in(other))
+        if (llvm::GetLinkage(global) == llvm::linkage::internal || llvm::GetLinkage(global) == llvm::linkage::is_private)
+            llvm::set_name(global, std::string(hidden_prefix) + llvm::name_of(global));
+    redirect_functions(other);
+    mark_containers(other); // Linking would merge the types by which they are recognised.
+    return other;
+}
+
+void inline_into(llvm::module whole, const std::set<std::string>& kept) {
+    for (const value function : llvm::functions_in(whole)) {
+        if (llvm::IsDeclaration(function) != 0) continue;
+        llvm::remove_attribute(function, "optnone");
+        llvm::remove_attribute(function, "noinline");
+        llvm::add_attribute(function, "alwaysinline");
+        llvm::SetComdat(function, nullptr);
+        const std::string name = llvm::name_of(function);
+        const bool is_kept = kept.contains(name) || name.starts_with("orime_long_");
+        llvm::SetLinkage(function, is_kept ? llvm::linkage::external : llvm::linkage::internal);
+    }
+    const std::string tidy = "sroa,early-cse,sccp,simplifycfg,sroa,early-cse,simplifycfg,adce";
+    const std::string flatten = "cgscc(devirt<4>(inline,function(" + tidy + "),function-attrs)),globaldce";
+    const auto settle = [&](const std::string& first) {
+        llvm::run_passes(whole, first);
+        while (unmark_locals(whole)) llvm::run_passes(whole, flatten);
+    };
+    settle("globaldce,function(lower-expect)," + flatten);
+    for (const std::string& name : kept) redirect_long_copies(whole, llvm::GetNamedFunction(whole, name.c_str()));
+    settle("function(lower-constant-intrinsics)," + flatten);
+    // An inner loop's trips may be known only once the loop around it is unrolled.
+    const std::string unroll = "function(loop-simplify,lcssa,loop(loop-unroll-full)," + tidy + ")";
+    settle(unroll + "," + unroll + "," + flatten);
+}
+
+void bring_to_final_form(llvm::module whole) {
+    for (const value function : llvm::functions_in(whole)) load_before_selecting(function);
+    llvm::run_passes(whole, "function(early-cse,sroa,adce)");
+    try {
+        llvm::run_passes(whole, "function(lower-switch)");
+    } catch (const std::runtime_error&) {
+        llvm::run_passes(whole, "function(lowerswitch)"); // This is its name before LLVM 19.
+    }
+    llvm::run_passes(whole, "function(loop-simplify,lcssa)");
+}
+
+std::set<std::string> find_undefined(llvm::module whole, const std::set<std::string>& kernels) {
+    std::set<std::string> found;
+    for (const std::string& name : kernels)
+        for (const value next : llvm::instructions_in(llvm::GetNamedFunction(whole, name.c_str())))
+            if (const value called = llvm::callee_of(next); called != nullptr && llvm::IsDeclaration(called) != 0)
+                found.insert(llvm::name_of(called));
+    return found;
+}
+
+} // namespace
+
+llvm::module flatten_kernels(llvm::module host, std::span<const kernel_entry> entries, const definition_finder& find) {
+    set_options();
+    std::set<std::string> kernels;
+    for (const kernel_entry& entry : entries) kernels.insert({entry.body, entry.combine});
+    const llvm::module linked = llvm::CloneModule(host);
+    drop_special_globals(linked);
+    redirect_functions(linked);
+    mark_containers(linked);
+
+    // Only inlining shows which functions a kernel really calls, and a file that defines one may call yet others.
+    for (std::set<std::string> sought;;) {
+        const llvm::module whole = llvm::CloneModule(linked);
+        inline_into(whole, kernels);
+        bool has_grown = false;
+        for (const std::string& symbol : find_undefined(whole, kernels)) {
+            const llvm::module other = sought.insert(symbol).second ? find(symbol) : nullptr;
+            if (other != nullptr) llvm::link_into(linked, as_helper(other));
+            has_grown |= other != nullptr;
+        }
+        if (has_grown) continue;
+        bring_to_final_form(whole);
+        return whole;
+    }
+}
+
+} // namespace orime::lifter

@@ -1,0 +1,142 @@
+// Reductions, scans, atomics, gangs, graphs and queues of ordinary kernels. Where the order of operations shows in the
+// bits, each is compared with its traced twin.
+#include "tests/ordinary/support.hpp"
+
+#include <atomic>
+
+namespace ordinary_test {
+namespace {
+
+struct moments {
+    double sum = 0;
+    int count = 0;
+
+    moments operator+(const moments& other) const { return {sum + other.sum, count + other.count}; }
+};
+
+struct interval {
+    float low, high;
+};
+
+} // namespace
+
+TEST_CASE("an ordinary reduction has the bits of a traced one") {
+    constexpr int many = 70'001;
+    const reals x = random_numbers(5).doubles(many);
+    CHECK(orime::loop(many).sum([&](int i) { return x[i]; }).get() == total(x).get());
+
+    const auto [least, count, all] = orime::loop(many).reduce(std::tuple{orime::op::argmin, orime::op::sum, orime::op::logical_and},
+                                                              [&](int i) { return std::tuple{x[i], x[i] > 0, x[i] != 0}; });
+    CHECK(least.get().index == std::ranges::min_element(x) - x.begin());
+    CHECK(count.get() == std::ranges::count_if(x, [](double each) { return each > 0; }));
+    CHECK(all.get());
+
+    const moments both = orime::loop(many).sum([&](int i) { return moments{x[i], 1}; }).get();
+    CHECK((both.sum == total(x).get() && both.count == many));
+}
+
+TEST_CASE("a reduction takes an identity and a function that combines two structs") {
+    const auto join = [](interval a, interval b) {
+        if (b.low < a.low) a.low = b.low;
+        a.high = std::max(a.high, b.high);
+        return a;
+    };
+    const interval found = orime::loop(orime::range(3, 40, 4), 9).reduce(interval{1e9, -1e9}, join, [](int i, int j) {
+        const auto value = static_cast<float>(i - j);
+        return interval{value, value};
+    }).get();
+    CHECK((found.low == -5 && found.high == 39));
+}
+
+TEST_CASE("an ordinary kernel scans") {
+    std::vector<int> starts(n);
+    const int end = orime::loop(n).exclusive_scan(starts, [](int i) { return i % 5 - 1; }).get();
+    int sum = 0;
+    for (int i = 0; i < n; sum += i++ % 5 - 1) REQUIRE(starts[i] == sum);
+    CHECK(end == sum);
+}
+
+TEST_CASE("atomics are Orime's, or those of std::atomic_ref") {
+    std::vector<int> counts(8), extremes{0, 0}, tickets(1), owners(n, -1);
+    reals sums(2);
+    orime::loop(n).run([&](int i) {
+        orime::atomic_add(counts[i % 4], 1);
+        orime::atomic_min(extremes[0], -i);
+        std::atomic_ref(counts[4 + i % 4]) += 2;
+        std::atomic_ref(sums[i % 2]).fetch_add(0.5);
+        owners[std::atomic_ref(tickets[0])++] = i;
+        const std::atomic_ref most(extremes[1]);
+        for (int seen = most.load(); seen < i && !most.compare_exchange_weak(seen, i);) {
+        }
+    });
+    CHECK(counts == std::vector{51, 51, 51, 50, 102, 102, 102, 100});
+    CHECK(extremes == std::vector{1 - n, n - 1});
+    CHECK_SAME(sums, {51, 50.5});
+    std::ranges::sort(owners);
+    CHECK(owners == counting<int>(n));
+}
+
+TEST_CASE("the lanes of an ordinary gang share arrays, keep their own values and reduce") {
+    constexpr int lanes = 32;
+    constexpr int gangs = 5;
+    const reals x = random_numbers(6).doubles(size_t{lanes} * gangs);
+    reals found(x.size()), sums(gangs), traced_sums(gangs);
+    orime::loop(gangs).gangs(lanes).run([&](orime::gang g, int t) {
+        auto tile = orime::shared<double, lanes>(g);
+        auto own = orime::per_lane(g, 1.0);
+        double plain[lanes];
+        g.each([&](int lane) {
+            double scratch[3] = {1, 2, 3};
+            scratch[lane % 3] = x[t * lanes + lane];
+            tile[lane] += scratch[lane / 3 % 3];
+            plain[lane] = lane;
+        });
+        for (int round = 0; round < t; ++round) g.each([&](int lane) { own[lane] += tile[(lane + round) % lanes]; });
+        g.each([&](int lane) {
+            if (lane != 4) found[t * lanes + lane] = own[lane] + plain[lanes - 1 - lane];
+        });
+        sums[t] = g.sum([&](int lane) { return x[t * lanes + lane]; });
+    });
+    for (int k = 0; k < lanes * gangs; ++k) {
+        double own = 1;
+        for (int round = 0; round < k / lanes; ++round) {
+            const int other = (k + round) % lanes;
+            own += other % 3 == other / 3 % 3 ? x[k / lanes * lanes + other] : other / 3 % 3 + 1;
+        }
+        REQUIRE(found[k] == (k % lanes == 4 ? 0 : own + (lanes - 1 - k % lanes)));
+    }
+    orime::loop(gangs).gangs(lanes).with(x, traced_sums).run([](auto g, auto t, auto x, auto sums) {
+        sums[t] = g.sum([&](auto lane) { return x[t * 32 + lane]; });
+    });
+    CHECK_SAME(sums, traced_sums);
+}
+
+TEST_CASE("an ordinary gang has workers, and its values can be reduced") {
+    std::vector<int64_t> rows(12);
+    const int64_t most = orime::loop(3).gangs(4, 8).reduce(orime::op::max, [&](orime::gang g, int t) {
+        g.workers([&](orime::gang worker, int row) { rows[4 * t + row] = worker.sum([&](int lane) { return lane * row + t; }); });
+        return g.max([&](int row, int lane) { return row * lane + t; });
+    }).get();
+    for (int k = 0; k < 12; ++k) CHECK(rows[k] == 28 * (k % 4) + 8 * (k / 4));
+    CHECK(most == 23);
+}
+
+TEST_CASE("ordinary and traced kernels stand in one graph, and on a queue") {
+    orime::array<double> x(n), y(n);
+    orime::scalar<double> norm;
+    const orime::graph step = orime::record([&] {
+        orime::loop(n).run([&](int i) { x[i] += i; });
+        orime::loop(n).with(x, y).run([](auto i, auto x, auto y) { y[i] = 2 * x[i]; });
+        norm = orime::loop(n).sum([&](int i) { return y[i]; });
+    });
+    for (int k = 0; k < 3; ++k) step.run();
+    CHECK(norm.get() == 3.0 * n * (n - 1));
+
+    const orime::queue side;
+    double factor = 2;
+    orime::loop(n).on(side).run([&](int i) { y[i] *= factor; });
+    factor = 100;
+    CHECK(y.read()[4] == 48);
+}
+
+} // namespace ordinary_test
