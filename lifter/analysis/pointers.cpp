@@ -132,6 +132,10 @@ target pointer_analysis::of_marker(value call) {
     made.kind = name == "orime_array_element" ? root_kind::array : root_kind::scalar;
     const value storage = llvm::operand(call, made.kind == root_kind::array ? 3 : 1);
     made.base = require_host_value(storage);
+    if (made.kind == root_kind::scalar) {
+        const host_expression loaded = host_[made.base];
+        made.base = loaded.loaded_bytes == 0 ? require_host_value(call) : host_.moved(loaded.operands[0], loaded.offset);
+    }
     made.name = name_of(storage);
     return {.root = find_root(made), .varies = made.kind == root_kind::array};
 }

@@ -74,8 +74,7 @@ bool fits(const use& next, const shape& made) {
         covered += std::max<std::int64_t>(shared, 0);
     }
     // SROA turns the copy of a struct into loads of integers, which may cover padding too.
-    const bool is_copy = !next.access.type || !detail::ir::is_floating(*next.access.type);
-    return covered == next.access.bytes || (is_copy && covered > 0);
+    return covered == next.access.bytes || !next.access.type || !detail::ir::is_floating(*next.access.type);
 }
 
 void shape_as_row(shape& made, const root& own, const usage& seen, llvm::type element) {

@@ -76,6 +76,22 @@ void redirect(llvm::module whole, value function) {
     }
 }
 
+/// clang 14 calls a base class's destructor through a cast of the function, which the inliner does not see through.
+void call_without_cast(value call) {
+    const value called = llvm::callee_of(call);
+    if (llvm::opcode_of(call) != llvm::opcode::call || called == nullptr || called == llvm::GetCalledValue(call) ||
+        llvm::GetFirstUse(call) != nullptr || llvm::CountParams(called) != llvm::GetNumArgOperands(call))
+        return;
+    llvm::PositionBuilderBefore(llvm::the_builder, call);
+    std::vector<value> arguments = llvm::operands_of(call);
+    arguments.pop_back();
+    for (unsigned k = 0; k < arguments.size(); ++k)
+        if (llvm::is_pointer(arguments[k]))
+            arguments[k] = llvm::BuildPointerCast(llvm::the_builder, arguments[k], llvm::TypeOf(llvm::GetParam(called, k)), "");
+    llvm::BuildCall2(llvm::the_builder, llvm::GlobalGetValueType(called), called, arguments.data(), llvm::CountParams(called), "");
+    llvm::InstructionEraseFromParent(call);
+}
+
 /// Returns a number that surely divides the length.
 std::int64_t known_factor(value length) {
     if (const std::optional<std::int64_t> known = llvm::integer_in(length)) return *known;
@@ -102,6 +118,7 @@ void redirect_functions(llvm::module whole) {
     for (value alias = llvm::GetFirstGlobalAlias(whole); alias != nullptr; alias = llvm::GetNextGlobalAlias(alias))
         llvm::replace_pointer(alias, llvm::AliasGetAliasee(alias));
     for (const value function : llvm::functions_in(whole)) redirect(whole, function);
+    for (const value function : llvm::functions_in(whole)) std::ranges::for_each(llvm::instructions_in(function), call_without_cast);
 }
 
 void redirect_long_copies(llvm::module whole, value kernel) {

@@ -352,6 +352,8 @@ private:
         using value = typename ordinary<Kernel>::value;
         detail::loop_request work = at(source);
         if constexpr (Gang::rank > 0) {
+            detail::kernel_code only_its_rank{.rank = Space::rank, .trace = nullptr, .native = {}};
+            work.code = &only_its_rank;
             const detail::gang_values<value> values(detail::items_of(work));
             loop_builder(std::move(work)).run(ordinary<Kernel>::storing_to(values, kernel), source);
             return over_gang_values(values.count).reduce(given, [&](std::int64_t k) { return values[k]; }, source);

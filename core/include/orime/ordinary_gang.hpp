@@ -41,14 +41,7 @@ public:
     template <class Body>
     void workers(const Body& body) const {
         if (rank_ != 2) detail::orime_refuse("workers are the rows of a gang with two dimensions");
-        while (detail::orime_next_lane(detail::opcode::each_worker)) {
-            gang worker = *this;
-            worker.rank_ = 1;
-            worker.is_worker_ = true;
-            worker.extents_[0] = std::exchange(worker.extents_[1], 1);
-            worker.first_lane_ = detail::orime_lane(1) * extents_[1];
-            body(std::as_const(worker), lane(1));
-        }
+        while (detail::orime_next_lane(detail::opcode::each_worker)) call_worker(body);
     }
 
     ///@{
@@ -92,6 +85,17 @@ private:
             return body(lane(1), lane(0));
         else
             return body(lane(2), lane(1), lane(0));
+    }
+
+    /// The lifter gives each worker its own copy of what a function inside the loop declares.
+    template <class Body>
+    void call_worker(const Body& body) const {
+        gang worker = *this;
+        worker.rank_ = 1;
+        worker.is_worker_ = true;
+        worker.extents_[0] = std::exchange(worker.extents_[1], 1);
+        worker.first_lane_ = detail::orime_lane(1) * extents_[1];
+        body(std::as_const(worker), lane(1));
     }
 
     /// The order is that of a traced gang.

@@ -136,7 +136,7 @@ public:
     [[nodiscard]] T get() const {
         if (!detail::orime_in_kernel()) return *static_cast<const T*>(detail::read_on_host(*storage_));
         if (!storage_) return value_in_kernel_;
-        return *static_cast<const T*>(detail::orime_scalar_value(detail::witness_of<T>(), &storage_));
+        return *static_cast<const T*>(detail::orime_scalar_value(detail::witness_of<T>(), storage_.get()));
     }
 
 #if defined(ORIME_LIFTED_FILE)

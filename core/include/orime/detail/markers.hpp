@@ -53,6 +53,7 @@ inline void* orime_array_element(type_witness /*element*/, int /*rank*/, int /*f
                                  std::int64_t, std::int64_t, std::int64_t, std::int64_t, std::int64_t) noexcept {
     __builtin_trap();
 }
+/// Here `storage` is what the scalar points to. Its own address would keep a scalar that the kernel makes in memory.
 inline const void* orime_scalar_value(type_witness /*value*/, const void* /*storage*/) noexcept { __builtin_trap(); }
 
 inline std::uint64_t orime_atomic(atomic_kind, number_type, void* /*target*/, std::uint64_t /*value*/,
