@@ -66,6 +66,7 @@ endif()
 
 include(cmake/kernel_sources.cmake)
 add_subdirectory(lifter)
+orime_find_clang()
 if(ORIME_BUILD_TOOLS)
   add_subdirectory(tools)
 endif()

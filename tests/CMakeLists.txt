@@ -161,6 +161,7 @@ if(ORIME_INSTALL AND fast_devices)
   set_tests_properties(package PROPERTIES COST 50) # It is long, and started last it would leave a core idle.
 endif()
 
+include(ordinary/ordinary.cmake)
 include(process/process.cmake)
 include(compilers/compilers.cmake)
 include(amd/amd.cmake)
