@@ -1,5 +1,7 @@
 #include "backends/common/driver_scope.hpp"
 
+#include "core/support/loaded_modules.hpp"
+
 #include <dlfcn.h>
 #include <link.h>
 #include <pthread.h>
@@ -13,11 +15,7 @@ namespace {
 const std::set<ElfW(Addr)>& program_modules() {
     static const std::set<ElfW(Addr)>* const found = [] {
         auto& modules = *new std::set<ElfW(Addr)>; // It is never destroyed: static destructors may compile kernels.
-        const auto note = [](dl_phdr_info* module, std::size_t /*size*/, void* all) {
-            static_cast<std::set<ElfW(Addr)>*>(all)->insert(module->dlpi_addr);
-            return 0;
-        };
-        dl_iterate_phdr(note, &modules);
+        for_each_module([&](const loaded_module& each) { modules.insert(each.base); });
         return &modules;
     }();
     return *found;

@@ -5,8 +5,9 @@
 
 #if defined(__x86_64__)
 
+#include "core/support/loaded_modules.hpp"
+
 #include <cxxabi.h>
-#include <link.h>
 #include <unwind.h>
 
 #include <algorithm>
@@ -15,7 +16,6 @@
 #include <exception>
 #include <optional>
 #include <set>
-#include <span>
 #include <utility>
 #include <vector>
 
@@ -68,13 +68,12 @@ memory_range find_linkage_table(address module, const ElfW(Dyn) * entry) {
     return {first, first < module ? first : first + got_entries * sizeof(address), memory_kind::linkage_table};
 }
 
-int list_ranges(dl_phdr_info* module, std::size_t /*size*/, void* all) {
-    auto& ranges = *static_cast<std::vector<memory_range>*>(all);
-    for (const auto& segment : std::span(module->dlpi_phdr, module->dlpi_phnum)) {
-        const address first = module->dlpi_addr + segment.p_vaddr;
+void list_ranges(const loaded_module& module, std::vector<memory_range>& ranges) {
+    for (const elf_segment& segment : module.segments) {
+        const address first = module.start_of(segment);
         const auto add = [&](memory_kind kind) { ranges.push_back({first, first + segment.p_memsz, kind}); };
         // A module that is not position-independent may use absolute addresses, so nothing in it is trusted.
-        const bool is_fixed = module->dlpi_addr == 0;
+        const bool is_fixed = module.base == 0;
         if (segment.p_type == PT_LOAD && (is_fixed || (segment.p_flags & (PF_R | PF_W)) != PF_R))
             add(memory_kind::variables);
         else if (segment.p_type == PT_LOAD)
@@ -82,9 +81,8 @@ int list_ranges(dl_phdr_info* module, std::size_t /*size*/, void* all) {
         else if (segment.p_type == PT_GNU_RELRO && !is_fixed)
             add(memory_kind::relocated);
         else if (segment.p_type == PT_DYNAMIC && !is_fixed)
-            ranges.push_back(find_linkage_table(module->dlpi_addr, reinterpret_cast<const ElfW(Dyn)*>(first)));
+            ranges.push_back(find_linkage_table(module.base, reinterpret_cast<const ElfW(Dyn)*>(first)));
     }
-    return 0;
 }
 
 /// Finds the function that contains this address in the unwind tables.
@@ -106,7 +104,9 @@ bool is_trusted(address function) {
 
 class purity_proof {
 public:
-    purity_proof() { dl_iterate_phdr(list_ranges, &ranges_); }
+    purity_proof() {
+        for_each_module([this](const loaded_module& each) { list_ranges(each, ranges_); });
+    }
 
     bool holds_for(address entry) {
         constexpr std::size_t max_bytes = std::size_t{1} << 20;

@@ -3,8 +3,7 @@
 #include "core/runtime/graph/recording.hpp"
 #include "core/runtime/regions/coherence.hpp"
 #include "core/runtime/resolve/resolve.hpp"
-
-#include <link.h>
+#include "core/support/loaded_modules.hpp"
 
 #include <atomic>
 
@@ -47,27 +46,24 @@ asm(".pushsection .note.orime, \"a\", %note\n"
 
 namespace {
 
-int add_copies_in(dl_phdr_info* module, std::size_t /*size*/, void* found) {
+void add_copies_in(const loaded_module& module, std::vector<library_copy*>& found) {
     constexpr std::string_view start("\6\0\0\0\4\0\0\0\1\0\0\0Orime\0\0\0", 20);
-    for (const ElfW(Phdr) & segment : std::span(module->dlpi_phdr, module->dlpi_phnum)) {
+    for (const elf_segment& segment : module.segments) {
         if (segment.p_type != PT_NOTE) continue;
-        const std::string_view notes(reinterpret_cast<const char*>(module->dlpi_addr + segment.p_vaddr),
-                                     segment.p_memsz);
+        const std::string_view notes(reinterpret_cast<const char*>(module.start_of(segment)), segment.p_memsz);
         const std::size_t position = notes.find(start);
         if (position == std::string_view::npos) continue;
         const char* field = notes.data() + position + start.size();
         std::int32_t distance = 0;
         std::memcpy(&distance, field, sizeof distance);
         auto* copy = reinterpret_cast<library_copy*>(reinterpret_cast<std::intptr_t>(field) + distance);
-        if (copy != &orime_this_copy && copy->is_in_use != 0)
-            static_cast<std::vector<library_copy*>*>(found)->push_back(copy);
+        if (copy != &orime_this_copy && copy->is_in_use != 0) found.push_back(copy);
     }
-    return 0;
 }
 
 std::vector<library_copy*> find_other_copies() {
     std::vector<library_copy*> found;
-    dl_iterate_phdr(add_copies_in, &found);
+    for_each_module([&](const loaded_module& each) { add_copies_in(each, found); });
     return found;
 }
 

@@ -2,11 +2,12 @@
 // destructors and atexit both register, and passes on unchanged every handler that is not a driver's.
 #include "core/runtime/process/exit_order.hpp"
 
+#include "core/support/loaded_modules.hpp"
+
 #include <orime/detail/module.hpp>
 
 #include <cxxabi.h>
 #include <dlfcn.h>
-#include <link.h>
 #include <sys/syscall.h>
 #include <unistd.h>
 
@@ -14,7 +15,6 @@
 #include <cstdint>
 #include <cstdlib>
 #include <new>
-#include <span>
 #include <utility>
 
 // NOLINTNEXTLINE(readability-identifier-naming): the C library's, to which the C++ library passes its calls.
@@ -119,14 +119,10 @@ void finish_drivers_work() {
 
 /// dladdr would tell too, but it searches a library's symbols, which takes a second for all of LLVM's handlers.
 bool is_loaded(exit_function function) {
-    const auto holds = [](dl_phdr_info* module, std::size_t /*size*/, void* code) {
-        for (const ElfW(Phdr) & segment : std::span(module->dlpi_phdr, module->dlpi_phnum))
-            if (segment.p_type == PT_LOAD &&
-                reinterpret_cast<std::uintptr_t>(code) - (module->dlpi_addr + segment.p_vaddr) < segment.p_memsz)
-                return 1;
-        return 0;
-    };
-    return dl_iterate_phdr(holds, reinterpret_cast<void*>(function)) != 0;
+    bool found = false;
+    for_each_module(
+        [&](const loaded_module& each) { found |= each.holds(reinterpret_cast<std::uintptr_t>(function)); });
+    return found;
 }
 
 // The loader calls this after the exit handlers, and before it finalises the libraries that were loaded later.
@@ -164,7 +160,7 @@ late_exit_scope::late_exit_scope() noexcept : was_in_driver_(std::exchange(is_in
 
 late_exit_scope::~late_exit_scope() {
     is_in_driver = was_in_driver_;
-    std::atexit(on_exit_before_drivers);
+    std::atexit(on_exit_before_drivers); // Each time, because the driver may just have registered more handlers.
 }
 
 void before_drivers_exit(void (*finish)() noexcept) { finish_work = finish; }

@@ -2,8 +2,7 @@
 
 #include "core/ir/purity.hpp"
 #include "core/support/host_memory.hpp"
-
-#include <link.h>
+#include "core/support/loaded_modules.hpp"
 
 #include <cmath>
 
@@ -12,24 +11,16 @@ namespace {
 
 using snapshot = std::vector<std::byte>;
 
-struct module_search {
-    std::uintptr_t code;
-    std::span<const std::byte> variables = {};
-};
-
-int find_variables(dl_phdr_info* module, std::size_t /*size*/, void* state) {
-    module_search& search = *static_cast<module_search*>(state);
-    const std::span segments(module->dlpi_phdr, module->dlpi_phnum);
-    const auto holds_code = [&](const ElfW(Phdr) & segment) {
-        return segment.p_type == PT_LOAD && search.code - module->dlpi_addr - segment.p_vaddr < segment.p_memsz;
-    };
-    if (std::ranges::none_of(segments, holds_code)) return 0;
-    for (const ElfW(Phdr) & segment : segments) {
-        if (segment.p_type != PT_LOAD || (segment.p_flags & PF_W) == 0) continue;
-        const std::uintptr_t first = (module->dlpi_addr + segment.p_vaddr) / 8 * 8;
-        search.variables = {reinterpret_cast<const std::byte*>(first), segment.p_memsz};
-    }
-    return 1;
+/// Returns the writable segment of the module that holds this code.
+std::span<const std::byte> variables_beside(std::uintptr_t code) {
+    std::span<const std::byte> variables;
+    for_each_module([&](const loaded_module& module) {
+        if (!module.holds(code)) return;
+        for (const elf_segment& segment : module.segments)
+            if (segment.p_type == PT_LOAD && (segment.p_flags & PF_W) != 0)
+                variables = {reinterpret_cast<const std::byte*>(module.start_of(segment) / 8 * 8), segment.p_memsz};
+    });
+    return variables;
 }
 
 /// A program's variables may include huge static arrays. So only their start is watched whole, and of the rest only the
@@ -62,9 +53,8 @@ double number_at(const snapshot& bytes, std::size_t offset) {
 } // namespace
 
 void refuse_global_writes(const traced_kernel& kernel) {
-    module_search search{reinterpret_cast<std::uintptr_t>(kernel.code().trace)};
-    dl_iterate_phdr(find_variables, &search);
-    const std::vector watched = choose_watched(search.variables, kernel.recorded_body().machine_code);
+    const std::span variables = variables_beside(reinterpret_cast<std::uintptr_t>(kernel.code().trace));
+    const std::vector watched = choose_watched(variables, kernel.recorded_body().machine_code);
     const auto after_tracing = [&](int times) {
         for (int k = 0; k < times; ++k) static_cast<void>(kernel.is_current());
         snapshot bytes;
