@@ -12,14 +12,8 @@
 
 namespace orime::detail {
 
-/// Holds the half-open range of byte offsets [first, last).
-struct byte_run {
-    std::size_t first = 0;
-    std::size_t last = 0;
-
-    [[nodiscard]] std::size_t size() const { return last - first; }
-    friend bool operator==(const byte_run&, const byte_run&) = default;
-};
+/// Holds byte offsets into one range of memory.
+using byte_run = half_open<std::size_t>;
 
 class host_baseline {
 public:

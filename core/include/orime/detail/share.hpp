@@ -11,13 +11,17 @@
 namespace orime::detail {
 
 /// Holds the half-open range [first, last).
-struct index_run {
-    std::int64_t first = 0;
-    std::int64_t last = 0;
+template <class Index>
+struct half_open {
+    Index first = 0;
+    Index last = 0;
 
-    [[nodiscard]] std::int64_t size() const { return last - first; }
-    [[nodiscard]] bool contains(std::int64_t index) const { return index >= first && index < last; }
+    [[nodiscard]] Index size() const { return last - first; }
+    [[nodiscard]] bool contains(Index index) const { return index >= first && index < last; }
+    friend bool operator==(const half_open&, const half_open&) = default;
 };
+
+using index_run = half_open<std::int64_t>;
 
 /// Returns the number of items in each leaf of a reduction. Shares begin and end at the boundaries of leaves.
 [[nodiscard]] std::int64_t leaf_length(std::int64_t items);
