@@ -150,7 +150,7 @@ void graph_state::run_one_at_a_time() const {
     }
 }
 
-void graph_state::claim_data(launch_claims& claims) const {
+void graph_state::place_data(launch_claims& claims, std::int64_t passes) const {
     for (const resolved_action& next : actions_) {
         if (const auto* work = std::get_if<resolved_loop>(&next)) {
             refuse_provable_faults(*work);
@@ -158,15 +158,7 @@ void graph_state::claim_data(launch_claims& claims) const {
             require_present(*work, *device_);
         }
     }
-}
-
-void graph_state::apply_exchanges() const {
-    for (const resolved_action& next : actions_)
-        if (const auto* both = std::get_if<exchange>(&next)) both->apply();
-}
-
-// The layouts that are chosen here stay for the whole run.
-void graph_state::settle_layouts(std::int64_t passes) const {
+    // The layouts that are chosen here stay for the whole run.
     arranger layouts(*device_);
     for (const resolved_action& next : actions_)
         if (const auto* work = std::get_if<resolved_loop>(&next)) layouts.add(*work, static_cast<double>(passes));
@@ -175,9 +167,14 @@ void graph_state::settle_layouts(std::int64_t passes) const {
     layouts.settle();
 }
 
-std::vector<kernel_arg> graph_state::place_data(const resolved_loop* ending) const {
+void graph_state::apply_exchanges() const {
+    for (const resolved_action& next : actions_)
+        if (const auto* both = std::get_if<exchange>(&next)) both->apply();
+}
+
+std::vector<kernel_arg> graph_state::bind_data(const resolved_loop* ending) const {
     std::vector<kernel_arg> addresses;
-    const auto place = [&](const resolved_loop& work) {
+    const auto add = [&](const resolved_loop& work) {
         // There may be no pass at all, so results must not be left undefined.
         for (const operand& given :
              std::span(work.operands).last(static_cast<std::size_t>(work.kernel->result_count())))
@@ -191,15 +188,15 @@ std::vector<kernel_arg> graph_state::place_data(const resolved_loop* ending) con
             addresses.insert(addresses.end(), {both->a->on_device(*device_, true), both->b->on_device(*device_, true),
                                                to_arg(both->a->layout()), to_arg(both->b->layout())});
         else
-            place(std::get<resolved_loop>(next));
+            add(std::get<resolved_loop>(next));
     }
-    if (ending != nullptr) place(*ending);
+    if (ending != nullptr) add(*ending);
     return addresses;
 }
 
 sequence& graph_state::sequence_for(int passes, const resolved_loop* ending, reservation& data) {
     device_->require_usable();
-    std::vector<kernel_arg> addresses = place_data(ending);
+    std::vector<kernel_arg> addresses = bind_data(ending);
     data.begin_running();
     const auto found = std::ranges::find(recent_, addresses, &prepared::addresses);
     if (found != recent_.end()) {
@@ -242,33 +239,30 @@ sequence& graph_state::sequence_for(int passes, const resolved_loop* ending, res
     return *recent_.front().launches;
 }
 
-bool graph_state::run_as_sequence() {
+template <class Run>
+bool graph_state::try_as_sequence(const Run& run) {
     if (has_host_step_) return false;
     claim_from_other_copies();
     const runtime_lock lock;
     const reservation own(this, data_use::write);
     if (!resolve_actions()) return false;
+    run();
+    return true;
+}
 
+void graph_state::run_sequence() {
     reservation data = reserve_data(nullptr);
     const queue_scope scope = work_on(*device_, queue_);
     watch::note_graph(*device_, actions_.size(), 1);
     launch_claims claims(*device_);
-    claim_data(claims);
-    settle_layouts(1);
+    place_data(claims, 1);
     sequence& launches = sequence_for(1, nullptr, data);
     unlocked([&] { launches.run(1); });
     claims.launched();
     apply_exchanges();
-    return true;
 }
 
-std::optional<std::int64_t> graph_state::repeat_as_sequence(const scalar<bool>& done, std::int64_t limit) {
-    if (has_host_step_) return {};
-    claim_from_other_copies();
-    const runtime_lock lock;
-    const reservation own(this, data_use::write);
-    if (!resolve_actions()) return {};
-
+std::int64_t graph_state::repeat_sequence(const scalar<bool>& done, std::int64_t limit) {
     const std::shared_ptr<storage>& counter = access::storage_of(remaining_);
     loop_request start = scalar_request<start_counting, std::int64_t>(counter, done, limit);
     start.device = device_;
@@ -279,8 +273,7 @@ std::optional<std::int64_t> graph_state::repeat_as_sequence(const scalar<bool>& 
     reservation data = reserve_data(&ending);
     const queue_scope scope = work_on(*device_, queue_);
     launch_claims claims(*device_, false);
-    claim_data(claims);
-    settle_layouts(std::min(limit, usual_passes));
+    place_data(claims, std::min(limit, usual_passes));
     const graph_tuning& tuning = device_->traits().graphs;
     const int passes = (tuning.passes_per_sequence + period_ - 1) / period_ * period_;
     sequence& launches = sequence_for(passes, &ending, data);
@@ -301,13 +294,12 @@ std::optional<std::int64_t> graph_state::repeat_as_sequence(const scalar<bool>& 
 }
 
 void graph_state::run() {
-    if (!run_as_sequence()) run_one_at_a_time();
+    if (!try_as_sequence([&] { run_sequence(); })) run_one_at_a_time();
 }
 
 run_result graph_state::run_until(const scalar<bool>& done, std::int64_t limit) {
-    if (const std::optional<std::int64_t> passes = repeat_as_sequence(done, limit))
-        return {*passes, *passes < limit || done.get()};
     std::int64_t passes = 0;
+    if (try_as_sequence([&] { passes = repeat_sequence(done, limit); })) return {passes, passes < limit || done.get()};
     for (; passes < limit && !done.get(); ++passes) run_one_at_a_time();
     return {passes, done.get()};
 }

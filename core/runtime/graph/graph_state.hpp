@@ -34,17 +34,19 @@ private:
     void choose_site();
     void forget_sequences();
     void run_one_at_a_time() const;
-    /// These two take the lock, and run nothing unless the actions can be one sequence.
-    bool run_as_sequence();
-    std::optional<std::int64_t> repeat_as_sequence(const scalar<bool>& done, std::int64_t limit);
+    /// Calls `run` under the lock if the actions can be one sequence, and returns whether it did.
+    template <class Run>
+    bool try_as_sequence(const Run& run);
+    void run_sequence();
+    /// Returns the number of passes.
+    std::int64_t repeat_sequence(const scalar<bool>& done, std::int64_t limit);
     void claim_from_other_copies() const;
     [[nodiscard]] reservation reserve_data(const resolved_loop* ending) const;
-    /// Throws if a loop cannot run, and makes the user's memory current for all of the loops.
-    void claim_data(launch_claims& claims) const;
+    /// Throws if a loop cannot run. Makes the user's memory current, and chooses layouts, for all the loops together.
+    void place_data(launch_claims& claims, std::int64_t passes) const;
     void apply_exchanges() const;
-    void settle_layouts(std::int64_t passes) const;
     /// Brings all data to the device, and returns the kernel arguments of all actions.
-    std::vector<kernel_arg> place_data(const resolved_loop* ending) const;
+    std::vector<kernel_arg> bind_data(const resolved_loop* ending) const;
     /// Finds or prepares the sequence of `passes` passes, each followed by `ending` if there is one.
     sequence& sequence_for(int passes, const resolved_loop* ending, reservation& data);
 
