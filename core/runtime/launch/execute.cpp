@@ -55,7 +55,8 @@ void submit_launches(const resolved_loop& loop, device_state& device, std::span<
         });
     };
     if (watch::settings().watches_launches() && !launches.empty())
-        watch::watch_launch(device, describe(loop), estimate_bytes(loop), launches, submit_all);
+        watch::watch_launch(device, describe(loop), watch::settings().profile ? estimate_bytes(loop) : 0, launches,
+                            submit_all);
     else
         submit_all();
     device.count_launches(launches.size());

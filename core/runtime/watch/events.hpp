@@ -10,7 +10,7 @@
 
 namespace orime::detail::watch {
 
-/// Calls `run`, which submits the launches, and reports them. `bytes` is their memory traffic.
+/// Calls `run`, which submits the launches, and reports them. `bytes` is their memory traffic, for a profile.
 void watch_launch(device_state& device, const std::string& name, double bytes, std::span<const launch> launches,
                   const std::function<void()>& run);
 void watch_copy(device_state& device, direction way, const data_label& label, const std::function<void()>& run,
