@@ -2,6 +2,7 @@
 
 #include "backends/common/printer.hpp"
 #include "backends/opencl/fma_probe.hpp"
+#include "backends/opencl/pocl_builtins.hpp"
 #include "core/runtime/watch/settings.hpp"
 
 #include <orime/detail/loop_request.hpp>
@@ -111,8 +112,11 @@ compiler::compiler(cl_device_id device)
       // Without -w, drivers print warnings about generated code on the user's terminal.
       options_("-cl-std=CL1.2 -w") {
     if (offered_.floats.exact_divide_and_sqrt) options_ += " -cl-fp32-correctly-rounded-divide-sqrt";
-    signature_ = fmt::format("{}\n{}\n{}\n", name_, device_text(device, CL_DEVICE_VERSION),
-                             device_text(device, CL_DRIVER_VERSION));
+    const std::string driver = device_text(device, CL_DRIVER_VERSION);
+    signature_ = fmt::format("{}\n{}\n{}\n", name_, device_text(device, CL_DEVICE_VERSION), driver);
+    // This depends on how PoCL arranges its headers, which later versions have changed.
+    declares_builtins_ = boost::icontains(signature_, "pocl") && driver.starts_with("3.1");
+    if (declares_builtins_) options_ += skip_builtins_option;
 }
 
 bool compiler::has_device_fence() const { return is_recent_nvidia(device_); }
@@ -156,7 +160,8 @@ cl_program compiler::load(cl_context context, const std::string& binary, const s
 }
 
 cl_program compiler::compile(cl_context context, const std::string& source, const std::string& options) const {
-    const char* text = source.c_str();
+    const std::string whole = declares_builtins_ ? with_builtins_declared(source) : source;
+    const char* text = whole.c_str();
     cl_int status = CL_SUCCESS;
     program_owner program = own(api().clCreateProgramWithSource(context, 1, &text, nullptr, &status));
     check(status, "take a kernel's source");

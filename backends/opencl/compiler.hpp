@@ -40,6 +40,7 @@ private:
     std::set<number_type> fma_verified_;
     std::string options_;
     std::string signature_;
+    bool declares_builtins_ = false;
     kernel_cache cache_ = kernel_cache::from_environment();
 };
 

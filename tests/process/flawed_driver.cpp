@@ -35,8 +35,8 @@ cl_program flawed_create_program(cl_context context, cl_uint /*count*/, const ch
                                  const std::size_t* /*lengths*/, cl_int* status) {
     ++programs_from_source;
     std::string source = strings[0];
-    if (flaw == "unfused-doubles" && source.find("double") != std::string::npos)
-        source.insert(0, "#undef fma\n#define fma(a, b, c) ((a) * (b) + (c))\n");
+    if (flaw == "unfused-doubles" && source.find("cl_khr_fp64 : enable") != std::string::npos)
+        source.insert(source.find("__kernel"), "#undef fma\n#define fma(a, b, c) ((a) * (b) + (c))\n");
     const char* text = source.c_str();
     return real_create_program(context, 1, &text, nullptr, status);
 }
