@@ -38,6 +38,12 @@ foreach(name IN LISTS orime_all_backends)
   if(name STREQUAL "check" OR name IN_LIST ORIME_BACKENDS OR (NOT ORIME_BACKENDS AND orime_${name}_found))
     list(APPEND orime_built_backends ${name})
     file(GLOB sources CONFIGURE_DEPENDS "${PROJECT_SOURCE_DIR}/backends/${name}/*.cpp")
+    # These have flags of their own, for which CMake would leave each file out of a unity build.
+    if(CMAKE_UNITY_BUILD AND name MATCHES "cuda|openmp")
+      list(JOIN sources "\"\n#include \"" includes)
+      set(sources "${PROJECT_BINARY_DIR}/unity_${name}.cpp")
+      file(CONFIGURE OUTPUT "${sources}" CONTENT "#include \"@includes@\"\n" @ONLY)
+    endif()
     target_sources(orime PRIVATE ${sources})
     set(orime_${name}_sources ${sources})
     string(APPEND orime_backend_declarations
@@ -67,7 +73,7 @@ if("cuda" IN_LIST orime_built_backends)
   find_library(ORIME_NVRTC_LIBRARY nvrtc HINTS "${ORIME_CUDA_INCLUDE_DIR}/.." PATH_SUFFIXES lib64 lib)
   cmake_path(GET ORIME_NVRTC_LIBRARY PARENT_PATH orime_nvrtc_folder)
   orime_use_headers("${ORIME_CUDA_INCLUDE_DIR}" ${orime_cuda_sources})
-  set_source_files_properties(backends/cuda/compiler.cpp PROPERTIES
+  set_source_files_properties(${orime_cuda_sources} PROPERTIES
                               COMPILE_DEFINITIONS "ORIME_NVRTC_FOLDER=\"${orime_nvrtc_folder}\"")
 endif()
 if("opencl" IN_LIST orime_built_backends)

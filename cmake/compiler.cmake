@@ -54,6 +54,7 @@ endfunction()
 
 # Under CMAKE_UNITY_BUILD, each folder of a target is one unit, so that a new file can clash only with its neighbours.
 # Folders below the second level join their parent, because each unit spends seconds on reading the headers.
+# With ORIME_LARGE_UNITS, which is for builds without optimisation, the library has one unit for each top folder.
 # Call it in the target's own folder, after its last source is added.
 function(orime_unite_folders target)
   set_target_properties(${target} PROPERTIES UNITY_BUILD_MODE GROUP)
@@ -63,6 +64,9 @@ function(orime_unite_folders target)
     cmake_path(GET source PARENT_PATH folder)
     cmake_path(RELATIVE_PATH folder BASE_DIRECTORY "${PROJECT_SOURCE_DIR}")
     string(REGEX REPLACE "^([^/]+/[^/]+)/.*" "\\1" folder "${folder}")
+    if(ORIME_LARGE_UNITS AND target STREQUAL "orime")
+      string(REGEX REPLACE "/.*" "" folder "${folder}")
+    endif()
     string(MAKE_C_IDENTIFIER "${folder}" group)
     set_source_files_properties("${source}" PROPERTIES UNITY_GROUP ${group})
   endforeach()

@@ -31,7 +31,7 @@ class Source(PackageTest):
 
     def test_fetch_content_then_add_subdirectory_then_a_shared_install(self):
         """One unoptimised build of the library serves all three."""
-        quick = "-DBUILD_SHARED_LIBS=ON", "-DCMAKE_UNITY_BUILD=ON", "-DORIME_MPI=OFF"
+        quick = "-DBUILD_SHARED_LIBS=ON", "-DCMAKE_UNITY_BUILD=ON", "-DORIME_LARGE_UNITS=ON", "-DORIME_MPI=OFF"
         self.build_user(f"-DGIT_URL={self.make_repository()}", *quick, flags="-O0", **quickest_compiler())
         self.check_user()
         self.check_parent_is_untouched(self.build)
