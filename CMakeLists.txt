@@ -9,6 +9,7 @@ set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS core/include/orim
 
 set(ORIME_BACKENDS "" CACHE STRING "Any of cuda;opencl;openmp. Empty means all that are found")
 set(ORIME_MPI AUTO CACHE STRING "Build orime::mpi: ON, OFF, or AUTO for where MPI is found")
+set(ORIME_LIFTER "" CACHE FILEPATH "An orime-c++ of this version, to use instead of building one")
 option(ORIME_BUILD_TOOLS "Build the orime command" ${PROJECT_IS_TOP_LEVEL})
 option(ORIME_BUILD_EXAMPLES "Build the examples" ${PROJECT_IS_TOP_LEVEL})
 option(ORIME_BUILD_TESTS "Build the tests" ${PROJECT_IS_TOP_LEVEL})

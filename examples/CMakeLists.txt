@@ -1,4 +1,8 @@
 # Each folder is one program, example_<folder>. They fail if their answer is wrong, so they serve as tests too.
+if(NOT ORIME_CLANG)
+  message(STATUS "No examples: their kernels need clang")
+  return()
+endif()
 
 # The global property lists the program for the tests. The other arguments are libraries.
 function(orime_add_example name property)
@@ -6,16 +10,14 @@ function(orime_add_example name property)
   add_executable(example_${name} ${sources})
   set_target_properties(example_${name} PROPERTIES RUNTIME_OUTPUT_DIRECTORY "${PROJECT_BINARY_DIR}/bin")
   target_link_libraries(example_${name} PRIVATE orime::orime ${ARGN})
+  orime_kernel_sources(example_${name})
   orime_warnings(example_${name})
   set_property(GLOBAL APPEND PROPERTY ${property} example_${name})
 endfunction()
 
-foreach(name cg himeno histogram matrix_product nbody particles pipeline scale tutorial)
+foreach(name black_scholes cg himeno histogram matrix_product nbody particles pipeline scale tutorial)
   orime_add_example(${name} orime_examples)
 endforeach()
-
-orime_add_example(black_scholes orime_examples)
-target_compile_definitions(example_black_scholes PRIVATE ORIME_CPU_DISPATCH) # The elementary functions want FMA.
 
 if(TARGET orime_mpi)
   orime_add_example(himeno_mpi orime_mpi_examples orime::mpi)

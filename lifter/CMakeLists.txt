@@ -1,5 +1,9 @@
 # orime-c++, the compiler driver that lifts ordinary kernels. It builds without clang, and loads LLVM only when it runs.
-include(GNUInstallDirs)
+if(ORIME_LIFTER)
+  add_executable(orime::lifter IMPORTED GLOBAL)
+  set_target_properties(orime::lifter PROPERTIES IMPORTED_LOCATION "${ORIME_LIFTER}")
+  return()
+endif()
 
 file(GLOB_RECURSE sources CONFIGURE_DEPENDS *.cpp)
 list(FILTER sources EXCLUDE REGEX "/kernel_library.cpp$")
@@ -15,7 +19,13 @@ set_target_properties(orime_lifter PROPERTIES
   # The expression keeps a generator of several configurations from adding a folder.
   RUNTIME_OUTPUT_DIRECTORY "$<1:${PROJECT_BINARY_DIR}/bin>"
   ORIME_PATH "${PROJECT_BINARY_DIR}/bin/orime-c++")
-file(RELATIVE_PATH package "${CMAKE_INSTALL_FULL_BINDIR}" "${CMAKE_INSTALL_FULL_LIBDIR}/pkgconfig/orime.pc")
+if(ORIME_INSTALL)
+  include(GNUInstallDirs)
+  file(RELATIVE_PATH package "${CMAKE_INSTALL_FULL_BINDIR}" "${CMAKE_INSTALL_FULL_LIBDIR}/pkgconfig/orime.pc")
+else()
+  set(package orime.pc)
+  set_target_properties(orime_lifter PROPERTIES EXCLUDE_FROM_ALL ON)
+endif()
 target_compile_definitions(orime_lifter PRIVATE ORIME_PACKAGE_FROM_PROGRAMS="${package}")
 target_include_directories(orime_lifter PRIVATE "${PROJECT_SOURCE_DIR}" "${CMAKE_CURRENT_BINARY_DIR}")
 target_link_libraries(orime_lifter PRIVATE orime::orime fmt::fmt ${CMAKE_DL_LIBS})

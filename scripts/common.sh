@@ -43,7 +43,7 @@ install_missing() {
 }
 
 install_build_packages() {
-    install_missing cmake=cmake ninja-build=ninja libboost-dev libfmt-dev libcli11-dev nlohmann-json3-dev zlib1g-dev \
+    install_missing clang=clang++ cmake=cmake ninja-build=ninja libboost-dev libfmt-dev libcli11-dev nlohmann-json3-dev zlib1g-dev \
         opencl-c-headers ocl-icd-libopencl1 "$@"
 }
 

@@ -157,14 +157,17 @@ endforeach()
 if(ORIME_INSTALL AND fast_devices)
   add_python_tests(package "CXX=${CMAKE_CXX_COMPILER}" "CXXFLAGS=${CMAKE_CXX_FLAGS}" "CMAKE_COMMAND=${CMAKE_COMMAND}"
                    "CMAKE_GENERATOR=${CMAKE_GENERATOR}" "ORIME_BUILD_DIR=${PROJECT_BINARY_DIR}"
+                   "ORIME_CLANG=$<$<BOOL:${ORIME_CLANG}>:${ORIME_CLANG}>"
                    "ORIME_HAS_COMMAND=$<TARGET_EXISTS:orime_command>" "ORIME_TEST_DEVICES=${device_words}")
   set_tests_properties(package PROPERTIES COST 50) # It is long, and started last it would leave a core idle.
 endif()
 
-include(ordinary/ordinary.cmake)
 include(process/process.cmake)
 include(compilers/compilers.cmake)
 include(amd/amd.cmake)
+if(ORIME_CLANG)
+  include(ordinary/ordinary.cmake)
+endif()
 add_subdirectory(plug_in)
 add_subdirectory(random)
 if(TARGET orime_mpi)

@@ -109,7 +109,8 @@ private:
                                                             : " in " + clock_.describe(clock_.now());
             const bool has_line = !is_combining_ && body_.site() != 0;
             throw check_error(fmt::format("{} {}{}{}{}", describe(loop_), found.action,
-                                          has_line ? " at " + kernel_.code().lifted->sites[body_.site()] : "", where, found.sequel));
+                                          has_line ? " at " + kernel_.code().lifted->sites[body_.site()] : "", where,
+                                          found.sequel));
         }
     }
 

@@ -54,7 +54,8 @@ bool keeps_its_type(opcode op) {
 } // namespace
 
 std::string_view pattern_of(opcode op) {
-    if (!patterns().contains(op)) throw internal_error(fmt::format("the printer lacks operation {}", static_cast<int>(op)));
+    if (!patterns().contains(op))
+        throw internal_error(fmt::format("the printer lacks operation {}", static_cast<int>(op)));
     return patterns().at(op);
 }
 
@@ -118,8 +119,8 @@ std::string expression_printer::definition(const ir::statement& next) const {
         return fmt::format("{}{}({})", name_of(static_cast<device_function>(next.immediate)), suffix,
                            next.operands[1] == no_value ? a : a + ", " + operand(next.operands[1]));
     default:
-        return fmt::format(fmt::runtime(pattern_of(next.op)), a, operand(next.operands[1]),
-                           operand(next.operands[2]), suffix);
+        return fmt::format(fmt::runtime(pattern_of(next.op)), a, operand(next.operands[1]), operand(next.operands[2]),
+                           suffix);
     }
 }
 

@@ -60,10 +60,9 @@ template <class Layout>
 contender on_grid(int side, const orime::device& device) {
     const auto all = std::make_shared<himeno::problem<Layout>>(himeno::grid{side, side, 2 * side});
     using orime::range;
-    orime::loop(range(1, 2), range(1, 2), range(1, 2))
-        .on(device)
-        .with(all->a, all->b, all->c, all->source, all->inside, all->p, all->next)
-        .sum(himeno::relax);
+    orime::loop(range(1, 2), range(1, 2), range(1, 2)).on(device).sum([&](int i, int j, int k) {
+        return himeno::relax(*all, i, j, k);
+    });
     orime::wait();
     const auto residual = std::make_shared<orime::scalar<float>>();
     const auto run = [=](workload, int launches) {

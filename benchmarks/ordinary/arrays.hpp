@@ -24,7 +24,8 @@ inline contender make_contender(const problem& given, const char* device, void (
     const auto data = std::make_shared<arrays>(given, device);
     return {repeated([=] { launch(*data); }, orime::wait), [=] {
                 const double sum = data->sum.get();
-                return data->kind == workload::dot ? fingerprint_of(&sum, 1) : fingerprint_of(data->c.read().data(), data->count);
+                return data->kind == workload::dot ? fingerprint_of(&sum, 1)
+                                                   : fingerprint_of(data->c.read().data(), data->count);
             }};
 }
 

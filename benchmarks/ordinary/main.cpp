@@ -37,12 +37,14 @@ void compete(row_runner& runner, std::string_view row, workload kind, int side, 
         const std::string device = runner.device().name();
         std::vector all{as_ordinary(given, device.c_str()), as_traced(given, device.c_str())};
 #ifdef HAS_PLAIN_CUDA
-        if (is_first_nvidia_gpu(runner.device()) && kind <= workload::product && count > 1) all.push_back(in_plain_cuda(given));
+        if (is_first_nvidia_gpu(runner.device()) && kind <= workload::product && count > 1)
+            all.push_back(in_plain_cuda(given));
 #endif
         const std::vector<double> best = best_times(all, count == 1 ? 60 : 20);
         const std::uint64_t hash = all[0].result().hash;
         for (std::size_t k = 0; k < all.size(); ++k) {
-            if (k > 0 && all[k].result().hash != hash) throw std::runtime_error(fmt::format("the {} kernel has other bits", names[k]));
+            if (k > 0 && all[k].result().hash != hash)
+                throw std::runtime_error(fmt::format("the {} kernel has other bits", names[k]));
             print(runner.device(), row, names[k], best[k]);
         }
     });

@@ -18,7 +18,8 @@ void launch(arrays& d) {
     case workload::stencil:
         return orime::loop(inside, inside, inside).on(d.device).run([&](int i, int j, int k) {
             const int at = (i * n + j) * n + k;
-            d.c[at] = 6 * d.a[at] - d.a[at - 1] - d.a[at + 1] - d.a[at - n] - d.a[at + n] - d.a[at - n * n] - d.a[at + n * n];
+            d.c[at] =
+                6 * d.a[at] - d.a[at - 1] - d.a[at + 1] - d.a[at - n] - d.a[at + n] - d.a[at - n * n] - d.a[at + n * n];
         });
     case workload::product:
         return each.run([&](int i) {

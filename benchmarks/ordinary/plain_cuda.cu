@@ -18,14 +18,15 @@ __global__ void triad(int count, const double* __restrict__ a, const double* __r
 }
 
 __global__ void stencil(int n, const double* __restrict__ a, double* __restrict__ c) {
-    const int k = blockIdx.x * blockDim.x + threadIdx.x, j = blockIdx.y * blockDim.y + threadIdx.y + 1, i = blockIdx.z + 1;
+    const int k = blockIdx.x * blockDim.x + threadIdx.x, j = blockIdx.y * blockDim.y + threadIdx.y + 1,
+              i = blockIdx.z + 1;
     if (k < 1 || k >= n - 1 || j >= n - 1) return;
     const int at = (i * n + j) * n + k;
     c[at] = 6 * a[at] - a[at - 1] - a[at + 1] - a[at - n] - a[at + n] - a[at - n * n] - a[at + n * n];
 }
 
-__global__ void product(int count, const int* __restrict__ starts, const int* __restrict__ columns, const double* __restrict__ values,
-                        const double* __restrict__ a, double* __restrict__ c) {
+__global__ void product(int count, const int* __restrict__ starts, const int* __restrict__ columns,
+                        const double* __restrict__ values, const double* __restrict__ a, double* __restrict__ c) {
     const int i = blockIdx.x * threads + threadIdx.x;
     if (i >= count) return;
     double sum = 0;
@@ -35,8 +36,8 @@ __global__ void product(int count, const int* __restrict__ starts, const int* __
 
 struct cuda_arrays {
     explicit cuda_arrays(const problem& given)
-        : kind(given.kind), side(given.side), count(given.count), a(given.a), b(given.b), c(std::vector<double>(given.count)),
-          values(given.values), starts(given.starts), columns(given.columns) {
+        : kind(given.kind), side(given.side), count(given.count), a(given.a), b(given.b),
+          c(std::vector<double>(given.count)), values(given.values), starts(given.starts), columns(given.columns) {
         CHECKED(cublasCreate(blas.out()));
         CHECKED(cublasSetPointerMode(blas, CUBLAS_POINTER_MODE_DEVICE));
     }
@@ -45,7 +46,8 @@ struct cuda_arrays {
         const int blocks = (count + threads - 1) / threads;
         if (kind == workload::triad) triad<<<blocks, threads>>>(count, a, b, c);
         if (kind == workload::dot) CHECKED(cublasDdot(blas, count, a, 1, b, 1, c));
-        if (kind == workload::stencil) stencil<<<dim3((side + 63) / 64, (side + 1) / 4, side - 2), dim3(64, 4)>>>(side, a, c);
+        if (kind == workload::stencil)
+            stencil<<<dim3((side + 63) / 64, (side + 1) / 4, side - 2), dim3(64, 4)>>>(side, a, c);
         if (kind == workload::product) product<<<blocks, threads>>>(count, starts, columns, values, a, c);
     }
 
@@ -66,7 +68,8 @@ struct cuda_arrays {
 
 contender in_plain_cuda(const problem& given) {
     const auto data = std::make_shared<cuda_arrays>(given);
-    return {repeated([=] { data->launch(); }, [] { CHECKED(cudaDeviceSynchronize()); }), [=] { return data->result(); }};
+    return {repeated([=] { data->launch(); }, [] { CHECKED(cudaDeviceSynchronize()); }),
+            [=] { return data->result(); }};
 }
 
 } // namespace ordinary

@@ -5,25 +5,32 @@ namespace ordinary {
 namespace {
 
 template <class T>
-[[gnu::always_inline]] inline T normal_below(const T& x) { return 0.5 * orime::erfc(x * -0.7071067811865476); }
+[[gnu::always_inline]] inline T normal_below(const T& x) {
+    return 0.5 * orime::erfc(x * -0.7071067811865476);
+}
 
 void launch(arrays& d) {
     const auto each = orime::loop(d.count).on(d.device);
     const auto inside = orime::range(1, d.side - 1);
     switch (d.kind) {
-    case workload::triad: return each.with(d.a, d.b, d.c).run([](auto i, auto a, auto b, auto c) { c[i] = a[i] + factor * b[i]; });
+    case workload::triad:
+        return each.with(d.a, d.b, d.c).run([](auto i, auto a, auto b, auto c) { c[i] = a[i] + factor * b[i]; });
     case workload::dot: d.sum = each.with(d.a, d.b).sum([](auto i, auto a, auto b) { return a[i] * b[i]; }); return;
     case workload::stencil:
-        return orime::loop(inside, inside, inside).on(d.device).with(std::int64_t{d.side}, d.a, d.c).run([](auto i, auto j, auto k, auto n, auto a, auto c) {
-            const auto at = (i * n + j) * n + k;
-            c[at] = 6 * a[at] - a[at - 1] - a[at + 1] - a[at - n] - a[at + n] - a[at - n * n] - a[at + n * n];
-        });
+        return orime::loop(inside, inside, inside)
+            .on(d.device)
+            .with(std::int64_t{d.side}, d.a, d.c)
+            .run([](auto i, auto j, auto k, auto n, auto a, auto c) {
+                const auto at = (i * n + j) * n + k;
+                c[at] = 6 * a[at] - a[at - 1] - a[at + 1] - a[at - n] - a[at + n] - a[at - n * n] - a[at + n * n];
+            });
     case workload::product:
-        return each.with(d.starts, d.columns, d.values, d.a, d.c).run([](auto i, auto starts, auto columns, auto values, auto a, auto c) {
-            auto sum = orime::local(i, 0.0);
-            for (auto k : orime::range(starts[i], starts[i + 1])) sum += values[k] * a[columns[k]];
-            c[i] = sum;
-        });
+        return each.with(d.starts, d.columns, d.values, d.a, d.c)
+            .run([](auto i, auto starts, auto columns, auto values, auto a, auto c) {
+                auto sum = orime::local(i, 0.0);
+                for (auto k : orime::range(starts[i], starts[i + 1])) sum += values[k] * a[columns[k]];
+                c[i] = sum;
+            });
     case workload::nbody:
         return each.with(d.a, d.b, d.c).run([](auto i, auto a, auto b, auto c) {
             auto force = orime::local(i, 0.0);

@@ -65,7 +65,7 @@ struct parameter {
     bool has_dynamic_layout = false;          ///< Its layout on a CPU is chosen at run time.
     std::vector<std::uint64_t> contents = {}; ///< The elements of a constant table.
     std::string name = {};                    ///< Its name in the generated source.
-    std::string variable = {}; ///< In an ordinary kernel, it is the name of the user's variable.
+    std::string variable = {};                ///< In an ordinary kernel, it is the name of the user's variable.
 };
 
 /// Returns whether the kernel declares this array itself, and does not get it as an argument.

@@ -73,12 +73,16 @@ private:
     value_id copy(const ir::statement& old) {
         ir::statement next = old;
         ir::rename_operands(next, new_id_);
-        const auto is_zero = [&](value_id id) { return code_[id].op == opcode::parameter && is_zero_[code_[id].immediate]; };
+        const auto is_zero = [&](value_id id) {
+            return code_[id].op == opcode::parameter && is_zero_[code_[id].immediate];
+        };
         if (next.op == opcode::add && is_zero(old.operands[1])) return next.operands[0];
         if (ir::accesses_array(next.op)) return access(next, code_[old.operands[0]]);
         switch (next.op) {
         case opcode::field: return no_value;
-        case opcode::declare: new_position_[next.immediate] = builder_.declare_internal(code_.parameters[next.immediate]); break;
+        case opcode::declare:
+            new_position_[next.immediate] = builder_.declare_internal(code_.parameters[next.immediate]);
+            break;
         case opcode::print_value: printed_.push_back({next.type, 0, next.operands[0]}); break;
         case opcode::print:
             print_log::trace(program_.formats[next.immediate].style, program_.formats[next.immediate].text,
@@ -93,7 +97,8 @@ private:
     static value_id apply(const ir::statement& access, value_id element) {
         const auto [unused, given, expected] = access.operands;
         if (access.op == opcode::load) return trace::read(element, access.type);
-        if (access.op == opcode::atomic) return trace::atomic(atomic_kind{access.detail}, access.type, element, given, expected);
+        if (access.op == opcode::atomic)
+            return trace::atomic(atomic_kind{access.detail}, access.type, element, given, expected);
         trace::write(element, trace::read(given, ir::builder::active().definition(element).type));
         return no_value;
     }
@@ -105,15 +110,18 @@ private:
         const element_type& element = *builder_.code().parameters[to_bits(array)].element;
         const bool is_known = field.operands[2] == no_value;
         const auto low = static_cast<std::int64_t>(field.immediate & UINT32_MAX);
-        const std::vector<field_run> runs = find_runs(element, ir::size_of(next.type), low,
-                                                      is_known ? low + 1 : static_cast<std::int64_t>(field.immediate >> 32));
+        const std::vector<field_run> runs =
+            find_runs(element, ir::size_of(next.type), low,
+                      is_known ? low + 1 : static_cast<std::int64_t>(field.immediate >> 32));
         const auto apply_to = [&](const field_run& run) {
             const value_id where = new_id_[field.operands[0]];
-            if (run.count == 1) return apply_as_bits(next, trace::field(array, where, static_cast<std::int64_t>(run.first)));
+            if (run.count == 1)
+                return apply_as_bits(next, trace::field(array, where, static_cast<std::int64_t>(run.first)));
             const offset_value offset(defined_by{new_id_[field.operands[2]]});
             const offset_value ordinal = (offset - element.fields[run.first].place.declared) / run.stride +
                                          static_cast<std::int64_t>(run.first - run.column);
-            return apply_as_bits(next, trace::field(array, where, static_cast<std::int64_t>(run.column), ordinal.id(), offset.id()));
+            return apply_as_bits(
+                next, trace::field(array, where, static_cast<std::int64_t>(run.column), ordinal.id(), offset.id()));
         };
         if (runs.size() == 1) return apply_to(runs[0]);
 
@@ -204,7 +212,8 @@ const element_type* opaque_element(std::size_t bytes, std::size_t alignment) {
     const auto size = static_cast<std::int64_t>(word);
     auto* made = new element_type{{std::int64_t(bytes), std::int64_t(bytes), 1}, false, {}};
     for (std::int64_t offset = 0; offset < made->size.declared; offset += size)
-        made->fields.push_back({ir::unsigned_type(std::min(std::bit_floor(word), sizeof(double))), {size, offset, offset}, 1});
+        made->fields.push_back(
+            {ir::unsigned_type(std::min(std::bit_floor(word), sizeof(double))), {size, offset, offset}, 1});
     return made;
 }
 

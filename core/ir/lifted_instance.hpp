@@ -1,4 +1,5 @@
-// Turns a lifted_program into the IR of a traced kernel, once a launch has shown how its arrays describe their elements.
+// Turns a lifted_program into the IR of a traced kernel, once a launch has shown how its arrays describe their
+// elements.
 #pragma once
 
 #include "core/ir/lifted_program.hpp"

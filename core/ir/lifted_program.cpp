@@ -23,8 +23,8 @@ auto members_of(capture& x) {
                     x.is_in_closure, x.is_fixed, x.is_member);
 }
 auto members_of(lifted_program& x) {
-    return std::tie(x.rank, x.gang_rank, x.is_scan, x.is_vectorised, x.index_types, x.slot_count, x.captures, x.host_reads,
-                    x.result_fields, x.formats, x.sites, x.body, x.combine);
+    return std::tie(x.rank, x.gang_rank, x.is_scan, x.is_vectorised, x.index_types, x.slot_count, x.captures,
+                    x.host_reads, x.result_fields, x.formats, x.sites, x.body, x.combine);
 }
 
 /// Calls exchange(word) for each number in the value. It may read the word, or set it.

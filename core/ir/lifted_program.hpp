@@ -18,12 +18,12 @@ struct lifted_field {
 
 /// Says what a capture's slots hold, after read_host has filled them.
 enum class capture_kind : std::uint8_t {
-    number,  ///< Its bits.
-    scalar,  ///< The address of an orime::scalar's pointer to its storage.
-    array,   ///< The same for an orime::array, the address of its extents, and that of its distribution_numbers.
-    vector,  ///< The address of a std::vector.
-    range,   ///< The address of the first element, and the size in bytes.
-    pointer  ///< A raw pointer.
+    number, ///< Its bits.
+    scalar, ///< The address of an orime::scalar's pointer to its storage.
+    array,  ///< The same for an orime::array, the address of its extents, and that of its distribution_numbers.
+    vector, ///< The address of a std::vector.
+    range,  ///< The address of the first element, and the size in bytes.
+    pointer ///< A raw pointer.
 };
 
 /// A capture is something of the host's that the kernel uses, by whatever way it reaches it.
@@ -50,7 +50,9 @@ struct capture {
     [[nodiscard]] bool is_distributed() const { return slots[2] >= 0; }
     /// Returns the position of the parameter that holds the table of packed offsets.
     [[nodiscard]] std::size_t table_parameter() const;
-    [[nodiscard]] std::size_t extent_parameter() const { return parameter + (is_structured() ? structured_operands::extents : 1); }
+    [[nodiscard]] std::size_t extent_parameter() const {
+        return parameter + (is_structured() ? structured_operands::extents : 1);
+    }
     [[nodiscard]] std::size_t distance_parameter() const { return table_parameter() + (is_structured() ? 1 : 0); }
 };
 

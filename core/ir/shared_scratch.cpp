@@ -11,7 +11,9 @@ enum class variation { none, through_data, direct };
 per_value<variation> find_variation(const function& body, int rank) {
     per_value<variation> of(body);
     for (bool again = true; std::exchange(again, false);) {
-        const auto raise = [&](value_id id, variation least) { again |= std::exchange(of[id], std::max(of[id], least)) < least; };
+        const auto raise = [&](value_id id, variation least) {
+            again |= std::exchange(of[id], std::max(of[id], least)) < least;
+        };
         std::vector<value_id> open;
         value_id closed = no_value;
         for (value_id id = 0; id < body.size(); ++id) {

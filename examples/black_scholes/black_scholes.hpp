@@ -3,6 +3,7 @@
 
 #include <orime/orime.hpp>
 
+#include <cmath>
 #include <numbers>
 
 namespace black_scholes {
@@ -21,26 +22,22 @@ struct prices {
 };
 
 /// The same for an index on every device, and on the host.
-template <class Index>
-auto random_option(const Index& i) {
+inline option<double> random_option(std::int64_t i) {
     const auto between = [&](int draw, double low, double high) {
         return low + (high - low) * orime::uniform<double>(1973, i, draw);
     };
-    return option<decltype(between(0, 0, 0))>{between(0, 5, 30), between(1, 1, 100), between(2, 0.25, 10)};
+    return {between(0, 5, 30), between(1, 1, 100), between(2, 0.25, 10)};
 }
 
-// Without the attribute, clang++ would call these two rather than vectorise them.
-template <class T>
-[[gnu::always_inline]] inline T normal_below(const T& d) {
-    return 0.5 * orime::erfc(d * (-std::numbers::sqrt2 / 2));
-}
+inline double normal_below(double d) { return 0.5 * std::erfc(d * (-std::numbers::sqrt2 / 2)); }
 
-template <class T>
-[[gnu::always_inline]] inline prices<T> price(const option<T>& given) {
-    const T spread = volatility * orime::sqrt(given.years);
-    const T d1 = (orime::log(given.spot / given.strike) + (rate + volatility * volatility / 2) * given.years) / spread;
-    const T discounted = given.strike * orime::exp(-rate * given.years);
-    const T call = given.spot * normal_below(d1) - discounted * normal_below(d1 - spread);
+/// In a kernel, std::log and the like are Orime's functions, which give the same bits on every device.
+inline prices<double> price(const option<double>& given) {
+    const double spread = volatility * std::sqrt(given.years);
+    const double d1 =
+        (std::log(given.spot / given.strike) + (rate + volatility * volatility / 2) * given.years) / spread;
+    const double discounted = given.strike * std::exp(-rate * given.years);
+    const double call = given.spot * normal_below(d1) - discounted * normal_below(d1 - spread);
     return {call, call - given.spot + discounted};
 }
 
@@ -51,22 +48,20 @@ struct book {
 
     book(std::int64_t count, const orime::device& where)
         : device(where), spots(count), strikes(count), years(count), calls(count), puts(count) {
-        orime::loop(count).on(device).with(spots, strikes, years).run([](auto i, auto spot, auto strike, auto term) {
-            const auto drawn = random_option(i);
-            spot[i] = drawn.spot;
-            strike[i] = drawn.strike;
-            term[i] = drawn.years;
+        orime::loop(count).on(device).run([this](std::int64_t i) {
+            const option<double> drawn = random_option(i);
+            spots[i] = drawn.spot;
+            strikes[i] = drawn.strike;
+            years[i] = drawn.years;
         });
     }
 
     void price_all() {
-        const auto each = orime::loop(spots.size()).named("black_scholes").on(device);
-        each.with(spots, strikes, years, calls, puts)
-            .run([](auto i, auto spot, auto strike, auto term, auto call, auto put) {
-                const auto found = price<decltype(+spot[i])>({spot[i], strike[i], term[i]});
-                call[i] = found.call;
-                put[i] = found.put;
-            });
+        orime::loop(spots.size()).named("black_scholes").on(device).run([this](std::int64_t i) {
+            const prices<double> found = price({spots[i], strikes[i], years[i]});
+            calls[i] = found.call;
+            puts[i] = found.put;
+        });
     }
 };
 

@@ -32,11 +32,11 @@ double best_milliseconds(book& options) {
 }
 
 std::uint64_t hash_of_prices(const book& options) {
-    const auto mixed = [](auto i, auto call, auto put) {
-        const auto bits = orime::bit_cast<std::uint64_t>;
-        return orime::random_bits(i, bits(call[i]), bits(put[i]));
+    const auto mixed = [&](std::int64_t i) {
+        return orime::random_bits(i, std::bit_cast<std::uint64_t>(options.calls[i]),
+                                  std::bit_cast<std::uint64_t>(options.puts[i]));
     };
-    return orime::loop(options.calls.size()).on(options.device).with(options.calls, options.puts).sum(mixed).get();
+    return orime::loop(options.calls.size()).on(options.device).sum(mixed).get();
 }
 
 /// Over evenly spaced options, as a fraction of spot plus strike, since a price is a difference of parts of those.

@@ -19,19 +19,21 @@ vector solve(const vector& matrix, const vector& b, bool use_region) {
     if (use_region)
         region.emplace(orime::copyin(a), orime::copy(x), orime::copyin(r), orime::copyin(p), orime::create(q));
 
-    const auto dot = [](auto i, auto u, auto v) { return u[i] * v[i]; };
-    const double target = 1e-20 * rows.with(r, r).sum(dot).get();
-    for (double old_rz = 1; rows.with(r, r).sum(dot).get() > target;) {
-        const double rz = rows.with(a, r).sum([](auto i, auto a, auto r) { return r[i] * r[i] / a(i, i); }).get();
-        rows.with(rz / old_rz, a, r, p).run([](auto i, auto beta, auto a, auto r, auto p) {
-            p[i] = r[i] / a(i, i) + beta * p[i];
+    const auto dot = [&](const vector& u, const vector& v) {
+        return rows.sum([&](std::size_t i) { return u[i] * v[i]; });
+    };
+    const double target = 1e-20 * dot(r, r).get();
+    for (double old_rz = 1; dot(r, r).get() > target;) {
+        const double rz = rows.sum([&](std::size_t i) { return r[i] * r[i] / a(i, i); }).get();
+        const double beta = rz / old_rz;
+        rows.run([&](std::size_t i) { p[i] = r[i] / a(i, i) + beta * p[i]; });
+        rows.run([&](std::size_t i) {
+            double sum = 0;
+            for (std::size_t j = 0; j < n; ++j) sum += a(i, j) * p[j];
+            q[i] = sum;
         });
-        rows.with(a, p, q).run([](auto i, auto a, auto p, auto q) {
-            q[i] = 0;
-            for (auto j : orime::range(0, p.size())) q[i] += a(i, j) * p[j];
-        });
-        const auto alpha = rz / rows.with(p, q).sum(dot);
-        rows.with(alpha, p, q, x, r).run([](auto i, auto alpha, auto p, auto q, auto x, auto r) {
+        const auto alpha = rz / dot(p, q); // It stays on the device.
+        rows.run([&](std::size_t i) {
             x[i] += alpha * p[i];
             r[i] -= alpha * q[i];
         });

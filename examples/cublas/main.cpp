@@ -17,9 +17,9 @@ int main() try {
     constexpr int n = 100'003;
     const orime::queue queue(orime::device("cuda"));
     orime::array<double> x(n), y(n);
-    orime::loop(n).named("fill").on(queue).with(x, y).run([](auto i, auto x, auto y) {
-        x[i] = orime::cast<double>(i);
-        y[i] = orime::cast<double>(i % 7);
+    orime::loop(n).named("fill").on(queue).run([&](int i) {
+        x[i] = i;
+        y[i] = i % 7;
     });
 
     cublasHandle_t handle = nullptr;
@@ -32,7 +32,7 @@ int main() try {
         const double factor = 3;
         check(cublasDaxpy(handle, n, &factor, on_x.pointer<const double>(), 1, on_y.pointer<double>(), 1));
     }
-    orime::loop(n).named("halve").on(queue).with(y).run([](auto i, auto y) { y[i] /= 2; });
+    orime::loop(n).named("halve").on(queue).run([&](int i) { y[i] /= 2; });
 
     // Every step is exact, so it does not matter whether cuBLAS fuses its products.
     std::vector<double> expected;

@@ -30,7 +30,7 @@ int main() {
         a.insert(i - 1, i) = -1;
     }
     Eigen::VectorXd b = Eigen::VectorXd::Zero(n), x = b;
-    orime::loop(n).with(b).run([](auto i, auto load) { load[i] = 0.001 * orime::cast<double>(i); });
+    orime::loop(n).with(b).run([&](int i) { b[i] = 0.001 * i; });
 
     orime::cg_solver<double> solver(view_of(a));
     const orime::cg_result result = solver.solve(view_of(b), view_of(x), {.rtol = 1e-10});

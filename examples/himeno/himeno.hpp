@@ -28,19 +28,21 @@ inline std::optional<grid> grid_called(std::string_view name) {
 
 inline constexpr float omega = 0.8F;
 
-inline constexpr auto relax = [](auto i, auto j, auto k, auto a, auto b, auto c, auto source, auto inside, auto p,
-                                 auto next) {
-    const auto sum =
+/// Relaxes one point, and returns the square of its change. `fields` is a problem, on one device or on several.
+float relax(auto& fields, int i, int j, int k) {
+    const auto &a = fields.a, &b = fields.b, &c = fields.c;
+    const auto &source = fields.source, &inside = fields.inside, &p = fields.p;
+    const float sum =
         a(0, i, j, k) * p(i + 1, j, k) + a(1, i, j, k) * p(i, j + 1, k) + a(2, i, j, k) * p(i, j, k + 1) +
         b(0, i, j, k) * (p(i + 1, j + 1, k) - p(i + 1, j - 1, k) - p(i - 1, j + 1, k) + p(i - 1, j - 1, k)) +
         b(1, i, j, k) * (p(i, j + 1, k + 1) - p(i, j - 1, k + 1) - p(i, j + 1, k - 1) + p(i, j - 1, k - 1)) +
         b(2, i, j, k) * (p(i + 1, j, k + 1) - p(i - 1, j, k + 1) - p(i + 1, j, k - 1) + p(i - 1, j, k - 1)) +
         c(0, i, j, k) * p(i - 1, j, k) + c(1, i, j, k) * p(i, j - 1, k) + c(2, i, j, k) * p(i, j, k - 1) +
         source(i, j, k);
-    const auto change = (sum * a(3, i, j, k) - p(i, j, k)) * inside(i, j, k);
-    next(i, j, k) = p(i, j, k) + omega * change;
+    const float change = (sum * a(3, i, j, k) - p(i, j, k)) * inside(i, j, k);
+    fields.next(i, j, k) = p(i, j, k) + omega * change;
     return change * change;
-};
+}
 
 /// Layout is that of the four-dimensional coefficient arrays. Nothing else here depends on it.
 template <class Layout>
@@ -67,8 +69,7 @@ struct problem {
         const auto residual = orime::loop(range(1, size.ni - 1), range(1, size.nj - 1), range(1, size.nk - 1))
                                   .named("himeno")
                                   .on(device)
-                                  .with(a, b, c, source, inside, p, next)
-                                  .sum(relax);
+                                  .sum([this](int i, int j, int k) { return relax(*this, i, j, k); });
         orime::swap(p, next);
         return residual;
     }

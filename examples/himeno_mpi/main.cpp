@@ -17,22 +17,18 @@ struct shared_problem {
     shared_problem(const mpi::communicator& world, himeno::grid size)
         : grid(world, orime::shape(size.ni, size.nj, size.nk), {.halo = 1, .border = 1}), a(grid, 4), b(grid, 3),
           c(grid, 3), source(grid), inside(grid), p(grid), next(grid) {
-        orime::loop(grid.stored(), size.nj, size.nk)
-            .on(world.device())
-            .with(a, c, inside, p, next)
-            .run([](auto i, auto j, auto k, auto a, auto c, auto inside, auto p, auto next) {
-                for (int m = 0; m < 3; ++m) a(m, i, j, k) = c(m, i, j, k) = 1.0F;
-                a(3, i, j, k) = 1.0F / 6;
-                inside(i, j, k) = 1.0F;
-                const auto last = p.extent(0) - 1;
-                p(i, j, k) = next(i, j, k) = orime::cast<float>(i * i) / orime::cast<float>(last * last);
-            });
+        orime::loop(grid.stored(), size.nj, size.nk).on(world.device()).run([&](int i, int j, int k) {
+            for (int m = 0; m < 3; ++m) a(m, i, j, k) = c(m, i, j, k) = 1;
+            a(3, i, j, k) = 1.0F / 6;
+            inside(i, j, k) = 1;
+            p(i, j, k) = next(i, j, k) = size.first_pressure(i);
+        });
     }
 
     /// The kernel is that of one device. p's halo travels while the points that do not read it are relaxed.
     float sweep() {
-        const auto residual =
-            mpi::loop(grid, p).named("himeno").with(a, b, c, source, inside, p, next).sum(himeno::relax);
+        const auto residual = mpi::loop(grid, p).named("himeno").sum(
+            [this](int i, int j, int k) { return himeno::relax(*this, i, j, k); });
         swap(p, next);
         return residual.get();
     }

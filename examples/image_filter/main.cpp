@@ -14,45 +14,32 @@ constexpr std::array weights{1, 4, 6, 4, 1};
 constexpr int radius = 2, total_weight = 16 * 16;
 
 // Pixels beyond an edge repeat the one at the edge.
-constexpr auto blur = [](auto y, auto x, auto channel, auto reach, auto in, auto out) {
-    // A table is a constant array that kernel values can index.
-    const auto weight = orime::table(y, weights);
-    auto sum = orime::local(y, total_weight / 2);
-    for (auto dy : orime::range(-reach, reach + 1))
-        for (auto dx : orime::range(-reach, reach + 1))
-            sum += weight[dy + reach] * weight[dx + reach] *
-                   in(orime::clamp(y + dy, 0, in.extent(0) - 1), orime::clamp(x + dx, 0, in.extent(1) - 1), channel);
-    out(y, x, channel) = orime::cast<std::uint8_t>(sum / total_weight);
-};
+void blur(const image& in, image& out, int y, int x, int channel) {
+    const auto at = [&](int row, int column) {
+        const std::int64_t pixel =
+            std::int64_t{std::clamp(row, 0, in.height - 1)} * in.width + std::clamp(column, 0, in.width - 1);
+        return static_cast<std::size_t>(pixel * in.channels + channel);
+    };
+    int sum = total_weight / 2;
+    for (std::size_t i = 0; i < weights.size(); ++i)
+        for (std::size_t j = 0; j < weights.size(); ++j)
+            sum += weights[i] * weights[j] * in.bytes[at(y + int(i) - radius, x + int(j) - radius)];
+    out.bytes[at(y, x)] = static_cast<std::uint8_t>(sum / total_weight);
+}
 
 image blurred(const image& in) {
     image out = in;
-    orime::loop(in.height, in.width, in.channels)
-        .named("blur")
-        .with(radius, orime::shaped(in.bytes, in.height, in.width, in.channels),
-              orime::shaped(out.bytes, in.height, in.width, in.channels))
-        .run(blur);
+    orime::loop(in.height, in.width, in.channels).named("blur").run([&](int y, int x, int channel) {
+        blur(in, out, y, x, channel);
+    });
     return out;
 }
 
 image blurred_serially(const image& in) {
     image out = in;
-    const auto at = [&](int y, int x, int channel) {
-        const std::int64_t row = std::clamp(y, 0, in.height - 1), column = std::clamp(x, 0, in.width - 1);
-        return static_cast<std::size_t>((row * in.width + column) * in.channels + channel);
-    };
-    for (int y = 0; y < in.height; ++y) {
-        for (int x = 0; x < in.width; ++x) {
-            for (int channel = 0; channel < in.channels; ++channel) {
-                int sum = total_weight / 2;
-                for (std::size_t i = 0; i < weights.size(); ++i)
-                    for (std::size_t j = 0; j < weights.size(); ++j)
-                        sum +=
-                            weights[i] * weights[j] * in.bytes[at(y + int(i) - radius, x + int(j) - radius, channel)];
-                out.bytes[at(y, x, channel)] = static_cast<std::uint8_t>(sum / total_weight);
-            }
-        }
-    }
+    for (int y = 0; y < in.height; ++y)
+        for (int x = 0; x < in.width; ++x)
+            for (int channel = 0; channel < in.channels; ++channel) blur(in, out, y, x, channel);
     return out;
 }
 

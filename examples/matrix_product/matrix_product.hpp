@@ -4,21 +4,18 @@
 #include <orime/orime.hpp>
 
 #include <array>
+#include <cmath>
 
 namespace matrix_product {
 
 using matrix = orime::array<float, orime::order<0, 1>, 2>;
 
 inline void naive(const matrix& a, const matrix& b, matrix& c, const orime::device& device) {
-    orime::loop(c.extent(0), c.extent(1))
-        .named("naive_product")
-        .on(device)
-        .with(a, b, c)
-        .run([](auto i, auto j, auto a, auto b, auto c) {
-            auto sum = orime::local(i, 0.0F);
-            for (auto k : orime::range(0, a.extent(1))) sum = orime::fma(a(i, k), b(k, j), sum);
-            c(i, j) = sum;
-        });
+    orime::loop(c.extent(0), c.extent(1)).named("naive_product").on(device).run([&](int i, int j) {
+        float sum = 0;
+        for (int k = 0; k < a.extent(1); ++k) sum = std::fma(a(i, k), b(k, j), sum);
+        c(i, j) = sum;
+    });
 }
 
 inline constexpr int tile = 32;
@@ -30,69 +27,59 @@ inline constexpr int unrolled = 8;
 inline constexpr int unrolled = 4;
 #endif
 
-inline constexpr auto inside = [](auto m, auto i, auto j) {
-    const auto has_row = i < m.extent(0), has_column = j < m.extent(1);
-    return has_row & has_column;
-};
-inline constexpr auto element = [](auto m, auto i, auto j) { return m(i, j); };
-inline constexpr auto element_or_zero = [](auto m, auto i, auto j) {
-    return orime::select(inside(m, i, j), [&] { return m(i, j); }, 0.0F);
-};
-
-inline constexpr auto load_tile = [](auto gang, auto& part, auto m, auto top, auto left) {
-    const auto load = [&](auto read) {
-        gang.each([&](auto y, auto x) {
+/// Calls use(y, x, r, row) for the r-th element of lane (y, x) in the tile at (top, left), or skip(row, x) if that lies
+/// beyond the matrix.
+void for_tile(orime::gang gang, const matrix& m, int top, int left, const auto& use, const auto& skip) {
+    const auto inside = [&](int row, int x) { return top + row < m.extent(0) && left + x < m.extent(1); };
+    const auto visit = [&](const auto& has) {
+        gang.each([&](int y, int x) {
             for (int r = 0; r < rows_per_lane; ++r) {
-                const auto row = y * rows_per_lane + r;
-                part(row, x) = read(m, top + row, left + x);
+                const int row = y * rows_per_lane + r;
+                has(row, x) ? use(y, x, r, row) : skip(row, x);
             }
         });
     };
     // Most tiles are whole, and need no test for each element.
-    orime::when(inside(m, top + tile - 1, left + tile - 1), [&] { load(element); }, [&] { load(element_or_zero); });
-};
+    if (inside(tile - 1, tile - 1))
+        visit([](int, int) { return true; });
+    else
+        visit(inside);
+}
+
+void load_tile(orime::gang gang, auto& part, const matrix& m, int top, int left) {
+    for_tile(
+        gang, m, top, left, [&](int, int x, int, int row) { part(row, x) = m(top + row, left + x); },
+        [&](int row, int x) { part(row, x) = 0; });
+}
 
 /// A gang makes one tile of c. Each lane has a few rows of one column, so a value of b is read once for all of them.
-inline constexpr auto multiply_tiles = [](auto gang, auto top, auto left, auto a, auto b, auto c) {
-    auto a_tile = orime::shared<float, tile, tile>(gang);
-    auto b_tile = orime::shared<float, tile, tile>(gang);
-    const auto zeros = [&] { return orime::per_lane(gang, 0.0F); };
-    const std::array<decltype(zeros()), rows_per_lane> sums{zeros(), zeros(), zeros(), zeros()};
-
-    for (auto first : orime::range(0, a.extent(1), tile)) {
-        load_tile(gang, a_tile, a, top, first);
-        load_tile(gang, b_tile, b, first, left);
-
-        // `each` is a CPU's vector loop, so the loops inside it are short ones that unroll.
-        for (auto start : orime::range(0, gang.extent(1), unrolled)) {
-            gang.each([&](auto y, auto x) {
-                for (int k = 0; k < unrolled; ++k)
-                    for (std::size_t r = 0; r < rows_per_lane; ++r)
-                        sums[r](y, x) = orime::fma(a_tile(y * rows_per_lane + int(r), start + k), b_tile(start + k, x),
-                                                   sums[r](y, x));
-            });
-        }
-    }
-    const auto store = [&](auto has) {
-        gang.each([&](auto y, auto x) {
-            for (std::size_t r = 0; r < rows_per_lane; ++r) {
-                const auto i = top + y * rows_per_lane + int(r), j = left + x;
-                orime::when(has(c, i, j), [&] { c(i, j) = sums[r](y, x); });
-            }
-        });
-    };
-    orime::when(
-        inside(c, top + tile - 1, left + tile - 1), [&] { store([](auto...) { return true; }); },
-        [&] { store(inside); });
-};
-
 inline void tiled(const matrix& a, const matrix& b, matrix& c, const orime::device& device) {
-    orime::loop(orime::range(0, c.extent(0), tile), orime::range(0, c.extent(1), tile))
-        .gangs<tile / rows_per_lane, tile>()
+    const auto tiles = orime::loop(orime::range(0, c.extent(0), tile), orime::range(0, c.extent(1), tile));
+    tiles.gangs<tile / rows_per_lane, tile>()
         .named("tiled_product")
         .on(device)
-        .with(a, b, c)
-        .run(multiply_tiles);
+        .run([&](orime::gang gang, int top, int left) {
+            auto a_tile = orime::shared<float, tile, tile>(gang);
+            auto b_tile = orime::shared<float, tile, tile>(gang);
+            auto sums = orime::per_lane(gang, std::array<float, rows_per_lane>{});
+            const auto sum = [&](int y, int x, int r) -> float& { return sums(y, x)[static_cast<std::size_t>(r)]; };
+
+            for (int first = 0; first < a.extent(1); first += tile) {
+                load_tile(gang, a_tile, a, top, first);
+                load_tile(gang, b_tile, b, first, left);
+                // `each` is a CPU's vector loop, so the loops inside it are short ones that unroll.
+                for (int start = 0; start < tile; start += unrolled) {
+                    gang.each([&](int y, int x) {
+                        for (int k = start; k < start + unrolled; ++k)
+                            for (int r = 0; r < rows_per_lane; ++r)
+                                sum(y, x, r) = std::fma(a_tile(y * rows_per_lane + r, k), b_tile(k, x), sum(y, x, r));
+                    });
+                }
+            }
+            for_tile(
+                gang, c, top, left, [&](int y, int x, int r, int row) { c(top + row, left + x) = sum(y, x, r); },
+                [](int, int) {});
+        });
 }
 
 } // namespace matrix_product

@@ -44,9 +44,9 @@ int main() {
     for (int step = 0; step < steps; ++step) {
         nbody::find_accelerations(bodies, accelerations, device);
         // A velocity's w stays 0, so the masses do not change.
-        orime::loop(n).named("move").with(bodies, velocities, accelerations).run([](auto i, auto p, auto v, auto a) {
-            v[i] = v[i] + dt * a[i];
-            p[i] = p[i] + dt * v[i];
+        orime::loop(n).named("move").run([&](int i) {
+            velocities[i] += dt * accelerations[i];
+            bodies[i] += dt * velocities[i];
         });
         step_serially(expected, serial_velocities);
     }

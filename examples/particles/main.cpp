@@ -9,36 +9,26 @@
 // The one line to change. Try orime::aos, orime::soa or orime::aosoa<8>.
 using layout = orime::automatic;
 
-template <class T>
 struct vec3 {
-    T x, y, z;
+    double x, y, z;
 
     friend vec3 operator+(const vec3& a, const vec3& b) { return {a.x + b.x, a.y + b.y, a.z + b.z}; }
-    friend vec3 operator*(const T& factor, const vec3& a) { return {factor * a.x, factor * a.y, factor * a.z}; }
+    friend vec3 operator*(double factor, const vec3& a) { return {factor * a.x, factor * a.y, factor * a.z}; }
     friend bool operator==(const vec3&, const vec3&) = default;
 };
-ORIME_RECORD_TEMPLATE(vec3, x, y, z);
+ORIME_RECORD(vec3, x, y, z);
 
 struct particle {
-    vec3<double> position, velocity;
+    vec3 position, velocity;
     float mass;
     int kind;
+
+    [[nodiscard]] vec3 position_after(double dt) const { return position + dt * velocity; }
 };
+// Listing the fields lets a device store them in another layout.
 ORIME_RECORD(particle, position, velocity, mass, kind);
 
-constexpr int neighbours = 8;
-
-constexpr auto drift = [](auto i, auto p, auto dt) { p[i].position += dt * orime::load(p[i].velocity); };
-
-// Where the neighbours will be after dt, weighted by their mass.
-constexpr auto look_around = [](auto i, auto p, auto dt, auto list, auto count, auto centre) {
-    auto sum = orime::local(i, vec3<double>{});
-    for (auto k : orime::range(0, count)) {
-        const auto other = orime::load(p[list[i * count + k]]);
-        sum = sum + other.mass * (other.position + dt * other.velocity);
-    }
-    centre[i] = sum;
-};
+constexpr std::size_t neighbours = 8;
 
 int main(int argc, char** argv) {
     const std::size_t n = argc > 1 ? std::stoul(argv[1]) : 100'000;
@@ -49,9 +39,9 @@ int main(int argc, char** argv) {
     std::vector<particle> particles(n);
     for (particle& each : particles)
         each = {{number(), number(), number()}, {number(), number(), number()}, static_cast<float>(number()), 0};
-    std::vector<int> list(n * neighbours);
-    for (int& other : list) other = static_cast<int>(random() % n);
-    std::vector<vec3<double>> centre(n);
+    std::vector<unsigned> list(n * neighbours);
+    for (unsigned& other : list) other = static_cast<unsigned>(random() % n);
+    std::vector<vec3> centre(n);
     std::vector<particle> serial = particles;
 
     orime::data_region region(orime::copy(particles, layout{}), orime::copyin(list), orime::copyout(centre, layout{}));
@@ -65,18 +55,27 @@ int main(int argc, char** argv) {
         std::cout << name << ": " << elapsed.count() / (steps - 1) << " ms in " << chosen.name << "; " << chosen.reason
                   << '\n';
     };
-    const auto each = orime::loop(n).with(particles, dt);
-    time("drift", [&] { each.named("drift").run(drift); });
-    time("gather", [&] { each.named("gather").with(list, neighbours, centre).run(look_around); });
+    const auto drift = [&](std::size_t i) { particles[i].position = particles[i].position_after(dt); };
+    // Where the neighbours will be after dt, weighted by their mass.
+    const auto look_around = [&](std::size_t i) {
+        vec3 sum{};
+        for (std::size_t k = 0; k < neighbours; ++k) {
+            const particle& other = particles[list[i * neighbours + k]];
+            sum = sum + other.mass * other.position_after(dt);
+        }
+        centre[i] = sum;
+    };
+    time("drift", [&] { orime::loop(n).named("drift").run(drift); });
+    time("gather", [&] { orime::loop(n).named("gather").run(look_around); });
     region.close();
 
     for (particle& one : serial)
         for (int k = 0; k < steps; ++k) one.position = one.position + dt * one.velocity;
     std::size_t wrong = 0;
     for (std::size_t i = 0; i < n; ++i) {
-        vec3<double> sum{};
-        for (const int j : std::span(list).subspan(i * neighbours, neighbours)) {
-            const particle& other = serial[static_cast<std::size_t>(j)];
+        vec3 sum{};
+        for (const unsigned j : std::span(list).subspan(i * neighbours, neighbours)) {
+            const particle& other = serial[j];
             sum = sum + other.mass * (other.position + dt * other.velocity);
         }
         wrong += sum == centre[i] && serial[i].position == particles[i].position ? 0U : 1U;

@@ -13,7 +13,7 @@ int main() {
     for (double& value : expected) value *= factor;
 
     // The loop sees that the kernel reads and writes x, so it copies x to the device and back.
-    orime::loop(x.size()).named("scale").with(factor, x).run([](auto i, auto factor, auto x) { x[i] *= factor; });
+    orime::loop(x.size()).named("scale").run([&](std::size_t i) { x[i] *= factor; });
 
     const bool agrees = x == expected;
     std::cout << "the vector scaled on " << orime::device().name() << (agrees ? " has the bits of" : " DIFFERS from")

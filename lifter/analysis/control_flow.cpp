@@ -9,14 +9,17 @@
 namespace orime::lifter {
 
 void control_flow::number_blocks(llvm::block entry) {
-    const auto successor_count = [](llvm::block from) { return llvm::GetNumSuccessors(llvm::GetBasicBlockTerminator(from)); };
+    const auto successor_count = [](llvm::block from) {
+        return llvm::GetNumSuccessors(llvm::GetBasicBlockTerminator(from));
+    };
     std::unordered_set<llvm::block> seen{entry};
     for (std::vector<std::pair<llvm::block, unsigned>> path{{entry, successor_count(entry)}}; !path.empty();) {
         auto& [from, left] = path.back();
         if (left == 0) {
             nodes_.push_back({from, llvm::instructions_in(from)});
             path.pop_back();
-        } else if (const llvm::block next = llvm::GetSuccessor(llvm::GetBasicBlockTerminator(from), --left); seen.insert(next).second) {
+        } else if (const llvm::block next = llvm::GetSuccessor(llvm::GetBasicBlockTerminator(from), --left);
+                   seen.insert(next).second) {
             path.emplace_back(next, successor_count(next));
         }
     }
@@ -63,7 +66,9 @@ void control_flow::find_loop(block_id header, const std::vector<block_id>& latch
     }
 }
 
-block_id control_flow::block_of(llvm::value instruction) const { return id_of(llvm::GetInstructionParent(instruction)); }
+block_id control_flow::block_of(llvm::value instruction) const {
+    return id_of(llvm::GetInstructionParent(instruction));
+}
 
 bool control_flow::is_in_loop(block_id id, block_id header) const {
     block_id loop = nodes_[id].loop;

@@ -35,7 +35,9 @@ public:
 
     [[nodiscard]] bool is_header(block_id id) const { return nodes_[id].loop == id; }
     [[nodiscard]] bool is_in_loop(block_id id, block_id header) const;
-    [[nodiscard]] bool dominates(block_id first, block_id second) const { return common_dominator(first, second) == first; }
+    [[nodiscard]] bool dominates(block_id first, block_id second) const {
+        return common_dominator(first, second) == first;
+    }
     [[nodiscard]] block_id common_dominator(block_id a, block_id b) const;
 
 private:

@@ -20,7 +20,13 @@ std::string masked(const std::string& pattern, unsigned bits) {
 }
 
 std::string compare_reals(value comparison) {
-    constexpr std::array tests{"false", "{0} == {1}", "{0} > {1}", "{0} >= {1}", "{0} < {1}", "{0} <= {1}", "{0} < {1} || {0} > {1}",
+    constexpr std::array tests{"false",
+                               "{0} == {1}",
+                               "{0} > {1}",
+                               "{0} >= {1}",
+                               "{0} < {1}",
+                               "{0} <= {1}",
+                               "{0} < {1} || {0} > {1}",
                                "{0} == {0} && {1} == {1}"};
     const unsigned predicate = llvm::GetFCmpPredicate(comparison);
     const char* type = llvm::bits_in(llvm::TypeOf(llvm::operand(comparison, 0))) == 64 ? "double" : "float";
@@ -59,8 +65,10 @@ std::optional<std::string> pattern_of(value given) {
     case opcode::fcmp: return compare_reals(given);
     case opcode::icmp: {
         const llvm::comparison test = llvm::GetICmpPredicate(given);
-        const char* symbol = comparisons[static_cast<std::size_t>(test) - static_cast<std::size_t>(llvm::comparison::eq)];
-        return test >= llvm::comparison::sgt ? fmt::format("{} {} {}", a, symbol, b) : fmt::format("{{0}} {} {{1}}", symbol);
+        const char* symbol =
+            comparisons[static_cast<std::size_t>(test) - static_cast<std::size_t>(llvm::comparison::eq)];
+        return test >= llvm::comparison::sgt ? fmt::format("{} {} {}", a, symbol, b)
+                                             : fmt::format("{{0}} {} {{1}}", symbol);
     }
     default: return {};
     }
@@ -78,7 +86,8 @@ host_id host_values::constant(std::uint64_t bits) { return intern({fmt::format("
 
 std::pair<host_id, std::int64_t> host_values::split(host_id address) const {
     const host_expression& own = (*this)[address];
-    return own.offset != 0 && own.loaded_bytes == 0 ? std::pair(own.operands[0], own.offset) : std::pair(address, std::int64_t{0});
+    return own.offset != 0 && own.loaded_bytes == 0 ? std::pair(own.operands[0], own.offset)
+                                                    : std::pair(address, std::int64_t{0});
 }
 
 host_id host_values::moved(host_id address, std::int64_t bytes) {
@@ -101,7 +110,8 @@ std::optional<host_id> host_values::of(value given) {
 }
 
 std::optional<host_id> host_values::of_global(value global) {
-    if (closure_ == nullptr || llvm::IsThreadLocal(global) != 0 || llvm::name_of(global).starts_with(hidden_prefix)) return {};
+    if (closure_ == nullptr || llvm::IsThreadLocal(global) != 0 || llvm::name_of(global).starts_with(hidden_prefix))
+        return {};
     globals_.push_back(global);
     return intern({fmt::format("reinterpret_cast<std::uint64_t>(global{})", globals_.size() - 1)});
 }
@@ -127,13 +137,17 @@ std::optional<host_id> host_values::compute(value given) {
     if (llvm::GetValueKind(given) == llvm::value_kind::global) return of_global(given);
     if (llvm::GetValueKind(given) == llvm::value_kind::null) return constant(0);
     if (llvm::GetValueKind(given) == llvm::value_kind::integer || llvm::GetValueKind(given) == llvm::value_kind::real)
-        return constant(llvm::ConstIntGetZExtValue(llvm::ConstBitCast(given, llvm::IntTypeInContext(llvm::the_context, llvm::bits_in(own)))));
+        return constant(llvm::ConstIntGetZExtValue(
+            llvm::ConstBitCast(given, llvm::IntTypeInContext(llvm::the_context, llvm::bits_in(own)))));
 
     const opcode operation = llvm::opcode_of(given);
-    if (operation == opcode::bit_cast || mark_of(given) != mark::none || (operation == opcode::phi && llvm::GetNumOperands(given) == 1))
+    if (operation == opcode::bit_cast || mark_of(given) != mark::none ||
+        (operation == opcode::phi && llvm::GetNumOperands(given) == 1))
         return of(llvm::operand(given, 0));
     if (operation == opcode::gep) return of_address(given);
-    if (operation == opcode::none || operation == opcode::phi || operation == opcode::call || operation == opcode::alloca) return {};
+    if (operation == opcode::none || operation == opcode::phi || operation == opcode::call ||
+        operation == opcode::alloca)
+        return {};
 
     std::vector<host_id> operands;
     for (const value next : llvm::operands_of(given)) {

@@ -30,7 +30,9 @@ public:
     /// `closure` is the kernel's argument that points to the lambda, or null.
     explicit host_values(llvm::value closure) : closure_(closure) {}
 
-    [[nodiscard]] const host_expression& operator[](host_id id) const { return expressions_[static_cast<std::size_t>(id)]; }
+    [[nodiscard]] const host_expression& operator[](host_id id) const {
+        return expressions_[static_cast<std::size_t>(id)];
+    }
     /// The generated code calls the k-th of these `global<k>`.
     [[nodiscard]] const std::vector<llvm::value>& globals() const { return globals_; }
 
@@ -39,7 +41,9 @@ public:
 
     host_id closure() { return intern({"reinterpret_cast<std::uint64_t>(closure)"}); }
     host_id constant(std::uint64_t bits);
-    host_id apply(std::string pattern, std::vector<host_id> operands) { return intern({std::move(pattern), std::move(operands)}); }
+    host_id apply(std::string pattern, std::vector<host_id> operands) {
+        return intern({std::move(pattern), std::move(operands)});
+    }
     host_id moved(host_id address, std::int64_t bytes);
     host_id load(host_id address, std::int64_t bytes, bool is_number);
     [[nodiscard]] bool is_in_closure(host_id address);

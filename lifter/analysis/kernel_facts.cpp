@@ -29,10 +29,12 @@ std::unordered_set<llvm::value> find_nsw(llvm::value function) {
 
 } // namespace
 
-kernel_facts::kernel_facts(llvm::value flattened, bool combines, const kernel_entry& kernel, const variable_names& names)
+kernel_facts::kernel_facts(llvm::value flattened, bool combines, const kernel_entry& kernel,
+                           const variable_names& names)
     : function(checked(flattened)), is_combine(combines), entry(kernel), flow(function),
-      host(is_combine ? nullptr : llvm::GetParam(function, 0)), pointers(function, is_combine, entry, flow, host, names),
-      shapes(find_shapes(flow, pointers, is_combine)), without_signed_overflow(find_nsw(function)) {}
+      host(is_combine ? nullptr : llvm::GetParam(function, 0)),
+      pointers(function, is_combine, entry, flow, host, names), shapes(find_shapes(flow, pointers, is_combine)),
+      without_signed_overflow(find_nsw(function)) {}
 
 bool kernel_facts::is_read_on_host(llvm::value pointer) {
     return std::ranges::all_of(pointers.targets_of(pointer), [&](const target& one) {

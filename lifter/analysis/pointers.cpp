@@ -45,7 +45,11 @@ pointer_analysis::pointer_analysis(value function, bool is_combine, const kernel
         const value argument = llvm::GetParam(function, k);
         root own{.kind = k == result ? root_kind::result : root_kind::input, .origin = argument, .type = entry.result};
         if (k == 0 && !is_combine)
-            own = {.kind = root_kind::object, .base = host.closure(), .bytes = llvm::size_of(entry.closure), .name = "the lambda", .is_variable = true};
+            own = {.kind = root_kind::object,
+                   .base = host.closure(),
+                   .bytes = llvm::size_of(entry.closure),
+                   .name = "the lambda",
+                   .is_variable = true};
         targets_[argument] = {{find_root(own)}};
     }
     for (bool again = true; std::exchange(again, false);) {
@@ -75,8 +79,8 @@ const std::vector<target>& pointer_analysis::targets_of(value pointer) {
 
 std::size_t pointer_analysis::find_root(const root& made) {
     const bool is_on_host = made.base >= 0;
-    const auto [entry, is_new] =
-        root_ids_.try_emplace({made.kind, made.base, made.size, made.bytes, is_on_host ? nullptr : made.origin}, roots_.size());
+    const auto [entry, is_new] = root_ids_.try_emplace(
+        {made.kind, made.base, made.size, made.bytes, is_on_host ? nullptr : made.origin}, roots_.size());
     if (is_new) roots_.push_back(made);
     return entry->second;
 }
@@ -85,7 +89,8 @@ std::optional<host_id> pointer_analysis::host_address(value pointer, const targe
     const root& own = roots_[one.root];
     if (own.kind == root_kind::nowhere || own.kind > root_kind::vector_header) return {};
     if (!one.is_constant()) return targets_of(pointer).size() == 1 ? host_.of(pointer) : std::nullopt;
-    return host_.moved(own.kind == root_kind::vector ? host_.load(own.base, pointer_bytes, false) : own.base, one.offset);
+    return host_.moved(own.kind == root_kind::vector ? host_.load(own.base, pointer_bytes, false) : own.base,
+                       one.offset);
 }
 
 host_id pointer_analysis::require_host_address(value pointer, const target& one) {
@@ -93,7 +98,9 @@ host_id pointer_analysis::require_host_address(value pointer, const target& one)
         roots_[one.root].holds_pointers = true;
         return *address;
     }
-    throw refusal(current_, fmt::format("take a pointer or a container from an element of \"{}\" that depends on the iteration", roots_[one.root].name),
+    throw refusal(current_,
+                  fmt::format("take a pointer or a container from an element of \"{}\" that depends on the iteration",
+                              roots_[one.root].name),
                   "keep the data in one array with a table of offsets, as a sparse matrix does");
 }
 
@@ -110,9 +117,10 @@ target pointer_analysis::of_global(value global) {
                           llvm::bytes_of(llvm::GetInitializer(global));
     const std::optional<host_id> address = is_table && made.bytes <= most_table_bytes ? std::nullopt : host_.of(global);
     if (!address && !is_table)
-        throw refusal(current_, fmt::format("use \"{}\" here", made.name),
-                      "a kernel cannot reach a thread_local variable or another file's static one, and the function that "
-                      "combines two results can reach none; pass its value in");
+        throw refusal(
+            current_, fmt::format("use \"{}\" here", made.name),
+            "a kernel cannot reach a thread_local variable or another file's static one, and the function that "
+            "combines two results can reach none; pass its value in");
     const bool is_array = llvm::GetTypeKind(made.type) == llvm::type_kind::array;
     made.kind = !address ? root_kind::table : is_array && made.bytes > 0 ? root_kind::fixed_array : root_kind::object;
     made.base = address.value_or(-1);
@@ -126,7 +134,8 @@ target pointer_analysis::of_marker(value call) {
     root made{.origin = call, .type = llvm::witnessed_by(llvm::operand(call, 0))};
     if (name == "orime_shared" || name == "orime_per_lane") {
         made.kind = name == "orime_shared" ? root_kind::shared : root_kind::per_lane;
-        if (made.kind == root_kind::shared) made.bytes = llvm::size_of(made.type) * *llvm::integer_in(llvm::operand(call, 1));
+        if (made.kind == root_kind::shared)
+            made.bytes = llvm::size_of(made.type) * *llvm::integer_in(llvm::operand(call, 1));
         return {find_root(made)};
     }
     made.kind = name == "orime_array_element" ? root_kind::array : root_kind::scalar;
@@ -134,7 +143,8 @@ target pointer_analysis::of_marker(value call) {
     made.base = require_host_value(storage);
     if (made.kind == root_kind::scalar) {
         const host_expression loaded = host_[made.base];
-        made.base = loaded.loaded_bytes == 0 ? require_host_value(call) : host_.moved(loaded.operands[0], loaded.offset);
+        made.base =
+            loaded.loaded_bytes == 0 ? require_host_value(call) : host_.moved(loaded.operands[0], loaded.offset);
     }
     made.name = name_of(storage);
     return {.root = find_root(made), .varies = made.kind == root_kind::array};
@@ -145,7 +155,8 @@ target pointer_analysis::loaded_from(value load, const target& place) {
     const root from = roots_[place.root];
     if (from.kind == root_kind::nowhere) return {};
     if (from.kind == root_kind::vector_header && place.offset <= pointer_bytes)
-        return {.root = find_root({.kind = root_kind::vector, .base = from.base, .name = from.name}), .varies = place.offset != 0};
+        return {.root = find_root({.kind = root_kind::vector, .base = from.base, .name = from.name}),
+                .varies = place.offset != 0};
     return {find_root({.kind = root_kind::object,
                        .base = host_.load(require_host_address(pointer, place), pointer_bytes, false),
                        .name = name_of(pointer),
@@ -159,12 +170,15 @@ target pointer_analysis::marked(value call, target given) {
     const bool is_own_root = from.kind == root_kind::object && given.is_constant() && !given.is_indexed;
     switch (mark_of(call)) {
     case mark::vector:
-        return {find_root({.kind = root_kind::vector_header, .base = require_host_address(pointer, given), .name = name_of(pointer)})};
+        return {find_root({.kind = root_kind::vector_header,
+                           .base = require_host_address(pointer, given),
+                           .name = name_of(pointer)})};
     case mark::span: {
         const std::optional<host_id> count = is_own_root ? host_.of(llvm::operand(call, 1)) : std::nullopt;
         if (!count) return given;
         const host_id size = host_.apply("{0} * {1}", {*count, *host_.of(llvm::operand(call, 2))});
-        return {find_root({.kind = root_kind::span, .base = host_.moved(from.base, given.offset), .size = size, .name = from.name})};
+        return {find_root(
+            {.kind = root_kind::span, .base = host_.moved(from.base, given.offset), .size = size, .name = from.name})};
     }
     case mark::array: {
         const std::int64_t bytes = *llvm::integer_in(llvm::operand(call, 1));
@@ -219,8 +233,11 @@ std::vector<target> pointer_analysis::compute(value pointer) {
     case opcode::load: return each_of_operand([&](const target& place) { return loaded_from(pointer, place); });
     case opcode::alloca: {
         const llvm::type own = llvm::GetAllocatedType(pointer);
-        return {{find_root({.kind = root_kind::local, .bytes = llvm::size_of(own) * *llvm::integer_in(llvm::operand(pointer, 0)),
-                            .origin = pointer, .type = own, .name = name_of(pointer)})}};
+        return {{find_root({.kind = root_kind::local,
+                            .bytes = llvm::size_of(own) * *llvm::integer_in(llvm::operand(pointer, 0)),
+                            .origin = pointer,
+                            .type = own,
+                            .name = name_of(pointer)})}};
     }
     case opcode::gep:
         return each_of_operand([added = llvm::displacement_of(pointer)](target moved) {
@@ -237,7 +254,9 @@ std::vector<target> pointer_analysis::compute(value pointer) {
         if (mark_of(pointer) == mark::none) return {of_marker(pointer)};
         return each_of_operand([&](const target& given) { return marked(pointer, given); });
     default:
-        throw refusal(current_, "make a pointer from an integer, take a function's address, or return one of several structs that hold pointers",
+        throw refusal(current_,
+                      "make a pointer from an integer, take a function's address, or return one of several structs "
+                      "that hold pointers",
                       "keep an index in its place");
     }
 }

@@ -69,7 +69,8 @@ bool fits(const use& next, const shape& made) {
     if (!is_known && next.access.bytes == 1 && !window_in_element(next.place, made.element_bytes)) return false;
     std::int64_t covered = 0;
     for (const lifted_field& field : made.fields) {
-        const std::int64_t shared = std::min(first + next.access.bytes, field.offset + bytes_of(field.type)) - std::max(first, field.offset);
+        const std::int64_t shared =
+            std::min(first + next.access.bytes, field.offset + bytes_of(field.type)) - std::max(first, field.offset);
         if (shared > 0 && shared < bytes_of(field.type) && !is_known) return false;
         covered += std::max<std::int64_t>(shared, 0);
     }
@@ -79,13 +80,16 @@ bool fits(const use& next, const shape& made) {
 
 void shape_as_row(shape& made, const root& own, const usage& seen, llvm::type element) {
     const bool is_of_numbers = element != nullptr && llvm::is_number(element);
-    std::int64_t unit = std::gcd(std::gcd<std::int64_t>(sizeof(double), own.bytes), element == nullptr ? 0 : llvm::size_of(element));
-    for (const use& next : seen.uses) unit = std::gcd(std::gcd(unit, next.access.bytes), std::gcd(next.place.offset, next.place.stride));
+    std::int64_t unit =
+        std::gcd(std::gcd<std::int64_t>(sizeof(double), own.bytes), element == nullptr ? 0 : llvm::size_of(element));
+    for (const use& next : seen.uses)
+        unit = std::gcd(std::gcd(unit, next.access.bytes), std::gcd(next.place.offset, next.place.stride));
     const bool has_types = std::ranges::any_of(seen.uses, [](const use& next) { return next.access.type.has_value(); });
     if (element == nullptr && !has_types) unit = 1;
 
     number_type type = integer_type(8 * static_cast<unsigned>(unit));
-    const auto typed = std::ranges::find_if(seen.uses, [&](const use& next) { return next.access.type && next.access.bytes == unit; });
+    const auto typed =
+        std::ranges::find_if(seen.uses, [&](const use& next) { return next.access.type && next.access.bytes == unit; });
     if (is_of_numbers && llvm::size_of(element) == unit)
         type = type_for(element);
     else if (typed != seen.uses.end() && detail::ir::is_floating(*typed->access.type))
@@ -102,7 +106,8 @@ void shape_as_array(shape& made, const root& own, const usage& seen) {
     const bool is_struct = element != nullptr && llvm::is_aggregate(element);
     const bool is_too_large = is_struct && llvm::count_leaves(element) > std::int64_t{detail::max_fields};
     if (own.kind == root_kind::array) made.rank = static_cast<int>(*llvm::integer_in(llvm::operand(own.origin, 1)));
-    if (own.kind > root_kind::array || (made.rank == 1 && (!is_struct || is_too_large))) return shape_as_row(made, own, seen, element);
+    if (own.kind > root_kind::array || (made.rank == 1 && (!is_struct || is_too_large)))
+        return shape_as_row(made, own, seen, element);
 
     made.how = holding::structure;
     made.element_bytes = llvm::size_of(element);
@@ -126,8 +131,9 @@ bool is_read_on_host(const root& own, const usage& seen, pointer_analysis& point
     };
     if (own.kind == root_kind::vector_header) return true;
     if (own.holds_pointers && !seen.uses.empty()) return std::ranges::all_of(seen.uses, is_uniform);
-    const bool is_value = own.kind == root_kind::object ? !own.is_subscripted
-                                                        : own.kind == root_kind::fixed_array && (own.is_member || is_in_closure);
+    const bool is_value = own.kind == root_kind::object
+                              ? !own.is_subscripted
+                              : own.kind == root_kind::fixed_array && (own.is_member || is_in_closure);
     return is_value && std::ranges::all_of(seen.uses, is_constant);
 }
 
@@ -137,15 +143,20 @@ void refuse_shared_store(const root& own, const use& store, pointer_analysis& po
         own.kind != root_kind::table && own.kind != root_kind::input)
         return;
     const std::string name = own.kind == root_kind::object ? pointers.name_of(store.access.pointer) : own.name;
-    throw refusal(store.instruction, fmt::format("change \"{}\", which all of its iterations share: they would race", name),
-                  "if it is scratch space, declare it inside the kernel; if it is a result, use a reduction such as .sum, "
-                  "or an atomic on an element of an array");
+    throw refusal(
+        store.instruction, fmt::format("change \"{}\", which all of its iterations share: they would race", name),
+        "if it is scratch space, declare it inside the kernel; if it is a result, use a reduction such as .sum, "
+        "or an atomic on an element of an array");
 }
 
 } // namespace
 
 number_type integer_type(unsigned bits) {
-    return bits == 1 ? number_type::boolean : bits <= 8 ? number_type::u8 : bits <= 16 ? number_type::u16 : bits <= 32 ? number_type::i32 : number_type::i64;
+    return bits == 1    ? number_type::boolean
+           : bits <= 8  ? number_type::u8
+           : bits <= 16 ? number_type::u16
+           : bits <= 32 ? number_type::i32
+                        : number_type::i64;
 }
 
 number_type type_for(llvm::type number) {
@@ -164,7 +175,8 @@ std::vector<lifted_field> fields_of(llvm::type whole) {
         const bool is_odd = llvm::GetTypeKind(own) == llvm::type_kind::integer && llvm::bits_in(own) != 8 * bytes;
         const std::int64_t unit = is_odd ? 1 : std::gcd<std::int64_t>(bytes, sizeof(double));
         const std::int64_t stored = is_odd ? (llvm::bits_in(own) + 7) / 8 : bytes;
-        for (std::int64_t at = 0; at < stored; at += unit) fields.push_back({offset + at, integer_type(8 * static_cast<unsigned>(unit))});
+        for (std::int64_t at = 0; at < stored; at += unit)
+            fields.push_back({offset + at, integer_type(8 * static_cast<unsigned>(unit))});
     }
     return fields;
 }
@@ -175,13 +187,17 @@ std::vector<memory_access> accesses_of(value instruction) {
         std::vector<memory_access> all;
         for (const llvm::leaf& part : llvm::leaves_of(whole)) {
             if (!llvm::is_number(part.own))
-                throw refusal(instruction, "store a pointer, or keep one in an array or a struct that is indexed at run time", "keep an index in its place");
+                throw refusal(instruction,
+                              "store a pointer, or keep one in an array or a struct that is indexed at run time",
+                              "keep an index in its place");
             all.push_back({pointer, part.offset, (llvm::bits_in(part.own) + 7) / 8, type_for(part.own), writes});
         }
         return all;
     };
     switch (llvm::opcode_of(instruction)) {
-    case opcode::load: return llvm::is_pointer(instruction) ? std::vector<memory_access>() : numbers(given(0), llvm::TypeOf(instruction), false);
+    case opcode::load:
+        return llvm::is_pointer(instruction) ? std::vector<memory_access>()
+                                             : numbers(given(0), llvm::TypeOf(instruction), false);
     case opcode::store: return numbers(given(1), llvm::TypeOf(given(0)), true);
     case opcode::atomic_rmw:
     case opcode::cmpxchg: return numbers(given(0), llvm::TypeOf(given(1)), true);
@@ -216,22 +232,28 @@ std::vector<shape> find_shapes(const control_flow& flow, pointer_analysis& point
     std::vector<shape> shapes(all.size());
     for (std::size_t k = 1; k < all.size(); ++k) {
         const root& own = pointers.roots()[k];
-        const bool is_in_closure = pointers.is_in_closure(own) && own.kind != root_kind::vector && own.kind != root_kind::array;
+        const bool is_in_closure =
+            pointers.is_in_closure(own) && own.kind != root_kind::vector && own.kind != root_kind::array;
         shape& made = shapes[k];
         for (const use& next : all[k].uses) {
             const block_id block = flow.block_of(next.instruction);
             made.scope = made.scope == no_block ? block : flow.common_dominator(made.scope, block);
-            made.reach = made.reach < 0 || !next.place.is_constant() || next.place.offset < 0 ? -1 : std::max(made.reach, next.place.offset + next.access.bytes);
+            made.reach = made.reach < 0 || !next.place.is_constant() || next.place.offset < 0
+                             ? -1
+                             : std::max(made.reach, next.place.offset + next.access.bytes);
             if (!next.access.writes) continue;
             refuse_shared_store(own, next, pointers, is_in_closure);
             made.writes.push_back(next.instruction);
         }
         made.reach = made.writes.empty() ? std::max<std::int64_t>(made.reach, 0) : 0;
         if (own.kind == root_kind::local && own.bytes > most_local_bytes && !all[k].uses.empty())
-            throw refusal(all[k].uses[0].instruction, fmt::format("have the local array \"{}\" of {} bytes: the limit is {}", own.name, own.bytes, most_local_bytes),
+            throw refusal(all[k].uses[0].instruction,
+                          fmt::format("have the local array \"{}\" of {} bytes: the limit is {}", own.name, own.bytes,
+                                      most_local_bytes),
                           "use a row of a larger array for each iteration");
 
-        if (own.kind == root_kind::scalar || own.kind >= root_kind::per_lane || (is_combine && own.kind == root_kind::local))
+        if (own.kind == root_kind::scalar || own.kind >= root_kind::per_lane ||
+            (is_combine && own.kind == root_kind::local))
             made = {holding::variables, llvm::size_of(own.type), fields_of(own.type)};
         else if (made.writes.empty() && is_read_on_host(own, all[k], pointers, is_in_closure))
             made.how = holding::host_numbers;

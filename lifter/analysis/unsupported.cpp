@@ -36,7 +36,8 @@ void refuse_call(value call) {
     if (llvm::GetValueKind(llvm::GetCalledValue(call)) == llvm::value_kind::assembly)
         throw refusal(call, "hold assembly", "write it in C++");
     if (called == nullptr)
-        throw refusal(call, "call a virtual function, a std::function or a function pointer whose target is not known here",
+        throw refusal(call,
+                      "call a virtual function, a std::function or a function pointer whose target is not known here",
                       "make the function a template argument or a lambda, or choose it with a switch");
     const std::string symbol = llvm::name_of(called);
     const std::string name = llvm::demangled(symbol);
@@ -73,7 +74,8 @@ void refuse_type(value user, llvm::type used) {
             kind == llvm::type_kind::metadata || kind == llvm::type_kind::pointer)
             continue;
         if (kind == llvm::type_kind::integer)
-            throw refusal(user, fmt::format("use an integer of {} bits", llvm::bits_in(part.own)), "use two of 64 bits");
+            throw refusal(user, fmt::format("use an integer of {} bits", llvm::bits_in(part.own)),
+                          "use two of 64 bits");
         throw refusal(user, "use long double, or any floating-point type but float and double",
                       "use double, or orime::double_float for more digits than float has");
     }
@@ -87,14 +89,15 @@ bool stops_program(const std::string& symbol) {
 }
 
 bool is_hint(const std::string& symbol) {
-    return starts_with_any(symbol, {"llvm.lifetime", "llvm.dbg", "llvm.experimental.noalias", "llvm.assume", "llvm.prefetch",
-                                    "llvm.invariant", "llvm.instrprof", "llvm.donothing", "llvm.fake.use"});
+    return starts_with_any(symbol,
+                           {"llvm.lifetime", "llvm.dbg", "llvm.experimental.noalias", "llvm.assume", "llvm.prefetch",
+                            "llvm.invariant", "llvm.instrprof", "llvm.donothing", "llvm.fake.use"});
 }
 
 bool is_known_function(const std::string& symbol) {
     return stops_program(symbol) || is_hint(symbol) ||
-           starts_with_any(symbol, {"orime.", "orime_", "llvm.mem", "llvm.smin.", "llvm.smax.", "llvm.umin.", "llvm.umax.",
-                                    "_ZN5orime6detail16evaluate_on_host"}) ||
+           starts_with_any(symbol, {"orime.", "orime_", "llvm.mem", "llvm.smin.", "llvm.smax.", "llvm.umin.",
+                                    "llvm.umax.", "_ZN5orime6detail16evaluate_on_host"}) ||
            is_any(symbol, {"printf", "__printf_chk", "puts", "putchar"});
 }
 

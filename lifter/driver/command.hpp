@@ -14,6 +14,7 @@ struct compiler_command {
     bool links = true;
     bool makes_no_code = false; ///< It only preprocesses or checks.
     bool has_debug_info = false;
+    bool lacks_llvm_openmp = false; ///< The program will be linked to g++'s OpenMP runtime alone.
     words flags;
     words stage;            ///< It has -c or -S.
     words forced_includes;  ///< It has each -include with its file.

@@ -14,10 +14,12 @@ namespace orime::lifter {
 namespace {
 
 /// These come after the user's flags, so that they hold.
-const words kernel_flags{"-ffp-contract=off", "-fno-trapping-math", "-fno-math-errno", "-fopenmp-simd", "-Wno-pass-failed", "-Qunused-arguments"};
+const words kernel_flags{"-ffp-contract=off", "-fno-trapping-math", "-fno-math-errno",
+                         "-fopenmp-simd",     "-Wno-pass-failed",   "-Qunused-arguments"};
 const words to_bitcode{"-c", "-emit-llvm", "-fno-lto", "-Xclang", "-disable-llvm-passes", "-x", "c++"};
 /// The lifter needs names and lines for its messages. Checks and markers of lifetimes would hide a kernel's structure.
-const words for_lifter{"-DORIME_LIFTED_FILE=1", "-fno-discard-value-names", "-fno-sanitize=undefined", "-Xclang", "-disable-lifetime-markers"};
+const words for_lifter{"-DORIME_LIFTED_FILE=1", "-fno-discard-value-names", "-fno-sanitize=undefined", "-Xclang",
+                       "-disable-lifetime-markers"};
 
 /// Returns a function's name without its scopes and its parameters.
 std::string short_name(const std::string& symbol) {
@@ -36,18 +38,27 @@ public:
                 continue;
             }
             for (const std::string& own : next.flags)
-                if (const auto last = std::ranges::find(shared_flags_.rbegin(), shared_flags_.rend(), own); last != shared_flags_.rend())
+                if (const auto last = std::ranges::find(shared_flags_.rbegin(), shared_flags_.rend(), own);
+                    last != shared_flags_.rend())
                     shared_flags_.erase(last.base() - 1);
         }
     }
 
     void run() {
-        const llvm::module host = read_source(command_.sources[0], command_.flags + command_.forced_includes + dependency_flags(dependency_file()));
+        const llvm::module host = read_source(command_.sources[0], command_.flags + command_.forced_includes +
+                                                                       dependency_flags(dependency_file()));
+        const auto is_of_openmp = [](llvm::value function) { return llvm::name_of(function).starts_with("__kmpc_"); };
+        if (command_.lacks_llvm_openmp && std::ranges::any_of(llvm::functions_in(host), is_of_openmp))
+            throw std::runtime_error(
+                fmt::format("{} has OpenMP directives, for which clang needs LLVM's runtime: install libomp-dev, "
+                            "and link this very target to OpenMP::OpenMP_CXX",
+                            command_.sources[0]));
         if (const std::vector<kernel_entry> entries = find_entries(host); !entries.empty()) add_kernels(host, entries);
         if (!command_.has_debug_info) llvm::StripModuleDebugInfo(host);
         const std::string linked = scratch_.new_file("linked.bc");
         if (llvm::WriteBitcodeToFile(host, linked.c_str()) != 0) throw std::runtime_error("could not write " + linked);
-        lifter::run(clang_ + command_.flags + kernel_flags + command_.stage + words{"-w", linked, "-o", command_.output});
+        lifter::run(clang_ + command_.flags + last_flags_ + kernel_flags + command_.stage +
+                    words{"-w", linked, "-o", command_.output});
     }
 
 private:
@@ -70,7 +81,8 @@ private:
     }
 
     llvm::module read_source(const std::string& source, const words& flags) {
-        const llvm::module read = compile(source, flags + for_lifter + (command_.has_debug_info ? words{} : words{"-gline-tables-only"}));
+        const llvm::module read =
+            compile(source, flags + for_lifter + (command_.has_debug_info ? words{} : words{"-gline-tables-only"}));
         names_.learn(read);
         return read;
     }
@@ -85,16 +97,21 @@ private:
     llvm::module read_other(const kernel_source& other) {
         if (modules_.contains(other.path)) return modules_[other.path];
         const std::string more = scratch_.new_file("other.d");
-        const llvm::module read = read_source(other.path, shared_flags_ + other.flags + command_.forced_includes + dependency_flags(more) + words{"-w"});
-        if (!command_.dependency_flags.empty()) write_file(dependency_file(), read_file(dependency_file()) + read_file(more));
+        const llvm::module read = read_source(other.path, shared_flags_ + other.flags + command_.forced_includes +
+                                                              dependency_flags(more) + words{"-w"});
+        if (!command_.dependency_flags.empty())
+            write_file(dependency_file(), read_file(dependency_file()) + read_file(more));
         return modules_[other.path] = read;
     }
 
     /// Each module is handed out once, since it is then consumed.
     llvm::module find_definition(const std::string& symbol) {
         if (is_in_kernel_library(symbol) && !std::exchange(has_library_, true))
-            return compile_text("orime_kernel_library.cpp", kernel_library_source, for_lifter + words{"-gline-tables-only"});
-        if (is_known_function(symbol) || is_forbidden_function(symbol) || symbol.starts_with("llvm.") || symbol.starts_with("__")) return nullptr;
+            return compile_text("orime_kernel_library.cpp", kernel_library_source,
+                                for_lifter + words{"-gline-tables-only"});
+        if (is_known_function(symbol) || is_forbidden_function(symbol) || symbol.starts_with("llvm.") ||
+            symbol.starts_with("__"))
+            return nullptr;
         // A file that mentions the name is the likeliest to define it.
         std::ranges::stable_partition(others_, [name = short_name(symbol)](const kernel_source& other) {
             return read_file(other.path).find(name) != std::string::npos;
@@ -102,7 +119,8 @@ private:
         for (auto other = others_.begin(); other != others_.end(); ++other) {
             const llvm::module read = read_other(*other);
             const llvm::value function = llvm::GetNamedFunction(read, symbol.c_str());
-            const bool is_visible = function != nullptr && llvm::IsDeclaration(function) == 0 && llvm::GetLinkage(function) != llvm::linkage::internal;
+            const bool is_visible = function != nullptr && llvm::IsDeclaration(function) == 0 &&
+                                    llvm::GetLinkage(function) != llvm::linkage::internal;
             if (!is_visible && llvm::GetNamedGlobalAlias(read, symbol.data(), symbol.size()) == nullptr) continue;
             others_.erase(other);
             return read;
@@ -111,7 +129,8 @@ private:
     }
 
     void add_kernels(llvm::module host, const std::vector<kernel_entry>& entries) {
-        const llvm::module flattened = flatten_kernels(host, entries, [&](const std::string& symbol) { return find_definition(symbol); });
+        const llvm::module flattened =
+            flatten_kernels(host, entries, [&](const std::string& symbol) { return find_definition(symbol); });
         if (char* ignored = nullptr; std::getenv("ORIME_KEEP_LIFTED") != nullptr)
             llvm::PrintModuleToFile(flattened, scratch_.new_file("flattened.ll").c_str(), &ignored);
         std::vector<lifted> kernels;
@@ -127,6 +146,10 @@ private:
             fmt::print(stderr, "{}\n", fmt::join(refusals, "\n"));
             throw failed_command{1};
         }
+        // This pass takes quadratic time over the one long block that a vectorised kernel becomes.
+        constexpr value_id most_statements = 1500;
+        if (std::ranges::any_of(kernels, [](const lifted& next) { return next.program.body.size() > most_statements; }))
+            last_flags_ = {"-fno-slp-vectorize"};
         const words flags{"-fno-strict-aliasing", "-fbracket-depth=4096", "-fno-openmp"};
         link_kernels(host, compile_text("kernels.cpp", print_generated_file(kernels), flags), entries, kernels);
     }
@@ -134,6 +157,7 @@ private:
     words clang_;
     const compiler_command& command_;
     words shared_flags_;
+    words last_flags_;
     std::vector<kernel_source> others_;
     std::map<std::string, llvm::module> modules_;
     bool has_library_ = false;

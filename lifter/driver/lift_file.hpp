@@ -1,5 +1,5 @@
-// Compiles one file of ordinary kernels: clang makes bitcode, the lifter adds each kernel's lifted form, and clang makes
-// the object file.
+// Compiles one file of ordinary kernels: clang makes bitcode, the lifter adds each kernel's lifted form, and clang
+// makes the object file.
 #pragma once
 
 #include "lifter/driver/command.hpp"

@@ -27,26 +27,35 @@ std::vector<kernel_source> read_list(const std::string& path) {
 }
 
 void launch(const std::string& clang, const std::string& list, const words& whole) {
-    const auto first_option = std::ranges::find_if(whole, [](const std::string& word) { return word.starts_with('-') || word.starts_with('@'); });
+    const auto first_option = std::ranges::find_if(
+        whole, [](const std::string& word) { return word.starts_with('-') || word.starts_with('@'); });
     compiler_command command(words(first_option, whole.end()));
     const std::vector<kernel_source> all = read_list(list);
     const auto is_compiled = [&](const kernel_source& next) { return fs::equivalent(next.path, command.sources[0]); };
-    if (command.makes_no_code || command.sources.size() != 1 || std::ranges::none_of(all, is_compiled)) return run(whole);
-    if (*(first_option - 1) != clang) command.flags = flags_from_gcc(clang, command.flags);
+    if (command.makes_no_code || command.sources.size() != 1 || std::ranges::none_of(all, is_compiled))
+        return run(whole);
+    if (const std::string& own = *(first_option - 1); own != clang) {
+        command.flags = flags_from_gcc(clang, command.flags);
+        command.lacks_llvm_openmp = own.find("clang") == std::string::npos &&
+                                    std::ranges::count(command.flags, "-DORIME_LINKS_LLVM_OPENMP") == 0;
+    }
     load_llvm_of(clang);
     lift_file(clang, command, all);
 }
 
 words package_flags(const std::string& kind) {
     const fs::path file = fs::read_symlink("/proc/self/exe").parent_path() / ORIME_PACKAGE_FROM_PROGRAMS;
-    if (!fs::exists(file)) throw std::runtime_error("install Orime to use it in a Makefile; in CMake, call orime_kernel_sources");
+    if (!fs::exists(file))
+        throw std::runtime_error("install Orime to use it in a Makefile; in CMake, call orime_kernel_sources");
     run({"pkg-config", "--print-errors", "--exists", file});
     words flags;
     std::istringstream stream(output_of({"pkg-config", kind, file}));
     for (std::string word; stream >> word;) {
         // pkg-config puts a backslash before a space in a path.
-        if (!flags.empty() && flags.back().ends_with('\\')) flags.back().replace(flags.back().size() - 1, 1, " " + word);
-        else flags.push_back(word);
+        if (!flags.empty() && flags.back().ends_with('\\'))
+            flags.back().replace(flags.back().size() - 1, 1, " " + word);
+        else
+            flags.push_back(word);
     }
     if (kind == "--libs") flags.push_back("-Wl,-rpath," + file.parent_path().parent_path().lexically_normal().string());
     return flags;
@@ -58,12 +67,16 @@ void compile(words arguments) {
         if (word.starts_with(other_source_option)) all.push_back({word.substr(other_source_option.size())});
     std::erase_if(arguments, [](const std::string& word) { return word.starts_with(other_source_option); });
     const std::string clang = find_clang();
-    if (arguments.empty() || arguments == words{"--version"} || arguments == words{"-v"}) return run(words{clang} + arguments);
+    if (arguments.empty() || arguments == words{"--version"} || arguments == words{"-v"})
+        return run(words{clang} + arguments);
 
-    const words own = words{"-std=c++20", "-Qunused-arguments", "-Wno-bitwise-instead-of-logical"} + package_flags("--cflags");
+    const words own =
+        words{"-std=c++20", "-Qunused-arguments", "-Wno-bitwise-instead-of-logical"} + package_flags("--cflags");
     const compiler_command command(own + arguments);
-    if (command.makes_no_code || (command.sources.empty() && !command.links)) return run(words{clang, "-DORIME_LIFTED_FILE=1"} + own + arguments);
-    if (!command.links && command.sources.size() > 1 && !command.output.empty()) throw std::runtime_error("-o cannot name the output of several files");
+    if (command.makes_no_code || (command.sources.empty() && !command.links))
+        return run(words{clang, "-DORIME_LIFTED_FILE=1"} + own + arguments);
+    if (!command.links && command.sources.size() > 1 && !command.output.empty())
+        throw std::runtime_error("-o cannot name the output of several files");
     for (const std::string& source : command.sources) all.push_back({source});
     if (!command.sources.empty()) load_llvm_of(clang);
 
@@ -74,11 +87,16 @@ void compile(words arguments) {
         one.sources = {source};
         if (command.links) one.stage = {"-c"};
         if (command.links) one.output = scratch.new_file("kernels.o");
-        if (one.output.empty()) one.output = fs::path(source).filename().replace_extension(one.stage[0] == "-S" ? ".s" : ".o");
+        if (one.output.empty())
+            one.output = fs::path(source).filename().replace_extension(one.stage[0] == "-S" ? ".s" : ".o");
         lift_file(clang, one, all);
         std::ranges::replace(linked, source, one.output);
     }
-    if (command.links) run(words{clang, "-o", command.output.empty() ? "a.out" : command.output} + linked + package_flags("--libs"));
+    // A program must not mix two OpenMP runtimes, and LLVM's serves g++'s code too.
+    if (std::ranges::count(linked, "-fopenmp") > 0)
+        linked.insert(linked.begin(), "-Wl,--push-state,--no-as-needed,-lomp,--pop-state");
+    if (command.links)
+        run(words{clang, "-o", command.output.empty() ? "a.out" : command.output} + linked + package_flags("--libs"));
 }
 
 } // namespace

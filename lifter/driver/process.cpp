@@ -21,7 +21,8 @@ int status_of(words command, const posix_spawn_file_actions_t* actions) {
         throw std::runtime_error(fmt::format("could not run {}: {}", command[0], std::strerror(error)));
     int status = 0;
     waitpid(child, &status, 0);
-    if (WIFSIGNALED(status)) throw std::runtime_error(fmt::format("{} was ended: {}", command[0], strsignal(WTERMSIG(status))));
+    if (WIFSIGNALED(status))
+        throw std::runtime_error(fmt::format("{} was ended: {}", command[0], strsignal(WTERMSIG(status))));
     return WEXITSTATUS(status);
 }
 
@@ -36,15 +37,18 @@ std::string output_of(const words& command) {
     if (!output) throw std::system_error(errno, std::generic_category(), "could not make a temporary file");
     posix_spawn_file_actions_t actions;
     posix_spawn_file_actions_init(&actions);
-    const std::unique_ptr<posix_spawn_file_actions_t, int (*)(posix_spawn_file_actions_t*)> owner(&actions, posix_spawn_file_actions_destroy);
-    for (const int stream : {STDOUT_FILENO, STDERR_FILENO}) posix_spawn_file_actions_adddup2(&actions, fileno(output.get()), stream);
+    const std::unique_ptr<posix_spawn_file_actions_t, int (*)(posix_spawn_file_actions_t*)> owner(
+        &actions, posix_spawn_file_actions_destroy);
+    for (const int stream : {STDOUT_FILENO, STDERR_FILENO})
+        posix_spawn_file_actions_adddup2(&actions, fileno(output.get()), stream);
     status_of(command, &actions);
     return read_file(fmt::format("/proc/self/fd/{}", fileno(output.get())));
 }
 
 scratch_folder::scratch_folder() {
     std::string name = std::filesystem::temp_directory_path() / "orime-XXXXXX";
-    if (mkdtemp(name.data()) == nullptr) throw std::system_error(errno, std::generic_category(), "could not make " + name);
+    if (mkdtemp(name.data()) == nullptr)
+        throw std::system_error(errno, std::generic_category(), "could not make " + name);
     path_ = name;
 }
 
@@ -67,7 +71,8 @@ std::string read_file(const std::string& path) {
 }
 
 void write_file(const std::string& path, std::string_view text) {
-    if (!(std::ofstream(path) << text << std::flush)) throw std::system_error(errno, std::generic_category(), "could not write " + path);
+    if (!(std::ofstream(path) << text << std::flush))
+        throw std::system_error(errno, std::generic_category(), "could not write " + path);
 }
 
 } // namespace orime::lifter

@@ -13,11 +13,12 @@ using llvm::opcode;
 using llvm::value;
 
 const std::map<opcode, op> binary_operations{
-    {opcode::add, op::add},          {opcode::fadd, op::add},         {opcode::sub, op::subtract},     {opcode::fsub, op::subtract},
-    {opcode::mul, op::multiply},     {opcode::fmul, op::multiply},    {opcode::udiv, op::divide},      {opcode::sdiv, op::divide},
-    {opcode::fdiv, op::divide},      {opcode::urem, op::remainder},   {opcode::srem, op::remainder},   {opcode::shl, op::shift_left},
-    {opcode::lshr, op::shift_right}, {opcode::ashr, op::shift_right}, {opcode::bit_and, op::bit_and},  {opcode::bit_or, op::bit_or},
-    {opcode::bit_xor, op::bit_xor}};
+    {opcode::add, op::add},          {opcode::fadd, op::add},         {opcode::sub, op::subtract},
+    {opcode::fsub, op::subtract},    {opcode::mul, op::multiply},     {opcode::fmul, op::multiply},
+    {opcode::udiv, op::divide},      {opcode::sdiv, op::divide},      {opcode::fdiv, op::divide},
+    {opcode::urem, op::remainder},   {opcode::srem, op::remainder},   {opcode::shl, op::shift_left},
+    {opcode::lshr, op::shift_right}, {opcode::ashr, op::shift_right}, {opcode::bit_and, op::bit_and},
+    {opcode::bit_or, op::bit_or},    {opcode::bit_xor, op::bit_xor}};
 
 /// Returns the type of a number, or of a vector's numbers.
 llvm::type lane_type(value given) {
@@ -26,9 +27,10 @@ llvm::type lane_type(value given) {
 }
 
 op test_of(value comparison) {
-    constexpr std::array tests{op::equal, op::not_equal, op::greater, op::greater_equal, op::less, op::less_equal,
-                               op::greater, op::greater_equal, op::less, op::less_equal};
-    return tests[static_cast<std::size_t>(llvm::GetICmpPredicate(comparison)) - static_cast<std::size_t>(llvm::comparison::eq)];
+    constexpr std::array tests{op::equal,      op::not_equal, op::greater,       op::greater_equal, op::less,
+                               op::less_equal, op::greater,   op::greater_equal, op::less,          op::less_equal};
+    return tests[static_cast<std::size_t>(llvm::GetICmpPredicate(comparison)) -
+                 static_cast<std::size_t>(llvm::comparison::eq)];
 }
 
 /// The bits of a predicate say whether it holds for equal, greater, less and unordered numbers.
@@ -48,7 +50,8 @@ value_id combine_integers(emission& state, value instruction, value_id a, value_
     const op code = binary_operations.at(operation);
     if (bits == 1 && code == op::bit_xor && b == out.constant(number_type::boolean, 1)) return out.negation(a);
     if (operation >= opcode::bit_and && (bits == 1 || bits >= 32)) return out.apply(code, a, b);
-    const bool cannot_overflow = code <= op::multiply && (bits == 32 || bits == 64) && state.facts.without_signed_overflow.contains(instruction);
+    const bool cannot_overflow =
+        code <= op::multiply && (bits == 32 || bits == 64) && state.facts.without_signed_overflow.contains(instruction);
     if (cannot_overflow || operation == opcode::sdiv || operation == opcode::srem || operation == opcode::ashr)
         return state.narrowed(out.apply(code, state.as_signed(a, bits), state.as_signed(b, bits)), bits);
     return state.narrowed(out.apply(code, state.as_unsigned(a, bits), state.as_unsigned(b, bits)), bits);
@@ -65,7 +68,9 @@ value_id compute(emission& state, value instruction, const std::array<value_id, 
     const unsigned given_bits = llvm::bits_in(lane_type(llvm::operand(instruction, 0)));
     switch (operation) {
     case opcode::fneg: return out.emit(op::negate, type, a);
-    case opcode::frem: return out.append({op::device_function, type, operands, static_cast<std::uint64_t>(detail::device_function::fmod)});
+    case opcode::frem:
+        return out.append(
+            {op::device_function, type, operands, static_cast<std::uint64_t>(detail::device_function::fmod)});
     case opcode::fcmp: return compare_reals(out, llvm::GetFCmpPredicate(instruction), a, b);
     case opcode::icmp:
         if (llvm::GetICmpPredicate(instruction) >= llvm::comparison::sgt)
@@ -75,15 +80,19 @@ value_id compute(emission& state, value instruction, const std::array<value_id, 
     case opcode::trunc: return state.narrowed(a, bits);
     case opcode::zext:
     case opcode::ui_to_fp: return out.convert(given_bits < 32 ? a : state.as_unsigned(a, given_bits), type);
-    case opcode::sext: return state.narrowed(out.convert(state.as_signed(a, given_bits), bits <= 32 ? number_type::i32 : number_type::i64), bits);
+    case opcode::sext:
+        return state.narrowed(
+            out.convert(state.as_signed(a, given_bits), bits <= 32 ? number_type::i32 : number_type::i64), bits);
     case opcode::si_to_fp: return out.convert(state.as_signed(a, given_bits), type);
     case opcode::fp_to_ui: return state.narrowed(state.as_unsigned(a, bits), bits);
-    case opcode::fp_to_si: return state.narrowed(out.convert(a, bits <= 32 ? number_type::i32 : number_type::i64), bits);
+    case opcode::fp_to_si:
+        return state.narrowed(out.convert(a, bits <= 32 ? number_type::i32 : number_type::i64), bits);
     case opcode::fp_trunc:
     case opcode::fp_ext: return out.convert(a, type);
     default: break;
     }
-    return ir::is_floating(type) ? out.apply(binary_operations.at(operation), a, b) : combine_integers(state, instruction, a, b);
+    return ir::is_floating(type) ? out.apply(binary_operations.at(operation), a, b)
+                                 : combine_integers(state, instruction, a, b);
 }
 
 lifted_value compute_each_part(emission& state, value instruction) {
@@ -92,7 +101,8 @@ lifted_value compute_each_part(emission& state, value instruction) {
     lifted_value made;
     for (std::size_t k = 0; k < operands.back().parts.size(); ++k) {
         std::array<value_id, 3> numbers{no_value, no_value, no_value};
-        std::ranges::transform(operands, numbers.begin(), [&](const lifted_value& each) { return each.parts[each.parts.size() == 1 ? 0 : k]; });
+        std::ranges::transform(operands, numbers.begin(),
+                               [&](const lifted_value& each) { return each.parts[each.parts.size() == 1 ? 0 : k]; });
         made.parts.push_back(compute(state, instruction, numbers));
     }
     return made;
@@ -105,25 +115,31 @@ void add_wide_twins(emission& state, value instruction, lifted_value& made) {
     const lifted_value source = state.of(first);
     if (operation == opcode::sext || operation == opcode::zext) {
         const value_id twin = operation == opcode::sext ? source.wide_signed : source.wide_unsigned;
-        if (twin != no_value && llvm::bits_in(llvm::TypeOf(instruction)) == 64) made = {{twin}};
-        else made.wide_signed = twin;
+        if (twin != no_value && llvm::bits_in(llvm::TypeOf(instruction)) == 64)
+            made = {{twin}};
+        else
+            made.wide_signed = twin;
     } else if (operation == opcode::trunc) {
-        const bool is_lane = state.out.code()[source.parts[0]].op == op::gang_lane && llvm::bits_in(llvm::TypeOf(instruction)) >= 16;
+        const bool is_lane =
+            state.out.code()[source.parts[0]].op == op::gang_lane && llvm::bits_in(llvm::TypeOf(instruction)) >= 16;
         if (is_lane) made.wide_signed = made.wide_unsigned = source.parts[0];
     } else if (operation <= opcode::mul && state.facts.without_signed_overflow.contains(instruction)) {
         const value second = llvm::operand(instruction, 1);
         if (source.wide_signed != no_value || state.of(second).wide_signed != no_value)
-            made.wide_signed = state.out.apply(binary_operations.at(operation), state.widened(first, true), state.widened(second, true));
+            made.wide_signed = state.out.apply(binary_operations.at(operation), state.widened(first, true),
+                                               state.widened(second, true));
     }
 }
 
 lifted_value recast(emission& state, value instruction) {
     const value source = llvm::operand(instruction, 0);
     if (llvm::bits_in(lane_type(source)) % 8 != 0 || llvm::bits_in(lane_type(instruction)) % 8 != 0)
-        throw refusal(instruction, "pack a vector of conditions", "write it in plain C++; for Eigen, define EIGEN_DONT_VECTORIZE");
+        throw refusal(instruction, "pack a vector of conditions",
+                      "write it in plain C++; for Eigen, define EIGEN_DONT_VECTORIZE");
     const std::vector<value_id> parts = state.of(source).parts;
     std::vector<piece> pieces;
-    for (const llvm::leaf& part : llvm::leaves_of(llvm::TypeOf(source))) pieces.push_back({part.offset, llvm::bits_in(part.own) / 8, parts[pieces.size()]});
+    for (const llvm::leaf& part : llvm::leaves_of(llvm::TypeOf(source)))
+        pieces.push_back({part.offset, llvm::bits_in(part.own) / 8, parts[pieces.size()]});
     lifted_value made;
     for (const llvm::leaf& part : llvm::leaves_of(llvm::TypeOf(instruction)))
         made.parts.push_back(extract(state.out, pieces, part.offset, llvm::bits_in(part.own) / 8, type_for(part.own)));
@@ -161,9 +177,11 @@ lifted_value move_lanes(emission& state, value instruction) {
         return out.select(out.compare(op::equal, state.widened(lane, false), out.index(k)), then, otherwise);
     };
     value_id found = parts[0];
-    for (std::int64_t k = 0; value_id& part : parts) {
-        if (inserts) part = if_chosen(k++, state.number(llvm::operand(instruction, 1)), part);
-        else found = if_chosen(k++, part, found);
+    for (std::int64_t k = 0; value_id & part : parts) {
+        if (inserts)
+            part = if_chosen(k++, state.number(llvm::operand(instruction, 1)), part);
+        else
+            found = if_chosen(k++, part, found);
     }
     return {inserts ? parts : std::vector{found}};
 }

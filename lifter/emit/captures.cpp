@@ -28,7 +28,8 @@ capture_table::capture_table(kernel_facts& facts, writer& out)
         if (own.predecessors.size() != 1 || before.successors.size() != 2) continue;
         const std::optional<host_id> condition = facts.uniform_value(llvm::GetCondition(before.instructions.back()));
         if (!condition) continue;
-        host_.guards.push_back({guard_of_[id], id == before.successors[0] ? *condition : facts.host.apply("{0} ^ 1", {*condition})});
+        host_.guards.push_back(
+            {guard_of_[id], id == before.successors[0] ? *condition : facts.host.apply("{0} ^ 1", {*condition})});
         guard_of_[id] = host_.guards.size() - 1;
     }
 }
@@ -42,7 +43,8 @@ value_id capture_table::number(host_id value, number_type type, const std::strin
 
 const detail::capture& capture_table::of_root(std::size_t which) {
     const auto [known, is_new] = roots_.try_emplace(which, entries_.size());
-    if (is_new) declare_parameters(entries_.emplace_back(describe(facts_.pointers.roots()[which], facts_.shapes[which])));
+    if (is_new)
+        declare_parameters(entries_.emplace_back(describe(facts_.pointers.roots()[which], facts_.shapes[which])));
     entries_[known->second].guards.insert(guard_);
     return entries_[known->second].own;
 }
@@ -85,7 +87,8 @@ void capture_table::declare_parameters(entry& made) {
     own.parameter = out_.code().parameters.size();
     if (own.kind == capture_kind::number || own.kind == capture_kind::scalar) {
         const parameter_kind kind = own.kind == capture_kind::number ? parameter_kind::number : parameter_kind::scalar;
-        for (const lifted_field& field : own.fields) out_.declare({.kind = kind, .type = field.type, .variable = own.name});
+        for (const lifted_field& field : own.fields)
+            out_.declare({.kind = kind, .type = field.type, .variable = own.name});
     } else {
         out_.declare({.kind = parameter_kind::array,
                       .type = own.is_structured() ? number_type::u8 : own.fields[0].type,
@@ -105,7 +108,8 @@ int capture_table::slot_for(host_id value, const std::set<std::size_t>& guards) 
     return known->second;
 }
 
-void capture_table::add_host_reads(host_id value, const entry& user, detail::lifted_program& program, std::set<host_id>& seen) {
+void capture_table::add_host_reads(host_id value, const entry& user, detail::lifted_program& program,
+                                   std::set<host_id>& seen) {
     if (!seen.insert(value).second) return;
     const host_expression own = facts_.host[value];
     for (const host_id operand : own.operands) add_host_reads(operand, user, program, seen);
@@ -132,7 +136,9 @@ host_program capture_table::complete(detail::lifted_program& program) {
     };
     keep(0, first_parameter_);
     for (entry& next : entries_) {
-        if (std::ranges::none_of(std::span(body.parameters).subspan(next.own.parameter, next.parameter_count), &ir::parameter::read)) continue;
+        if (std::ranges::none_of(std::span(body.parameters).subspan(next.own.parameter, next.parameter_count),
+                                 &ir::parameter::read))
+            continue;
         keep(next.own.parameter, next.parameter_count);
         next.own.parameter = position[next.own.parameter];
         std::set<host_id> seen;
@@ -144,7 +150,8 @@ host_program capture_table::complete(detail::lifted_program& program) {
         host_.layouts.push_back(next.layout);
     }
     if (program.is_scan)
-        ordered.insert(ordered.end(), {{parameter_kind::array, program.result_fields[0].type}, {parameter_kind::number, number_type::i64}});
+        ordered.insert(ordered.end(), {{parameter_kind::array, program.result_fields[0].type},
+                                       {parameter_kind::number, number_type::i64}});
     for (std::size_t k = 0; k < body.parameters.size(); ++k)
         if (ir::is_internal_array(body.parameters[k].kind) && body.parameters[k].read) keep(k, 1);
 

@@ -12,7 +12,8 @@ std::int64_t floor_div(std::int64_t a, std::int64_t b) { return (a - floor_mod(a
 std::pair<value_id, value_id> divide_down(writer& out, value_id a, value_id b) {
     const value_id rest = out.apply(op::remainder, a, b);
     const value_id is_negative = out.compare(op::less, rest, out.index(0));
-    return {out.apply(op::subtract, out.apply(op::divide, a, b), is_negative), out.select(is_negative, out.sum(rest, b), rest)};
+    return {out.apply(op::subtract, out.apply(op::divide, a, b), is_negative),
+            out.select(is_negative, out.sum(rest, b), rest)};
 }
 
 } // namespace
@@ -25,7 +26,8 @@ cells::cells(emission& state, llvm::value pointer, std::size_t target)
 bool cells::is_shared_and_written() const {
     if (shape_.writes.empty()) return false;
     const auto own = state_.arrays.find(target_.root);
-    return root_.base >= 0 || (own != state_.arrays.end() && out_.code().parameters[own->second].kind == parameter_kind::shared);
+    return root_.base >= 0 ||
+           (own != state_.arrays.end() && out_.code().parameters[own->second].kind == parameter_kind::shared);
 }
 
 std::vector<lifted_field> cells::covering(std::int64_t offset, std::int64_t bytes) const {
@@ -47,7 +49,8 @@ value_id cells::load(std::int64_t offset, std::int64_t bytes, number_type type) 
         return state_.captures.number(host.load(address, bytes, true), type, state_.facts.pointers.name_of(pointer_));
     }
     std::vector<piece> pieces;
-    for (const lifted_field& cell : covering(offset, bytes)) pieces.push_back({cell.offset, bytes_of(cell.type), read(cell)});
+    for (const lifted_field& cell : covering(offset, bytes))
+        pieces.push_back({cell.offset, bytes_of(cell.type), read(cell)});
     return extract(out_, pieces, offset, bytes, type);
 }
 
@@ -66,7 +69,9 @@ void cells::store(std::int64_t offset, std::int64_t bytes, const byte_source& so
             return piece{from, to - from, extract(out_, old, from, to - from, number_type::u64)};
         };
         const number_type part = ir::unsigned_type(std::bit_ceil(detail::to_bits(last - first)));
-        const std::array pieces{kept(cell.offset, first), piece{first, last - first, source(first - offset, last - first, part)}, kept(last, cell.offset + size)};
+        const std::array pieces{kept(cell.offset, first),
+                                piece{first, last - first, source(first - offset, last - first, part)},
+                                kept(last, cell.offset + size)};
         changes.emplace_back(cell, extract(out_, pieces, cell.offset, size, cell.type));
     }
     for (const auto& [cell, given] : changes) write(cell, given);
@@ -75,21 +80,30 @@ void cells::store(std::int64_t offset, std::int64_t bytes, const byte_source& so
 value_id cells::update(detail::atomic_kind kind, value_id operand, value_id expected) {
     const std::int64_t bytes = bytes_of(out_.type(operand));
     if (!is_shared_and_written())
-        throw refusal(state_.current, "make an atomic update of its own variable", "use a plain operation, or an element of an array");
+        throw refusal(state_.current, "make an atomic update of its own variable",
+                      "use a plain operation, or an element of an array");
     const std::vector<lifted_field> found = covering(0, bytes);
     if (bytes < 4 || found.size() != 1 || bytes_of(found[0].type) != bytes)
-        throw refusal(state_.current, "make an atomic update of anything but one number of 32 or 64 bits", "widen the array's elements");
+        throw refusal(state_.current, "make an atomic update of anything but one number of 32 or 64 bits",
+                      "widen the array's elements");
     ir::statement access = access_to(found[0]);
-    return out_.append({op::atomic, out_.type(operand), {access.operands[0], operand, expected}, access.immediate, static_cast<std::uint8_t>(kind)});
+    return out_.append({op::atomic,
+                        out_.type(operand),
+                        {access.operands[0], operand, expected},
+                        access.immediate,
+                        static_cast<std::uint8_t>(kind)});
 }
 
 void cells::for_each_variable(const lifted_field& cell, const std::function<void(value_id, value_id)>& use) {
     for (std::size_t k = 0; k < shape_.fields.size(); ++k) {
         const std::int64_t distance = shape_.fields[k].offset - target_.offset - cell.offset;
         const bool is_known = place_.inner == no_value;
-        if (bytes_of(shape_.fields[k].type) != bytes_of(cell.type) || (is_known ? distance : distance % target_.stride) != 0) continue;
-        const value_id variable = root_.kind == root_kind::scalar ? out_.parameter(state_.captures.of_root(target_.root).parameter + k)
-                                                                  : state_.fields.at(target_.root)[k];
+        if (bytes_of(shape_.fields[k].type) != bytes_of(cell.type) ||
+            (is_known ? distance : distance % target_.stride) != 0)
+            continue;
+        const value_id variable = root_.kind == root_kind::scalar
+                                      ? out_.parameter(state_.captures.of_root(target_.root).parameter + k)
+                                      : state_.fields.at(target_.root)[k];
         use(is_known ? no_value : out_.compare(op::equal, place_.inner, out_.index(distance)), variable);
     }
 }
@@ -127,7 +141,8 @@ value_id cells::subscripts(const detail::capture& array, value_id index, bool ma
         indices[d - 1] = out_.sum(indices[d - 1], carry);
     }
     value_id where = no_value;
-    for (const value_id next : indices) where = out_.append({op::subscript, number_type::i64, {where, next, no_value}, array.parameter});
+    for (const value_id next : indices)
+        where = out_.append({op::subscript, number_type::i64, {where, next, no_value}, array.parameter});
     return where;
 }
 
@@ -137,9 +152,11 @@ ir::statement cells::access_to(const lifted_field& cell) {
     const std::optional<window> inside = place_.inner == no_value ? std::nullopt : window_in_element(target_, element);
     const std::int64_t skipped = floor_div(inside ? inside->offset : offset, element);
     value_id index = out_.moved(place_.index, skipped);
-    if (root_.base < 0) return {op::load, cell.type, {out_.or_zero(index), no_value, no_value}, state_.arrays.at(target_.root)};
+    if (root_.base < 0)
+        return {op::load, cell.type, {out_.or_zero(index), no_value, no_value}, state_.arrays.at(target_.root)};
 
-    ir::statement field{.op = op::field, .type = number_type::i64, .immediate = detail::to_bits(offset - skipped * element)};
+    ir::statement field{
+        .op = op::field, .type = number_type::i64, .immediate = detail::to_bits(offset - skipped * element)};
     const bool carries = place_.inner != no_value && !inside;
     if (place_.inner != no_value) {
         field.operands[2] = out_.moved(place_.inner, offset - skipped * element);
@@ -152,7 +169,8 @@ ir::statement cells::access_to(const lifted_field& cell) {
         field.operands[2] = rest;
     }
     const detail::capture& array = state_.captures.of_root(target_.root);
-    if (array.kind == detail::capture_kind::pointer) index = out_.sum(index, out_.parameter(array.distance_parameter()));
+    if (array.kind == detail::capture_kind::pointer)
+        index = out_.sum(index, out_.parameter(array.distance_parameter()));
     index = out_.or_zero(index);
     if (array.is_structured()) {
         field.operands[0] = subscripts(array, index, skipped != 0 || carries || (target_.stride != 0 && !inside));

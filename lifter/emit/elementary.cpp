@@ -9,9 +9,10 @@
 namespace orime::lifter {
 namespace {
 
-const std::map<std::string, op> exact_functions{{"sqrt", op::sqrt},   {"fma", op::fma},     {"fabs", op::abs},   {"floor", op::floor},
-                                                {"ceil", op::ceil},   {"trunc", op::trunc}, {"round", op::round}, {"rint", op::rint},
-                                                {"nearbyint", op::rint}, {"copysign", op::copysign}};
+const std::map<std::string, op> exact_functions{{"sqrt", op::sqrt},        {"fma", op::fma},   {"fabs", op::abs},
+                                                {"floor", op::floor},      {"ceil", op::ceil}, {"trunc", op::trunc},
+                                                {"round", op::round},      {"rint", op::rint}, {"nearbyint", op::rint},
+                                                {"copysign", op::copysign}};
 
 template <class T>
 ir::function trace_function(const std::string& name) {
@@ -19,10 +20,11 @@ ir::function trace_function(const std::string& name) {
 #define ORIME_OF_ONE(function) {#function, [](const real& x, const real&) -> real { return orime::function(x); }}
 #define ORIME_OF_TWO(function) {#function, [](const real& x, const real& y) -> real { return orime::function(x, y); }}
     static const std::map<std::string, real (*)(const real&, const real&)> functions{
-        ORIME_OF_ONE(exp),   ORIME_OF_ONE(exp2), ORIME_OF_ONE(expm1), ORIME_OF_ONE(log),   ORIME_OF_ONE(log2),  ORIME_OF_ONE(log10),
-        ORIME_OF_ONE(log1p), ORIME_OF_ONE(sin),  ORIME_OF_ONE(cos),   ORIME_OF_ONE(tan),   ORIME_OF_ONE(asin),  ORIME_OF_ONE(acos),
-        ORIME_OF_ONE(atan),  ORIME_OF_ONE(sinh), ORIME_OF_ONE(cosh),  ORIME_OF_ONE(tanh),  ORIME_OF_ONE(erf),   ORIME_OF_ONE(erfc),
-        ORIME_OF_ONE(cbrt),  ORIME_OF_TWO(pow),  ORIME_OF_TWO(atan2), ORIME_OF_TWO(hypot), ORIME_OF_TWO(fmod)};
+        ORIME_OF_ONE(exp),   ORIME_OF_ONE(exp2),  ORIME_OF_ONE(expm1), ORIME_OF_ONE(log),  ORIME_OF_ONE(log2),
+        ORIME_OF_ONE(log10), ORIME_OF_ONE(log1p), ORIME_OF_ONE(sin),   ORIME_OF_ONE(cos),  ORIME_OF_ONE(tan),
+        ORIME_OF_ONE(asin),  ORIME_OF_ONE(acos),  ORIME_OF_ONE(atan),  ORIME_OF_ONE(sinh), ORIME_OF_ONE(cosh),
+        ORIME_OF_ONE(tanh),  ORIME_OF_ONE(erf),   ORIME_OF_ONE(erfc),  ORIME_OF_ONE(cbrt), ORIME_OF_TWO(pow),
+        ORIME_OF_TWO(atan2), ORIME_OF_TWO(hypot), ORIME_OF_TWO(fmod)};
 #undef ORIME_OF_ONE
 #undef ORIME_OF_TWO
     ir::builder recorder;
@@ -53,7 +55,8 @@ value_id splice(writer& out, const ir::function& code, std::span<const value_id>
 value_id lift_math(writer& out, const std::string& name, std::span<const value_id> operands) {
     const number_type type = out.type(operands[0]);
     const auto operand = [&](std::size_t k) { return k < operands.size() ? operands[k] : no_value; };
-    if (exact_functions.contains(name)) return out.emit(exact_functions.at(name), type, operand(0), operand(1), operand(2));
+    if (exact_functions.contains(name))
+        return out.emit(exact_functions.at(name), type, operand(0), operand(1), operand(2));
     if (name == "fmuladd") return out.apply(op::add, out.apply(op::multiply, operand(0), operand(1)), operand(2));
     // Compilers make a product of this, and programs count on it for their speed.
     const std::uint64_t two = type == number_type::f64 ? detail::to_bits(2.0) : detail::to_bits(2.0F);

@@ -32,7 +32,8 @@ value_id emission::widened(llvm::value given, bool is_signed) {
     const lifted_value own = of(given);
     if (const value_id twin = is_signed ? own.wide_signed : own.wide_unsigned; twin != no_value) return twin;
     const unsigned bits = llvm::bits_in(llvm::TypeOf(given));
-    return out.convert(is_signed || bits == 64 ? as_signed(own.parts[0], bits) : as_unsigned(own.parts[0], bits), number_type::i64);
+    return out.convert(is_signed || bits == 64 ? as_signed(own.parts[0], bits) : as_unsigned(own.parts[0], bits),
+                       number_type::i64);
 }
 
 value_id emission::as_unsigned(value_id given, unsigned bits) {
@@ -44,13 +45,15 @@ value_id emission::as_signed(value_id given, unsigned bits) {
     if (bits == 8 || bits == 16) given = out.convert(given, bits == 8 ? number_type::i8 : number_type::i16);
     if (bits >= 8 && std::has_single_bit(bits)) return out.convert(given, type);
     const value_id spare = out.index(8 * bytes_of(type) - bits);
-    return out.apply(op::shift_right, out.convert(out.apply(op::shift_left, as_unsigned(given, bits), spare), type), spare);
+    return out.apply(op::shift_right, out.convert(out.apply(op::shift_left, as_unsigned(given, bits), spare), type),
+                     spare);
 }
 
 value_id emission::narrowed(value_id given, unsigned bits) {
     if (bits == 8 * ir::size_of(out.type(given)) && bits >= 32) return given;
     if (bits < 8 || !std::has_single_bit(bits))
-        given = out.apply(op::bit_and, as_unsigned(given, bits), out.constant(number_type::u64, UINT64_MAX >> (64 - bits)));
+        given =
+            out.apply(op::bit_and, as_unsigned(given, bits), out.constant(number_type::u64, UINT64_MAX >> (64 - bits)));
     return out.convert(given, integer_type(bits));
 }
 
@@ -58,7 +61,8 @@ void emission::move_to(llvm::value instruction) {
     current = instruction;
     const auto [known, is_new] = site_at_.try_emplace(llvm::InstructionGetDebugLoc(instruction), 0);
     if (const source_place line = is_new ? users_line(instruction) : source_place{}; line.line != 0) {
-        const auto [named, is_new_line] = site_named_.try_emplace(fmt::format("{}:{}", line.file, line.line), program.sites.size());
+        const auto [named, is_new_line] =
+            site_named_.try_emplace(fmt::format("{}:{}", line.file, line.line), program.sites.size());
         if (is_new_line) program.sites.push_back(named->first);
         known->second = named->second;
     }

@@ -5,8 +5,8 @@
 
 namespace orime::lifter {
 
-/// Holds what is known only at run time of where a pointer stands in one of its targets. The pointer is `index` elements
-/// and `inner` bytes beyond the target's own offset, and no_value stands for zero.
+/// Holds what is known only at run time of where a pointer stands in one of its targets. The pointer is `index`
+/// elements and `inner` bytes beyond the target's own offset, and no_value stands for zero.
 struct place {
     value_id index = no_value;
     value_id inner = no_value;

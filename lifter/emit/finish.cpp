@@ -39,7 +39,8 @@ ir::per_value<bool> find_live(const ir::function& code, const nesting& tree) {
             needs[next.operands[0]].push_back(id);
         else if (next.op == op::break_unless || next.op == op::end)
             needs[tree.parent[id]].push_back(id);
-        else if (next.op == op::declare || (next.op == op::store && code.parameters[next.immediate].kind == parameter_kind::local))
+        else if (next.op == op::declare ||
+                 (next.op == op::store && code.parameters[next.immediate].kind == parameter_kind::local))
             of_array.emplace(next.immediate, id);
         else if (!ir::is_pure(next.op) && !ir::opens_body(next.op))
             pending.push_back(id);
@@ -63,13 +64,15 @@ ir::per_value<bool> find_live(const ir::function& code, const nesting& tree) {
 class placement {
 public:
     explicit placement(const ir::function& code)
-        : code_(code), tree_(code), live_(find_live(code, tree_)), first_use_(code, no_value), last_use_(code, no_value),
-          declared_before_(code), new_id_(code, no_value), variable_of_(code, no_value), made_{code.parameters, {}} {}
+        : code_(code), tree_(code), live_(find_live(code, tree_)), first_use_(code, no_value),
+          last_use_(code, no_value), declared_before_(code), new_id_(code, no_value), variable_of_(code, no_value),
+          made_{code.parameters, {}} {}
 
     ir::function run() {
         for (value_id id = 0; id < code_.size(); ++id)
             for (const value_id used : code_[id].operands)
-                if (live_[id] && used != no_value && std::exchange(last_use_[used], id) == no_value) first_use_[used] = id;
+                if (live_[id] && used != no_value && std::exchange(last_use_[used], id) == no_value)
+                    first_use_[used] = id;
         for (value_id id = 0; id < code_.size(); ++id) {
             if (!live_[id]) continue;
             if (is_leaf(code_[id]))

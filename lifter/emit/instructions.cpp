@@ -19,7 +19,9 @@ using llvm::value;
 
 std::uint64_t constant_argument(value call, unsigned k) {
     const std::optional<std::int64_t> known = llvm::integer_in(llvm::operand(call, k));
-    if (!known) throw refusal(call, "choose between gangs, or between functions of orime::fast, at run time", "write each in its own branch");
+    if (!known)
+        throw refusal(call, "choose between gangs, or between functions of orime::fast, at run time",
+                      "write each in its own branch");
     return detail::to_bits(*known);
 }
 
@@ -52,13 +54,18 @@ lifted_value lift_marker(emission& state, value call, const std::string& symbol)
     writer& out = state.out;
     if (symbol == "orime_atomic") return lift_atomic(state, call);
     if (symbol == "orime_position") return {{out.parameter(0)}};
-    if (symbol == "orime_lane") return {{out.append({.op = op::gang_lane, .type = number_type::i64, .immediate = constant_argument(call, 0)})}};
-    if (symbol == "orime_gang_extent") return {{out.parameter(1 + detail::to_bits(state.program.rank) + constant_argument(call, 0))}};
-    if (symbol == "orime_refuse") throw refusal(call, "use its gang in this way", literal_at(state, llvm::operand(call, 0)));
-    if (symbol != "orime_own_lane") throw refusal(call, "leave each() or workers() other than at its end", "let every lane return");
+    if (symbol == "orime_lane")
+        return {{out.append({.op = op::gang_lane, .type = number_type::i64, .immediate = constant_argument(call, 0)})}};
+    if (symbol == "orime_gang_extent")
+        return {{out.parameter(1 + detail::to_bits(state.program.rank) + constant_argument(call, 0))}};
+    if (symbol == "orime_refuse")
+        throw refusal(call, "use its gang in this way", literal_at(state, llvm::operand(call, 0)));
+    if (symbol != "orime_own_lane")
+        throw refusal(call, "leave each() or workers() other than at its end", "let every lane return");
     const value_id lane = state.widened(llvm::operand(call, 0), true);
     if (out.code()[lane].op != op::gang_lane || out.code()[lane].immediate != constant_argument(call, 1))
-        throw refusal(call, "index a per_lane value with anything but the lane itself", "to reach another lane's, use orime::shared");
+        throw refusal(call, "index a per_lane value with anything but the lane itself",
+                      "to reach another lane's, use orime::shared");
     return {};
 }
 
@@ -74,7 +81,8 @@ lifted_value lift_call(emission& state, value call) {
     if (!symbol.starts_with(math_prefix)) return {{lift_device_function(state, call)}};
     std::vector<value_id> operands(llvm::GetNumArgOperands(call));
     for (unsigned k = 0; k < operands.size(); ++k) operands[k] = state.number(llvm::operand(call, k));
-    return {{lift_math(state.out, symbol.substr(math_prefix.size(), symbol.rfind('.') - math_prefix.size()), operands)}};
+    return {
+        {lift_math(state.out, symbol.substr(math_prefix.size(), symbol.rfind('.') - math_prefix.size()), operands)}};
 }
 
 lifted_value translate(emission& state, value instruction) {

@@ -61,11 +61,13 @@ lifted lift_kernel(llvm::module flattened, const kernel_entry& entry, const vari
     program.sites = {""};
     if (entry.role != kernel_role::loop) program.result_fields = fields_of(entry.result);
     // The lifter cannot tell whether a scan's integers may wrap around.
-    if (number_type* type = program.is_scan ? &program.result_fields[0].type : nullptr; type != nullptr && !ir::is_floating(*type))
+    if (number_type* type = program.is_scan ? &program.result_fields[0].type : nullptr;
+        type != nullptr && !ir::is_floating(*type))
         *type = ir::unsigned_type(ir::size_of(*type));
 
     writer body;
-    for (int k = 0; k <= program.rank + program.gang_rank; ++k) body.declare({parameter_kind::number, number_type::i64});
+    for (int k = 0; k <= program.rank + program.gang_rank; ++k)
+        body.declare({parameter_kind::number, number_type::i64});
     emission state(facts, body, program);
     take_indices(state);
     program.body = lift_function(state);
@@ -75,19 +77,23 @@ lifted lift_kernel(llvm::module flattened, const kernel_entry& entry, const vari
         kernel_facts joining(llvm::GetNamedFunction(flattened, entry.combine.c_str()), true, entry, names);
         writer combine;
         for (int operand = 0; operand < 2; ++operand)
-            for (const lifted_field& field : program.result_fields) combine.declare({parameter_kind::number, field.type});
+            for (const lifted_field& field : program.result_fields)
+                combine.declare({parameter_kind::number, field.type});
         emission inner(joining, combine, program);
         program.combine = lift_function(inner);
         if (program.combine.contains(op::declare) || program.combine.contains(op::print))
-            throw refusal(joining.flow.instructions().back(), "print, assert or index a table in the function that combines two results", "do that in the kernel itself");
-        std::erase_if(program.combine.parameters, [](const ir::parameter& own) { return ir::is_internal_array(own.kind); });
+            throw refusal(joining.flow.instructions().back(),
+                          "print, assert or index a table in the function that combines two results",
+                          "do that in the kernel itself");
+        std::erase_if(program.combine.parameters,
+                      [](const ir::parameter& own) { return ir::is_internal_array(own.kind); });
     }
     try {
         program.is_vectorised = can_vectorise(program);
     } catch (const kernel_error& reason) {
         throw refusal(facts.flow.instructions()[0], "print this", reason.what());
     }
-    return {std::move(program), std::move(host), std::move(facts.host), entry.is_stepped};
+    return {std::move(program), std::move(host), std::move(facts.host), entry};
 }
 
 } // namespace orime::lifter

@@ -9,7 +9,7 @@ struct lifted {
     detail::lifted_program program;
     host_program host;
     host_values values; ///< The ids in `host` are of these.
-    bool is_stepped;
+    kernel_entry entry;
 };
 
 /// Throws a refusal for whatever it cannot carry over exactly.

@@ -14,7 +14,8 @@ using llvm::opcode;
 using llvm::value;
 
 /// Makes an access at whichever target the pointer has, and returns its result, if `type` says that it has one.
-value_id at_target(emission& state, value pointer, std::optional<number_type> type, const std::function<value_id(cells&)>& access) {
+value_id at_target(emission& state, value pointer, std::optional<number_type> type,
+                   const std::function<value_id(cells&)>& access) {
     writer& out = state.out;
     const std::vector<target>& targets = state.facts.pointers.targets_of(pointer);
     const bool has_choice = std::ranges::count_if(targets, [](const target& one) { return one.root != 0; }) != 1;
@@ -33,7 +34,8 @@ value_id at_target(emission& state, value pointer, std::optional<number_type> ty
 /// Devices have the most operations for unsigned integers.
 value_id update(writer& out, cells& here, atomic_kind kind, value_id operand, value_id expected = no_value) {
     const number_type type = out.type(operand);
-    const bool needs_type = kind == atomic_kind::min || kind == atomic_kind::max || (kind == atomic_kind::add && ir::is_floating(type));
+    const bool needs_type =
+        kind == atomic_kind::min || kind == atomic_kind::max || (kind == atomic_kind::add && ir::is_floating(type));
     const auto passed = [&](value_id given) {
         return needs_type || given == no_value ? given : out.reinterpret(given, ir::unsigned_type(ir::size_of(type)));
     };
@@ -41,7 +43,8 @@ value_id update(writer& out, cells& here, atomic_kind kind, value_id operand, va
 }
 
 value_id update(emission& state, value pointer, atomic_kind kind, value_id operand, value_id expected = no_value) {
-    return at_target(state, pointer, state.out.type(operand), [&](cells& here) { return update(state.out, here, kind, operand, expected); });
+    return at_target(state, pointer, state.out.type(operand),
+                     [&](cells& here) { return update(state.out, here, kind, operand, expected); });
 }
 
 value_id lift_update(emission& state, value instruction) {
@@ -49,8 +52,12 @@ value_id lift_update(emission& state, value instruction) {
     writer& out = state.out;
     const value_id given = state.number(llvm::operand(instruction, 1));
     const number_type without_sign = ir::unsigned_type(ir::size_of(out.type(given)));
-    const number_type with_sign = without_sign == number_type::u64 ? number_type::i64 : without_sign == number_type::u32 ? number_type::i32 : without_sign;
-    const auto apply = [&](atomic_kind kind, value_id operand) { return update(state, llvm::operand(instruction, 0), kind, operand); };
+    const number_type with_sign = without_sign == number_type::u64   ? number_type::i64
+                                  : without_sign == number_type::u32 ? number_type::i32
+                                                                     : without_sign;
+    const auto apply = [&](atomic_kind kind, value_id operand) {
+        return update(state, llvm::operand(instruction, 0), kind, operand);
+    };
     switch (llvm::GetAtomicRMWBinOp(instruction)) {
     case exchange: return apply(atomic_kind::exchange, given);
     case add:
@@ -75,7 +82,8 @@ lifted_value lift_load(emission& state, value load) {
     for (const memory_access& part : accesses_of(load)) {
         const number_type type = *part.type == number_type::boolean ? number_type::u8 : *part.type;
         const value_id found = at_target(state, part.pointer, type, [&](cells& here) {
-            if (llvm::GetOrdering(load) == 0 || !here.is_shared_and_written()) return here.load(part.offset, part.bytes, type);
+            if (llvm::GetOrdering(load) == 0 || !here.is_shared_and_written())
+                return here.load(part.offset, part.bytes, type);
             return update(state.out, here, atomic_kind::bit_or, state.out.constant(type, 0));
         });
         made.parts.push_back(type == *part.type ? found : state.narrowed(found, 1));
@@ -89,7 +97,8 @@ void lift_store(emission& state, value store) {
     for (const memory_access& part : accesses_of(store)) {
         const std::array given{piece{0, part.bytes, *next++}};
         at_target(state, part.pointer, {}, [&](cells& here) {
-            if (llvm::GetOrdering(store) != 0 && here.is_shared_and_written()) return update(state.out, here, atomic_kind::exchange, given[0].value);
+            if (llvm::GetOrdering(store) != 0 && here.is_shared_and_written())
+                return update(state.out, here, atomic_kind::exchange, given[0].value);
             here.store(part.offset, part.bytes, [&](std::int64_t offset, std::int64_t bytes, number_type type) {
                 return extract(state.out, given, offset, bytes, type);
             });
@@ -115,7 +124,9 @@ void lift_copy(emission& state, value call) {
             return no_value;
         }
         return at_target(state, source, {}, [&](cells& from) {
-            to.store(0, length, [&](std::int64_t offset, std::int64_t bytes, number_type type) { return from.load(offset, bytes, type); });
+            to.store(0, length, [&](std::int64_t offset, std::int64_t bytes, number_type type) {
+                return from.load(offset, bytes, type);
+            });
             return no_value;
         });
     });
@@ -126,14 +137,16 @@ lifted_value lift_atomic(emission& state, value instruction) {
     const auto given = [&](unsigned k) { return llvm::operand(instruction, k); };
     if (llvm::opcode_of(instruction) == opcode::atomic_rmw) return {{lift_update(state, instruction)}};
     if (llvm::opcode_of(instruction) == opcode::cmpxchg) {
-        const value_id old = update(state, given(0), atomic_kind::compare_exchange, state.number(given(2)), state.number(given(1)));
+        const value_id old =
+            update(state, given(0), atomic_kind::compare_exchange, state.number(given(2)), state.number(given(1)));
         return {{old, out.compare(op::equal, old, state.number(given(1)))}};
     }
     const auto kind = static_cast<atomic_kind>(*llvm::integer_in(given(0)));
     const auto type = static_cast<number_type>(*llvm::integer_in(given(1)));
     const number_type bits = ir::unsigned_type(ir::size_of(type));
     const auto typed = [&](unsigned k) { return out.reinterpret(out.convert(state.number(given(k)), bits), type); };
-    const value_id old = update(state, given(2), kind, typed(3), kind == atomic_kind::compare_exchange ? typed(4) : no_value);
+    const value_id old =
+        update(state, given(2), kind, typed(3), kind == atomic_kind::compare_exchange ? typed(4) : no_value);
     return {{out.convert(out.reinterpret(old, bits), number_type::u64)}};
 }
 

@@ -16,7 +16,8 @@ std::map<std::size_t, std::set<block_id>> find_scopes(kernel_facts& facts) {
         if (!llvm::callee_name(next).starts_with("llvm.lifetime.start")) continue;
         const llvm::value array = llvm::operand(next, llvm::GetNumArgOperands(next) - 1);
         if (!llvm::is_instruction(array)) continue;
-        for (const target& one : facts.pointers.targets_of(array)) scopes[one.root].insert(lanes_around(facts.flow, facts.flow.block_of(next)));
+        for (const target& one : facts.pointers.targets_of(array))
+            scopes[one.root].insert(lanes_around(facts.flow, facts.flow.block_of(next)));
     }
     return scopes;
 }
@@ -57,7 +58,8 @@ void own_memory::add_array(std::size_t which, std::set<block_id> scopes) {
     if (own.kind == root_kind::table) {
         const std::vector<std::byte> bytes = *llvm::bytes_of(llvm::GetInitializer(own.origin));
         const std::size_t size = ir::size_of(made.type);
-        for (std::size_t at = 0; at < bytes.size(); at += size) std::memcpy(&made.contents.emplace_back(), &bytes[at], size);
+        for (std::size_t at = 0; at < bytes.size(); at += size)
+            std::memcpy(&made.contents.emplace_back(), &bytes[at], size);
     }
     if (own.kind != root_kind::local) scopes = {no_block};
     if (scopes.empty()) scopes = {lanes_around(flow, held.scope)};

@@ -31,7 +31,8 @@ lifted_value selected(emission& state, value instruction) {
     lifted_value both = state.of(llvm::operand(instruction, 1));
     const lifted_value second = state.of(llvm::operand(instruction, 2));
     const value_id skipped = out.constant(number_type::i32, both.places.size());
-    both.tag = out.select(state.number(llvm::operand(instruction, 0)), both.tag == no_value ? out.constant(number_type::i32, 0) : both.tag,
+    both.tag = out.select(state.number(llvm::operand(instruction, 0)),
+                          both.tag == no_value ? out.constant(number_type::i32, 0) : both.tag,
                           second.tag == no_value ? skipped : out.apply(op::add, second.tag, skipped));
     both.places.insert(both.places.end(), second.places.begin(), second.places.end());
     return both;
@@ -42,7 +43,8 @@ place of_marker(emission& state, value call, const target& one) {
     if (own.kind != root_kind::array) return {};
     const shape& held = state.facts.shapes[one.root];
     place made;
-    for (int d = 0; d < held.rank; ++d) made.outer.push_back(state.widened(llvm::operand(call, 6 + static_cast<unsigned>(d)), true));
+    for (int d = 0; d < held.rank; ++d)
+        made.outer.push_back(state.widened(llvm::operand(call, 6 + static_cast<unsigned>(d)), true));
     made.index = state.out.scaled(made.outer.back(), llvm::size_of(own.type) / held.element_bytes);
     made.outer.pop_back();
     return made;
@@ -53,8 +55,9 @@ place loaded(emission& state, const target& one) {
     if (!one.varies) return {};
     host_values& host = state.facts.host;
     const root& own = state.facts.pointers.roots()[one.root];
-    const host_id size = host.apply(fmt::format("({{1}} - {{0}}) / {}", state.facts.shapes[one.root].element_bytes),
-                                    {host.load(own.base, word_bytes, false), host.load(host.moved(own.base, word_bytes), word_bytes, false)});
+    const host_id size = host.apply(
+        fmt::format("({{1}} - {{0}}) / {}", state.facts.shapes[one.root].element_bytes),
+        {host.load(own.base, word_bytes, false), host.load(host.moved(own.base, word_bytes), word_bytes, false)});
     return {state.captures.number(size, number_type::i64, own.name)};
 }
 
@@ -73,7 +76,8 @@ value_id bytes_into_root(emission& state, const target& one, const place& at) {
     writer& out = state.out;
     value_id position = no_value;
     for (std::size_t d = 0; d < at.outer.size(); ++d)
-        position = out.apply(op::multiply, out.sum(position, at.outer[d]), out.parameter(state.captures.of_root(one.root).extent_parameter() + d + 1));
+        position = out.apply(op::multiply, out.sum(position, at.outer[d]),
+                             out.parameter(state.captures.of_root(one.root).extent_parameter() + d + 1));
     const value_id whole = out.scaled(out.sum(position, at.index), state.facts.shapes[one.root].element_bytes);
     return out.or_zero(out.moved(out.sum(whole, at.inner), one.offset));
 }
@@ -108,7 +112,8 @@ lifted_value lift_pointer(emission& state, value instruction) {
     const std::vector<target>& targets = state.facts.pointers.targets_of(instruction);
     if (operation == opcode::select) return selected(state, instruction);
     if (operation == opcode::alloca) return {.places = {place{}}};
-    if (operation == opcode::call && mark_of(instruction) == mark::none) return {.places = {of_marker(state, instruction, targets[0])}};
+    if (operation == opcode::call && mark_of(instruction) == mark::none)
+        return {.places = {of_marker(state, instruction, targets[0])}};
 
     lifted_value made = state.of(llvm::operand(instruction, 0));
     for (std::size_t k = 0; k < targets.size(); ++k) {
@@ -129,7 +134,8 @@ value_id address_of(emission& state, value pointer) { return as_integer(state, p
 std::pair<value_id, value_id> addresses_of(emission& state, value first, value second) {
     const std::size_t shared = state.facts.pointers.targets_of(first)[0].root;
     const auto stays = [&](value pointer) {
-        return std::ranges::all_of(state.facts.pointers.targets_of(pointer), [&](const target& one) { return one.root == shared; });
+        return std::ranges::all_of(state.facts.pointers.targets_of(pointer),
+                                   [&](const target& one) { return one.root == shared; });
     };
     const bool are_in_one = stays(first) && stays(second);
     return {as_integer(state, first, !are_in_one), as_integer(state, second, !are_in_one)};
@@ -139,7 +145,8 @@ lifted_value variables_for(emission& state, value phi) {
     writer& out = state.out;
     lifted_value made;
     if (!llvm::is_pointer(phi)) {
-        for (const llvm::leaf& part : llvm::leaves_of(llvm::TypeOf(phi))) made.parts.push_back(out.variable(type_for(part.own)));
+        for (const llvm::leaf& part : llvm::leaves_of(llvm::TypeOf(phi)))
+            made.parts.push_back(out.variable(type_for(part.own)));
         return made;
     }
     for (const target& one : state.facts.pointers.targets_of(phi)) {
@@ -168,7 +175,8 @@ void assign_incoming(emission& state, value phi, const lifted_value& variables, 
             if (!is_first) entry->second = out.select(has_tag(out, given, j), out.or_zero(next), entry->second);
         };
         const target& from = state.facts.pointers.targets_of(incoming)[j];
-        const std::size_t k = detail::to_bits(std::ranges::find_if(targets, [&](const target& one) { return one.covers(from); }) - targets.begin());
+        const std::size_t k = detail::to_bits(
+            std::ranges::find_if(targets, [&](const target& one) { return one.covers(from); }) - targets.begin());
         place at = given.places[j];
         advance(state, from, at, no_value, from.offset - targets.at(k).offset);
         choose(variables.tag, out.constant(number_type::i32, k));

@@ -19,14 +19,18 @@ using llvm::value;
 
 std::optional<std::string> find_literal(value pointer) {
     std::int64_t offset = 0;
-    for (pointer = unmarked(pointer); llvm::opcode_of(pointer) == llvm::opcode::gep; pointer = unmarked(llvm::operand(pointer, 0))) {
+    for (pointer = unmarked(pointer); llvm::opcode_of(pointer) == llvm::opcode::gep;
+         pointer = unmarked(llvm::operand(pointer, 0))) {
         if (!llvm::displacement_of(pointer).terms.empty()) return {};
         offset += llvm::displacement_of(pointer).constant;
     }
-    if (llvm::GetValueKind(pointer) != llvm::value_kind::global || llvm::IsGlobalConstant(pointer) == 0 || llvm::IsDeclaration(pointer) != 0) return {};
+    if (llvm::GetValueKind(pointer) != llvm::value_kind::global || llvm::IsGlobalConstant(pointer) == 0 ||
+        llvm::IsDeclaration(pointer) != 0)
+        return {};
     const std::optional<std::vector<std::byte>> bytes = llvm::bytes_of(llvm::GetInitializer(pointer));
     if (!bytes || offset < 0 || offset >= std::ssize(*bytes)) return {};
-    const std::string_view text(reinterpret_cast<const char*>(bytes->data()) + offset, bytes->size() - detail::to_bits(offset));
+    const std::string_view text(reinterpret_cast<const char*>(bytes->data()) + offset,
+                                bytes->size() - detail::to_bits(offset));
     return std::string(text.substr(0, text.find('\0')));
 }
 
@@ -42,13 +46,15 @@ std::string escaped(const std::string& text) { return boost::replace_all_copy(te
 void lift_printf(emission& state, value call, unsigned position) {
     const std::string given = literal_at(state, llvm::operand(call, position++));
     const auto next_argument = [&] {
-        if (position == llvm::GetNumArgOperands(call)) throw refusal(call, "call printf with too few values for its format", "add them");
+        if (position == llvm::GetNumArgOperands(call))
+            throw refusal(call, "call printf with too few values for its format", "add them");
         return llvm::operand(call, position++);
     };
     std::string format;
     std::vector<value_id> values;
     for (std::size_t at = 0, end = 0; at < given.size(); at = end + 1) {
-        end = given[at] == '%' ? std::min(given.find_first_not_of("0123456789+-#. *hlzjt", at + 1), given.size() - 1) : at;
+        end = given[at] == '%' ? std::min(given.find_first_not_of("0123456789+-#. *hlzjt", at + 1), given.size() - 1)
+                               : at;
         const std::string conversion = given.substr(at, end + 1 - at);
         const bool is_text = conversion.size() == 1 || conversion == "%%";
         const auto stars = std::ranges::count(conversion, '*');
@@ -59,14 +65,18 @@ void lift_printf(emission& state, value call, unsigned position) {
         format += conversion;
         for (int k = 0; k <= stars && !is_text; ++k) {
             const value argument = next_argument();
-            const std::string_view suitable = k < stars ? conversion : llvm::is_real(llvm::TypeOf(argument)) ? "aAeEfFgG" : "cdiouxX";
+            const std::string_view suitable = k < stars                               ? conversion
+                                              : llvm::is_real(llvm::TypeOf(argument)) ? "aAeEfFgG"
+                                                                                      : "cdiouxX";
             if (!llvm::is_number(llvm::TypeOf(argument)) || suitable.find(given[end]) == std::string_view::npos)
-                throw refusal(call, fmt::format("print this value with {}", conversion), "print numbers and string literals, each with its own conversion");
+                throw refusal(call, fmt::format("print this value with {}", conversion),
+                              "print numbers and string literals, each with its own conversion");
             values.push_back(state.out.convert(state.number(argument), type_for(llvm::TypeOf(argument))));
         }
     }
     if (values.size() > detail::max_printed_values)
-        throw refusal(call, fmt::format("print more than {} numbers in one call", detail::max_printed_values), "make several calls");
+        throw refusal(call, fmt::format("print more than {} numbers in one call", detail::max_printed_values),
+                      "make several calls");
     print(state, print_style::printf, format, values);
 }
 
@@ -74,14 +84,18 @@ std::string failure_text(value call) {
     const source_place where = users_line(call);
     const std::string symbol = llvm::callee_name(call);
     const bool is_of_library = symbol.find("__glibcxx_assert_fail") != std::string::npos;
-    const std::optional<std::string> condition = symbol == "__assert_fail" || is_of_library ? find_literal(llvm::operand(call, is_of_library ? 3 : 0)) : std::nullopt;
-    return fmt::format("{}:{}: {} in a kernel\n", where.file, where.line, condition ? fmt::format("the assertion `{}` failed", *condition) : "abort was called");
+    const std::optional<std::string> condition = symbol == "__assert_fail" || is_of_library
+                                                     ? find_literal(llvm::operand(call, is_of_library ? 3 : 0))
+                                                     : std::nullopt;
+    return fmt::format("{}:{}: {} in a kernel\n", where.file, where.line,
+                       condition ? fmt::format("the assertion `{}` failed", *condition) : "abort was called");
 }
 
 } // namespace
 
 std::string literal_at(emission& state, value pointer) {
-    if (const std::optional<std::string> text = llvm::is_pointer(pointer) ? find_literal(pointer) : std::nullopt) return *text;
+    if (const std::optional<std::string> text = llvm::is_pointer(pointer) ? find_literal(pointer) : std::nullopt)
+        return *text;
     throw refusal(state.current, "print a string that is chosen at run time", "write each literal in its own call");
 }
 
@@ -100,12 +114,14 @@ bool lift_print(emission& state, value call) {
         print(state, print_style::format, literal_at(state, first));
     } else if (symbol == "orime_print_value") {
         const auto type = static_cast<number_type>(*llvm::integer_in(first));
-        const value_id bits = state.out.convert(state.number(llvm::operand(call, 1)), ir::unsigned_type(ir::size_of(type)));
+        const value_id bits =
+            state.out.convert(state.number(llvm::operand(call, 1)), ir::unsigned_type(ir::size_of(type)));
         state.out.emit(op::print_value, type, state.out.reinterpret(bits, type));
     } else {
         return false;
     }
-    if (llvm::GetFirstUse(call) != nullptr) throw refusal(call, "use the result of printf", "drop it: the host formats the text later");
+    if (llvm::GetFirstUse(call) != nullptr)
+        throw refusal(call, "use the result of printf", "drop it: the host formats the text later");
     return true;
 }
 

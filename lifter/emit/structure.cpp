@@ -74,7 +74,8 @@ private:
     jumps follow(jumps waiting) {
         while (out_.depth() < most_depth || out_.depth() == loop_.depth) {
             const auto ready = std::ranges::find_if(waiting, [&](const auto& next) {
-                return next.first != no_block && next.first != loop_.header && next.second == flow_[next.first].predecessors.size() &&
+                return next.first != no_block && next.first != loop_.header &&
+                       next.second == flow_[next.first].predecessors.size() &&
                        (loop_.header == no_block || flow_.is_in_loop(next.first, loop_.header));
             });
             if (ready == waiting.end()) break;
@@ -94,7 +95,8 @@ private:
     jumps enter(block_id id) {
         if (!flow_.is_header(id)) return write_block(id);
         if (const value marker = lane_marker(flow_, id)) return write_lanes(id, marker);
-        if (const std::optional<counted_loop> counted = find_counted_loop(state_.facts, id)) return write_counted(id, *counted);
+        if (const std::optional<counted_loop> counted = find_counted_loop(state_.facts, id))
+            return write_counted(id, *counted);
         return write_forever(id);
     }
 
@@ -159,18 +161,23 @@ private:
         jumps waiting = follow(jump(header, flow_[header].successors[0]));
         waiting.erase(header);
         waiting.erase(no_block);
-        if (!waiting.empty()) throw refusal(flow_[waiting.begin()->first].instructions.back(), "leave each() or workers() other than at its end", "let every lane return");
+        if (!waiting.empty())
+            throw refusal(flow_[waiting.begin()->first].instructions.back(),
+                          "leave each() or workers() other than at its end", "let every lane return");
         out_.close();
         loop_ = std::move(outer);
     }
 
     jumps write_lanes(block_id header, value marker) {
         if (const value first = flow_[header].instructions[0]; is_phi(first))
-            throw refusal(marker, fmt::format("change \"{}\" inside each() or workers(), since every lane would change its own copy",
-                                      llvm::name_of(first).substr(0, llvm::name_of(first).find('.'))),
-                          "use orime::per_lane, orime::shared or gang.sum");
+            throw refusal(
+                marker,
+                fmt::format("change \"{}\" inside each() or workers(), since every lane would change its own copy",
+                            llvm::name_of(first).substr(0, llvm::name_of(first).find('.'))),
+                "use orime::per_lane, orime::shared or gang.sum");
         const std::optional<std::int64_t> opener = llvm::integer_in(llvm::operand(marker, 0));
-        if (!opener) throw refusal(marker, "choose between a gang and a worker at run time", "write each in its own branch");
+        if (!opener)
+            throw refusal(marker, "choose between a gang and a worker at run time", "write each in its own branch");
         state_.move_to(marker);
         out_.open(static_cast<op>(*opener));
         memory_.declare_in(header);
@@ -190,9 +197,11 @@ private:
             value_id step = out_.index(direction * std::abs(llvm::integer_in(loop.step).value_or(1)));
             if (!llvm::integer_in(loop.step)) { // With a step that is not positive, it would not start or not end.
                 const value_id given = state_.widened(loop.step, true);
-                step = out_.select(out_.compare(op::greater, given, out_.index(0)), out_.scaled(given, direction), step);
+                step =
+                    out_.select(out_.compare(op::greater, given, out_.index(0)), out_.scaled(given, direction), step);
             }
-            return out_.open(op::for_each, first, out_.moved(bound, loop.test == sle || loop.test == sge ? direction : 0), step);
+            return out_.open(op::for_each, first,
+                             out_.moved(bound, loop.test == sle || loop.test == sge ? direction : 0), step);
         }
         const std::int64_t start = llvm::integer_in(loop.first).value_or(-1);
         if (start == 0 || (loop.test == ult && (bits < 64 || (start > 0 && start <= INT32_MAX))))
@@ -202,7 +211,8 @@ private:
         const value_id end = out_.convert(bound, number_type::u64);
         value_id count = state_.as_unsigned(state_.narrowed(out_.apply(op::subtract, end, origin), bits), bits);
         if (loop.test == ult) count = out_.select(out_.compare(op::less, origin, end), count, out_.index(0));
-        const value_id done = out_.open(op::for_each, out_.index(0), out_.convert(count, number_type::i64), out_.index(1));
+        const value_id done =
+            out_.open(op::for_each, out_.index(0), out_.convert(count, number_type::i64), out_.index(1));
         return state_.as_unsigned(state_.narrowed(out_.apply(op::add, origin, done), bits), bits);
     }
 

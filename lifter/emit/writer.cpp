@@ -31,7 +31,8 @@ value_id writer::convert(value_id given, number_type to) {
         const std::size_t spare = ir::is_signed(source.type) ? 64 - 8 * ir::size_of(source.type) : 0;
         return constant(to, detail::to_bits(detail::from_bits<std::int64_t>(source.immediate << spare) >> spare));
     }
-    const bool undoes = source.op == op::convert && type(source.operands[0]) == to && source.type != number_type::boolean;
+    const bool undoes =
+        source.op == op::convert && type(source.operands[0]) == to && source.type != number_type::boolean;
     if (are_integers && undoes && ir::size_of(source.type) >= ir::size_of(to)) return source.operands[0];
     return emit(op::convert, to, given);
 }

@@ -32,21 +32,29 @@ public:
     value_id index(std::int64_t number) { return constant(number_type::i64, detail::to_bits(number)); }
 
     /// It starts as zero, in the innermost body that holds all of its uses.
-    value_id variable(number_type type, std::uint8_t mark = 0) { return append({.op = op::copy, .type = type, .detail = mark}); }
-    void assign(value_id target, value_id source) { emit(op::assign, type(target), target, convert(source, type(target))); }
+    value_id variable(number_type type, std::uint8_t mark = 0) {
+        return append({.op = op::copy, .type = type, .detail = mark});
+    }
+    void assign(value_id target, value_id source) {
+        emit(op::assign, type(target), target, convert(source, type(target)));
+    }
 
     value_id convert(value_id given, number_type to);
     /// Keeps the bits of a number, which has the size of `to` unless both are integers.
     value_id reinterpret(value_id given, number_type to);
     /// These convert `b` to the type of `a`.
     value_id apply(op code, value_id a, value_id b) { return emit(code, type(a), a, convert(b, type(a))); }
-    value_id compare(op code, value_id a, value_id b) { return emit(code, number_type::boolean, a, convert(b, type(a))); }
+    value_id compare(op code, value_id a, value_id b) {
+        return emit(code, number_type::boolean, a, convert(b, type(a)));
+    }
     value_id select(value_id condition, value_id a, value_id b);
     value_id negation(value_id condition) { return emit(op::logical_not, number_type::boolean, condition); }
 
     /// In these three, an index may be no_value, which stands for zero.
     value_id sum(value_id a, value_id b);
-    value_id moved(value_id given, std::int64_t distance) { return distance == 0 ? given : sum(given, index(distance)); }
+    value_id moved(value_id given, std::int64_t distance) {
+        return distance == 0 ? given : sum(given, index(distance));
+    }
     value_id scaled(value_id given, std::int64_t factor);
     value_id or_zero(value_id given) { return given == no_value ? index(0) : given; }
 

@@ -13,7 +13,8 @@ void load(const std::string& library) {
     const auto find = [&]<class Function>(Function& function, const char* name) {
         function = reinterpret_cast<Function>(dlsym(loaded, name));
         if (function == nullptr)
-            throw std::runtime_error(fmt::format("{} lacks {}; ordinary kernels need clang 14 or later", library, name));
+            throw std::runtime_error(
+                fmt::format("{} lacks {}; ordinary kernels need clang 14 or later", library, name));
     };
 #define ORIME_FIND(result, name, parameters) find(name, "LLVM" #name);
     ORIME_LLVM_FUNCTIONS(ORIME_FIND)

@@ -35,24 +35,28 @@ std::string file_of(llvm::metadata scope) {
 }
 
 bool is_in_library(const source_place& place) {
-    constexpr std::array folders{"/usr/include/", "/usr/local/include/", "/include/c++/", "/lib/clang/",
+    constexpr std::array folders{"/usr/include/",  "/usr/local/include/", "/include/c++/",       "/lib/clang/",
                                  "include/orime/", "/Eigen/src/",         "orime_kernel_library"};
-    return place.line == 0 ||
-           std::ranges::any_of(folders, [&](const char* folder) { return place.file.find(folder) != std::string::npos; });
+    return place.line == 0 || std::ranges::any_of(folders, [&](const char* folder) {
+               return place.file.find(folder) != std::string::npos;
+           });
 }
 
 /// The innermost call is first. An instruction that a pass has made takes the place of one that follows or uses it.
 std::vector<source_place> chain_of(llvm::value instruction, bool may_borrow = true) {
     std::vector<source_place> chain;
-    for (llvm::metadata at = llvm::InstructionGetDebugLoc(instruction); at != nullptr; at = llvm::DILocationGetInlinedAt(at)) {
+    for (llvm::metadata at = llvm::InstructionGetDebugLoc(instruction); at != nullptr;
+         at = llvm::DILocationGetInlinedAt(at)) {
         const llvm::metadata scope = llvm::DILocationGetScope(at);
-        chain.push_back({file_of(scope), llvm::DILocationGetLine(at), function_of(llvm::MetadataAsValue(llvm::the_context, scope))});
+        chain.push_back({file_of(scope), llvm::DILocationGetLine(at),
+                         function_of(llvm::MetadataAsValue(llvm::the_context, scope))});
     }
     if (!may_borrow) return chain;
     std::vector<llvm::value> others = llvm::users_of(instruction);
     for (llvm::value next = instruction; (next = llvm::GetNextInstruction(next)) != nullptr;) others.push_back(next);
     for (auto other = others.begin(); other != others.end() && std::ranges::all_of(chain, is_in_library); ++other)
-        if (std::vector<source_place> found = chain_of(*other, false); !std::ranges::all_of(found, is_in_library)) return found;
+        if (std::vector<source_place> found = chain_of(*other, false); !std::ranges::all_of(found, is_in_library))
+            return found;
     return chain;
 }
 
@@ -63,7 +67,8 @@ std::string error_text(llvm::value instruction, std::string_view action, std::st
     text += fmt::format(": error: a kernel cannot {}\n", action);
     const auto outermost = std::ranges::find_if_not(chain.rbegin(), chain.rend(), is_in_library).base();
     for (auto caller = std::max(own, chain.begin() + (chain.empty() ? 0 : 1)); caller < outermost; ++caller)
-        text += fmt::format("{}:{}: note: in {}, which is called here\n", caller->file, caller->line, (caller - 1)->function);
+        text += fmt::format("{}:{}: note: in {}, which is called here\n", caller->file, caller->line,
+                            (caller - 1)->function);
     return text + fmt::format("note: {}", remedy);
 }
 

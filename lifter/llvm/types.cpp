@@ -6,8 +6,7 @@ namespace {
 void list_leaves(const leaf& whole, std::vector<leaf>& found) {
     if (!is_aggregate(whole.own)) return found.push_back(whole);
     for (unsigned k = 0; k < member_count(whole.own); ++k)
-        list_leaves({whole.offset + member_offset(whole.own, k), member_type(whole.own, k)},
-                    found);
+        list_leaves({whole.offset + member_offset(whole.own, k), member_type(whole.own, k)}, found);
 }
 
 } // namespace
@@ -17,7 +16,8 @@ bool is_number(type given) {
 }
 
 unsigned bits_in(type given) {
-    return GetTypeKind(given) == type_kind::integer ? GetIntTypeWidth(given) : 8 * static_cast<unsigned>(size_of(given));
+    return GetTypeKind(given) == type_kind::integer ? GetIntTypeWidth(given)
+                                                    : 8 * static_cast<unsigned>(size_of(given));
 }
 
 bool is_aggregate(type given) {
@@ -31,7 +31,8 @@ unsigned member_count(type aggregate) {
 }
 
 type member_type(type aggregate, unsigned k) {
-    return GetTypeKind(aggregate) == type_kind::structure ? StructGetTypeAtIndex(aggregate, k) : GetElementType(aggregate);
+    return GetTypeKind(aggregate) == type_kind::structure ? StructGetTypeAtIndex(aggregate, k)
+                                                          : GetElementType(aggregate);
 }
 
 std::int64_t member_offset(type aggregate, unsigned k) {

@@ -29,14 +29,16 @@ bool write_constant(value constant, std::byte* place) {
     if (kind == value_kind::zero || kind == value_kind::null || is_undefined(constant)) return true;
     if (kind == value_kind::integer || kind == value_kind::real) {
         if (!is_number(own)) return false;
-        const std::uint64_t bits = ConstIntGetZExtValue(ConstBitCast(constant, IntTypeInContext(the_context, bits_in(own))));
+        const std::uint64_t bits =
+            ConstIntGetZExtValue(ConstBitCast(constant, IntTypeInContext(the_context, bits_in(own))));
         std::memcpy(place, &bits, (bits_in(own) + 7) / 8);
         return true;
     }
     const bool is_data = kind == value_kind::data_array || kind == value_kind::data_vector;
     if (!is_data && (kind < value_kind::array || kind > value_kind::vector)) return false;
     for (unsigned k = 0; k < member_count(own); ++k)
-        if (!write_constant(is_data ? GetAggregateElement(constant, k) : operand(constant, k), place + member_offset(own, k)))
+        if (!write_constant(is_data ? GetAggregateElement(constant, k) : operand(constant, k),
+                            place + member_offset(own, k)))
             return false;
     return true;
 }

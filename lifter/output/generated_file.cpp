@@ -3,6 +3,7 @@
 #include "backends/common/dialect.hpp"
 #include "lifter/output/host_code.hpp"
 #include "lifter/output/native_body.hpp"
+#include "lifter/output/strips.hpp"
 
 #include <orime/detail/markers.hpp>
 
@@ -25,13 +26,16 @@ std::size_t argument_of(const lifted_program& program, std::size_t parameter) {
 }
 
 std::string print_view(const lifted_program& program, const detail::capture& own, int layout) {
-    const std::string offsets =
-        layout == fixed_layout::none ? fmt::format("chosen_offsets<Kind, {}, {}>", own.rank, own.is_record)
-                                     : fmt::format("known_offsets<{}, {}>", layout == fixed_layout::aos   ? "aos"
-                                                                           : layout == fixed_layout::soa ? "soa"
-                                                                                                         : fmt::format("aosoa<{}>", layout), own.rank);
-    return fmt::format("const structure_view<{}, {}, {}> p{}(args + {}, args[{}]);\n", own.rank, own.element_bytes, offsets, own.parameter,
-                       argument_of(program, own.parameter), argument_of(program, own.table_parameter()));
+    const std::string offsets = layout == fixed_layout::none
+                                    ? fmt::format("chosen_offsets<Kind, {}, {}>", own.rank, own.is_record)
+                                    : fmt::format("known_offsets<{}, {}>",
+                                                  layout == fixed_layout::aos   ? "aos"
+                                                  : layout == fixed_layout::soa ? "soa"
+                                                                                : fmt::format("aosoa<{}>", layout),
+                                                  own.rank);
+    return fmt::format("const structure_view<{}, {}, {}> p{}(args + {}, args[{}]);\n", own.rank, own.element_bytes,
+                       offsets, own.parameter, argument_of(program, own.parameter),
+                       argument_of(program, own.table_parameter()));
 }
 
 /// Reads the arguments once, before the loop.
@@ -48,14 +52,17 @@ std::string print_arguments(const lifted& kernel) {
     for (int d = 1; d <= program.gang_rank; ++d) used.insert(detail::to_bits(program.rank + d));
     std::set<std::pair<std::uint64_t, std::uint64_t>> fields;
     for (const ir::statement& next : program.body.statements) {
-        if ((next.op == op::parameter || ir::accesses_array(next.op)) && !views.contains(next.immediate)) used.insert(next.immediate);
-        if (next.op == op::field && next.operands[2] == no_value) fields.emplace(program.body[next.operands[0]].immediate, next.immediate);
+        if ((next.op == op::parameter || ir::accesses_array(next.op)) && !views.contains(next.immediate))
+            used.insert(next.immediate);
+        if (next.op == op::field && next.operands[2] == no_value)
+            fields.emplace(program.body[next.operands[0]].immediate, next.immediate);
     }
-    for (const auto& [array, declared] : fields) text += fmt::format("const long {} = p{}.packed({});\n", packed_name(array, declared), array, declared);
+    for (const auto& [array, declared] : fields)
+        text += fmt::format("const long {} = p{}.packed({});\n", packed_name(array, declared), array, declared);
     for (const std::size_t k : used) {
         const ir::parameter& own = program.body.parameters[k];
         if (k <= detail::to_bits(program.rank) || ir::is_internal_array(own.kind)) continue;
-        const char* pattern = own.kind == parameter_kind::number   ? "const auto p{0} = from_bits<{1}>(args[{2}].bits);\n"
+        const char* pattern = own.kind == parameter_kind::number ? "const auto p{0} = from_bits<{1}>(args[{2}].bits);\n"
                               : own.kind == parameter_kind::scalar ? "const auto p{0} = *address<{1}>(args[{2}]);\n"
                                                                    : "const auto p{0} = address<{1}>(args[{2}]);\n";
         text += fmt::format(fmt::runtime(pattern), k, type_name(own.type), argument_of(program, k));
@@ -73,25 +80,54 @@ std::string print_result(const lifted_program& program) {
         visits += fmt::format("f({0}, part{0}); ", k);
         operands += fmt::format("const auto p{0} = a.part{0}, p{1} = b.part{0};\n", k, count + k);
     }
-    const auto arguments = std::ranges::count_if(program.body.parameters, std::not_fn(ir::is_internal_array), &ir::parameter::kind);
+    const auto arguments =
+        std::ranges::count_if(program.body.parameters, std::not_fn(ir::is_internal_array), &ir::parameter::kind);
     const std::size_t end = argument_of(program, detail::to_bits(arguments));
     const std::string text = fmt::format("struct result {{\n{}\nstatic constexpr int count = {};\n"
-                                         "template <class F> ORIME_INLINE void visit(const F& f) {{ {}}}\n}};\n", parts, count, visits);
+                                         "template <class F> ORIME_INLINE void visit(const F& f) {{ {}}}\n}};\n",
+                                         parts, count, visits);
     if (program.is_scan) return text + fmt::format("static constexpr int values_arg = {};\n", end + 1);
-    return text + fmt::format("static constexpr int identity_arg = {};\nORIME_INLINE static result combine(result a, result b) {{\n{}{}{}}}\n",
+    return text + fmt::format("static constexpr int identity_arg = {};\nORIME_INLINE static result combine(result a, "
+                              "result b) {{\n{}{}{}}}\n",
                               end, operands, print_native_body(program, program.combine), own_lines);
+}
+
+std::string print_function(const lifted& kernel, std::string_view name, std::string_view first_parameters,
+                           const std::string& body) {
+    std::string indices = "long p0";
+    for (int d = 1; d <= kernel.program.rank; ++d) indices += fmt::format(", long p{}", d);
+    return fmt::format(
+        "template <addressing Kind, bool Vectorise> ORIME_INLINE static auto {}(const kernel_arg* args) {{\n{}"
+        "return [=]({}{}) ORIME_INLINE {{\n{}{}}};\n}}\n",
+        name, print_arguments(kernel), first_parameters, indices, body, own_lines);
+}
+
+std::string print_item(const lifted& kernel) {
+    const lifted_program& program = kernel.program;
+    std::vector<std::string> lanes;
+    std::int64_t most_lanes = 1;
+    for (int d = program.gang_rank; d > 0; --d) {
+        const int known = kernel.entry.gang_extents[detail::to_bits(d - 1)];
+        lanes.push_back(known > 0 ? std::to_string(known) : fmt::format("p{}", program.rank + d));
+        most_lanes =
+            std::min<std::int64_t>(known > 0 ? most_lanes * known : detail::max_gang_lanes, detail::max_gang_lanes);
+    }
+    return print_function(kernel, "item", "", print_native_body(program, program.body, lanes, most_lanes));
 }
 
 std::string print_native_form(const lifted& kernel) {
     const lifted_program& program = kernel.program;
-    std::string indices = "long p0";
-    for (int d = 1; d <= program.rank; ++d) indices += fmt::format(", long p{}", d);
-    return fmt::format("namespace {{ struct kernel {{\nstatic constexpr int rank = {};\nstatic constexpr bool is_stepped = {}, has_independent_items = {};\n{}"
-                       "template <addressing Kind, bool Vectorise> ORIME_INLINE static auto item(const kernel_arg* args) {{\n{}"
-                       "return [=]({}) ORIME_INLINE {{\n{}{}}};\n}}\n}}; }}\n",
-                       program.rank, kernel.is_stepped, program.is_vectorised && program.gang_rank == 0,
-                       program.result_fields.empty() ? "" : print_result(program), print_arguments(kernel), indices,
-                       print_native_body(program, program.body), own_lines);
+    const bool has_independent_items = program.is_vectorised && program.gang_rank == 0;
+    const std::optional<ir::function> strips =
+        has_independent_items && !kernel.entry.is_stepped ? to_strips(program.body, program.rank) : std::nullopt;
+    return fmt::format(
+        "namespace {{ struct kernel {{\nstatic constexpr int rank = {};\n"
+        "static constexpr bool is_stepped = {}, has_independent_items = {}, has_strips = {};\n{}{}{}}}; }}\n",
+        program.rank, kernel.entry.is_stepped, has_independent_items, strips.has_value(),
+        program.result_fields.empty() ? "" : print_result(program), print_item(kernel),
+        strips ? print_function(kernel, "strip", "long count, const auto& deliver, ",
+                                print_native_body(program, *strips, {"count"}, detail::tree::lanes))
+               : "");
 }
 
 /// A kind of addressing that changes nothing for this kernel shares the code of the first.
@@ -105,12 +141,14 @@ std::string print_variants(const lifted& kernel) {
         may_split |= is_chosen && program.captures[k].is_record;
     }
     const char* driver = program.is_reduction() ? "reduction" : program.is_scan ? "scan" : "loop";
+    const char* fast = program.is_vectorised || program.gang_rank > 0 ? "fast" : "with_fma";
     const auto variants = [&](const char* kind, const char* speed) {
         return fmt::format("compiled<{}<kernel>, addressing::{}>::{}()", driver, kind, speed);
     };
-    return fmt::format("{{{}, {}, {}, {}}}{}", variants("declared", "fast"), variants(may_split ? "split" : "declared", "fast"),
-                       has_choice ? variants("strided", "plain") : "{}", has_choice ? variants("indirect", "plain") : "{}",
-                       program.is_reduction() ? ", reduction<kernel>::fold, reduction<kernel>::join" : "");
+    return fmt::format(
+        "{{{}, {}, {}, {}}}{}", variants("declared", fast), variants(may_split ? "split" : "declared", fast),
+        has_choice ? variants("strided", "plain") : "{}", has_choice ? variants("indirect", "plain") : "{}",
+        program.is_reduction() ? ", reduction<kernel>::fold, reduction<kernel>::join" : "");
 }
 
 } // namespace
@@ -121,10 +159,13 @@ std::string print_generated_file(std::span<const lifted> kernels) {
     std::string text = "#include <orime/detail/lifted_native.hpp>\n";
     for (std::size_t k = 0; k < kernels.size(); ++k) {
         std::vector<std::string> words;
-        for (const std::int64_t word : encode(kernels[k].program)) words.push_back(word == INT64_MIN ? "INT64_MIN" : std::to_string(word));
-        text += fmt::format("namespace orime::detail::lifted::number{} {{\n{}{}static constexpr std::int64_t program[] = {{{}}};\n"
-                            "extern \"C\" {{ constinit lifted_kernel {} = {{program, read_host, {}}}; }}\n}}\n",
-                            k, print_host_code(kernels[k], k), print_native_form(kernels[k]), fmt::join(words, ","), kernel_symbol(k), print_variants(kernels[k]));
+        for (const std::int64_t word : encode(kernels[k].program))
+            words.push_back(word == INT64_MIN ? "INT64_MIN" : std::to_string(word));
+        text += fmt::format(
+            "namespace orime::detail::lifted::number{} {{\n{}{}static constexpr std::int64_t program[] = {{{}}};\n"
+            "extern \"C\" {{ constinit lifted_kernel {} = {{program, read_host, {}}}; }}\n}}\n",
+            k, print_host_code(kernels[k], k), print_native_form(kernels[k]), fmt::join(words, ","), kernel_symbol(k),
+            print_variants(kernels[k]));
     }
     return text;
 }

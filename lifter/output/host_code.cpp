@@ -12,12 +12,15 @@ void define(const host_values& values, host_id id, std::set<host_id>& defined, s
         define(values, operand, defined, text);
         names[k++] = fmt::format("h{}", operand);
     }
-    text += fmt::format("        const std::uint64_t h{} = {};\n", id, fmt::format(fmt::runtime(values[id].pattern), names[0], names[1], names[2]));
+    text += fmt::format("        const std::uint64_t h{} = {};\n", id,
+                        fmt::format(fmt::runtime(values[id].pattern), names[0], names[1], names[2]));
 }
 
 } // namespace
 
-std::string placeholder_name(std::size_t kernel, std::size_t global) { return fmt::format("orime_global_{}_{}", kernel, global); }
+std::string placeholder_name(std::size_t kernel, std::size_t global) {
+    return fmt::format("orime_global_{}_{}", kernel, global);
+}
 
 std::string print_host_code(const lifted& kernel, std::size_t number) {
     std::string text;

@@ -6,7 +6,8 @@
 
 namespace orime::lifter {
 
-void link_kernels(llvm::module host, llvm::module generated, std::span<const kernel_entry> entries, std::span<const lifted> kernels) {
+void link_kernels(llvm::module host, llvm::module generated, std::span<const kernel_entry> entries,
+                  std::span<const lifted> kernels) {
     llvm::link_into(host, generated);
     for (std::size_t k = 0; k < kernels.size(); ++k) {
         const llvm::value made = llvm::GetNamedGlobal(host, kernel_symbol(k).c_str());

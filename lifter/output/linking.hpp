@@ -8,6 +8,7 @@
 namespace orime::lifter {
 
 /// Consumes `generated`, and replaces each entry's call by the address of its lifted_kernel.
-void link_kernels(llvm::module host, llvm::module generated, std::span<const kernel_entry> entries, std::span<const lifted> kernels);
+void link_kernels(llvm::module host, llvm::module generated, std::span<const kernel_entry> entries,
+                  std::span<const lifted> kernels);
 
 } // namespace orime::lifter

@@ -15,18 +15,21 @@ using detail::type_name;
 std::string quoted(std::string_view text) {
     std::string made = "\"";
     for (const char next : text)
-        made += next >= ' ' && next <= '~' && next != '"' && next != '\\' && next != '?' ? std::string{next} : fmt::format("\\{:03o}", static_cast<unsigned char>(next));
+        made += next >= ' ' && next <= '~' && next != '"' && next != '\\' && next != '?'
+                    ? std::string{next}
+                    : fmt::format("\\{:03o}", static_cast<unsigned char>(next));
     return made + '"';
 }
 
 class native_printer {
 public:
-    native_printer(const detail::lifted_program& program, const ir::function& code)
-        : program_(program), code_(code), is_variable_(ir::find_variables(code)) {}
+    native_printer(const detail::lifted_program& program, const ir::function& code,
+                   const std::vector<std::string>& lanes, std::int64_t most_lanes)
+        : program_(program), code_(code), lanes_(lanes), most_lanes_(most_lanes),
+          is_variable_(ir::find_variables(code)) {}
 
     std::string print() {
         for (value_id id = 0; id < code_.size(); ++id) print_statement(id);
-        if (!results_.empty()) line("return result{{{}}};", fmt::join(results_, ", "));
         return std::move(text_);
     }
 
@@ -40,12 +43,15 @@ private:
         text_ += fmt::format(pattern, std::forward<Values>(values)...) + "\n";
     }
 
-    [[nodiscard]] bool is_per_lane(value_id id) const { return code_[id].op == op::copy && code_[id].detail == ir::per_lane_mark; }
+    [[nodiscard]] bool is_per_lane(value_id id) const {
+        return code_[id].op == op::copy && code_[id].detail == ir::per_lane_mark;
+    }
 
     [[nodiscard]] std::string value(value_id id) const {
         if (id == no_value) return {};
         const ir::statement& own = code_[id];
-        if (is_variable_[id] || (own.op != op::constant && own.op != op::parameter)) return fmt::format("v{}{}", id, is_per_lane(id) ? "[lane]" : "");
+        if (is_variable_[id] || (own.op != op::constant && own.op != op::parameter))
+            return fmt::format("v{}{}", id, is_per_lane(id) ? "[lane]" : "");
         return definition(own);
     }
 
@@ -55,19 +61,25 @@ private:
         switch (next.op) {
         case op::constant:
             if (!ir::is_floating(next.type)) return fmt::format("({}){:#x}UL", type, next.immediate);
-            return fmt::format("__builtin_bit_cast({}, {:#x}{})", type, next.immediate, next.type == number_type::f64 ? "UL" : "U");
+            return fmt::format("__builtin_bit_cast({}, {:#x}{})", type, next.immediate,
+                               next.type == number_type::f64 ? "UL" : "U");
         case op::parameter: return fmt::format("p{}", next.immediate);
         case op::gang_lane: return fmt::format("lane{}", next.immediate);
         case op::convert: return fmt::format("({}){}", type, value(a));
         case op::bit_cast: return fmt::format("__builtin_bit_cast({}, {})", type, value(a));
-        case op::load: return exists(next).empty() ? place(next) : fmt::format("{} ? {} : 0", exists(next), place(next));
+        case op::load:
+            return exists(next).empty() ? place(next) : fmt::format("{} ? {} : 0", exists(next), place(next));
         case op::atomic:
-            return fmt::format("native_atomic<atomic_kind({0}), {1}>(({1}&){2}, {3}, {4})", next.detail, type, place(next), value(b), c == no_value ? "0" : value(c));
+            return fmt::format("native_atomic<atomic_kind({0}), {1}>(({1}&){2}, {3}, {4})", next.detail, type,
+                               place(next), value(b), c == no_value ? "0" : value(c));
         case op::device_function:
-            return fmt::format("from_bits<{}>(evaluate_on_host(device_function({}), number_type({}), to_bits({}), to_bits({})))", type,
-                               next.immediate, static_cast<int>(next.type), value(a), b == no_value ? "0" : value(b));
+            return fmt::format(
+                "from_bits<{}>(evaluate_on_host(device_function({}), number_type({}), to_bits({}), to_bits({})))", type,
+                next.immediate, static_cast<int>(next.type), value(a), b == no_value ? "0" : value(b));
         default:
-            return (next.op >= op::sqrt ? "__builtin_" : "") + fmt::format(fmt::runtime(detail::pattern_of(next.op)), value(a), value(b), value(c), next.type == number_type::f32 ? "f" : "");
+            return (next.op >= op::sqrt ? "__builtin_" : "") + fmt::format(fmt::runtime(detail::pattern_of(next.op)),
+                                                                           value(a), value(b), value(c),
+                                                                           next.type == number_type::f32 ? "f" : "");
         }
     }
 
@@ -79,31 +91,35 @@ private:
 
     /// Returns the condition under which a layout has room for a byte that may be padding, and else nothing.
     [[nodiscard]] std::string exists(const ir::statement& access) const {
-        return code_[access.operands[0]].op == op::field && ir::size_of(access.type) == 1 ? packed(access) + " >= 0" : "";
+        return code_[access.operands[0]].op == op::field && ir::size_of(access.type) == 1 ? packed(access) + " >= 0"
+                                                                                          : "";
     }
 
     [[nodiscard]] std::string place(const ir::statement& access) const {
         const ir::statement& field = code_[access.operands[0]];
         if (field.op != op::field) return fmt::format("p{}[{}]", access.immediate, value(access.operands[0]));
         std::vector<std::string> indices;
-        for (const value_id subscript : ir::subscripts_of(code_, field)) indices.push_back(value(code_[subscript].operands[1]));
-        return fmt::format("p{}.template at<{}>({{{}}}, {}, {})", access.immediate, type_name(access.type), fmt::join(indices, ", "),
-                           field.operands[2] == no_value ? std::to_string(field.immediate) : value(field.operands[2]), packed(access));
+        for (const value_id subscript : ir::subscripts_of(code_, field))
+            indices.push_back(value(code_[subscript].operands[1]));
+        return fmt::format(
+            "p{}.template at<{}>({{{}}}, {}, {})", access.immediate, type_name(access.type), fmt::join(indices, ", "),
+            field.operands[2] == no_value ? std::to_string(field.immediate) : value(field.operands[2]), packed(access));
     }
 
-    /// Dimension 0 is the fastest.
-    [[nodiscard]] std::string gang_extent(int dimension) const {
-        return dimension < program_.gang_rank ? fmt::format("p{}", program_.rank + program_.gang_rank - dimension) : "1";
+    [[nodiscard]] std::string gang_extent(std::size_t dimension) const {
+        return dimension < lanes_.size() ? lanes_[dimension] : "1";
     }
 
     /// Opens the loop over the lanes of the current team, or for `each_worker` over its rows. Returns what closes it.
     std::string open_lanes(op opener) {
-        for (int d = 2; d > 0 && opener != op::each_worker_lane; --d) line("for (long lane{0} = 0; lane{0} < {1}; ++lane{0})", d, gang_extent(d));
+        for (std::size_t d = 2; d > 0 && opener != op::each_worker_lane; --d)
+            line("for (long lane{0} = 0; lane{0} < {1}; ++lane{0})", d, gang_extent(d));
         if (opener == op::each_worker) {
             line("{{");
             return "}";
         }
-        line("independent_loop<Vectorise && {}>({}, [&](long lane0) ORIME_INLINE {{", program_.is_vectorised, gang_extent(0));
+        line("independent_loop<Vectorise && {}>({}, [&](long lane0) ORIME_INLINE {{", program_.is_vectorised,
+             gang_extent(0));
         line("const long lane = (lane2 * {} + lane1) * {} + lane0;", gang_extent(1), gang_extent(0));
         return "});";
     }
@@ -112,23 +128,31 @@ private:
         const auto [first, last, step] = code_[id].operands;
         std::string closer = "}";
         if (code_[id].op == op::for_each) {
-            const bool rises = code_[step].op == op::constant && detail::from_bits<std::int64_t>(code_[step].immediate) > 0;
+            const bool rises =
+                code_[step].op == op::constant && detail::from_bits<std::int64_t>(code_[step].immediate) > 0;
             line("for (long v{} = {}; {}; v{} += {}) {{", id, value(first),
-                 fmt::format(fmt::runtime(rises ? "v{0} < {1}" : "{2} > 0 ? v{0} < {1} : v{0} > {1}"), id, value(last), value(step)), id, value(step));
+                 fmt::format(fmt::runtime(rises ? "v{0} < {1}" : "{2} > 0 ? v{0} < {1} : v{0} > {1}"), id, value(last),
+                             value(step)),
+                 id, value(step));
         } else if (ir::spreads_lanes(code_[id].op)) {
             closer = open_lanes(code_[id].op);
         } else {
-            line("{} {{", code_[id].op == op::if_true ? fmt::format("if ({})", value(first)) : code_[id].op == op::forever ? "for (;;)" : "else");
+            line("{} {{", code_[id].op == op::if_true   ? fmt::format("if ({})", value(first))
+                          : code_[id].op == op::forever ? "for (;;)"
+                                                        : "else");
         }
         open_.emplace_back(code_[id].op, closer);
     }
 
-    [[nodiscard]] bool is_inside(op opener) const { return std::ranges::find(open_, opener, &std::pair<op, std::string>::first) != open_.end(); }
+    [[nodiscard]] bool is_inside(op opener) const {
+        return std::ranges::find(open_, opener, &std::pair<op, std::string>::first) != open_.end();
+    }
 
     /// Outside `each`, a per_lane value is set for the whole team.
     void print_assignment(value_id target, value_id source) {
         const bool is_for_all = is_per_lane(target) && !is_inside(op::each_lane) && !is_inside(op::each_worker_lane);
-        const std::string closer = is_for_all ? open_lanes(is_inside(op::each_worker) ? op::each_worker_lane : op::each_lane) : "";
+        const std::string closer =
+            is_for_all ? open_lanes(is_inside(op::each_worker) ? op::each_worker_lane : op::each_lane) : "";
         line("{} = {}; {}", value(target), value(source), closer);
     }
 
@@ -137,7 +161,8 @@ private:
         if (own.kind == parameter_kind::table)
             line("static constexpr {} p{}[] = {{{:#x}}};", type_name(own.type), which, fmt::join(own.contents, ", "));
         else
-            line("{}{} p{}[{}];", own.kind == parameter_kind::shared ? "alignas(64) " : "", type_name(own.type), which, own.length == 0 ? detail::max_gang_lanes : own.length);
+            line("{}{} p{}[{}];", own.kind == parameter_kind::shared ? "alignas(64) " : "", type_name(own.type), which,
+                 own.length == 0 ? most_lanes_ : own.length);
     }
 
     void print_call(const detail::print_format& format) {
@@ -147,9 +172,16 @@ private:
             types += fmt::format("number_type({}), ", static_cast<int>(code_[next].type));
             bits += fmt::format("to_bits({}), ", value(next));
         }
-        line("{{ const number_type types[] = {{{}{{}}}}; const std::uint64_t bits[] = {{{}0}}; print_lifted(print_style({}), {}, {}, types, bits); }}",
+        line("{{ const number_type types[] = {{{}{{}}}}; const std::uint64_t bits[] = {{{}0}}; "
+             "print_lifted(print_style({}), {}, {}, types, bits); }}",
              types, bits, static_cast<int>(format.style), quoted(format.text), printed_.size());
         printed_.clear();
+    }
+
+    void print_result(value_id part) {
+        results_.push_back(value(part));
+        if (results_.size() == program_.result_fields.size())
+            line("{}result{{{}}});", open_.empty() ? "return (" : "deliver(lane0, ", fmt::join(results_, ", "));
     }
 
     void print_statement(value_id id) {
@@ -166,15 +198,17 @@ private:
             break;
         case op::break_unless: line("if (!{}) break;", value(a)); break;
         case op::assign: print_assignment(a, b); break;
-        case op::store: line("if ({}) {} = {};", exists(next).empty() ? "true" : exists(next), place(next), value(b)); break;
-        case op::result: results_.push_back(value(a)); break;
+        case op::store:
+            line("if ({}) {} = {};", exists(next).empty() ? "true" : exists(next), place(next), value(b));
+            break;
+        case op::result: print_result(a); break;
         case op::declare: print_array(next.immediate); break;
         case op::print_value: printed_.push_back(a); break;
         case op::print: print_call(program_.formats[next.immediate]); break;
         default:
             if (is_per_lane(id)) {
-                line("alignas(64) {} v{}[max_gang_lanes];", type_name(next.type), id);
-                print_assignment(id, a);
+                line("alignas(64) {} v{}[{}];", type_name(next.type), id, most_lanes_);
+                if (a != no_value) print_assignment(id, a);
             } else if (is_variable_[id] || (next.op != op::constant && next.op != op::parameter)) {
                 line("{} v{} = {};", type_name(next.type), id, definition(next));
             }
@@ -183,6 +217,8 @@ private:
 
     const detail::lifted_program& program_;
     const ir::function& code_;
+    const std::vector<std::string>& lanes_;
+    std::int64_t most_lanes_;
     ir::per_value<bool> is_variable_;
     std::vector<std::pair<op, std::string>> open_; ///< It has the text that closes each open body.
     std::vector<value_id> printed_;
@@ -193,8 +229,13 @@ private:
 
 } // namespace
 
-std::string packed_name(std::uint64_t array, std::uint64_t declared) { return fmt::format("packed{}_{}", array, declared); }
+std::string packed_name(std::uint64_t array, std::uint64_t declared) {
+    return fmt::format("packed{}_{}", array, declared);
+}
 
-std::string print_native_body(const detail::lifted_program& program, const ir::function& code) { return native_printer(program, code).print(); }
+std::string print_native_body(const detail::lifted_program& program, const ir::function& code,
+                              const std::vector<std::string>& lanes, std::int64_t most_lanes) {
+    return native_printer(program, code, lanes, most_lanes).print();
+}
 
 } // namespace orime::lifter

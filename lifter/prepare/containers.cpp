@@ -16,7 +16,8 @@ using llvm::value;
 constexpr std::array<const char*, 5> mark_names{"", "orime.subscript", "orime.array", "orime.vector", "orime.span"};
 
 value build_mark(llvm::module whole, mark kind, const std::vector<value>& arguments) {
-    const value call = llvm::build_call(whole, mark_names[static_cast<std::size_t>(kind)], llvm::byte_pointer(), arguments);
+    const value call =
+        llvm::build_call(whole, mark_names[static_cast<std::size_t>(kind)], llvm::byte_pointer(), arguments);
     llvm::make_pure(llvm::callee_of(call));
     return llvm::BuildPointerCast(llvm::the_builder, call, llvm::TypeOf(arguments[0]), "");
 }
@@ -68,8 +69,9 @@ std::optional<span_type> span_of_member(value function) {
 
 /// An element's size shows where a member such as operator[] steps through the span.
 std::map<std::string, std::int64_t> find_span_element_sizes(llvm::module whole) {
-    std::map<std::string, std::int64_t> sizes{{"double", 8}, {"float", 4},        {"int", 4},          {"unsigned int", 4},
-                                              {"long", 8},   {"unsigned long", 8}, {"unsigned char", 1}};
+    std::map<std::string, std::int64_t> sizes{{"double", 8},       {"float", 4}, {"int", 4},
+                                              {"unsigned int", 4}, {"long", 8},  {"unsigned long", 8},
+                                              {"unsigned char", 1}};
     for (const value function : llvm::functions_in(whole))
         if (const std::optional<span_type> span = span_of_member(function))
             for (const value next : llvm::instructions_in(function))
@@ -106,7 +108,8 @@ bool may_be_local_or_constant(value pointer) {
     case opcode::alloca: return true;
     case opcode::gep: return may_be_local_or_constant(llvm::operand(pointer, 0));
     case opcode::select:
-        return may_be_local_or_constant(llvm::operand(pointer, 1)) || may_be_local_or_constant(llvm::operand(pointer, 2));
+        return may_be_local_or_constant(llvm::operand(pointer, 1)) ||
+               may_be_local_or_constant(llvm::operand(pointer, 2));
     default:
         return llvm::GetValueKind(pointer) == llvm::value_kind::global && llvm::IsGlobalConstant(pointer) != 0 &&
                llvm::IsDeclaration(pointer) == 0;
@@ -116,7 +119,8 @@ bool may_be_local_or_constant(value pointer) {
 /// A subscript says something only of a raw pointer as it was loaded.
 bool is_needless(value call) {
     const value pointer = llvm::without_casts(llvm::operand(call, 0));
-    return may_be_local_or_constant(pointer) || (mark_of(call) == mark::subscript && llvm::opcode_of(pointer) != opcode::load);
+    return may_be_local_or_constant(pointer) ||
+           (mark_of(call) == mark::subscript && llvm::opcode_of(pointer) != opcode::load);
 }
 
 } // namespace

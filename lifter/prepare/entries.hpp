@@ -3,6 +3,7 @@
 
 #include "lifter/llvm/api.hpp"
 
+#include <array>
 #include <vector>
 
 namespace orime::lifter {
@@ -21,6 +22,7 @@ struct kernel_entry {
     bool is_stepped;
     int gang_rank;
     unsigned signed_indices;
+    std::array<int, 3> gang_extents; ///< The slowest is first. One that only the launch knows is 0.
 };
 
 std::vector<kernel_entry> find_entries(llvm::module host);

@@ -43,7 +43,8 @@ void drop_special_globals(llvm::module whole) {
 llvm::module as_helper(llvm::module other) {
     drop_special_globals(other);
     for (const value global : llvm::globals_in(other))
-        if (llvm::GetLinkage(global) == llvm::linkage::internal || llvm::GetLinkage(global) == llvm::linkage::is_private)
+        if (llvm::GetLinkage(global) == llvm::linkage::internal ||
+            llvm::GetLinkage(global) == llvm::linkage::is_private)
             llvm::set_name(global, std::string(hidden_prefix) + llvm::name_of(global));
     redirect_functions(other);
     mark_containers(other); // Linking would merge the types by which they are recognised.

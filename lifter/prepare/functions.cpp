@@ -13,13 +13,15 @@ namespace {
 
 using llvm::value;
 
-const std::set<std::string> math_functions{"exp",  "exp2",  "expm1", "log",   "log2", "log10",    "log1p", "pow",  "sin",
-                                           "cos",  "tan",   "asin",  "acos",  "atan", "atan2",    "sinh",  "cosh", "tanh",
-                                           "erf",  "erfc",  "cbrt",  "hypot", "sqrt", "fma",      "fabs",  "floor", "ceil",
-                                           "trunc", "round", "rint",  "nearbyint", "copysign", "fmod", "fmuladd"};
-const std::set<std::string> pure_markers{"orime_position", "orime_array_element", "orime_scalar_value", "orime_gang_extent"};
-const std::set<std::string> other_markers{"orime_refuse",    "orime_atomic", "orime_print_value", "orime_print",   "orime_next_lane",
-                                          "orime_lane",      "orime_shared", "orime_per_lane",    "orime_own_lane"};
+const std::set<std::string> math_functions{
+    "exp",  "exp2",  "expm1", "log",   "log2",  "log10", "log1p",     "pow",      "sin",  "cos",    "tan",  "asin",
+    "acos", "atan",  "atan2", "sinh",  "cosh",  "tanh",  "erf",       "erfc",     "cbrt", "hypot",  "sqrt", "fma",
+    "fabs", "floor", "ceil",  "trunc", "round", "rint",  "nearbyint", "copysign", "fmod", "fmuladd"};
+const std::set<std::string> pure_markers{"orime_position", "orime_array_element", "orime_scalar_value",
+                                         "orime_gang_extent"};
+const std::set<std::string> other_markers{"orime_refuse", "orime_atomic",    "orime_print_value",
+                                          "orime_print",  "orime_next_lane", "orime_lane",
+                                          "orime_shared", "orime_per_lane",  "orime_own_lane"};
 /// libstdc++ adds floating-point numbers in a loop of compare-and-swap, where a GPU has one instruction.
 constexpr std::array<std::pair<const char*, const char*>, 4> atomic_sums{
     {{"_ZNSt13__atomic_impl15__fetch_add_fltId", "orime_fetch_add"},
@@ -38,7 +40,8 @@ value replace_by_declaration(llvm::module whole, value function, const std::stri
 /// Returns "exp.f32" for expf and for llvm.exp.f32.
 std::optional<std::string> math_name(const std::string& symbol) {
     if (symbol.starts_with("llvm.") && (symbol.ends_with(".f32") || symbol.ends_with(".f64")))
-        return math_functions.contains(symbol.substr(5, symbol.size() - 9)) ? std::optional(symbol.substr(5)) : std::nullopt;
+        return math_functions.contains(symbol.substr(5, symbol.size() - 9)) ? std::optional(symbol.substr(5))
+                                                                            : std::nullopt;
     if (math_functions.contains(symbol)) return symbol + ".f64";
     const std::string stem = symbol.substr(0, symbol.size() - 1);
     return symbol.ends_with('f') && math_functions.contains(stem) ? std::optional(stem + ".f32") : std::nullopt;
@@ -46,14 +49,16 @@ std::optional<std::string> math_name(const std::string& symbol) {
 
 /// Returns "orime_ctpop_i64" for llvm.ctpop.i64, and "orime_muldc3" for __muldc3.
 std::string name_in_library(const std::string& symbol) {
-    std::string name = symbol.substr(symbol.starts_with("llvm.") ? 5 : std::min(symbol.find_first_not_of('_'), symbol.size()));
+    std::string name =
+        symbol.substr(symbol.starts_with("llvm.") ? 5 : std::min(symbol.find_first_not_of('_'), symbol.size()));
     std::ranges::replace(name, '.', '_');
     return "orime_" + name;
 }
 
 void redirect(llvm::module whole, value function) {
     const std::string symbol = llvm::name_of(function);
-    const auto* sum = std::ranges::find_if(atomic_sums, [&](const auto& each) { return symbol.starts_with(each.first); });
+    const auto* sum =
+        std::ranges::find_if(atomic_sums, [&](const auto& each) { return symbol.starts_with(each.first); });
     if (symbol == "orime_in_kernel") {
         for (const value call : llvm::users_of(function)) {
             llvm::ReplaceAllUsesWith(call, llvm::ConstInt(llvm::TypeOf(call), 1, 0));
@@ -87,8 +92,10 @@ void call_without_cast(value call) {
     arguments.pop_back();
     for (unsigned k = 0; k < arguments.size(); ++k)
         if (llvm::is_pointer(arguments[k]))
-            arguments[k] = llvm::BuildPointerCast(llvm::the_builder, arguments[k], llvm::TypeOf(llvm::GetParam(called, k)), "");
-    llvm::BuildCall2(llvm::the_builder, llvm::GlobalGetValueType(called), called, arguments.data(), llvm::CountParams(called), "");
+            arguments[k] =
+                llvm::BuildPointerCast(llvm::the_builder, arguments[k], llvm::TypeOf(llvm::GetParam(called, k)), "");
+    llvm::BuildCall2(llvm::the_builder, llvm::GlobalGetValueType(called), called, arguments.data(),
+                     llvm::CountParams(called), "");
     llvm::InstructionEraseFromParent(call);
 }
 
@@ -118,7 +125,8 @@ void redirect_functions(llvm::module whole) {
     for (value alias = llvm::GetFirstGlobalAlias(whole); alias != nullptr; alias = llvm::GetNextGlobalAlias(alias))
         llvm::replace_pointer(alias, llvm::AliasGetAliasee(alias));
     for (const value function : llvm::functions_in(whole)) redirect(whole, function);
-    for (const value function : llvm::functions_in(whole)) std::ranges::for_each(llvm::instructions_in(function), call_without_cast);
+    for (const value function : llvm::functions_in(whole))
+        std::ranges::for_each(llvm::instructions_in(function), call_without_cast);
 }
 
 void redirect_long_copies(llvm::module whole, value kernel) {

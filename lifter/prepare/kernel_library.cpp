@@ -98,7 +98,8 @@ pair product(double a, double b, double c, double d) {
     const auto kept = [](bool is_boxed, double x) { return is_boxed ? boxed(x) : zero_for_nan(x); };
     const pair p{kept(left, a), kept(left, b)};
     const pair q{kept(right, c), kept(right, d)};
-    return {infinity * (p.real * q.real - p.imaginary * q.imaginary), infinity * (p.real * q.imaginary + p.imaginary * q.real)};
+    return {infinity * (p.real * q.real - p.imaginary * q.imaginary),
+            infinity * (p.real * q.imaginary + p.imaginary * q.real)};
 }
 
 pair recovered(pair found, double a, double b, double c, double d) {
@@ -138,7 +139,8 @@ pair root(double x, double y) {
 
 double inverse_sinh(double x) {
     const double a = __builtin_fabs(x);
-    const double result = a > 0x1p28 ? __builtin_log(a) + ln2 : __builtin_log1p(a + a * a / (1 + __builtin_sqrt(1 + a * a)));
+    const double result =
+        a > 0x1p28 ? __builtin_log(a) + ln2 : __builtin_log1p(a + a * a / (1 + __builtin_sqrt(1 + a * a)));
     return __builtin_copysign(result, x);
 }
 double inverse_cosh(double x) {

@@ -26,17 +26,21 @@ std::string plain_name(value named) {
     const std::string whole = llvm::name_of(named);
     std::string name = whole.substr(0, whole.find('.'));
     const std::size_t digits = name.find_last_not_of("0123456789") + 1;
-    if (name == "this1" || llvm::opcode_of(named) != opcode::alloca || name.size() - digits < 2) return name == "this1" ? "this" : name;
+    if (name == "this1" || llvm::opcode_of(named) != opcode::alloca || name.size() - digits < 2)
+        return name == "this1" ? "this" : name;
     const auto has_its_stem = [&](value other) { return llvm::name_of(other) == name.substr(0, digits); };
-    return std::ranges::any_of(llvm::instructions_in(llvm::GetInstructionParent(named)), has_its_stem) ? name.substr(0, digits) : name;
+    return std::ranges::any_of(llvm::instructions_in(llvm::GetInstructionParent(named)), has_its_stem)
+               ? name.substr(0, digits)
+               : name;
 }
 
 bool is_reference_parameter(value function, const std::string& name) {
     constexpr std::string_view attribute = "dereferenceable";
     for (unsigned k = 0; k < llvm::CountParams(function); ++k)
         if (llvm::name_of(llvm::GetParam(function, k)) == name)
-            return llvm::GetEnumAttributeAtIndex(function, static_cast<int>(k + 1),
-                                                 llvm::GetEnumAttributeKindForName(attribute.data(), attribute.size())) != nullptr;
+            return llvm::GetEnumAttributeAtIndex(
+                       function, static_cast<int>(k + 1),
+                       llvm::GetEnumAttributeKindForName(attribute.data(), attribute.size())) != nullptr;
     return false;
 }
 
@@ -57,7 +61,8 @@ void variable_names::learn_capture(value function, value field) {
     std::vector<value> users = llvm::users_of(field);
     if (users.size() == 1 && llvm::opcode_of(users[0]) == opcode::bit_cast) users = llvm::users_of(users[0]);
     for (const value user : users) {
-        const bool is_store = llvm::opcode_of(user) == opcode::store && llvm::without_casts(llvm::operand(user, 1)) == field;
+        const bool is_store =
+            llvm::opcode_of(user) == opcode::store && llvm::without_casts(llvm::operand(user, 1)) == field;
         const std::string called = llvm::callee_name(user);
         // A struct is copied into the lambda by memcpy, and a class by its constructor.
         const bool is_copy = (called.starts_with("llvm.memcpy") || called.find("C2E") != std::string::npos ||
@@ -99,7 +104,8 @@ variable_names::variable variable_names::find(value pointer, llvm::type closure)
     const std::optional<member> own = member_named_by(pointer);
     if (own && is_closure(own->first)) return known(*own);
     const std::string inner = own ? known(*own).name : "";
-    const bool is_of_library = own && (inner.starts_with('_') || llvm::struct_name(own->first).find("orime::") != std::string::npos);
+    const bool is_of_library =
+        own && (inner.starts_with('_') || llvm::struct_name(own->first).find("orime::") != std::string::npos);
     if (inner.empty() || is_of_library) return {outer};
     return {outer.empty() || outer == "this" ? inner : outer + "." + inner};
 }
@@ -109,6 +115,8 @@ std::string variable_names::of(value pointer, llvm::type closure) const {
     return name.empty() ? "a variable" : name;
 }
 
-bool variable_names::holds_reference(value place, llvm::type closure) const { return find(place, closure).is_reference; }
+bool variable_names::holds_reference(value place, llvm::type closure) const {
+    return find(place, closure).is_reference;
+}
 
 } // namespace orime::lifter

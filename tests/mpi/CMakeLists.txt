@@ -4,6 +4,10 @@ set_target_properties(orime_mpi_tests PROPERTIES RUNTIME_OUTPUT_DIRECTORY "${PRO
 target_include_directories(orime_mpi_tests PRIVATE "${PROJECT_SOURCE_DIR}")
 target_link_libraries(orime_mpi_tests PRIVATE orime::mpi doctest::doctest)
 target_compile_definitions(orime_mpi_tests PRIVATE DOCTEST_CONFIG_SUPER_FAST_ASSERTS)
+if(ORIME_CLANG)
+  target_sources(orime_mpi_tests PRIVATE ordinary_test.cpp)
+  orime_kernel_sources(orime_mpi_tests ordinary_test.cpp)
+endif()
 orime_warnings(orime_mpi_tests)
 orime_unite_folders(orime_mpi_tests)
 

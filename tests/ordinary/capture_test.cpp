@@ -32,7 +32,9 @@ public:
     [[nodiscard]] const reals& u() const { return u_; }
 
 private:
-    [[nodiscard]] double rate(int i) const { return fields_[1][i] * options_.steps[i % 3] + static_cast<double>(u_.size()) + (*owned_)[i]; }
+    [[nodiscard]] double rate(int i) const {
+        return fields_[1][i] * options_.steps[i % 3] + static_cast<double>(u_.size()) + (*owned_)[i];
+    }
 
     settings options_;
     reals u_ = reals(n, 1);
@@ -95,7 +97,9 @@ TEST_CASE("the host follows a pointer only if the kernel's own conditions would"
     const settings other{.dt = 7};
     bool is_valid = false;
     const auto* wild = reinterpret_cast<const settings*>(0xdead0000); // NOLINT(performance-no-int-to-ptr)
-    const auto kernel = [&](int i) { return (options.fallback != nullptr ? options.fallback->dt : i) + (is_valid ? wild->dt : 0); };
+    const auto kernel = [&](int i) {
+        return (options.fallback != nullptr ? options.fallback->dt : i) + (is_valid ? wild->dt : 0);
+    };
     CHECK_AS_ON_HOST(kernel);
     options.fallback = wild = &other;
     is_valid = true;
@@ -110,7 +114,8 @@ TEST_CASE("vectors, spans, std::arrays and C arrays are copied in and out") {
     int grid[n][2] = {};
     std::vector<unlisted> structs(n, {1, {2, 3}});
     CHECK(changes_as_on_host(global_table, [](int i) { global_table[i] = global_vector[i] + global_vector.back(); }));
-    CHECK(changes_as_on_host(storage, [upper](int i) { upper[i] *= global_table[i] + static_cast<double>(upper.size()); }));
+    CHECK(changes_as_on_host(storage,
+                             [upper](int i) { upper[i] *= global_table[i] + static_cast<double>(upper.size()); }));
     orime::loop(n).run([&](int i) { fixed[i] = static_cast<float>(grid[i][i % 2] = i); });
     CHECK((fixed[n - 1] == n - 1 && grid[5][1] == 5 && grid[5][0] == 0));
     CHECK(changes_as_on_host(structs, [&](int i) { structs[i].values[i % 2] += structs[i].tag++; }));
@@ -147,7 +152,8 @@ TEST_CASE("an orime::array of several dimensions takes an index for each, in any
     orime::array<int, orime::automatic, 3> a(orime::shape(4, 5, 6));
     orime::array<int64_t, orime::order<1, 0>, 2> sums(orime::shape(4, 5));
     orime::loop(4, 5, 6).run([&](int i, unsigned j, short k) { a(i, j, k) = 100 * i + 10 * static_cast<int>(j) + k; });
-    orime::loop(4, 5).run([&](size_t i, int64_t j) { sums(i, j) = std::accumulate(&a(i, j, 0), &a(i, j, 0) + a.extent(2), 0); });
+    orime::loop(4, 5).run(
+        [&](size_t i, int64_t j) { sums(i, j) = std::accumulate(&a(i, j, 0), &a(i, j, 0) + a.extent(2), 0); });
     for (int k = 0; k < 20; ++k) CHECK(sums.read()[k] == 600 * (k / 5) + 60 * (k % 5) + 15);
 }
 

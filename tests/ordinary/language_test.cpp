@@ -115,9 +115,13 @@ TEST_CASE("integers of every width wrap, shift and convert as on the host") {
         flags packed{c & 7, a, c >> 20};
         packed.middle -= i % 5;
         const auto state = static_cast<phase>(i % 3);
-        return static_cast<uint64_t>(a / 3 + a % 5 + (a >> 2) + (b >> 3) + packed.middle + packed.high + (state == phase::gas)) ^ (c / 7U) ^
-               static_cast<uint64_t>((d >> 9) + d % 1000 + static_cast<int64_t>(static_cast<float>(c)) + static_cast<std::int16_t>(0.5 * a)) ^
-               static_cast<uint64_t>(std::popcount(c) + std::countl_zero(c) + std::abs(a)) ^ std::rotl(c, i) ^ std::bit_cast<uint64_t>(1.0 * b);
+        return static_cast<uint64_t>(a / 3 + a % 5 + (a >> 2) + (b >> 3) + packed.middle + packed.high +
+                                     (state == phase::gas)) ^
+               (c / 7U) ^
+               static_cast<uint64_t>((d >> 9) + d % 1000 + static_cast<int64_t>(static_cast<float>(c)) +
+                                     static_cast<std::int16_t>(0.5 * a)) ^
+               static_cast<uint64_t>(std::popcount(c) + std::countl_zero(c) + std::abs(a)) ^ std::rotl(c, i) ^
+               std::bit_cast<uint64_t>(1.0 * b);
     });
 }
 
@@ -145,7 +149,10 @@ TEST_CASE("a kernel has local arrays, tables and pointers into them") {
         point corners[3] = {{1, 2}, {3, 4}, {5, 6}};
         for (double* p = window + i % 7; p < window + 40; p += 3) *p = x[(p - window + i) % n];
         corners[i % 3] = corners[(i + 1) % 3] + corners[0];
-        const double* chosen = i % 4 == 0 ? &x[i] : i % 4 == 1 ? &window[i % 40] : i % 4 == 2 ? &weights[i % 5] : nullptr;
+        const double* chosen = i % 4 == 0   ? &x[i]
+                               : i % 4 == 1 ? &window[i % 40]
+                               : i % 4 == 2 ? &weights[i % 5]
+                                            : nullptr;
         unsigned char bytes[8];
         std::memcpy(bytes, &x[i], sizeof bytes);
         return (chosen != nullptr ? *chosen : -1) + offsets[i % 2][i % 3] + corners[i / 3 % 3].y + bytes[i % 8];
@@ -165,10 +172,12 @@ TEST_CASE("a kernel uses the parts of the standard library that allocate nothing
         const auto place = std::lower_bound(sorted.begin(), sorted.end(), x[i]) - sorted.begin();
         double sum = std::accumulate(x.begin(), x.begin() + i, 0.0) + *std::max_element(near.begin(), near.end());
         for (const double each : near) sum += each;
-        return sum + most - least + std::get<1>(both) + maybe.value_or(3) + static_cast<double>(place) + std::min({x[i], x[0], 1.0});
+        return sum + most - least + std::get<1>(both) + maybe.value_or(3) + static_cast<double>(place) +
+               std::min({x[i], x[0], 1.0});
     });
     std::vector<std::complex<double>> z(n, {1, -2});
-    CHECK(changes_as_on_host(z, [&](int i) { z[i] = z[i] * std::complex(x[i], 0.5) + std::conj(z[i]) + std::norm(z[i]); }));
+    CHECK(changes_as_on_host(
+        z, [&](int i) { z[i] = z[i] * std::complex(x[i], 0.5) + std::conj(z[i]) + std::norm(z[i]); }));
 }
 
 TEST_CASE("the exact functions of <cmath> give the host's bits, and the others give Orime's") {
@@ -176,12 +185,15 @@ TEST_CASE("the exact functions of <cmath> give the host's bits, and the others g
     CHECK_AS_ON_HOST([&](int i) {
         int exponent = 0;
         const double fraction = std::frexp(x[i], &exponent);
-        return std::sqrt(std::fabs(x[i])) + std::floor(x[i]) + std::fmax(x[i], not_a_number) + std::fmod(x[i], 0.3) + std::pow(x[i], 2) +
-               std::ldexp(fraction, exponent % 5) + static_cast<double>(std::lround(x[i])) + std::isfinite(x[i] * 1e305) + std::signbit(x[i]);
+        return std::sqrt(std::fabs(x[i])) + std::floor(x[i]) + std::fmax(x[i], not_a_number) + std::fmod(x[i], 0.3) +
+               std::pow(x[i], 2) + std::ldexp(fraction, exponent % 5) + static_cast<double>(std::lround(x[i])) +
+               std::isfinite(x[i] * 1e305) + std::signbit(x[i]);
     });
     reals found(n), expected(n);
-    orime::loop(n).run([&](int i) { found[i] = std::exp(x[i] * 1e-6) + std::sin(x[i]) + std::log(static_cast<float>(i + 1)); });
-    for (int i = 0; i < n; ++i) expected[i] = orime::exp(x[i] * 1e-6) + orime::sin(x[i]) + orime::log(static_cast<float>(i + 1));
+    orime::loop(n).run(
+        [&](int i) { found[i] = std::exp(x[i] * 1e-6) + std::sin(x[i]) + std::log(static_cast<float>(i + 1)); });
+    for (int i = 0; i < n; ++i)
+        expected[i] = orime::exp(x[i] * 1e-6) + orime::sin(x[i]) + orime::log(static_cast<float>(i + 1));
     CHECK_SAME(found, expected);
 }
 

@@ -25,8 +25,9 @@ TEST_CASE("an ordinary reduction has the bits of a traced one") {
     const reals x = random_numbers(5).doubles(many);
     CHECK(orime::loop(many).sum([&](int i) { return x[i]; }).get() == total(x).get());
 
-    const auto [least, count, all] = orime::loop(many).reduce(std::tuple{orime::op::argmin, orime::op::sum, orime::op::logical_and},
-                                                              [&](int i) { return std::tuple{x[i], x[i] > 0, x[i] != 0}; });
+    const auto [least, count, all] =
+        orime::loop(many).reduce(std::tuple{orime::op::argmin, orime::op::sum, orime::op::logical_and},
+                                 [&](int i) { return std::tuple{x[i], x[i] > 0, x[i] != 0}; });
     CHECK(least.get().index == std::ranges::min_element(x) - x.begin());
     CHECK(count.get() == std::ranges::count_if(x, [](double each) { return each > 0; }));
     CHECK(all.get());
@@ -41,11 +42,39 @@ TEST_CASE("a reduction takes an identity and a function that combines two struct
         a.high = std::max(a.high, b.high);
         return a;
     };
-    const interval found = orime::loop(orime::range(3, 40, 4), 9).reduce(interval{1e9, -1e9}, join, [](int i, int j) {
-        const auto value = static_cast<float>(i - j);
-        return interval{value, value};
-    }).get();
+    const interval found = orime::loop(orime::range(3, 40, 4), 9)
+                               .reduce(interval{1e9, -1e9}, join,
+                                       [](int i, int j) {
+                                           const auto value = static_cast<float>(i - j);
+                                           return interval{value, value};
+                                       })
+                               .get();
     CHECK((found.low == -5 && found.high == 39));
+}
+
+TEST_CASE("items that make the same trips through a kernel's loops get what each would alone") {
+    constexpr int rows = 3, columns = 301;
+    int inner = 19;
+    const reals a = random_numbers(7).doubles(size_t{rows} * 19), b = random_numbers(8).doubles(size_t{19} * columns);
+    reals found(size_t{rows} * columns), expected = found;
+    const auto kernel_for = [&](reals& c) {
+        return [&](int i, int j) {
+            const int at = i * columns + j;
+            const double start = b[j] * i;
+            double sum = start;
+            for (int round = 0; round < i + 1; ++round) {
+                for (int k = round; k < inner; ++k)
+                    if (b[k * columns + j] > 0) sum += a[i * inner + k] * b[k * columns + j];
+                c[at] += sum;
+            }
+            return sum > start ? at : 0;
+        };
+    };
+    int64_t sum = 0;
+    for (int k = 0; k < rows * columns; ++k)
+        sum += k % columns == 0 ? 0 : kernel_for(expected)(k / columns, k % columns);
+    CHECK(orime::loop(rows, orime::range(1, columns)).sum(kernel_for(found)).get() == sum);
+    CHECK_SAME(found, expected);
 }
 
 TEST_CASE("an ordinary kernel scans") {
@@ -113,10 +142,16 @@ TEST_CASE("the lanes of an ordinary gang share arrays, keep their own values and
 
 TEST_CASE("an ordinary gang has workers, and its values can be reduced") {
     std::vector<int64_t> rows(12);
-    const int64_t most = orime::loop(3).gangs(4, 8).reduce(orime::op::max, [&](orime::gang g, int t) {
-        g.workers([&](orime::gang worker, int row) { rows[4 * t + row] = worker.sum([&](int lane) { return lane * row + t; }); });
-        return g.max([&](int row, int lane) { return row * lane + t; });
-    }).get();
+    const int64_t most = orime::loop(3)
+                             .gangs(4, 8)
+                             .reduce(orime::op::max,
+                                     [&](orime::gang g, int t) {
+                                         g.workers([&](orime::gang worker, int row) {
+                                             rows[4 * t + row] = worker.sum([&](int lane) { return lane * row + t; });
+                                         });
+                                         return g.max([&](int row, int lane) { return row * lane + t; });
+                                     })
+                             .get();
     for (int k = 0; k < 12; ++k) CHECK(rows[k] == 28 * (k % 4) + 8 * (k / 4));
     CHECK(most == 23);
 }

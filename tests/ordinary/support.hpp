@@ -3,6 +3,9 @@
 
 #include "tests/core/support.hpp"
 
+// Kernels index containers with int, as users' loops do.
+#pragma GCC diagnostic ignored "-Wsign-conversion"
+
 namespace ordinary_test {
 
 using namespace core_test;
@@ -48,7 +51,8 @@ struct particle {
 
 inline std::vector<particle> some_particles() {
     std::vector<particle> all(n);
-    for (int i = 0; i < n; ++i) all[i] = {0.25 * i, {1.5F, static_cast<float>(i), -2}, static_cast<std::uint8_t>(i % 5), i % 7 != 0, i};
+    for (int i = 0; i < n; ++i)
+        all[i] = {0.25 * i, {1.5F, static_cast<float>(i), -2}, static_cast<std::uint8_t>(i % 5), i % 7 != 0, i};
     return all;
 }
 

@@ -15,6 +15,8 @@ ROOT = Path(__file__).resolve().parents[2]
 CMAKE = os.environ.get("CMAKE_COMMAND", "cmake")
 BUILD = Path(os.environ["ORIME_BUILD_DIR"])
 DEVICES = os.environ["ORIME_TEST_DEVICES"].split()
+HAS_CLANG = bool(os.environ.get("ORIME_CLANG"))
+ORDINARY_ANSWER = "sum 3000"
 ANSWER = "dot 2500, 0 inexact x 1 2"
 
 
@@ -43,6 +45,12 @@ class PackageTest(unittest.TestCase):
                 self.assertEqual(self.run_command(self.build / "program", ORIME_DEVICE=device), ANSWER)
                 twice = self.run_command(self.build / "host", self.build / "libplug_in.so", ORIME_DEVICE=device)
                 self.assertEqual(twice, f"{ANSWER} {ANSWER}")
+
+    def check_ordinary(self, program=None, answer=ORDINARY_ANSWER):
+        program = program or self.build / "ordinary/simulation"
+        for device in DEVICES:
+            self.assertEqual(self.run_command(program, ORIME_DEVICE=device), answer)
+        self.assertNotIn("libLLVM", self.run_command("ldd", program))
 
     def install_and_move(self, build):
         self.run_command(CMAKE, "--install", build, "--prefix", self.folder / "first")

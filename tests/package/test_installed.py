@@ -3,9 +3,10 @@
 import json
 import os
 import shutil
+import unittest
 from pathlib import Path
 
-from support import BUILD, CMAKE, PackageTest
+from support import BUILD, CMAKE, HAS_CLANG, PackageTest
 
 
 class Installed(PackageTest):
@@ -34,6 +35,24 @@ class Installed(PackageTest):
         if has_mpi:
             self.assertIn("1 rank", self.run_command(self.build / "ranks"))
 
+    @unittest.skipUnless(HAS_CLANG, "it needs clang")
+    def test_ordinary_kernels_build_with_make_and_again_when_a_header_changes(self):
+        prefix = self.install_and_move(BUILD)
+        options = "-G", "Unix Makefiles", "-DORDINARY=ON", f"-DCMAKE_PREFIX_PATH={prefix}"
+        self.run_command(CMAKE, "-S", self.user, "-B", self.build, *options)
+        self.run_command(CMAKE, "--build", self.build, "--target", "simulation")
+        self.check_ordinary()
+        self.assertNotIn("Building", self.run_command(CMAKE, "--build", self.build, "--target", "simulation"))
+
+        # Only the other file includes this header, but the kernel has its function inlined.
+        folder = self.user / "ordinary"
+        (folder / "include/law.hpp").write_text("constexpr double stiffness = 3;\n")
+        self.run_command(CMAKE, "--build", self.build, "--target", "simulation")
+        self.check_ordinary(answer="sum 4000")
+
+        self.run_command("make", "-C", folder, PATH=f"{prefix}/bin:{os.environ['PATH']}")
+        self.check_ordinary(folder / "simulation", "sum 4000")
+
     def test_the_tar_archive(self):
         self.run_command("tar", "-xf", self.pack("TGZ", "orime-*.tar.gz"), "-C", self.folder)
         (prefix,) = [path for path in self.folder.glob("orime-*") if path.is_dir()]
@@ -45,7 +64,7 @@ class Installed(PackageTest):
         if not shutil.which("dpkg-shlibdeps"):
             self.skipTest("it needs dpkg-dev")
         package = self.pack("DEB", "orime_*.deb")
-        for need in "libboost-dev", "libfmt-dev":
+        for need in "clang", "libboost-dev", "libfmt-dev":
             self.assertIn(need, self.run_command("dpkg-deb", "--field", package, "Depends"))
         self.run_command("dpkg-deb", "--extract", package, self.folder / "root")
         self.build_user(f"-DCMAKE_PREFIX_PATH={self.folder}/root/usr")

@@ -3,7 +3,7 @@
 import shutil
 import subprocess
 
-from support import CMAKE, ROOT, PackageTest
+from support import CMAKE, HAS_CLANG, ROOT, PackageTest
 
 
 def quickest_compiler():
@@ -32,12 +32,15 @@ class Source(PackageTest):
     def test_fetch_content_then_add_subdirectory_then_a_shared_install(self):
         """One unoptimised build of the library serves all three."""
         quick = "-DBUILD_SHARED_LIBS=ON", "-DCMAKE_UNITY_BUILD=ON", "-DORIME_LARGE_UNITS=ON", "-DORIME_MPI=OFF"
+        quick += (f"-DORDINARY={int(HAS_CLANG)}",)
         self.build_user(f"-DGIT_URL={self.make_repository()}", *quick, flags="-O0", **quickest_compiler())
         self.check_user()
+        if HAS_CLANG:
+            self.check_ordinary()
         self.check_parent_is_untouched(self.build)
 
         source = f"-DSOURCE={self.build}/_deps/orime-src"
-        self.build_user(source)
+        self.build_user(source, "-DORDINARY=OFF")
         self.check_user()
         self.run_command(CMAKE, "-S", self.user, "-B", self.folder / "fresh", source)
         self.check_parent_is_untouched(self.folder / "fresh")

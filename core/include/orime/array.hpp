@@ -51,10 +51,10 @@ void copy_elements(const array<T, Layout, Rank>& source, array<T, Layout, Rank>&
 
 /// Tells the lifter of a layout that the type fixes on a CPU, so that the native form need not look it up.
 template <class T, int Rank, class Given, class Layout = on_cpu<policy_for<T, Rank, Given>>>
-inline constexpr int fixed_layout_of = !has_structure<T, Rank> || std::same_as<Layout, aos> || unlisted_struct<T>
-                                           ? fixed_layout::aos
-                                       : std::same_as<Layout, soa> && any_record<T> ? fixed_layout::soa
-                                                                                    : block_of<Layout>;
+inline constexpr int fixed_layout_of =
+    !has_structure<T, Rank> || std::same_as<Layout, aos> || unlisted_struct<T> ? fixed_layout::aos
+    : std::same_as<Layout, soa> && any_record<T>                               ? fixed_layout::soa
+                                                                               : block_of<Layout>;
 
 } // namespace detail
 
@@ -178,9 +178,9 @@ public:
     template <detail::integer... Indices>
     T& in_kernel(const detail::distribution_numbers* part_of, Indices... indices) const {
         const std::int64_t at[detail::max_array_rank] = {static_cast<std::int64_t>(indices)...};
-        return *static_cast<T*>(detail::orime_array_element(
-            detail::witness_of<T>(), Rank, detail::fixed_layout_of<T, Rank, Layout>, &storage_, &shape_, part_of, at[0],
-            at[1], at[2], at[3], at[4], at[5]));
+        return *static_cast<T*>(
+            detail::orime_array_element(detail::witness_of<T>(), Rank, detail::fixed_layout_of<T, Rank, Layout>,
+                                        &storage_, &shape_, part_of, at[0], at[1], at[2], at[3], at[4], at[5]));
     }
 
     /// Returns the elements on the host, after the loops that write them have finished. Whatever the layout, they are

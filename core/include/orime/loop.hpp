@@ -24,8 +24,9 @@ concept kernel = std::is_class_v<T>;
 template <class Kernel>
 constexpr bool captures_nothing() {
     constexpr bool stateless = std::is_empty_v<Kernel> && std::is_default_constructible_v<Kernel>;
-    static_assert(stateless, "a kernel with auto parameters captures nothing: give its indices a type, as in [&](int i), "
- "or open it with [] and pass what it needs through .with(...)");
+    static_assert(stateless,
+                  "a kernel with auto parameters captures nothing: give its indices a type, as in [&](int i), "
+                  "or open it with [] and pass what it needs through .with(...)");
     return stateless;
 }
 
@@ -204,8 +205,8 @@ public:
         if constexpr (detail::ordinary_kernel<Kernel>) {
             ordinary<Kernel>::add_loop(work_, kernel);
         } else if constexpr (detail::captures_nothing<Kernel>()) {
-            work_.code = &std::conditional_t<Gang::rank == 0, detail::loop_kernel<Kernel, Space, Adapters...>,
-                                             detail::gang_kernel<Kernel, Gang, false, Space, Adapters...>>::code;
+            work_.code = &std::conditional_t < Gang::rank == 0, detail::loop_kernel<Kernel, Space, Adapters...>,
+            detail::gang_kernel < Kernel, Gang, false, Space, Adapters... >> ::code;
         }
         detail::submit(std::move(work_));
     }
@@ -295,7 +296,8 @@ public:
                  !detail::reduction_operation<Identity>)
     auto reduce(const Identity& identity, Combine /*combine*/, const Kernel& kernel,
                 detail::source_line source = detail::source_line()) const {
-        static_assert(std::is_empty_v<Combine>, "the function that combines two results captures nothing: open it with []");
+        static_assert(std::is_empty_v<Combine>,
+                      "the function that combines two results captures nothing: open it with []");
         return reduce(detail::custom_operation<Identity, Combine>{{}, identity}, kernel, source);
     }
 

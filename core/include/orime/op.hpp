@@ -230,9 +230,10 @@ auto operation_for(const Given& given) {
                       "argmin and argmax need a number: return the field to compare");
         return fieldwise_operation<Given>{};
     } else if constexpr (std::is_class_v<V> && !numeric<V> && !is_tuple<V> && !requires { given.start; }) {
-        static_assert(std::same_as<Given, sum_operation> && requires(const V& a) { a + a; },
-                      "to reduce this struct, give it an operator+ for a sum, list it with ORIME_RECORD, or pass an "
-                      "identity and a function that combines two");
+        static_assert(
+            std::same_as<Given, sum_operation> && requires(const V& a) { a + a; },
+            "to reduce this struct, give it an operator+ for a sum, list it with ORIME_RECORD, or pass an "
+            "identity and a function that combines two");
         return custom_operation<V, sum_of_structs<V>>{{}, zero_of<V>()};
     } else if constexpr (!is_tuple<V> || requires { requires is_tuple<decltype(Given::start)>; }) {
         return given;

@@ -1,5 +1,6 @@
 /// \file
-/// The gang of an ordinary kernel. Its members only mark the code, from which the lifter makes what a traced gang records.
+/// The gang of an ordinary kernel. Its members only mark the code, from which the lifter makes what a traced gang
+/// records.
 #pragma once
 
 #include <orime/detail/markers.hpp>
@@ -77,7 +78,9 @@ private:
 
     template <class Body>
     decltype(auto) call(const Body& body) const {
-        constexpr int rank = std::is_invocable_v<const Body&, int> ? 1 : std::is_invocable_v<const Body&, int, int> ? 2 : 3;
+        constexpr int rank = std::is_invocable_v<const Body&, int>        ? 1
+                             : std::is_invocable_v<const Body&, int, int> ? 2
+                                                                          : 3;
         if (rank != rank_) detail::orime_refuse("the lambda must take one index for each dimension of the gang");
         if constexpr (rank == 1)
             return body(lane(0));
@@ -110,7 +113,8 @@ private:
         each_position([&](std::int64_t own) {
             if (own >= detail::joining_lanes) return;
             type share = identity;
-            for (std::int64_t k = own; k < size(); k += detail::joining_lanes) share = Operation::combine(share, values[k]);
+            for (std::int64_t k = own; k < size(); k += detail::joining_lanes)
+                share = Operation::combine(share, values[k]);
             values[own] = share;
         });
         type total = identity;
@@ -133,7 +137,8 @@ class shared_elements {
 public:
     explicit shared_elements(const gang& lanes) : data_(static_cast<T*>(orime_shared(witness_of<T>(), size()))) {
         lanes.each_position([&](std::int64_t own) {
-            for (std::int64_t k = own; k < size(); k += lanes.size()) std::memset(static_cast<void*>(data_ + k), 0, sizeof(T));
+            for (std::int64_t k = own; k < size(); k += lanes.size())
+                std::memset(static_cast<void*>(data_ + k), 0, sizeof(T));
         });
     }
     ORIME_REFUSE("a shared array cannot be copied: bind it with auto&") shared_elements(const shared_elements&);
@@ -157,7 +162,7 @@ private:
 template <class T>
 class own_value {
 public:
-    explicit own_value(const T& initial) : value_(::new (orime_per_lane(witness_of<T>())) T(initial)) {}
+    explicit own_value(const T& initial) : value_(::new(orime_per_lane(witness_of<T>())) T(initial)) {}
     ORIME_REFUSE("a per_lane value cannot be copied: bind it with auto&") own_value(const own_value&);
     own_value& operator=(const own_value&) = delete;
 

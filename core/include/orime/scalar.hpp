@@ -214,8 +214,8 @@ ORIME_UNARY(!, logical_not)
     template <detail::numeric T, class B>                                                                              \
         requires detail::scalar_operands<scalar<T>, B>                                                                 \
     scalar<T>& operator symbol##=(scalar<T>& a, const B & b) {                                                         \
-        if constexpr (detail::is_lifted_file) \
-            if (detail::orime_in_kernel()) return a = detail::call_in_kernel<detail::name##_operator, T>(a, b); \
+        if constexpr (detail::is_lifted_file)                                                                          \
+            if (detail::orime_in_kernel()) return a = detail::call_in_kernel<detail::name##_operator, T>(a, b);        \
         submit(detail::scalar_request<detail::name##_operator, T>(detail::access::storage_of(a), a, b));               \
         return a;                                                                                                      \
     }

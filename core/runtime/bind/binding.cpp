@@ -106,8 +106,7 @@ bound_loop bind(const resolved_loop& work, device_state& device, const staging& 
             place.bits = given.bits;
         } else if (use.element == nullptr) {
             if (!is_used_array(use) || empty) continue;
-            place = given.owner ? find_owned(work, k, device)
-                                : find_array(work, k, device, copies).data;
+            place = given.owner ? find_owned(work, k, device) : find_array(work, k, device, copies).data;
         } else {
             const array_place found =
                 is_used_array(use) && !empty ? find_array(work, k, device, copies) : array_place{};

@@ -54,9 +54,10 @@ void refuse_reads_of_results(const lifted_program& program, const slot_values& s
         if (k >= work.operands.size() || !kernel.operands()[k].written) continue;
         for (const host_read& read : program.host_reads)
             if (overlap(memory_of(work.operands[k]), memory_read(read, slots)))
-                throw input_error(fmt::format("{} takes \"{}\" as a number, but it lies in \"{}\", which the loop writes; "
-                                              "copy it to a variable first, or index that array",
-                                              describe(work), read.name, kernel.operands()[k].variable));
+                throw input_error(
+                    fmt::format("{} takes \"{}\" as a number, but it lies in \"{}\", which the loop writes; "
+                                "copy it to a variable first, or index that array",
+                                describe(work), read.name, kernel.operands()[k].variable));
     }
 }
 

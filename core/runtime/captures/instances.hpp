@@ -29,7 +29,8 @@ struct lifted_instances {
     explicit lifted_instances(const std::int64_t* words);
 
     /// Throws kernel_error if a new instance breaks a rule of the language.
-    lifted_instance& find(const lifted_kernel& lifted, std::span<const capture_choice> choices, const loop_request& work);
+    lifted_instance& find(const lifted_kernel& lifted, std::span<const capture_choice> choices,
+                          const loop_request& work);
 
     lifted_program program;
     std::vector<capture_memo> memos;

@@ -59,7 +59,8 @@ private:
     // A null slot means that the kernel's own conditions keep it from using the capture in this launch.
     void add_scalar(const capture& own) {
         const auto* cell = slot<std::shared_ptr<storage>>(own, 0);
-        const std::shared_ptr<storage> owner = cell != nullptr ? *cell : make_scalar_storage(to_bits(own.element_bytes));
+        const std::shared_ptr<storage> owner =
+            cell != nullptr ? *cell : make_scalar_storage(to_bits(own.element_bytes));
         for (const lifted_field& field : own.fields) work_.operands.push_back({to_bits(field.offset), nullptr, owner});
     }
 
@@ -78,7 +79,7 @@ private:
 
     void add_host_memory(const capture& own, capture_memo& memo) {
         auto* start = const_cast<std::byte*>(slot<std::byte>(own, 0));
-        operand data = start == nullptr                     ? operand{}
+        operand data = start == nullptr                    ? operand{}
                        : own.kind == capture_kind::pointer ? range_around(own, start)
                        : own.kind == capture_kind::range   ? operand{slots_[to_bits(own.slots[1])], start}
                                                            : vector_at(own, start);
@@ -118,7 +119,8 @@ private:
     /// Returns the whole elements of the known range into which a raw pointer points, or at whose end it stands.
     [[nodiscard]] operand range_around(const capture& own, std::byte* pointer) const {
         for (const host_bytes& probe : {host_bytes{pointer, 1, true}, host_bytes{pointer - 1, 1, true}}) {
-            const auto named = std::ranges::find_if(given_, [&](const operand& each) { return overlap(memory_of(each), probe); });
+            const auto named =
+                std::ranges::find_if(given_, [&](const operand& each) { return overlap(memory_of(each), probe); });
             const mirror* holder = named == given_.end() ? find_holder(probe) : nullptr;
             if (named == given_.end() && holder == nullptr) {
                 if (own.known_bytes > 0) return {to_bits(own.known_bytes), pointer};
@@ -139,16 +141,16 @@ private:
     [[nodiscard]] static bool can_take_snapshot(const capture& own, const operand& data) {
         constexpr std::uint64_t most_bytes = 4096;
         if (data.bits == 0) return false;
-        return own.is_fixed && (own.is_in_closure ||
-                                (data.bits <= most_bytes && (own.is_member || recording::current() == nullptr)));
+        return own.is_fixed &&
+               (own.is_in_closure || (data.bits <= most_bytes && (own.is_member || recording::current() == nullptr)));
     }
 
     [[nodiscard]] bool is_written(const host_bytes& memory) const {
         const lifted_program& program = state_.program;
         return std::ranges::any_of(program.captures, [&](const capture& own) {
-                   return program.body.parameters[own.parameter].written &&
-                          overlap(memory, memory_of(work_.operands[own.parameter - 1 - to_bits(program.rank)]));
-               });
+            return program.body.parameters[own.parameter].written &&
+                   overlap(memory, memory_of(work_.operands[own.parameter - 1 - to_bits(program.rank)]));
+        });
     }
 
     /// A GPU then copies a small table only when it changes, and the launch need not wait.
@@ -180,9 +182,10 @@ void require_indices_fit(const loop_request& work, const lifted_program& program
         if (along.step != 1 && (last < least || last > most))
             last = after_steps(along.first, (last - along.first) / along.step, along.step);
         if (std::min(along.first, last) < least || std::max(along.first, last) > most)
-            throw input_error(fmt::format("{} has the indices {} to {}, but its kernel's parameter holds only {} to {}; "
-                                          "make that a std::int64_t",
-                                          describe(work), along.first, last, least, most));
+            throw input_error(
+                fmt::format("{} has the indices {} to {}, but its kernel's parameter holds only {} to {}; "
+                            "make that a std::int64_t",
+                            describe(work), along.first, last, least, most));
     }
 }
 
@@ -222,8 +225,9 @@ void add_lifted_results(loop_request& work, const void* identity, std::span<cons
     }
     for (const lifted_field& field : fields) {
         const std::byte* place = start + field.offset;
-        const auto holder = std::ranges::find_if(
-            members, [&](const result_member& each) { return each.identity <= place && place < each.identity + each.bytes; });
+        const auto holder = std::ranges::find_if(members, [&](const result_member& each) {
+            return each.identity <= place && place < each.identity + each.bytes;
+        });
         // What lies between the members of a tuple is padding.
         if (holder == members.end())
             work.operands.push_back({0, nullptr, make_scalar_storage(sizeof(double))});

@@ -52,7 +52,9 @@ void refuse_overrun(const footprint& launch) {
                     "the access{}",
                     describe(launch.work()), verb_of(*found.access), launch.describe(found), launch.describe(corner),
                     fmt::join(launch.extents_of(*found.access), " x "),
- launch.work().code->lifted != nullptr ? "" : " with orime::when (orime::select evaluates both arms unless they are lambdas)"));
+                    launch.work().code->lifted != nullptr
+                        ? ""
+                        : " with orime::when (orime::select evaluates both arms unless they are lambdas)"));
             }
         }
     }

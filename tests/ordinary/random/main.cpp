@@ -13,12 +13,27 @@ namespace {
 
 inputs make_inputs(int seed) {
     std::mt19937_64 bits(static_cast<std::uint64_t>(seed));
-    const auto real = [&] { return static_cast<double>(static_cast<std::int64_t>(bits())) / std::ldexp(1.0, 50 + static_cast<int>(bits() % 16)); };
+    const auto real = [&] {
+        return static_cast<double>(static_cast<std::int64_t>(bits())) /
+               std::ldexp(1.0, 50 + static_cast<int>(bits() % 16));
+    };
     const auto single = [&] { return static_cast<float>(real()); };
     const auto any_body = [&] {
-        return body{real(), {single(), single(), single()}, static_cast<short>(bits()), static_cast<unsigned char>(bits()), static_cast<long>(bits())};
+        return body{real(),
+                    {single(), single(), single()},
+                    static_cast<short>(bits()),
+                    static_cast<unsigned char>(bits()),
+                    static_cast<long>(bits())};
     };
-    inputs made{.doubles = {}, .floats = {}, .ints = {}, .bytes = {}, .bodies = {}, .table = {}, .first = any_body(), .gain = real(), .level = static_cast<int>(bits() % 5)};
+    inputs made{.doubles = {},
+                .floats = {},
+                .ints = {},
+                .bytes = {},
+                .bodies = {},
+                .table = {},
+                .first = any_body(),
+                .gain = real(),
+                .level = static_cast<int>(bits() % 5)};
     for (unsigned short& next : made.table) next = static_cast<unsigned short>(bits());
     for (int k = 0; k < 2 * n; ++k) {
         made.doubles.push_back(real());

@@ -1,8 +1,9 @@
 // All that the lifter's generated C++ needs. It is compiled for each file of ordinary kernels, so it includes little.
 //
-// A generated Kernel has `rank`, `is_stepped`, `has_independent_items`, and item<Kind, Vectorise>(args), which returns
-// the function of one item: (position, indices...). That of a reduction also has `result`, `combine` and `identity_arg`,
-// and that of a scan has `result` and `values_arg`.
+// A generated Kernel has `rank`, `is_stepped`, `has_independent_items`, `has_strips`, and item<Kind, Vectorise>(args),
+// which returns the function of one item: (position, indices...). With strips, strip<Kind, Vectorise>(args) returns
+// that of several in a row: (count, deliver, position, indices...). That of a reduction also has `result`, `combine`
+// and `identity_arg`, and that of a scan has `result` and `values_arg`.
 #pragma once
 
 #include <orime/detail/device_function.hpp>
@@ -47,7 +48,8 @@ class structure_view {
 public:
     ORIME_INLINE structure_view(const kernel_arg* args, const kernel_arg& table)
         : table_(from_table(table)), element_{Bytes, table_[0], table_[1]},
-          data_(address<std::byte>(args[structured_operands::data])), first_(header_value(args, structured_operands::first)),
+          data_(address<std::byte>(args[structured_operands::data])),
+          first_(header_value(args, structured_operands::first)),
           offsets_(args[structured_operands::layout], whole_extents(args), element_) {}
 
     [[nodiscard]] ORIME_INLINE std::int64_t packed(std::int64_t declared) const {
@@ -77,22 +79,47 @@ private:
     Offsets offsets_;
 };
 
-/// Calls use(position - begin, position, indices...) for the items in [begin, end).
-template <class Kernel, bool Vectorise, class Use>
-ORIME_INLINE inline void for_each_item(const kernel_arg* args, std::int64_t begin, std::int64_t end, const Use& use) {
+template <class Kernel, addressing Kind, bool Vectorise>
+ORIME_INLINE inline auto function_of(const kernel_arg* args) {
+    if constexpr (Vectorise && Kernel::has_strips)
+        return Kernel::template strip<Kind, true>(args);
+    else
+        return Kernel::template item<Kind, Vectorise>(args);
+}
+
+/// Runs the items in [begin, end), and calls use(position - begin, result) for each if they have results.
+template <class Kernel, bool Vectorise, class Function, class Use>
+ORIME_INLINE inline void run_items(const kernel_arg* args, std::int64_t begin, std::int64_t end,
+                                   const Function& function, const Use& use) {
+    constexpr int last = Kernel::rank - 1;
+    constexpr bool in_strips = Vectorise && Kernel::has_strips;
     const std::int64_t first = begin + header_value(args, header::skipped);
-    row_walk<Kernel::rank, Kernel::is_stepped>::template by_rows<Vectorise && Kernel::has_independent_items>(
-        args, first, first + (end - begin),
-        [&](std::int64_t offset, std::int64_t /*label*/, auto... indices)
-            ORIME_INLINE { use(offset, first + offset, indices...); });
+    const std::int64_t row_end = header_value(args, header::first(last)) + header_value(args, header::count(last));
+    std::int64_t waiting = 0;
+    const auto run = [&](std::int64_t offset, std::int64_t /*label*/, auto... indices) ORIME_INLINE {
+        if constexpr (in_strips) {
+            if (++waiting < tree::lanes && offset + 1 < end - begin && (indices, ...) + 1 < row_end) return;
+            const std::int64_t back = std::exchange(waiting, 0) - 1;
+            const auto deliver = [&](std::int64_t lane, const auto& result)
+                                     ORIME_INLINE { use(offset - back + lane, result); };
+            [&]<int... D>(std::integer_sequence<int, D...>) ORIME_INLINE {
+                function(back + 1, deliver, first + offset - back, indices - (D == last ? back : 0)...);
+            }(std::make_integer_sequence<int, Kernel::rank>{});
+        } else if constexpr (requires { typename Kernel::result; }) {
+            use(offset, function(first + offset, indices...));
+        } else {
+            function(first + offset, indices...);
+        }
+    };
+    row_walk<Kernel::rank, Kernel::is_stepped>::template by_rows<Vectorise && Kernel::has_independent_items &&
+                                                                 !in_strips>(args, first, first + (end - begin), run);
 }
 
 template <class Kernel>
 struct loop {
     template <addressing Kind, bool Vectorise>
     ORIME_INLINE static void run(const kernel_arg* args, std::int64_t begin, std::int64_t end) {
-        const auto item = Kernel::template item<Kind, Vectorise>(args);
-        for_each_item<Kernel, Vectorise>(args, begin, end, [&](std::int64_t, auto... all) ORIME_INLINE { item(all...); });
+        run_items<Kernel, Vectorise>(args, begin, end, function_of<Kernel, Kind, Vectorise>(args), [](auto...) {});
     }
 };
 
@@ -100,10 +127,9 @@ template <class Kernel>
 struct scan {
     template <addressing Kind, bool Vectorise>
     ORIME_INLINE static void run(const kernel_arg* args, std::int64_t begin, std::int64_t end) {
-        const auto item = Kernel::template item<Kind, Vectorise>(args);
         auto* values = address<decltype(Kernel::result::part0)>(args[Kernel::values_arg]);
-        for_each_item<Kernel, Vectorise>(
-            args, begin, end, [&](std::int64_t offset, auto... all) ORIME_INLINE { values[offset] = item(all...).part0; });
+        run_items<Kernel, Vectorise>(args, begin, end, function_of<Kernel, Kind, Vectorise>(args),
+                                     [&](std::int64_t offset, auto item) ORIME_INLINE { values[offset] = item.part0; });
     }
 };
 
@@ -136,7 +162,7 @@ struct reduction {
         constexpr std::int64_t lane_bytes = std::int64_t{tree::lanes} * tree::partial_bytes;
         alignas(64) std::byte buffer[result::count * lane_bytes];
         const columns lanes{buffer, lane_bytes};
-        const auto item = Kernel::template item<Kind, Vectorise>(args);
+        const auto function = function_of<Kernel, Kind, Vectorise>(args);
         const result start = identity(args);
         const std::int64_t items = header_value(args, header::items);
         const std::int64_t length = header_value(args, header::leaf_length);
@@ -144,10 +170,10 @@ struct reduction {
             for (std::int64_t lane = 0; lane < tree::lanes; ++lane) lanes.store(lane, start);
             const std::int64_t last = items - leaf * length < length ? items : (leaf + 1) * length;
             for (std::int64_t first = leaf * length; first < last; first += tree::lanes)
-                for_each_item<Kernel, Vectorise>(args, first, last - first < tree::lanes ? last : first + tree::lanes,
-                                                 [&](std::int64_t lane, auto... all) ORIME_INLINE {
-                                                     lanes.store(lane, Kernel::combine(lanes.load(lane), item(all...)));
-                                                 });
+                run_items<Kernel, Vectorise>(args, first, last - first < tree::lanes ? last : first + tree::lanes,
+                                             function, [&](std::int64_t lane, result item) ORIME_INLINE {
+                                                 lanes.store(lane, Kernel::combine(lanes.load(lane), item));
+                                             });
 #pragma nounroll
             for (std::int64_t half = tree::lanes / 2; half > 0; half /= 2)
                 independent_loop<Vectorise>(half, [&](std::int64_t lane) ORIME_INLINE {
@@ -206,11 +232,13 @@ struct compiled {
         Driver::template run<Kind, true>(args, begin, end);
     }
     static constexpr native_variants fast() { return {ordered, avx2, avx512, nullptr, ordered, true}; }
+    static constexpr native_variants with_fma() { return {ordered, avx2, nullptr, nullptr, ordered, true}; }
 #else
     static void vectorised(const kernel_arg* args, std::int64_t begin, std::int64_t end) noexcept {
         Driver::template run<Kind, true>(args, begin, end);
     }
     static constexpr native_variants fast() { return {vectorised, nullptr, nullptr, nullptr, ordered, true}; }
+    static constexpr native_variants with_fma() { return plain(); }
 #endif
     static constexpr native_variants plain() { return {ordered, nullptr, nullptr, nullptr, ordered, true}; }
 };

@@ -82,9 +82,9 @@ struct kernel_code {
     native_function fold = nullptr; ///< It joins the leaves and stores the results.
     join_function join = nullptr;   ///< It joins two partial results of a loop over ranks.
     int gang_rank = 0;
-    bool is_scan = false;            ///< A native scan stores its items' values to the argument after the total.
+    bool is_scan = false;                   ///< A native scan stores its items' values to the argument after the total.
     const lifted_program* lifted = nullptr; ///< It is set for an ordinary kernel, which has no `trace`.
-    traced_kernel* traced = nullptr; ///< This is the version that was used last.
+    traced_kernel* traced = nullptr;        ///< This is the version that was used last.
 };
 
 struct extent {

@@ -19,7 +19,8 @@ enum class kernel_role { loop, reduction, scan };
 /// The lifter replaces each call by the address of its result. `signed_indices` has a bit for each dimension.
 extern "C" lifted_kernel* orime_lifted_kernel(type_witness body, type_witness combine, type_witness closure,
                                               type_witness result, kernel_role role, bool is_stepped, int gang_rank,
-                                              unsigned signed_indices) noexcept;
+                                              unsigned signed_indices, int first_lanes, int second_lanes,
+                                              int third_lanes) noexcept;
 
 /// Sets the loop's code, and replaces the arguments of with() by the operands that the kernel has captured.
 /// Throws input_error for a pointer into unknown memory, or for an index that its type cannot hold.
@@ -56,7 +57,8 @@ template <class... Indices>
 struct index_list {};
 
 template <class Result, class Kernel, class... Parameters, bool IsNoexcept>
-index_list<std::remove_cvref_t<Parameters>...> parameters_of(Result (Kernel::*)(Parameters...) const noexcept(IsNoexcept));
+index_list<std::remove_cvref_t<Parameters>...> parameters_of(Result (Kernel::*)(Parameters...)
+                                                                 const noexcept(IsNoexcept));
 template <class Result, class Kernel, class... Parameters, bool IsNoexcept>
 index_list<std::remove_cvref_t<Parameters>...> parameters_of(Result (Kernel::*)(Parameters...) noexcept(IsNoexcept));
 
@@ -85,7 +87,8 @@ class ordinary_launch<Kernel, Space, Gang, index_list<Indices...>> {
                   "orime_kernel_sources, and otherwise compile it with orime-c++");
     static_assert(sizeof...(Indices) == Space::rank && (integer<Indices> && ...),
                   "an ordinary kernel takes one integer for each extent of its loop, and captures all else");
-    static_assert(std::is_invocable_v<const Kernel&, Indices...> || std::is_invocable_v<const Kernel&, gang, Indices...>,
+    static_assert(std::is_invocable_v<const Kernel&, Indices...> ||
+                      std::is_invocable_v<const Kernel&, gang, Indices...>,
                   "a kernel cannot be mutable, since its iterations would race: declare the variable inside it");
     static_assert(Gang::rank > 0 != std::is_invocable_v<Kernel&, Indices...>,
                   "a kernel takes an orime::gang before its indices if, and only if, its loop has .gangs(...)");
@@ -97,7 +100,8 @@ class ordinary_launch<Kernel, Space, Gang, index_list<Indices...>> {
             return kernel(gang(Gang{}), indices...);
     }
     static auto item(const Kernel& kernel, Indices... indices) {
-        if constexpr (!std::is_void_v<decltype(call(kernel, indices...))>) return result_value(call(kernel, indices...));
+        if constexpr (!std::is_void_v<decltype(call(kernel, indices...))>)
+            return result_value(call(kernel, indices...));
     }
 
 public:
@@ -148,6 +152,9 @@ private:
         return bits;
     }();
 
+    template <std::size_t Dimension>
+    static constexpr int known_lanes = Dimension < Gang::known.size() ? static_cast<int>(Gang::known[Dimension]) : 0;
+
     template <kernel_role Role, class Result, auto Body, auto Combine>
     static void add(loop_request& work, const Kernel& kernel) {
         constexpr auto combine_or_body = [] {
@@ -160,7 +167,7 @@ private:
         lifted_kernel* lifted = orime_lifted_kernel(
             reinterpret_cast<type_witness>(Body), reinterpret_cast<type_witness>(combine_or_body),
             reinterpret_cast<type_witness>(&next_after<Kernel>), reinterpret_cast<type_witness>(&next_after<Result>),
-            Role, Space::is_stepped, Gang::rank, signed_indices);
+            Role, Space::is_stepped, Gang::rank, signed_indices, known_lanes<0>, known_lanes<1>, known_lanes<2>);
         add_lifted_operands(work, *lifted, std::addressof(kernel));
     }
 };

@@ -1,0 +1,3 @@
+#include <law.hpp>
+
+double force(double x) { return stiffness * x + PRELOAD; }

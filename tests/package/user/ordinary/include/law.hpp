@@ -1,0 +1,1 @@
+constexpr double stiffness = 2;
