@@ -17,6 +17,7 @@ SETTING = """
 #ifdef HAS_MPI
 #include <orime/mpi.hpp>
 #endif
+#include <cmath>
 #include <iostream>
 std::size_t n = 1024;
 std::vector<double> x(n), y(n);
@@ -41,6 +42,7 @@ class HeaderExamples(unittest.TestCase):
         code = "".join(examples())
         self.assertIn("orime::loop", code)
         command = [os.environ.get("CXX", "c++"), "-std=c++20", "-fsyntax-only", "-x", "c++", "-", *MPI_FLAGS]
+        command += ["-DORIME_LIFTED_FILE"]  # Without it, an ordinary kernel is refused for skipping the lifter.
         command += [f"-I{path}" for path in ROOT.glob("*/include")]
         run = subprocess.run(command, input=SETTING + code, capture_output=True, text=True)
         self.assertEqual(run.returncode, 0, run.stderr)

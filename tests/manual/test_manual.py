@@ -41,6 +41,7 @@ class Manual(unittest.TestCase):
             for name, code in snippets.items():
                 Path(folder, name).write_text(code)
             command = [os.environ.get("CXX", "c++"), "-std=c++20", "-fsyntax-only", f"-I{folder}", "-x", "c++", setting]
+            command += ["-DORIME_LIFTED_FILE"]  # Without it, an ordinary kernel is refused for skipping the lifter.
             command += [f"-I{path}" for path in ROOT.glob("*/include")] + shlex.split(os.environ.get("MPI_FLAGS", ""))
             run = subprocess.run(command, capture_output=True, text=True)
         self.assertEqual(run.returncode, 0, run.stderr)
