@@ -203,12 +203,16 @@ void watch_for_races(std::vector<checked_array*> arguments) {
 
 void report_difference(const checked_launch& work, std::string_view what, number_type type, std::uint64_t native,
                        std::uint64_t traced) {
-    const std::string finding = fmt::format(
-        "gives {} for {} natively, but {} when traced, so a CPU and a GPU would differ; look for a type trait or "
-        "sizeof "
-        "of a value and not of its orime::value_t, a plain variable that changes in a loop or under a condition, or "
-        "side effects among the operands of one expression",
-        number_text(type, native), what, number_text(type, traced));
+    const std::string finding =
+        fmt::format(fmt::runtime(work.bound.kernel->code().lifted != nullptr
+                                     ? "gives {} for {} natively, but {} when interpreted, so a CPU and a GPU would "
+                                       "differ; look for a local array that is read before it is set"
+                                     : "gives {} for {} natively, but {} when traced, so a CPU and a GPU would differ; "
+                                       "look for a type trait or sizeof "
+                                       "of a value and not of its orime::value_t, a plain variable that changes in a "
+                                       "loop or under a condition, or "
+                                       "side effects among the operands of one expression"),
+                    number_text(type, native), what, number_text(type, traced));
     if (work.is_trial) throw kernel_error("on made-up data, it " + finding);
     throw check_error(fmt::format("{} {}", detail::describe(*work.bound.resolved), finding));
 }

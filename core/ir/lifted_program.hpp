@@ -18,12 +18,13 @@ struct lifted_field {
 
 /// Says what a capture's slots hold, after read_host has filled them.
 enum class capture_kind : std::uint8_t {
-    number, ///< Its bits.
-    scalar, ///< The address of an orime::scalar's pointer to its storage.
-    array,  ///< The same for an orime::array, the address of its extents, and that of its distribution_numbers.
-    vector, ///< The address of a std::vector.
-    range,  ///< The address of the first element, and the size in bytes.
-    pointer ///< A raw pointer.
+    number,   ///< Its bits.
+    scalar,   ///< The address of an orime::scalar's pointer to its storage.
+    array,    ///< The same for an orime::array, the address of its extents, and that of its distribution_numbers.
+    borrowed, ///< The address of a device_span's operand.
+    vector,   ///< The address of a std::vector.
+    range,    ///< The address of the first element, and the size in bytes.
+    pointer   ///< A raw pointer.
 };
 
 /// A capture is something of the host's that the kernel uses, by whatever way it reaches it.

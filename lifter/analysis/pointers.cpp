@@ -173,6 +173,9 @@ target pointer_analysis::marked(value call, target given) {
         return {find_root({.kind = root_kind::vector_header,
                            .base = require_host_address(pointer, given),
                            .name = name_of(pointer)})};
+    case mark::bits:
+        throw refusal(call, "use a std::vector<bool>, whose elements share their bytes",
+                      "use a std::vector<std::uint8_t>");
     case mark::span: {
         const std::optional<host_id> count = is_own_root ? host_.of(llvm::operand(call, 1)) : std::nullopt;
         if (!count) return given;

@@ -113,6 +113,7 @@ void shape_as_array(shape& made, const root& own, const usage& seen) {
     made.element_bytes = llvm::size_of(element);
     made.fields = fields_of(element);
     made.is_record = is_struct;
+    made.struct_name = llvm::struct_name(element);
     const auto misfit = std::ranges::find_if_not(seen.uses, [&](const use& next) { return fits(next, made); });
     if (misfit == seen.uses.end() && !is_too_large && !made.fields.empty()) return;
     if (own.kind == root_kind::array)

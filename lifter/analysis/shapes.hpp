@@ -44,6 +44,7 @@ struct shape {
     std::int64_t reach = 0;    ///< If all of its accesses are at constant offsets, they end here.
     block_id scope = no_block; ///< This block dominates all of its accesses.
     std::vector<llvm::value> writes = {};
+    std::string struct_name = {};
 };
 
 /// Returns the shape of each root. Throws a refusal for a store to what all iterations share.

@@ -5,7 +5,9 @@
 #include "lifter/llvm/values.hpp"
 #include "lifter/prepare/functions.hpp"
 
+#include <dlfcn.h>
 #include <fmt/format.h>
+#include <gnu/lib-names.h>
 
 #include <algorithm>
 
@@ -29,6 +31,12 @@ bool allocates(const std::string& symbol) {
 bool throws(const std::string& symbol) {
     return symbol.find("__throw_") != std::string::npos ||
            is_any(symbol, {"__cxa_allocate_exception", "__cxa_throw", "__cxa_rethrow", "__cxa_begin_catch"});
+}
+
+bool is_of_maths_library(const std::string& symbol) {
+    static void* const library = dlopen(LIBM_SO, RTLD_LAZY);
+    Dl_info found{};
+    return dladdr(dlsym(library, symbol.c_str()), &found) != 0 && std::string_view(found.dli_fname).ends_with(LIBM_SO);
 }
 
 void refuse_call(value call) {
@@ -60,6 +68,10 @@ void refuse_call(value call) {
         throw refusal(call, "write to a stream", "use printf");
     if (is_any(symbol, {"rand", "random", "drand48"}))
         throw refusal(call, fmt::format("call {}", name), "use orime::uniform, which depends on the index alone");
+    if (is_of_maths_library(symbol))
+        throw refusal(call, fmt::format("call {}", name),
+                      "Orime has no such function that gives the same bits on every device: write it in C++, or "
+                      "tabulate it before the loop");
     if (name.find("orime::") != std::string::npos)
         throw refusal(call, "start a loop, or create, copy or read() an orime::array",
                       "do that before the loop, and index the array as a[i]");

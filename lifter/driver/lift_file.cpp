@@ -151,7 +151,7 @@ private:
         if (std::ranges::any_of(kernels, [](const lifted& next) { return next.program.body.size() > most_statements; }))
             last_flags_ = {"-fno-slp-vectorize"};
         const words flags{"-fno-strict-aliasing", "-fbracket-depth=4096", "-fno-openmp"};
-        link_kernels(host, compile_text("kernels.cpp", print_generated_file(kernels), flags), entries, kernels);
+        link_kernels(host, compile_text("kernels.cpp", print_generated_file(host, kernels), flags), entries, kernels);
     }
 
     words clang_;

@@ -57,10 +57,16 @@ capture_table::entry capture_table::describe(const root& own, const shape& held)
                 .is_record = held.is_record,
                 .is_in_closure = facts_.pointers.is_in_closure(own),
                 .is_member = own.is_member},
-               {own.base},
-               detail::fixed_layout::aos};
+               {own.base}};
+    // A data region may store the user's own structs in another layout, on a CPU too.
+    made.layout = detail::fixed_layout::none;
+    if (own.kind != root_kind::array) made.struct_name = held.struct_name;
     if (own.kind == root_kind::scalar) {
         made.own.kind = capture_kind::scalar;
+    } else if (own.kind == root_kind::array &&
+               llvm::integer_in(llvm::operand(own.origin, 2)) == detail::fixed_layout::borrowed) {
+        made.own.kind = capture_kind::borrowed;
+        made.layout = detail::fixed_layout::aos;
     } else if (own.kind == root_kind::array) {
         made.own.kind = capture_kind::array;
         made.own.known_bytes = llvm::size_of(own.type);
@@ -147,6 +153,7 @@ host_program capture_table::complete(detail::lifted_program& program) {
             add_host_reads(next.values[k], next, program, seen);
         }
         program.captures.push_back(next.own);
+        host_.struct_names.push_back(next.struct_name);
         host_.layouts.push_back(next.layout);
     }
     if (program.is_scan)

@@ -24,7 +24,8 @@ struct slot {
 struct host_program {
     std::vector<guard> guards = {guard{}};
     std::vector<slot> slots;
-    std::vector<int> layouts; ///< It has an orime::detail::fixed_layout for each capture.
+    std::vector<int> layouts;              ///< It has an orime::detail::fixed_layout for each capture.
+    std::vector<std::string> struct_names; ///< For a capture of the user's own memory, this names its elements' type.
 };
 
 class capture_table {
@@ -46,6 +47,7 @@ private:
         detail::capture own;
         std::vector<host_id> values;
         int layout = 0;
+        std::string struct_name = {};
         std::size_t parameter_count = 0;
         std::set<std::size_t> guards = {};
     };

@@ -44,6 +44,7 @@ enum class linkage { external, internal = 8, is_private };
     X(module, CloneModule, (module)) \
     X(int, LinkModules2, (module, module)) \
     X(handle, GetModuleDataLayout, (module)) \
+    X(const char*, GetModuleInlineAsm, (module, std::size_t*)) \
     X(int, StripModuleDebugInfo, (module)) \
     X(handle, CreatePassBuilderOptions, ()) \
     X(handle, RunPasses, (module, const char*, handle, handle)) \
@@ -123,6 +124,7 @@ enum class linkage { external, internal = 8, is_private };
     X(value, BuildLoad2, (builder, type, value, const char*)) \
     X(value, BuildSelect, (builder, value, value, value, const char*)) \
     X(value, BuildStructGEP2, (builder, type, value, unsigned, const char*)) \
+    X(value, BuildInBoundsGEP2, (builder, type, value, value*, unsigned, const char*)) \
     X(value, BuildPointerCast, (builder, value, type, const char*)) \
     X(value, BuildUDiv, (builder, value, value, const char*)) \
     X(type_kind, GetTypeKind, (type)) \

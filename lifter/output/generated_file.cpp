@@ -104,15 +104,19 @@ std::string print_function(const lifted& kernel, std::string_view name, std::str
 
 std::string print_item(const lifted& kernel) {
     const lifted_program& program = kernel.program;
-    std::vector<std::string> lanes;
-    std::int64_t most_lanes = 1;
+    native_lanes lanes;
     for (int d = program.gang_rank; d > 0; --d) {
         const int known = kernel.entry.gang_extents[detail::to_bits(d - 1)];
-        lanes.push_back(known > 0 ? std::to_string(known) : fmt::format("p{}", program.rank + d));
-        most_lanes =
-            std::min<std::int64_t>(known > 0 ? most_lanes * known : detail::max_gang_lanes, detail::max_gang_lanes);
+        lanes.extents.push_back(known > 0 ? std::to_string(known) : fmt::format("p{}", program.rank + d));
+        lanes.most =
+            std::min<std::int64_t>(known > 0 ? lanes.most * known : detail::max_gang_lanes, detail::max_gang_lanes);
     }
-    return print_function(kernel, "item", "", print_native_body(program, program.body, lanes, most_lanes));
+    std::string body = print_native_body(program, program.body, lanes);
+    lanes.are_vectorised = program.gang_rank > 0 && program.is_vectorised;
+    if (lanes.are_vectorised)
+        body = fmt::format("if constexpr (Vectorise) {{\n{}}} else {{\n{}}}\n",
+                           print_native_body(program, program.body, lanes), body);
+    return print_function(kernel, "item", "", body);
 }
 
 std::string print_native_form(const lifted& kernel) {
@@ -126,36 +130,63 @@ std::string print_native_form(const lifted& kernel) {
         program.rank, kernel.entry.is_stepped, has_independent_items, strips.has_value(),
         program.result_fields.empty() ? "" : print_result(program), print_item(kernel),
         strips ? print_function(kernel, "strip", "long count, const auto& deliver, ",
-                                print_native_body(program, *strips, {"count"}, detail::tree::lanes))
+                                print_native_body(program, *strips, {{"count"}, detail::tree::lanes, true}))
                : "");
 }
 
-/// A kind of addressing that changes nothing for this kernel shares the code of the first.
-std::string print_variants(const lifted& kernel) {
+/// Returns the last identifier of a type's name, as "vec3" of "struct.physics::vec3.12" or of "physics::vec3<float>".
+std::string stem_of(std::string name) {
+    name.erase(0, name.starts_with("struct.") || name.starts_with("class.") ? name.find('.') + 1 : 0);
+    name.resize(std::min(name.size(), name.find_first_of("<.")));
+    return name.substr(name.find_last_of(": ") + 1);
+}
+
+/// A kind of addressing that changes nothing for this kernel shares the code of the first. Where no struct seems to be
+/// a record, the indirect kind, which handles any layout, stands for the others.
+std::string print_variants(const lifted& kernel, const std::set<std::string>& records) {
     const lifted_program& program = kernel.program;
     bool has_choice = false;
+    bool is_likely = false;
     bool may_split = false;
     for (std::size_t k = 0; k < program.captures.size(); ++k) {
-        const bool is_chosen = program.body.parameters[program.captures[k].parameter].has_dynamic_layout;
-        has_choice |= is_chosen;
-        may_split |= is_chosen && program.captures[k].is_record;
+        if (!program.body.parameters[program.captures[k].parameter].has_dynamic_layout) continue;
+        const std::string& name = kernel.host.struct_names[k];
+        has_choice = true;
+        is_likely |= name.empty() || records.contains(stem_of(name));
+        may_split |= program.captures[k].is_record;
     }
     const char* driver = program.is_reduction() ? "reduction" : program.is_scan ? "scan" : "loop";
     const char* fast = program.is_vectorised || program.gang_rank > 0 ? "fast" : "with_fma";
     const auto variants = [&](const char* kind, const char* speed) {
         return fmt::format("compiled<{}<kernel>, addressing::{}>::{}()", driver, kind, speed);
     };
-    return fmt::format(
-        "{{{}, {}, {}, {}}}{}", variants("declared", fast), variants(may_split ? "split" : "declared", fast),
-        has_choice ? variants("strided", "plain") : "{}", has_choice ? variants("indirect", "plain") : "{}",
-        program.is_reduction() ? ", reduction<kernel>::fold, reduction<kernel>::join" : "");
+    const std::string any = has_choice ? variants("indirect", "plain") : "{}";
+    return fmt::format("{{{}, {}, {}, {}}}{}", variants("declared", fast),
+                       is_likely ? variants(may_split ? "split" : "declared", fast) : any,
+                       is_likely ? variants("strided", "plain") : any, any,
+                       program.is_reduction() ? ", reduction<kernel>::fold, reduction<kernel>::join" : "");
+}
+
+/// ORIME_RECORD leaves a comment in the module's assembly.
+std::set<std::string> find_records(llvm::module host) {
+    constexpr std::string_view opening = "/* ORIME_RECORD ";
+    std::size_t length = 0;
+    const char* start = llvm::GetModuleInlineAsm(host, &length);
+    const std::string text(start, length);
+    std::set<std::string> names;
+    for (std::size_t at = text.find(opening); at != std::string::npos; at = text.find(opening, at)) {
+        at += opening.size();
+        names.insert(stem_of(text.substr(at, text.find(" */", at) - at)));
+    }
+    return names;
 }
 
 } // namespace
 
 std::string kernel_symbol(std::size_t number) { return fmt::format("orime_lifted_kernel_{}", number); }
 
-std::string print_generated_file(std::span<const lifted> kernels) {
+std::string print_generated_file(llvm::module host, std::span<const lifted> kernels) {
+    const std::set<std::string> records = find_records(host);
     std::string text = "#include <orime/detail/lifted_native.hpp>\n";
     for (std::size_t k = 0; k < kernels.size(); ++k) {
         std::vector<std::string> words;
@@ -165,7 +196,7 @@ std::string print_generated_file(std::span<const lifted> kernels) {
             "namespace orime::detail::lifted::number{} {{\n{}{}static constexpr std::int64_t program[] = {{{}}};\n"
             "extern \"C\" {{ constinit lifted_kernel {} = {{program, read_host, {}}}; }}\n}}\n",
             k, print_host_code(kernels[k], k), print_native_form(kernels[k]), fmt::join(words, ","), kernel_symbol(k),
-            print_variants(kernels[k]));
+            print_variants(kernels[k], records));
     }
     return text;
 }

@@ -10,6 +10,6 @@ namespace orime::lifter {
 /// Returns the symbol of a kernel's lifted_kernel.
 std::string kernel_symbol(std::size_t number);
 
-std::string print_generated_file(std::span<const lifted> kernels);
+std::string print_generated_file(llvm::module host, std::span<const lifted> kernels);
 
 } // namespace orime::lifter

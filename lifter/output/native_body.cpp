@@ -23,10 +23,8 @@ std::string quoted(std::string_view text) {
 
 class native_printer {
 public:
-    native_printer(const detail::lifted_program& program, const ir::function& code,
-                   const std::vector<std::string>& lanes, std::int64_t most_lanes)
-        : program_(program), code_(code), lanes_(lanes), most_lanes_(most_lanes),
-          is_variable_(ir::find_variables(code)) {}
+    native_printer(const detail::lifted_program& program, const ir::function& code, const native_lanes& lanes)
+        : program_(program), code_(code), lanes_(lanes), is_variable_(ir::find_variables(code)) {}
 
     std::string print() {
         for (value_id id = 0; id < code_.size(); ++id) print_statement(id);
@@ -107,26 +105,24 @@ private:
     }
 
     [[nodiscard]] std::string gang_extent(std::size_t dimension) const {
-        return dimension < lanes_.size() ? lanes_[dimension] : "1";
+        return dimension < lanes_.extents.size() ? lanes_.extents[dimension] : "1";
     }
 
-    /// Opens the loop over the lanes of the current team, or for `each_worker` over its rows. Returns what closes it.
-    std::string open_lanes(op opener) {
-        for (std::size_t d = 2; d > 0 && opener != op::each_worker_lane; --d)
-            line("for (long lane{0} = 0; lane{0} < {1}; ++lane{0})", d, gang_extent(d));
-        if (opener == op::each_worker) {
-            line("{{");
-            return "}";
-        }
-        line("independent_loop<Vectorise && {}>({}, [&](long lane0) ORIME_INLINE {{", program_.is_vectorised,
-             gang_extent(0));
-        line("const long lane = (lane2 * {} + lane1) * {} + lane0;", gang_extent(1), gang_extent(0));
-        return "});";
+    /// Opens the loop over the lanes of the current team, or for `each_worker` over its rows. Unrolling a loop of known
+    /// length would keep it from being vectorised, and take minutes.
+    void open_lanes(op opener) {
+        const auto open = [&](std::size_t dimension, bool is_vector) {
+            line("_Pragma(\"clang loop unroll(disable){1}\") for (long lane{0} = 0; lane{0} < {2}; ++lane{0})",
+                 dimension, is_vector ? " vectorize(assume_safety)" : "", gang_extent(dimension));
+        };
+        for (std::size_t d = 2; d > 0 && opener != op::each_worker_lane; --d) open(d, false);
+        if (opener == op::each_worker) return line("{{");
+        open(0, lanes_.are_vectorised);
+        line("{{ const long lane = (lane2 * {} + lane1) * {} + lane0;", gang_extent(1), gang_extent(0));
     }
 
     void print_opener(value_id id) {
         const auto [first, last, step] = code_[id].operands;
-        std::string closer = "}";
         if (code_[id].op == op::for_each) {
             const bool rises =
                 code_[step].op == op::constant && detail::from_bits<std::int64_t>(code_[step].immediate) > 0;
@@ -135,25 +131,22 @@ private:
                              value(step)),
                  id, value(step));
         } else if (ir::spreads_lanes(code_[id].op)) {
-            closer = open_lanes(code_[id].op);
+            open_lanes(code_[id].op);
         } else {
             line("{} {{", code_[id].op == op::if_true   ? fmt::format("if ({})", value(first))
                           : code_[id].op == op::forever ? "for (;;)"
                                                         : "else");
         }
-        open_.emplace_back(code_[id].op, closer);
+        open_.push_back(code_[id].op);
     }
 
-    [[nodiscard]] bool is_inside(op opener) const {
-        return std::ranges::find(open_, opener, &std::pair<op, std::string>::first) != open_.end();
-    }
+    [[nodiscard]] bool is_inside(op opener) const { return std::ranges::find(open_, opener) != open_.end(); }
 
     /// Outside `each`, a per_lane value is set for the whole team.
     void print_assignment(value_id target, value_id source) {
         const bool is_for_all = is_per_lane(target) && !is_inside(op::each_lane) && !is_inside(op::each_worker_lane);
-        const std::string closer =
-            is_for_all ? open_lanes(is_inside(op::each_worker) ? op::each_worker_lane : op::each_lane) : "";
-        line("{} = {}; {}", value(target), value(source), closer);
+        if (is_for_all) open_lanes(is_inside(op::each_worker) ? op::each_worker_lane : op::each_lane);
+        line("{} = {};{}", value(target), value(source), is_for_all ? " }" : "");
     }
 
     void print_array(std::uint64_t which) {
@@ -162,7 +155,7 @@ private:
             line("static constexpr {} p{}[] = {{{:#x}}};", type_name(own.type), which, fmt::join(own.contents, ", "));
         else
             line("{}{} p{}[{}];", own.kind == parameter_kind::shared ? "alignas(64) " : "", type_name(own.type), which,
-                 own.length == 0 ? most_lanes_ : own.length);
+                 own.length == 0 ? lanes_.most : own.length);
     }
 
     void print_call(const detail::print_format& format) {
@@ -193,7 +186,7 @@ private:
         case op::subscript:
         case op::field: break;
         case op::end:
-            line("{}", open_.back().second);
+            line("}}");
             open_.pop_back();
             break;
         case op::break_unless: line("if (!{}) break;", value(a)); break;
@@ -207,7 +200,7 @@ private:
         case op::print: print_call(program_.formats[next.immediate]); break;
         default:
             if (is_per_lane(id)) {
-                line("alignas(64) {} v{}[{}];", type_name(next.type), id, most_lanes_);
+                line("alignas(64) {} v{}[{}];", type_name(next.type), id, lanes_.most);
                 if (a != no_value) print_assignment(id, a);
             } else if (is_variable_[id] || (next.op != op::constant && next.op != op::parameter)) {
                 line("{} v{} = {};", type_name(next.type), id, definition(next));
@@ -217,10 +210,9 @@ private:
 
     const detail::lifted_program& program_;
     const ir::function& code_;
-    const std::vector<std::string>& lanes_;
-    std::int64_t most_lanes_;
+    const native_lanes& lanes_;
     ir::per_value<bool> is_variable_;
-    std::vector<std::pair<op, std::string>> open_; ///< It has the text that closes each open body.
+    std::vector<op> open_;
     std::vector<value_id> printed_;
     std::vector<std::string> results_;
     std::uint32_t site_ = 0;
@@ -234,8 +226,8 @@ std::string packed_name(std::uint64_t array, std::uint64_t declared) {
 }
 
 std::string print_native_body(const detail::lifted_program& program, const ir::function& code,
-                              const std::vector<std::string>& lanes, std::int64_t most_lanes) {
-    return native_printer(program, code, lanes, most_lanes).print();
+                              const native_lanes& lanes) {
+    return native_printer(program, code, lanes).print();
 }
 
 } // namespace orime::lifter

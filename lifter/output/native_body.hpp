@@ -8,10 +8,16 @@ namespace orime::lifter {
 /// Returns the name under which a structured array's packed offset for this declared one is known.
 std::string packed_name(std::uint64_t array, std::uint64_t declared);
 
+/// Describes the loops that `each` becomes.
+struct native_lanes {
+    std::vector<std::string> extents = {}; ///< They are C++ expressions, and the fastest is first.
+    std::int64_t most = 1;                 ///< This bounds their product.
+    bool are_vectorised = false;
+};
+
 /// `code` is the program's body or its function that combines. If it has results, the text ends by returning them, or
-/// inside `each` by passing them to deliver(lane, result). `lanes` has the extent of each dimension of `each`, from the
-/// fastest, as C++, and `most_lanes` bounds their product.
+/// inside `each` by passing them to deliver(lane, result).
 std::string print_native_body(const detail::lifted_program& program, const detail::ir::function& code,
-                              const std::vector<std::string>& lanes = {}, std::int64_t most_lanes = 0);
+                              const native_lanes& lanes = {});
 
 } // namespace orime::lifter

@@ -13,7 +13,8 @@ namespace {
 using llvm::opcode;
 using llvm::value;
 
-constexpr std::array<const char*, 5> mark_names{"", "orime.subscript", "orime.array", "orime.vector", "orime.span"};
+constexpr std::array<const char*, 6> mark_names{"",           "orime.subscript", "orime.array", "orime.vector",
+                                                "orime.bits", "orime.span"};
 
 value build_mark(llvm::module whole, mark kind, const std::vector<value>& arguments) {
     const value call =
@@ -47,6 +48,8 @@ void mark_base(llvm::module whole, value gep) {
                                      llvm::constant_integer(is_member_of_struct(base) ? 1 : 0)}));
     else if (llvm::struct_name(source).ends_with("::_Vector_impl_data"))
         llvm::SetOperand(gep, 0, build_mark(whole, mark::vector, {base}));
+    else if (llvm::struct_name(source).ends_with("::_Bvector_impl_data"))
+        llvm::SetOperand(gep, 0, build_mark(whole, mark::bits, {base}));
 }
 
 /// The template arguments of a std::span, as a member function's name spells them.

@@ -11,6 +11,7 @@ enum class mark {
     subscript, ///< The pointer is indexed, and so points into an array.
     array,     ///< (pointer, bytes, is_member): it points to a C array, which may be a member of a struct.
     vector,    ///< It points to a std::vector.
+    bits,      ///< It points to a std::vector<bool>.
     span       ///< (pointer, count, bytes of each): it is the data of a std::span.
 };
 

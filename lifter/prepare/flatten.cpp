@@ -4,6 +4,7 @@
 #include "lifter/prepare/containers.hpp"
 #include "lifter/prepare/functions.hpp"
 #include "lifter/prepare/selected_loads.hpp"
+#include "lifter/prepare/self_references.hpp"
 
 #include <algorithm>
 #include <array>
@@ -64,9 +65,12 @@ void inline_into(llvm::module whole, const std::set<std::string>& kept) {
     }
     const std::string tidy = "sroa,early-cse,sccp,simplifycfg,sroa,early-cse,simplifycfg,adce";
     const std::string flatten = "cgscc(devirt<4>(inline,function(" + tidy + "),function-attrs)),globaldce";
+    const auto has_resolved = [&](const std::string& name) {
+        return resolve_self_references(llvm::GetNamedFunction(whole, name.c_str()));
+    };
     const auto settle = [&](const std::string& first) {
         llvm::run_passes(whole, first);
-        while (unmark_locals(whole)) llvm::run_passes(whole, flatten);
+        while (unmark_locals(whole) || std::ranges::count_if(kept, has_resolved) > 0) llvm::run_passes(whole, flatten);
     };
     settle("globaldce,function(lower-expect)," + flatten);
     for (const std::string& name : kept) redirect_long_copies(whole, llvm::GetNamedFunction(whole, name.c_str()));

@@ -180,6 +180,11 @@ void orime_long_memset(char* to, char byte, size count, size unit) {
 void* orime_memcpy_chk(void* to, const void* from, size bytes, size) { return __builtin_memcpy(to, from, bytes); }
 void* orime_memmove_chk(void* to, const void* from, size bytes, size) { return __builtin_memmove(to, from, bytes); }
 void* orime_memset_chk(void* to, int byte, size bytes, size) { return __builtin_memset(to, byte, bytes); }
+size orime_strlen(const char* text) {
+    size length = 0;
+    while (text[length] != 0) ++length;
+    return length;
+}
 int orime_memcmp(const unsigned char* a, const unsigned char* b, size bytes) {
     for (size k = 0; k < bytes; ++k) if (a[k] != b[k]) return a[k] - b[k];
     return 0;

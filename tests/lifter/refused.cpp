@@ -2,6 +2,7 @@
 #include <orime/orime.hpp>
 
 #include <array>
+#include <cmath>
 #include <cstdio>
 #include <functional>
 #include <iostream>
@@ -15,9 +16,7 @@ struct shape {
 double invisible(double x);
 thread_local double per_thread = 1;
 
-int factorial(int k) {
-    return k < 2 ? 1 : k * factorial(k - 1); // refused: which is recursive
-}
+int factorial(int k) { return k < 2 ? 1 : k * factorial(k - 1); }
 
 double inner(double x) {
     return invisible(x); // refused: name its file in orime_kernel_sources
@@ -33,7 +32,10 @@ void kernels(int n, std::vector<double>& x, const shape& any, const std::vector<
     std::array<double, 3> copied{};
     std::vector<std::vector<double>> nested;
     std::vector<short> narrow;
-    each.run([&](int i) { x[i] = factorial(i); });
+    const std::vector<bool> flags;
+    each.run([&](int i) { x[i] = factorial(i); });                            // refused: which is recursive
+    each.run([&](int i) { x[i] = std::tgamma(x[i]); });                       // refused: has no such function
+    each.run([&](int i) { x[i] = flags[i] ? 1 : 0; });                        // refused: std::uint8_t
     each.run([&](int i) { x[i] = outer(x[i]); });                             // noted: in outer, which is called here
     each.run([&](int i) { x[i] = std::vector<double>(3, 1.0)[i % 3]; });      // refused: allocate memory
     each.run([&](int i) { x.at(i) = 1; });                                    // refused: throw an exception

@@ -68,7 +68,9 @@ struct outer {
 ORIME_RECORD(outer, inner);
 
 // error: a struct that ORIME_RECORD has listed
-orime::array<unlisted> unknown(1);
+void unknown(orime::array<unlisted>& a) {
+    orime::loop(1).with(a).run([](auto, auto) {});
+}
 
 struct huge {
     char bytes[513];

@@ -148,6 +148,21 @@ TEST_CASE("an element of an orime::array is a real struct in every layout") {
     CHECK(structs.read()[7] == unlisted{7, {0.5, 7}});
 }
 
+TEST_CASE("a region may keep a vector of records in any layout") {
+    const auto check_in = [](auto layout) {
+        std::vector<particle> all = some_particles();
+        {
+            const orime::data_region region(orime::copy(all, layout));
+            orime::loop(n).run([&](int i) { all[i].push(0.5); });
+        }
+        std::vector<particle> expected = some_particles();
+        for (particle& each : expected) each.push(0.5);
+        CHECK(all == expected);
+    };
+    check_in(orime::soa{});
+    check_in(orime::aosoa<4>{});
+}
+
 TEST_CASE("an orime::array of several dimensions takes an index for each, in any order of storage") {
     orime::array<int, orime::automatic, 3> a(orime::shape(4, 5, 6));
     orime::array<int64_t, orime::order<1, 0>, 2> sums(orime::shape(4, 5));
@@ -180,6 +195,19 @@ TEST_CASE("a raw pointer must point into memory whose size is known") {
         orime::loop(n).run(kernel);
     }
     for (int k = 0; k < n + 10; ++k) CHECK(storage[k] == (k < 7 || k >= n + 7 ? 1 : 1 + 2 * (k - 7)));
+}
+
+TEST_CASE("a kernel indexes memory that it has borrowed") {
+    orime::array<double> x(counting<double>(n));
+    const orime::queue side;
+    {
+        const orime::use_device lent(x, side);
+        const orime::device_span<double> borrowed(lent.native(), n, orime::device());
+        orime::loop(n).on(side).run([=](int i) { borrowed[i] += static_cast<double>(borrowed.size()); });
+        CHECK_ERROR(input_error, "only in a kernel", borrowed[0]);
+        side.wait();
+    }
+    CHECK(x.read()[3] == n + 3);
 }
 
 TEST_CASE("two captures of the same memory see each other's stores") {

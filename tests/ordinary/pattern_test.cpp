@@ -2,6 +2,9 @@
 // bits, each is compared with its traced twin.
 #include "tests/ordinary/support.hpp"
 
+#include "core/runtime/device/registry.hpp"
+#include "core/runtime/jit/jit_planner.hpp"
+
 #include <atomic>
 
 namespace ordinary_test {
@@ -172,6 +175,31 @@ TEST_CASE("ordinary and traced kernels stand in one graph, and on a queue") {
     orime::loop(n).on(side).run([&](int i) { y[i] *= factor; });
     factor = 100;
     CHECK(y.read()[4] == 48);
+}
+
+TEST_CASE("ordinary kernels in a graph are fused, or made resident") {
+    for (const int count : {n, 700'001}) {
+        orime::array<double> x(count), y(count);
+        orime::scalar<bool> done;
+        const auto each = orime::loop(count);
+        const orime::graph step = orime::record([&] {
+            each.run([&](int i) { x[i] += 1; });
+            each.run([&](unsigned i) { y[i] = x[i]; });
+            done = each.sum([&](size_t i) { return y[i]; }) >= 5.0 * count;
+        });
+        CHECK(step.run_until(done, 100).iterations == 5);
+        if (runs_on_host()) return;
+    }
+    using orime::detail::kernel_key;
+    const auto& planner = dynamic_cast<orime::detail::jit_planner&>(orime::detail::default_device().planner());
+    bool is_fused = false;
+    bool is_resident = false;
+    for (const auto& [key, unused] : planner.kernels().all()) {
+        if (key.kernels.empty() || key.kernels[0]->code().lifted == nullptr) continue;
+        is_fused |= key.fused > 0;
+        is_resident |= key.what == kernel_key::phase::persistent;
+    }
+    CHECK((is_fused && is_resident));
 }
 
 } // namespace ordinary_test

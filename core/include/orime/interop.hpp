@@ -62,7 +62,7 @@ private:
     detail::kernel_arg place_;
 };
 
-/// Makes device memory that another library owns a loop's argument. Orime never copies or frees the memory, does not
+/// Lets a kernel use device memory that another library owns. Orime never copies or frees the memory, does not
 /// order its uses between queues, and does not wait for loops on it. A loop on another device than the owner throws
 /// input_error.
 template <class T>
@@ -78,6 +78,15 @@ public:
 
     /// Returns the number of elements.
     [[nodiscard]] std::int64_t size() const { return static_cast<std::int64_t>(memory_.bits / sizeof(T)); }
+
+    /// Returns an element, in an ordinary kernel.
+    /// \throws input_error on the host.
+    T& operator[](std::int64_t k) const {
+        if (!detail::orime_in_kernel()) throw input_error("the elements of a device_span can be used only in a kernel");
+        return *static_cast<T*>(detail::orime_array_element(detail::witness_of<std::remove_const_t<T>>(), 1,
+                                                            detail::fixed_layout::borrowed, &memory_, &memory_, nullptr,
+                                                            k, 0, 0, 0, 0, 0));
+    }
 
 private:
     friend struct detail::access;

@@ -133,7 +133,8 @@ public:
     }
 
     /// Makes each iteration a gang of cooperating lanes, in one to three dimensions: a CUDA block or an OpenCL
-    /// work-group. The kernel takes the gang before its indices. Code outside `each` runs as if once for the gang.
+    /// work-group. The kernel takes the gang before its indices, as an orime::gang or, if it is traced, as `auto`.
+    /// Code outside `each` runs as if once for the gang.
     ///
     /// | Member of a gang | Meaning |
     /// |---|---|
@@ -157,9 +158,11 @@ public:
         return with_gangs<detail::gang_shape<Lanes...>>(Lanes...);
     }
 
-    /// Appends arguments, which the kernel takes after its indices. They may be numbers, records, scalars, arrays, or
-    /// your own memory: any contiguous range, or shaped() of one. In the kernel, an array or a range has `x[i]`,
-    /// `m(i, j, ...)`, `x.size()` and `x.extent(d)`.
+    /// Names the memory that an ordinary kernel reaches through raw pointers, as in `with(std::span(p, n))`.
+    ///
+    /// For a traced kernel, it appends arguments, which the kernel takes after its indices. They may be numbers,
+    /// records, scalars, arrays, or your own memory: any contiguous range, or shaped() of one. In the kernel, an array
+    /// or a range has `x[i]`, `m(i, j, ...)`, `x.size()` and `x.extent(d)`.
     template <detail::loop_argument... Arguments>
     loop_builder<Space, Gang, Adapters..., detail::adapter_of<Arguments>...> with(Arguments&&... arguments) const {
         detail::loop_request work = work_;
@@ -191,7 +194,8 @@ public:
     /// before the device has finished.
     /// \throws kernel_error if the kernel would not mean the same on every device.
     /// \throws input_error if a range has a step of 0, if there are more than 2^62 iterations, or if the indices alone
-    /// show an access out of bounds or a race between iterations.
+    /// show an access out of bounds or a race between iterations. An ordinary kernel also gets it for a pointer into
+    /// memory of unknown size, or for a parameter whose type cannot hold every index.
     /// \throws device_error if the device is out of memory, lacks a feature that the kernel needs, or fails.
     /// \throws check_error if the loop runs on the `check` device, and that finds a mistake.
     template <detail::kernel Kernel>
@@ -252,11 +256,12 @@ public:
     /// are the same on every device, because the order depends on the number of iterations alone. It throws as run()
     /// does.
     ///
-    /// The kernel may also store. It returns a number, or a record, which is reduced field by field. If it returns a
-    /// `std::tuple`, the result is a tuple of scalars, and `given` may be a tuple with an operation for each member:
+    /// The kernel may also store. It returns a number, or a record, which is reduced field by field. An ordinary kernel
+    /// may also sum any struct that has an `operator+`. If it returns a `std::tuple`, the result is a tuple of scalars,
+    /// and `given` may be a tuple with an operation for each member:
     /// \code
-    /// auto [dot, largest] = orime::loop(n).with(x, y).reduce(std::tuple(orime::op::sum, orime::op::max),
-    ///     [](auto i, auto x, auto y) { return std::make_tuple(x[i] * y[i], orime::abs(x[i])); });
+    /// auto [dot, largest] = orime::loop(n).reduce(std::tuple(orime::op::sum, orime::op::max),
+    ///     [&](int i) { return std::tuple(x[i] * y[i], std::abs(x[i])); });
     /// \endcode
     template <detail::reduction_operation Given, detail::kernel Kernel>
     auto reduce(const Given& given, [[maybe_unused]] const Kernel& kernel,

@@ -79,10 +79,11 @@ private:
 
     void add_host_memory(const capture& own, capture_memo& memo) {
         auto* start = const_cast<std::byte*>(slot<std::byte>(own, 0));
-        operand data = start == nullptr                    ? operand{}
-                       : own.kind == capture_kind::pointer ? range_around(own, start)
-                       : own.kind == capture_kind::range   ? operand{slots_[to_bits(own.slots[1])], start}
-                                                           : vector_at(own, start);
+        operand data = start == nullptr                     ? operand{}
+                       : own.kind == capture_kind::pointer  ? range_around(own, start)
+                       : own.kind == capture_kind::borrowed ? *slot<operand>(own, 0)
+                       : own.kind == capture_kind::range    ? operand{slots_[to_bits(own.slots[1])], start}
+                                                            : vector_at(own, start);
         const std::uint64_t length = data.bits / to_bits(own.element_bytes);
         const std::int64_t distance =
             own.kind == capture_kind::pointer ? (start - static_cast<std::byte*>(data.host)) / own.element_bytes : 0;

@@ -25,7 +25,7 @@
 /// in a data clause and in an update, but cannot be an array's element.
 #define ORIME_RECORD(Type, ...)                                                                                        \
     ORIME_DESCRIBE(false, BOOST_PP_VARIADIC_TO_SEQ(__VA_ARGS__), Type)                                                 \
-    static_assert(true)
+    ORIME_TELL_LIFTER(Type)
 
 /// Does what #ORIME_RECORD does, for a template whose parameters are types. If each field has one of those types, a
 /// kernel's values are that template of kernel values, so your own generic operators and member functions work.
@@ -36,9 +36,15 @@
 #define ORIME_RECORD_TEMPLATE(Template, ...)                                                                           \
     template <class... OrimeTypes>                                                                                     \
     ORIME_DESCRIBE(true, BOOST_PP_VARIADIC_TO_SEQ(__VA_ARGS__), Template<OrimeTypes...>)                               \
-    static_assert(true)
+    ORIME_TELL_LIFTER(Template)
 
 /// \cond
+// The lifter compiles fast code for other layouts only where a kernel's structs can have one.
+#if defined(ORIME_LIFTED_FILE)
+#define ORIME_TELL_LIFTER(name) __asm__("/* ORIME_RECORD " #name " */")
+#else
+#define ORIME_TELL_LIFTER(name) static_assert(true)
+#endif
 #define ORIME_EACH(macro, fields) BOOST_PP_SEQ_FOR_EACH_I(macro, ~, fields)
 #define ORIME_CHECK_FIELD(r, data, k, field)                                                                           \
     static_assert(                                                                                                     \

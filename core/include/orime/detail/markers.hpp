@@ -35,6 +35,7 @@ struct fixed_layout {
     static constexpr int none = 0;
     static constexpr int aos = -1;
     static constexpr int soa = -2;
+    static constexpr int borrowed = -3; ///< It is a device_span, whose `storage` is its operand.
 };
 
 extern "C" {
