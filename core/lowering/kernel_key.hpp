@@ -36,6 +36,7 @@ enum class sync_kind : std::uint8_t {
 struct kernel_key {
     enum class phase {
         loop,            ///< Each lane, or each gang, runs one item.
+        paired_loop,     ///< Each lane runs two items, a group's width apart.
         strided_loop,    ///< A grid-stride loop runs more items than that.
         leaves,          ///< A reduction's first launch computes the leaves of its tree.
         fold,            ///< Its second launch joins them in one group.

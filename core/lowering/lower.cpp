@@ -43,13 +43,21 @@ void write_loop(kernel_writer& writer, const kernel_key& key) {
     const index_value items = key.count ? writer.count(*key.count) : writer.header_field(header::items);
     const bool gangs = key.main().code().gang_rank > 0;
     const index_value group = builtin(opcode::group);
-    const index_value first = gangs ? group : group * key.lanes + builtin(opcode::lane);
+    const index_value first =
+        gangs ? group : group * (key.what == phase::paired_loop ? 2 * key.lanes : key.lanes) + builtin(opcode::lane);
     writer.guarded([&] {
         if (key.what == phase::strided_loop) {
             for (const auto position : range(first, items, builtin(opcode::group_count) * (gangs ? 1 : key.lanes))) {
                 writer.run_item(position, arguments);
                 if (gangs) synchronise(opcode::barrier); // The next gang reuses the shared memory.
             }
+        } else if (key.what == phase::paired_loop) {
+            // With no test between the two, a compiler starts the loads of both before it waits for any.
+            const index_value second = first + key.lanes;
+            const auto run_first = [&] { writer.run_item(first, arguments); };
+            when(
+                second < items, [&] { run_first(), writer.run_item(second, arguments); },
+                [&] { when(first < items, run_first); });
         } else if (gangs) {
             writer.run_item(first, arguments);
         } else {

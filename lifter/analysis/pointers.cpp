@@ -9,6 +9,7 @@
 
 #include <algorithm>
 #include <numeric>
+#include <utility>
 
 namespace orime::lifter {
 namespace {
@@ -190,7 +191,7 @@ target pointer_analysis::marked(value call, target given) {
                                .base = host_.moved(from.base, given.offset),
                                .bytes = bytes,
                                .name = name_of(pointer),
-                               .is_member = llvm::integer_in(llvm::operand(call, 2)) == 1})};
+                               .is_member = is_member_of_struct(pointer)})};
         if (!given.within) given.within = {given.offset, given.stride, bytes};
         return given;
     }

@@ -246,6 +246,7 @@ std::vector<shape> find_shapes(const control_flow& flow, pointer_analysis& point
             refuse_shared_store(own, next, pointers, is_in_closure);
             made.writes.push_back(next.instruction);
         }
+        made.has_fixed_places = made.reach >= 0;
         made.reach = made.writes.empty() ? std::max<std::int64_t>(made.reach, 0) : 0;
         if (own.kind == root_kind::local && own.bytes > most_local_bytes && !all[k].uses.empty())
             throw refusal(all[k].uses[0].instruction,

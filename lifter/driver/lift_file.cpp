@@ -10,6 +10,8 @@
 
 #include <fmt/format.h>
 
+#include <utility>
+
 namespace orime::lifter {
 namespace {
 
@@ -137,7 +139,7 @@ private:
         words refusals;
         for (const kernel_entry& entry : entries) {
             try {
-                kernels.push_back(lift_kernel(flattened, entry, names_));
+                look_up_foreign_layouts(host, kernels.emplace_back(lift_kernel(flattened, entry, names_)));
             } catch (const refusal& reason) {
                 if (std::ranges::find(refusals, reason.what()) == refusals.end()) refusals.emplace_back(reason.what());
             }

@@ -4,7 +4,6 @@
 #include "lifter/llvm/values.hpp"
 
 #include <orime/detail/loop_request.hpp>
-#include <orime/detail/markers.hpp>
 
 #include <numeric>
 
@@ -58,19 +57,18 @@ capture_table::entry capture_table::describe(const root& own, const shape& held)
                 .is_in_closure = facts_.pointers.is_in_closure(own),
                 .is_member = own.is_member},
                {own.base}};
-    // A data region may store the user's own structs in another layout, on a CPU too.
-    made.layout = detail::fixed_layout::none;
-    if (own.kind != root_kind::array) made.struct_name = held.struct_name;
+    if (own.kind == root_kind::array)
+        made.layout = {static_cast<detail::fixed_layout>(*llvm::integer_in(llvm::operand(own.origin, 2))),
+                       llvm::name_of(llvm::without_casts(llvm::operand(own.origin, 12)))};
+    else
+        made.layout.struct_name = held.struct_name;
     if (own.kind == root_kind::scalar) {
         made.own.kind = capture_kind::scalar;
-    } else if (own.kind == root_kind::array &&
-               llvm::integer_in(llvm::operand(own.origin, 2)) == detail::fixed_layout::borrowed) {
+    } else if (made.layout.kind == detail::fixed_layout::borrowed) {
         made.own.kind = capture_kind::borrowed;
-        made.layout = detail::fixed_layout::aos;
     } else if (own.kind == root_kind::array) {
         made.own.kind = capture_kind::array;
         made.own.known_bytes = llvm::size_of(own.type);
-        made.layout = static_cast<int>(*llvm::integer_in(llvm::operand(own.origin, 2)));
         made.values.push_back(*facts_.host.of(llvm::operand(own.origin, 4)));
         const host_id part_of = *facts_.host.of(llvm::operand(own.origin, 5));
         if (part_of != facts_.host.constant(0)) made.values.push_back(part_of);
@@ -99,7 +97,7 @@ void capture_table::declare_parameters(entry& made) {
         out_.declare({.kind = parameter_kind::array,
                       .type = own.is_structured() ? number_type::u8 : own.fields[0].type,
                       .rank = own.rank,
-                      .has_dynamic_layout = own.is_structured() && made.layout == detail::fixed_layout::none,
+                      .has_dynamic_layout = own.is_structured() && made.layout.kind == detail::fixed_layout::none,
                       .variable = own.name});
         const std::size_t end = own.distance_parameter() + (own.kind == capture_kind::pointer ? 1 : 0);
         while (out_.code().parameters.size() < end) out_.declare({parameter_kind::number, number_type::i64});
@@ -153,7 +151,6 @@ host_program capture_table::complete(detail::lifted_program& program) {
             add_host_reads(next.values[k], next, program, seen);
         }
         program.captures.push_back(next.own);
-        host_.struct_names.push_back(next.struct_name);
         host_.layouts.push_back(next.layout);
     }
     if (program.is_scan)

@@ -4,6 +4,8 @@
 #include "lifter/analysis/kernel_facts.hpp"
 #include "lifter/emit/writer.hpp"
 
+#include <orime/detail/markers.hpp>
+
 #include <set>
 
 namespace orime::lifter {
@@ -20,12 +22,18 @@ struct slot {
     std::set<std::size_t> guards = {};
 };
 
+/// Says what is known of an array's layout on a CPU.
+struct native_layout {
+    detail::fixed_layout kind = detail::fixed_layout::none; ///< A region may change that of the user's own memory too.
+    std::string function = {};    ///< This one of the user's module gives the offsets of another layout than aos.
+    std::string struct_name = {}; ///< For the user's own memory, this names the type of its elements.
+};
+
 /// The host's side of a kernel.
 struct host_program {
     std::vector<guard> guards = {guard{}};
     std::vector<slot> slots;
-    std::vector<int> layouts;              ///< It has an orime::detail::fixed_layout for each capture.
-    std::vector<std::string> struct_names; ///< For a capture of the user's own memory, this names its elements' type.
+    std::vector<native_layout> layouts; ///< It has one for each capture.
 };
 
 class capture_table {
@@ -46,8 +54,7 @@ private:
     struct entry {
         detail::capture own;
         std::vector<host_id> values;
-        int layout = 0;
-        std::string struct_name = {};
+        native_layout layout = {};
         std::size_t parameter_count = 0;
         std::set<std::size_t> guards = {};
     };

@@ -1,6 +1,7 @@
 #include "lifter/emit/finish.hpp"
 
 #include <set>
+#include <utility>
 
 namespace orime::lifter {
 namespace {

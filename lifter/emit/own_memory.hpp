@@ -15,9 +15,10 @@ public:
 
 private:
     void add_array(std::size_t which, std::set<block_id> scopes);
+    void add_variables(std::size_t which);
 
     emission& state_;
-    std::multimap<block_id, std::size_t> parameters_;
+    std::multimap<block_id, std::size_t> roots_;
 };
 
 } // namespace orime::lifter

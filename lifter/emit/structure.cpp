@@ -10,6 +10,8 @@
 
 #include <fmt/format.h>
 
+#include <utility>
+
 namespace orime::lifter {
 namespace {
 
@@ -72,24 +74,47 @@ private:
 
     /// Writes the blocks that no other jumps lead to, and returns the jumps that are left.
     jumps follow(jumps waiting) {
+        const auto is_complete = [&](block_id id) {
+            return id != no_block && id != loop_.header && waiting.contains(id) &&
+                   waiting[id] == flow_[id].predecessors.size() &&
+                   (loop_.header == no_block || flow_.is_in_loop(id, loop_.header));
+        };
+        const auto is_ready = [&](const auto& next) {
+            const auto other = alternatives_.find(next.first);
+            return is_complete(next.first) &&
+                   (other == alternatives_.end() || is_complete(other->second) || out_.depth() == loop_.depth);
+        };
         while (out_.depth() < most_depth || out_.depth() == loop_.depth) {
-            const auto ready = std::ranges::find_if(waiting, [&](const auto& next) {
-                return next.first != no_block && next.first != loop_.header &&
-                       next.second == flow_[next.first].predecessors.size() &&
-                       (loop_.header == no_block || flow_.is_in_loop(next.first, loop_.header));
-            });
+            const auto ready = std::ranges::find_if(waiting, is_ready);
             if (ready == waiting.end()) break;
-            const block_id next = ready->first;
-            waiting.erase(ready);
+            const block_id next = waiting.extract(ready).key();
             if (waiting.empty()) {
                 waiting = enter(next);
                 continue;
             }
-            out_.open(op::if_true, flag(next, false));
-            add_jumps(waiting, follow(enter(next)));
-            out_.close();
+            const block_id other = waiting.size() == 1 && is_complete(waiting.begin()->first)
+                                       ? waiting.extract(waiting.begin()).key()
+                                       : no_block;
+            for (const block_id arm : {next, other}) {
+                if (arm == no_block) break;
+                out_.open(arm == next ? op::if_true : op::otherwise, arm == next ? flag(next, false) : no_value);
+                add_jumps(waiting, follow(enter(arm)));
+                out_.close();
+            }
         }
         return waiting;
+    }
+
+    /// In `if (a && b) x; else y;`, x would stand inside the test of b and y after it, and a gang would get a barrier
+    /// between the two. So there x waits until both can be the arms of one condition.
+    void pair_arms(block_id id) {
+        if (state_.program.gang_rank == 0 || lanes_around(flow_, id) != no_block) return;
+        for (const std::size_t side : {0U, 1U}) {
+            const block_id other = flow_[id].successors[1 - side];
+            const std::vector<block_id>& before = flow_[other].predecessors;
+            if (other > id && before.size() > 1 && before.back() == id && flow_[other].loop == flow_[id].loop)
+                alternatives_[flow_[id].successors[side]] = other;
+        }
     }
 
     jumps enter(block_id id) {
@@ -134,6 +159,7 @@ private:
             out_.emit(op::break_unless, number_type::boolean, side == 0 ? negated : condition);
             return jump(id, next[1 - side]);
         }
+        pair_arms(id);
         jumps waiting;
         for (const std::size_t side : {0U, 1U}) {
             out_.open(side == 0 ? op::if_true : op::otherwise, side == 0 ? condition : no_value);
@@ -238,6 +264,7 @@ private:
     own_memory memory_;
     open_loop loop_;
     std::map<std::pair<block_id, bool>, value_id> flags_;
+    std::map<block_id, block_id> alternatives_;
     std::unordered_map<value, lifted_value> phis_;
 };
 

@@ -3,6 +3,7 @@
 #pragma once
 
 #include <cstddef>
+#include <cstdint>
 #include <string>
 
 namespace orime::lifter::llvm {
@@ -71,6 +72,7 @@ enum class linkage { external, internal = 8, is_private };
     X(type, GlobalGetValueType, (value)) \
     X(value, GetInitializer, (value)) \
     X(int, IsGlobalConstant, (value)) \
+    X(void, SetGlobalConstant, (value, int)) \
     X(int, IsThreadLocal, (value)) \
     X(unsigned, CountParams, (value)) \
     X(value, GetParam, (value, unsigned)) \

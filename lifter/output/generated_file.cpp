@@ -25,14 +25,12 @@ std::size_t argument_of(const lifted_program& program, std::size_t parameter) {
     return detail::to_bits(detail::header::size(program.rank)) + parameter - 1 - detail::to_bits(program.rank);
 }
 
-std::string print_view(const lifted_program& program, const detail::capture& own, int layout) {
+std::string print_view(const lifted_program& program, const detail::capture& own, fixed_layout layout) {
     const std::string offsets = layout == fixed_layout::none
                                     ? fmt::format("chosen_offsets<Kind, {}, {}>", own.rank, own.is_record)
-                                    : fmt::format("known_offsets<{}, {}>",
-                                                  layout == fixed_layout::aos   ? "aos"
-                                                  : layout == fixed_layout::soa ? "soa"
-                                                                                : fmt::format("aosoa<{}>", layout),
-                                                  own.rank);
+                                : layout == fixed_layout::other
+                                    ? fmt::format("known_offsets<linked_layout<offset{}>, {}>", own.parameter, own.rank)
+                                    : fmt::format("known_offsets<aos, {}>", own.rank);
     return fmt::format("const structure_view<{}, {}, {}> p{}(args + {}, args[{}]);\n", own.rank, own.element_bytes,
                        offsets, own.parameter, argument_of(program, own.parameter),
                        argument_of(program, own.table_parameter()));
@@ -46,7 +44,7 @@ std::string print_arguments(const lifted& kernel) {
     for (std::size_t k = 0; k < program.captures.size(); ++k) {
         if (!program.captures[k].is_structured()) continue;
         views.insert(program.captures[k].parameter);
-        text += print_view(program, program.captures[k], kernel.host.layouts[k]);
+        text += print_view(program, program.captures[k], kernel.host.layouts[k].kind);
     }
     std::set<std::size_t> used;
     for (int d = 1; d <= program.gang_rank; ++d) used.insert(detail::to_bits(program.rank + d));
@@ -150,7 +148,7 @@ std::string print_variants(const lifted& kernel, const std::set<std::string>& re
     bool may_split = false;
     for (std::size_t k = 0; k < program.captures.size(); ++k) {
         if (!program.body.parameters[program.captures[k].parameter].has_dynamic_layout) continue;
-        const std::string& name = kernel.host.struct_names[k];
+        const std::string& name = kernel.host.layouts[k].struct_name;
         has_choice = true;
         is_likely |= name.empty() || records.contains(stem_of(name));
         may_split |= program.captures[k].is_record;

@@ -26,6 +26,11 @@ std::string print_host_code(const lifted& kernel, std::size_t number) {
     std::string text;
     for (std::size_t k = 0; k < kernel.values.globals().size(); ++k)
         text += fmt::format("extern char global{}[] asm(\"{}\");\n", k, placeholder_name(number, k));
+    for (std::size_t k = 0; k < kernel.host.layouts.size(); ++k)
+        if (kernel.host.layouts[k].kind == detail::fixed_layout::other)
+            text += fmt::format(
+                "long offset{}(const void*, const void*, const void*, const void*) noexcept asm(\"{}_offset\");\n",
+                kernel.program.captures[k].parameter, placeholder_name(number, k));
     text += "static void read_host(const void* closure, std::uint64_t* slots) noexcept {\n    const bool g0 = true;\n";
 
     // Each guard computes the conditions of those below it, and then its slots.

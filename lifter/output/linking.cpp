@@ -6,6 +6,17 @@
 
 namespace orime::lifter {
 
+void look_up_foreign_layouts(llvm::module host, lifted& kernel) {
+    for (std::size_t k = 0; k < kernel.host.layouts.size(); ++k) {
+        native_layout& layout = kernel.host.layouts[k];
+        if (layout.kind != detail::fixed_layout::other ||
+            llvm::GetNamedFunction(host, layout.function.c_str()) != nullptr)
+            continue;
+        layout.kind = detail::fixed_layout::none;
+        kernel.program.body.parameters[kernel.program.captures[k].parameter].has_dynamic_layout = true;
+    }
+}
+
 void link_kernels(llvm::module host, llvm::module generated, std::span<const kernel_entry> entries,
                   std::span<const lifted> kernels) {
     llvm::link_into(host, generated);
@@ -14,6 +25,13 @@ void link_kernels(llvm::module host, llvm::module generated, std::span<const ker
         llvm::SetLinkage(made, llvm::linkage::internal);
         llvm::replace_pointer(entries[k].call, made);
         llvm::InstructionEraseFromParent(entries[k].call);
+
+        for (std::size_t c = 0; c < kernels[k].host.layouts.size(); ++c) {
+            const llvm::value placeholder = llvm::GetNamedFunction(host, (placeholder_name(k, c) + "_offset").c_str());
+            const std::string& name = kernels[k].host.layouts[c].function;
+            if (placeholder == nullptr) continue;
+            llvm::replace_pointer(placeholder, llvm::GetNamedFunction(host, name.c_str()));
+        }
 
         // A name could not have reached a static variable. One that the host lacks belongs to another file.
         const std::vector<llvm::value>& globals = kernels[k].values.globals();

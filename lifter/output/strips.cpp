@@ -3,6 +3,8 @@
 #include "core/ir/analysis.hpp"
 #include "lifter/emit/writer.hpp"
 
+#include <utility>
+
 namespace orime::lifter {
 namespace {
 

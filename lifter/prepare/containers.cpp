@@ -29,12 +29,6 @@ bool is_pointer_arithmetic(value gep) {
            (llvm::size_of(llvm::GetGEPSourceElementType(gep)) > 1 || !llvm::integer_in(llvm::operand(gep, 1)));
 }
 
-bool is_member_of_struct(value array) {
-    if (llvm::opcode_of(array) != opcode::gep) return false;
-    const std::string owner = llvm::struct_name(llvm::GetGEPSourceElementType(array));
-    return !owner.empty() && !owner.starts_with("struct.std::array");
-}
-
 void mark_base(llvm::module whole, value gep) {
     const llvm::type source = llvm::GetGEPSourceElementType(gep);
     const value base = llvm::operand(gep, 0);
@@ -42,10 +36,7 @@ void mark_base(llvm::module whole, value gep) {
     if (is_pointer_arithmetic(gep))
         llvm::SetOperand(gep, 0, build_mark(whole, mark::subscript, {base}));
     else if (llvm::GetTypeKind(source) == llvm::type_kind::array && llvm::size_of(source) > 0)
-        llvm::SetOperand(gep, 0,
-                         build_mark(whole, mark::array,
-                                    {base, llvm::constant_integer(llvm::size_of(source)),
-                                     llvm::constant_integer(is_member_of_struct(base) ? 1 : 0)}));
+        llvm::SetOperand(gep, 0, build_mark(whole, mark::array, {base, llvm::constant_integer(llvm::size_of(source))}));
     else if (llvm::struct_name(source).ends_with("::_Vector_impl_data"))
         llvm::SetOperand(gep, 0, build_mark(whole, mark::vector, {base}));
     else if (llvm::struct_name(source).ends_with("::_Bvector_impl_data"))
@@ -148,6 +139,13 @@ mark mark_of(value given) {
 value unmarked(value pointer) {
     pointer = llvm::without_casts(pointer);
     return mark_of(pointer) == mark::none ? pointer : unmarked(llvm::operand(pointer, 0));
+}
+
+bool is_member_of_struct(value array) {
+    array = unmarked(array);
+    if (llvm::opcode_of(array) != opcode::gep) return false;
+    const std::string owner = llvm::struct_name(llvm::GetGEPSourceElementType(array));
+    return owner.starts_with("struct.std::array") ? is_member_of_struct(llvm::operand(array, 0)) : !owner.empty();
 }
 
 bool unmark_locals(llvm::module whole) {

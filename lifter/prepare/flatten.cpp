@@ -36,13 +36,17 @@ void set_options() {
 }
 
 /// Drops what would keep all of the file's code alive, such as the list of its static constructors.
-void drop_special_globals(llvm::module whole) {
-    for (const value global : llvm::globals_in(whole))
+void tidy_globals(llvm::module whole) {
+    for (const value global : llvm::globals_in(whole)) {
+        // clang forgets that the source of a member array's first values never changes.
+        if (llvm::GetLinkage(global) == llvm::linkage::is_private && llvm::name_of(global).starts_with("constinit"))
+            llvm::SetGlobalConstant(global, 1);
         if (llvm::name_of(global).starts_with("llvm.")) llvm::DeleteGlobal(global);
+    }
 }
 
 llvm::module as_helper(llvm::module other) {
-    drop_special_globals(other);
+    tidy_globals(other);
     for (const value global : llvm::globals_in(other))
         if (llvm::GetLinkage(global) == llvm::linkage::internal ||
             llvm::GetLinkage(global) == llvm::linkage::is_private)
@@ -107,7 +111,7 @@ llvm::module flatten_kernels(llvm::module host, std::span<const kernel_entry> en
     std::set<std::string> kernels;
     for (const kernel_entry& entry : entries) kernels.insert({entry.body, entry.combine});
     const llvm::module linked = llvm::CloneModule(host);
-    drop_special_globals(linked);
+    tidy_globals(linked);
     redirect_functions(linked);
     mark_containers(linked);
 

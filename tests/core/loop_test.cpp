@@ -216,3 +216,11 @@ TEST_SUITE("huge") {
         CHECK_SAME(samples, expected);
     }
 }
+
+TEST_CASE("a grid that is large enough for each lane to run two items visits each point once" *
+          doctest::test_suite("huge")) {
+    constexpr int64_t rows = 1501, columns = 1499;
+    integers visits(rows * columns, 0);
+    orime::loop(rows, columns).with(visits).run([](auto i, auto j, auto x) { x[i * 1499 + j] += i * 1499 + j; });
+    CHECK_SAME(visits, counting(rows * columns));
+}

@@ -49,12 +49,25 @@ void copy_elements(const array<T, Layout, Rank>& source, array<T, Layout, Rank>&
     submit(std::move(work));
 }
 
+/// The lifter's native form calls this, since it cannot name the user's types.
+template <class Layout, int Rank>
+[[gnu::always_inline]] inline std::int64_t offset_for_lifter(const void* index, const void* extents,
+                                                             const void* element, const void* field) {
+    return Layout::offset(*static_cast<const native_index<Rank>*>(index),
+                          *static_cast<const native_index<Rank>*>(extents), *static_cast<const element_size*>(element),
+                          *static_cast<const field_place<std::int64_t>*>(field));
+}
+
 /// Tells the lifter of a layout that the type fixes on a CPU, so that the native form need not look it up.
 template <class T, int Rank, class Given, class Layout = on_cpu<policy_for<T, Rank, Given>>>
-inline constexpr int fixed_layout_of =
-    !has_structure<T, Rank> || std::same_as<Layout, aos> || unlisted_struct<T> ? fixed_layout::aos
-    : std::same_as<Layout, soa> && any_record<T>                               ? fixed_layout::soa
-                                                                               : block_of<Layout>;
+struct layout_for_lifter {
+    static constexpr fixed_layout kind = !has_structure<T, Rank> || std::same_as<Layout, aos> || unlisted_struct<T>
+                                             ? fixed_layout::aos
+                                         : std::same_as<Layout, automatic> ? fixed_layout::none
+                                                                           : fixed_layout::other;
+    static constexpr auto offset =
+        &offset_for_lifter<std::conditional_t<kind == fixed_layout::other, Layout, aos>, Rank>;
+};
 
 } // namespace detail
 
@@ -177,10 +190,11 @@ public:
     /// \private
     template <detail::integer... Indices>
     T& in_kernel(const detail::distribution_numbers* part_of, Indices... indices) const {
+        using known = detail::layout_for_lifter<T, Rank, Layout>;
         const std::int64_t at[detail::max_array_rank] = {static_cast<std::int64_t>(indices)...};
-        return *static_cast<T*>(
-            detail::orime_array_element(detail::witness_of<T>(), Rank, detail::fixed_layout_of<T, Rank, Layout>,
-                                        &storage_, &shape_, part_of, at[0], at[1], at[2], at[3], at[4], at[5]));
+        return *static_cast<T*>(detail::orime_array_element(detail::witness_of<T>(), Rank, known::kind, &storage_,
+                                                            &shape_, part_of, at[0], at[1], at[2], at[3], at[4], at[5],
+                                                            known::offset));
     }
 
     /// Returns the elements on the host, after the loops that write them have finished. Whatever the layout, they are
@@ -203,8 +217,6 @@ public:
 
 private:
     friend struct detail::access;
-    template <detail::array_element U, class L, int R>
-    friend void swap(array<U, L, R>& a, array<U, L, R>& b);
 
     detail::shape_of<Rank> shape_ = {};
     std::shared_ptr<detail::storage> storage_;
@@ -218,10 +230,9 @@ array(const Range&) -> array<std::remove_const_t<detail::element_of<const Range>
 /// shapes are equal.
 template <detail::array_element T, class Layout, int Rank>
 void swap(array<T, Layout, Rank>& a, array<T, Layout, Rank>& b) {
-    if (a.shape_ != b.shape_)
-        std::swap(a, b);
-    else if (a.size() > 0)
-        detail::swap_contents(a.storage_, b.storage_);
+    for (int d = 0; d < Rank; ++d)
+        if (a.extent(d) != b.extent(d)) return std::swap(a, b);
+    if (a.size() > 0) detail::swap_contents(detail::access::storage_of(a), detail::access::storage_of(b));
 }
 
 } // namespace orime

@@ -84,6 +84,16 @@ private:
                length * item_bytes <= wide.most_shared_bytes;
     }
 
+    /// A short stencil reads little from memory for each thread, so one item each keeps too few loads in flight.
+    [[nodiscard]] bool suits_pairs() const {
+        const traced_kernel& kernel = *main_.kernel;
+        const std::int64_t resident =
+            std::int64_t{device_.properties().compute_units} * tuning_.resident_lanes_per_unit;
+        return kernel.rank() > 1 && !kernel.has_inner_loops() && key_.fused == 0 && !key_.aliased &&
+               main_.resolved->spread == schedule{} && kernel.body().size() <= tuning_.most_paired_statements &&
+               main_.field(header::items) >= 8 * resident;
+    }
+
     void add_loop() {
         const resolved_loop& work = *main_.resolved;
         key_.lanes = static_cast<int>(lanes_of(work));
@@ -95,6 +105,7 @@ private:
         if (work.spread.num_gangs > 0) most = std::min(most, work.spread.num_gangs);
         if (work.spread.sequential) most = 1;
         const bool strides = work.count || work.spread.sequential || enough > most;
+        if (!strides && suits_pairs()) return add(phase::paired_loop, groups_for(enough, 2));
         add(strides ? phase::strided_loop : phase::loop, std::min(enough, most));
     }
 

@@ -29,6 +29,16 @@ inline std::int64_t with_sign(std::uint64_t word) {
     return static_cast<std::int64_t>(word << (64 - Bits)) >> (64 - Bits);
 }
 
+/// It is a layout of the user's file: see offset_for_lifter.
+template <auto Offset>
+struct linked_layout {
+    template <class Index>
+    ORIME_INLINE static std::int64_t offset(const Index& index, const Index& extents, const element_size& element,
+                                            const field_place<std::int64_t>& field) {
+        return Offset(&index, &extents, &element, &field);
+    }
+};
+
 template <class Offsets>
 inline constexpr bool is_declared = false;
 template <int Rank>

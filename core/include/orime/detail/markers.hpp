@@ -30,13 +30,15 @@ type_witness witness_of() {
     return reinterpret_cast<type_witness>(&next_after<T>);
 }
 
-/// Names the layout that an array's type fixes on a CPU. A positive number N stands for aosoa<N>.
-struct fixed_layout {
-    static constexpr int none = 0;
-    static constexpr int aos = -1;
-    static constexpr int soa = -2;
-    static constexpr int borrowed = -3; ///< It is a device_span, whose `storage` is its operand.
+/// Says which layout an array's type fixes on a CPU.
+enum class fixed_layout {
+    none,
+    aos,
+    other,   ///< A function gives its offsets.
+    borrowed ///< The array is a device_span, whose `storage` is its operand.
 };
+using offset_function = std::int64_t (*)(const void* index, const void* extents, const void* element,
+                                         const void* field);
 
 extern "C" {
 
@@ -49,9 +51,10 @@ inline std::int64_t orime_position() noexcept { __builtin_trap(); }
 inline void orime_refuse(const char* /*message*/) noexcept { __builtin_trap(); }
 
 /// `storage` and `extents` point to the members of an orime::array, and `part_of` is null unless it is distributed.
-inline void* orime_array_element(type_witness /*element*/, int /*rank*/, int /*fixed_layout*/, const void* /*storage*/,
+inline void* orime_array_element(type_witness /*element*/, int /*rank*/, fixed_layout, const void* /*storage*/,
                                  const void* /*extents*/, const distribution_numbers* /*part_of*/, std::int64_t,
-                                 std::int64_t, std::int64_t, std::int64_t, std::int64_t, std::int64_t) noexcept {
+                                 std::int64_t, std::int64_t, std::int64_t, std::int64_t, std::int64_t,
+                                 offset_function = nullptr) noexcept {
     __builtin_trap();
 }
 /// Here `storage` is what the scalar points to. Its own address would keep a scalar that the kernel makes in memory.
