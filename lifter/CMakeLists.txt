@@ -29,7 +29,7 @@ endif()
 target_compile_definitions(orime_lifter PRIVATE ORIME_PACKAGE_FROM_PROGRAMS="${package}")
 target_include_directories(orime_lifter PRIVATE "${PROJECT_SOURCE_DIR}" "${CMAKE_CURRENT_BINARY_DIR}")
 target_link_libraries(orime_lifter PRIVATE orime::orime fmt::fmt ${CMAKE_DL_LIBS})
-# Nearly all of its time is spent in clang and LLVM, so optimising it would only lengthen the first build.
-target_compile_options(orime_lifter PRIVATE -O0)
+# Most of its time is spent in clang and LLVM, and more optimisation would only lengthen the first build.
+target_compile_options(orime_lifter PRIVATE $<$<NOT:$<CONFIG:Debug>>:-O1>)
 orime_warnings(orime_lifter)
 orime_unite_folders(orime_lifter)

@@ -49,6 +49,23 @@ struct unlisted {
     friend bool operator==(const unlisted&, const unlisted&) = default;
 };
 
+struct [[gnu::packed]] packed_cell {
+    char kind;
+    double value;
+
+    friend bool operator==(const packed_cell& a, const packed_cell& b) {
+        return a.kind == b.kind && a.value == b.value;
+    }
+};
+
+/// A view as simulations write them, and a kernel that is no lambda.
+struct scale_row {
+    double* const* rows;
+    double factor;
+
+    void operator()(int i) const { rows[1][i] = factor * rows[0][i]; }
+};
+
 template <class Layout>
 void check_particles_in() {
     std::vector<particle> expected = some_particles();
@@ -195,6 +212,16 @@ TEST_CASE("a raw pointer must point into memory whose size is known") {
         orime::loop(n).run(kernel);
     }
     for (int k = 0; k < n + 10; ++k) CHECK(storage[k] == (k < 7 || k >= n + 7 ? 1 : 1 + 2 * (k - 7)));
+}
+
+TEST_CASE("a function object reaches memory through a table of pointers, and a struct may be packed") {
+    reals storage = counting<double>(2 * size_t{n});
+    const std::array rows{storage.data(), storage.data() + n};
+    orime::loop(n).with(storage).run(scale_row{rows.data(), 3});
+    CHECK(storage[n + 5] == 15);
+
+    std::vector<packed_cell> cells(n, {2, 0.5});
+    CHECK(changes_as_on_host(cells, [&](int i) { cells[i].value += cells[i].kind * i; }));
 }
 
 TEST_CASE("a kernel indexes memory that it has borrowed") {
