@@ -1,4 +1,4 @@
-// The README's first program.
+// The README's first program, with traced kernels, so that it has the same compiler as its peers.
 #include <orime/orime.hpp>
 
 #include <iostream>

@@ -11,7 +11,7 @@ namespace {
 constexpr std::int64_t lifted_version = (ORIME_VERSION_MAJOR * 1000 + ORIME_VERSION_MINOR) * 1000 + 1;
 
 auto members_of(lifted_field& x) { return std::tie(x.offset, x.type, x.may_be_padding); }
-auto members_of(host_read& x) { return std::tie(x.slot, x.bytes, x.name); }
+auto members_of(host_read& x) { return std::tie(x.slot, x.bytes, x.name, x.is_pointer, x.parameters); }
 auto members_of(print_format& x) { return std::tie(x.style, x.text); }
 auto members_of(ir::statement& x) { return std::tie(x.op, x.type, x.operands, x.immediate, x.detail, x.site); }
 auto members_of(ir::function& x) { return std::tie(x.parameters, x.statements); }

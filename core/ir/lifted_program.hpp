@@ -57,11 +57,15 @@ struct capture {
     [[nodiscard]] std::size_t distance_parameter() const { return table_parameter() + (is_structured() ? 1 : 0); }
 };
 
-/// read_host has read a number at the address in this slot, where a data region may hold a newer one.
+/// read_host has read a variable at the address in this slot. A data region or a later run of a graph may see another
+/// value.
 struct host_read {
     int slot = 0;
     std::size_t bytes = 0;
     std::string name = {};
+    bool is_pointer = false; ///< It leads to an array.
+    /// These are the number itself. None is listed if it also decides what else is read.
+    std::vector<std::size_t> parameters = {};
 };
 
 struct print_format {

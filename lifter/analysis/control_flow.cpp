@@ -18,7 +18,7 @@ void control_flow::number_blocks(llvm::block entry) {
         if (left == 0) {
             nodes_.push_back({from, llvm::instructions_in(from)});
             path.pop_back();
-        } else if (const llvm::block next = llvm::GetSuccessor(llvm::GetBasicBlockTerminator(from), --left);
+        } else if (llvm::block next = llvm::GetSuccessor(llvm::GetBasicBlockTerminator(from), --left);
                    seen.insert(next).second) {
             path.emplace_back(next, successor_count(next));
         }
@@ -35,7 +35,7 @@ control_flow::control_flow(llvm::value function) {
         instructions_.insert(instructions_.end(), own.instructions.begin(), own.instructions.end());
         for (const block_id before : own.predecessors)
             own.dominator = own.dominator == no_block ? before : common_dominator(own.dominator, before);
-        const llvm::value jump = own.instructions.back();
+        llvm::value jump = own.instructions.back();
         for (unsigned k = 0; k < llvm::GetNumSuccessors(jump); ++k) {
             const block_id next = own.successors.emplace_back(id_of(llvm::GetSuccessor(jump, k)));
             (next > id ? nodes_[next].predecessors : latches[next]).push_back(id);

@@ -131,7 +131,7 @@ std::optional<host_id> host_values::of_address(value gep) {
 }
 
 std::optional<host_id> host_values::compute(value given) {
-    const llvm::type own = llvm::TypeOf(given);
+    llvm::type own = llvm::TypeOf(given);
     if (!llvm::is_number(own) && !llvm::is_pointer(given)) return {};
     if (given == closure_) return closure();
     if (llvm::GetValueKind(given) == llvm::value_kind::global) return of_global(given);
@@ -150,7 +150,7 @@ std::optional<host_id> host_values::compute(value given) {
         return {};
 
     std::vector<host_id> operands;
-    for (const value next : llvm::operands_of(given)) {
+    for (value next : llvm::operands_of(given)) {
         const std::optional<host_id> found = of(next);
         if (!found) return {};
         operands.push_back(*found);

@@ -110,7 +110,7 @@ bool is_dead_end(const control_flow& flow, block_id id) {
 
 value lane_marker(const control_flow& flow, block_id header) {
     if (flow[header].successors.size() != 2) return nullptr;
-    const value condition = llvm::GetCondition(flow[header].instructions.back());
+    value condition = llvm::GetCondition(flow[header].instructions.back());
     return llvm::callee_name(condition) == "orime_next_lane" ? condition : nullptr;
 }
 
@@ -126,22 +126,21 @@ std::optional<counted_loop> find_counted_loop(kernel_facts& facts, block_id head
     if (head.successors.size() != 2 || !flow.is_in_loop(head.successors[0], header) ||
         flow.is_in_loop(head.successors[1], header))
         return {};
-    const value test = llvm::GetCondition(head.instructions.back());
+    value test = llvm::GetCondition(head.instructions.back());
     if (llvm::opcode_of(test) != opcode::icmp || std::ranges::any_of(head.instructions, has_effect) ||
         !leaves_only_from_header(flow, header))
         return {};
 
     for (const unsigned side : {0U, 1U}) {
         // An int is often compared with a longer bound.
-        const value compared = llvm::operand(test, side);
+        value compared = llvm::operand(test, side);
         const bool is_signed = llvm::GetICmpPredicate(test) >= comparison::sgt;
-        const value counter =
-            is_signed && llvm::opcode_of(compared) == opcode::sext ? llvm::operand(compared, 0) : compared;
+        value counter = is_signed && llvm::opcode_of(compared) == opcode::sext ? llvm::operand(compared, 0) : compared;
         if (llvm::opcode_of(counter) != opcode::phi || flow.block_of(counter) != header ||
             llvm::GetNumOperands(counter) != 2)
             continue;
         const unsigned latch = flow.is_in_loop(flow.id_of(llvm::GetIncomingBlock(counter, 0)), header) ? 0 : 1;
-        const value next = llvm::operand(counter, latch);
+        value next = llvm::operand(counter, latch);
         const opcode operation = llvm::opcode_of(next);
         if ((operation != opcode::add && operation != opcode::sub) || llvm::operand(next, 0) != counter) continue;
 

@@ -43,7 +43,7 @@ pointer_analysis::pointer_analysis(value function, bool is_combine, const kernel
     : entry_(entry), flow_(flow), host_(host), names_(names) {
     const unsigned result = is_combine ? 2 : 1;
     for (unsigned k = 0; k <= result; ++k) {
-        const value argument = llvm::GetParam(function, k);
+        value argument = llvm::GetParam(function, k);
         root own{.kind = k == result ? root_kind::result : root_kind::input, .origin = argument, .type = entry.result};
         if (k == 0 && !is_combine)
             own = {.kind = root_kind::object,
@@ -54,10 +54,10 @@ pointer_analysis::pointer_analysis(value function, bool is_combine, const kernel
         targets_[argument] = {{find_root(own)}};
     }
     for (bool again = true; std::exchange(again, false);) {
-        for (const value next : flow.instructions()) {
+        for (value next : flow.instructions()) {
             current_ = next;
             if (!llvm::is_pointer(next)) {
-                for (const value given : llvm::operands_of(next))
+                for (value given : llvm::operands_of(next))
                     if (llvm::is_pointer(given) && llvm::opcode_of(next) != opcode::call) targets_of(given);
                 continue;
             }
@@ -140,7 +140,7 @@ target pointer_analysis::of_marker(value call) {
         return {find_root(made)};
     }
     made.kind = name == "orime_array_element" ? root_kind::array : root_kind::scalar;
-    const value storage = llvm::operand(call, made.kind == root_kind::array ? 3 : 1);
+    value storage = llvm::operand(call, made.kind == root_kind::array ? 3 : 1);
     made.base = require_host_value(storage);
     if (made.kind == root_kind::scalar) {
         const host_expression loaded = host_[made.base];
@@ -152,7 +152,7 @@ target pointer_analysis::of_marker(value call) {
 }
 
 target pointer_analysis::loaded_from(value load, const target& place) {
-    const value pointer = llvm::operand(load, 0);
+    value pointer = llvm::operand(load, 0);
     const root from = roots_[place.root];
     if (from.kind == root_kind::nowhere) return {};
     if (from.kind == root_kind::vector_header && place.offset <= pointer_bytes)
@@ -165,7 +165,7 @@ target pointer_analysis::loaded_from(value load, const target& place) {
 }
 
 target pointer_analysis::marked(value call, target given) {
-    const value pointer = llvm::operand(call, 0);
+    value pointer = llvm::operand(call, 0);
     const root from = roots_[given.root];
     if (from.kind == root_kind::nowhere) return given;
     const bool is_own_root = from.kind == root_kind::object && given.is_constant() && !given.is_indexed;
@@ -206,7 +206,7 @@ target pointer_analysis::marked(value call, target given) {
 std::vector<target> pointer_analysis::joined(value phi) {
     const bool is_in_header = flow_.is_header(flow_.block_of(phi));
     std::vector<target> all = targets_[phi];
-    for (const value incoming : llvm::operands_of(phi)) {
+    for (value incoming : llvm::operands_of(phi)) {
         for (target next : std::vector(targets_of(incoming))) {
             next.is_indexed |= is_in_header;
             if (std::ranges::any_of(all, [&](const target& known) { return known.covers(next); })) continue;
@@ -236,7 +236,7 @@ std::vector<target> pointer_analysis::compute(value pointer) {
     case opcode::phi: return joined(pointer);
     case opcode::load: return each_of_operand([&](const target& place) { return loaded_from(pointer, place); });
     case opcode::alloca: {
-        const llvm::type own = llvm::GetAllocatedType(pointer);
+        llvm::type own = llvm::GetAllocatedType(pointer);
         return {{find_root({.kind = root_kind::local,
                             .bytes = llvm::size_of(own) * *llvm::integer_in(llvm::operand(pointer, 0)),
                             .origin = pointer,

@@ -34,7 +34,7 @@ std::vector<usage> find_usage(const control_flow& flow, pointer_analysis& pointe
         found.resize(pointers.roots().size());
         return found[place.root];
     };
-    for (const value next : flow.instructions()) {
+    for (value next : flow.instructions()) {
         for (const memory_access& access : accesses_of(next)) {
             for (target place : pointers.targets_of(access.pointer)) {
                 place.offset += access.offset;
@@ -81,7 +81,7 @@ bool fits(const use& next, const shape& made) {
 void shape_as_row(shape& made, const root& own, const usage& seen, llvm::type element) {
     const bool is_of_numbers = element != nullptr && llvm::is_number(element);
     std::int64_t unit =
-        std::gcd(std::gcd<std::int64_t>(sizeof(double), own.bytes), element == nullptr ? 0 : llvm::size_of(element));
+        std::gcd(std::gcd(std::int64_t{sizeof(double)}, own.bytes), element == nullptr ? 0 : llvm::size_of(element));
     for (const use& next : seen.uses)
         unit = std::gcd(std::gcd(unit, next.access.bytes), std::gcd(next.place.offset, next.place.stride));
     const bool has_types = std::ranges::any_of(seen.uses, [](const use& next) { return next.access.type.has_value(); });
@@ -102,7 +102,7 @@ void shape_as_row(shape& made, const root& own, const usage& seen, llvm::type el
 }
 
 void shape_as_array(shape& made, const root& own, const usage& seen) {
-    const llvm::type element = element_type_of(own, seen);
+    llvm::type element = element_type_of(own, seen);
     const bool is_struct = element != nullptr && llvm::is_aggregate(element);
     const bool is_too_large = is_struct && llvm::count_leaves(element) > std::int64_t{detail::max_fields};
     if (own.kind == root_kind::array) made.rank = static_cast<int>(*llvm::integer_in(llvm::operand(own.origin, 1)));
@@ -174,7 +174,7 @@ std::vector<lifted_field> fields_of(llvm::type whole) {
             continue;
         }
         const bool is_odd = llvm::GetTypeKind(own) == llvm::type_kind::integer && llvm::bits_in(own) != 8 * bytes;
-        const std::int64_t unit = is_odd ? 1 : std::gcd<std::int64_t>(bytes, sizeof(double));
+        const std::int64_t unit = is_odd ? 1 : std::gcd(bytes, std::int64_t{sizeof(double)});
         const std::int64_t stored = is_odd ? (llvm::bits_in(own) + 7) / 8 : bytes;
         for (std::int64_t at = 0; at < stored; at += unit)
             fields.push_back({offset + at, integer_type(8 * static_cast<unsigned>(unit))});

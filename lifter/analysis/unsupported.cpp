@@ -40,7 +40,7 @@ bool is_of_maths_library(const std::string& symbol) {
 }
 
 void refuse_call(value call) {
-    const value called = llvm::callee_of(call);
+    value called = llvm::callee_of(call);
     if (llvm::GetValueKind(llvm::GetCalledValue(call)) == llvm::value_kind::assembly)
         throw refusal(call, "hold assembly", "write it in C++");
     if (called == nullptr)
@@ -118,13 +118,13 @@ bool is_forbidden_function(const std::string& symbol) { return allocates(symbol)
 void refuse_unsupported(value kernel) {
     const std::vector<value> all = llvm::instructions_in(kernel);
     // A container that allocates may also throw, which would be the less helpful message.
-    for (const value next : all)
+    for (value next : all)
         if (allocates(llvm::callee_name(next)))
             throw refusal(next, "allocate memory, as new, std::vector and std::string do",
                           "use a std::array, and take containers by reference");
-    for (const value next : all) {
+    for (value next : all) {
         refuse_type(next, llvm::TypeOf(next));
-        for (const value given : llvm::operands_of(next)) refuse_type(next, llvm::TypeOf(given));
+        for (value given : llvm::operands_of(next)) refuse_type(next, llvm::TypeOf(given));
         if (llvm::opcode_of(next) == opcode::call || llvm::opcode_of(next) == opcode::invoke) refuse_call(next);
         if (llvm::opcode_of(next) == opcode::indirect_br) throw refusal(next, "use a computed goto", "use a switch");
         if (llvm::opcode_of(next) == opcode::alloca && !llvm::integer_in(llvm::operand(next, 0)))

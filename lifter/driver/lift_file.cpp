@@ -47,8 +47,8 @@ public:
     }
 
     void run() {
-        const llvm::module host = read_source(command_.sources[0], command_.flags + command_.forced_includes +
-                                                                       dependency_flags(dependency_file()));
+        llvm::module host = read_source(command_.sources[0], command_.flags + command_.forced_includes +
+                                                                 dependency_flags(dependency_file()));
         const auto is_of_openmp = [](llvm::value function) { return llvm::name_of(function).starts_with("__kmpc_"); };
         if (command_.lacks_llvm_openmp && std::ranges::any_of(llvm::functions_in(host), is_of_openmp))
             throw std::runtime_error(
@@ -83,7 +83,7 @@ private:
     }
 
     llvm::module read_source(const std::string& source, const words& flags) {
-        const llvm::module read =
+        llvm::module read =
             compile(source, flags + for_lifter + (command_.has_debug_info ? words{} : words{"-gline-tables-only"}));
         names_.learn(read);
         return read;
@@ -99,8 +99,8 @@ private:
     llvm::module read_other(const kernel_source& other) {
         if (modules_.contains(other.path)) return modules_[other.path];
         const std::string more = scratch_.new_file("other.d");
-        const llvm::module read = read_source(other.path, shared_flags_ + other.flags + command_.forced_includes +
-                                                              dependency_flags(more) + words{"-w"});
+        llvm::module read = read_source(other.path, shared_flags_ + other.flags + command_.forced_includes +
+                                                        dependency_flags(more) + words{"-w"});
         if (!command_.dependency_flags.empty())
             write_file(dependency_file(), read_file(dependency_file()) + read_file(more));
         return modules_[other.path] = read;
@@ -115,12 +115,12 @@ private:
             symbol.starts_with("__"))
             return nullptr;
         // A file that mentions the name is the likeliest to define it.
-        std::ranges::stable_partition(others_, [name = short_name(symbol)](const kernel_source& other) {
+        std::stable_partition(others_.begin(), others_.end(), [name = short_name(symbol)](const kernel_source& other) {
             return read_file(other.path).find(name) != std::string::npos;
         });
         for (auto other = others_.begin(); other != others_.end(); ++other) {
-            const llvm::module read = read_other(*other);
-            const llvm::value function = llvm::GetNamedFunction(read, symbol.c_str());
+            llvm::module read = read_other(*other);
+            llvm::value function = llvm::GetNamedFunction(read, symbol.c_str());
             const bool is_visible = function != nullptr && llvm::IsDeclaration(function) == 0 &&
                                     llvm::GetLinkage(function) != llvm::linkage::internal;
             if (!is_visible && llvm::GetNamedGlobalAlias(read, symbol.data(), symbol.size()) == nullptr) continue;
@@ -131,7 +131,7 @@ private:
     }
 
     void add_kernels(llvm::module host, const std::vector<kernel_entry>& entries) {
-        const llvm::module flattened =
+        llvm::module flattened =
             flatten_kernels(host, entries, [&](const std::string& symbol) { return find_definition(symbol); });
         if (char* ignored = nullptr; std::getenv("ORIME_KEEP_LIFTED") != nullptr)
             llvm::PrintModuleToFile(flattened, scratch_.new_file("flattened.ll").c_str(), &ignored);
@@ -151,7 +151,7 @@ private:
         // This pass takes quadratic time over the one long block that a vectorised kernel becomes.
         constexpr value_id most_statements = 1500;
         if (std::ranges::any_of(kernels, [](const lifted& next) { return next.program.body.size() > most_statements; }))
-            last_flags_ = {"-fno-slp-vectorize"};
+            last_flags_.emplace_back("-fno-slp-vectorize");
         const words flags{"-fno-strict-aliasing", "-fbracket-depth=4096", "-fno-openmp"};
         link_kernels(host, compile_text("kernels.cpp", print_generated_file(host, kernels), flags), entries, kernels);
     }
@@ -159,7 +159,8 @@ private:
     words clang_;
     const compiler_command& command_;
     words shared_flags_;
-    words last_flags_;
+    /// A graph would take a variable that shares the place of one that it watches for a change of that one.
+    words last_flags_{"-mllvm", "-no-stack-coloring"};
     std::vector<kernel_source> others_;
     std::map<std::string, llvm::module> modules_;
     bool has_library_ = false;

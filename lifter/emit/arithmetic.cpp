@@ -22,7 +22,7 @@ const std::map<opcode, op> binary_operations{
 
 /// Returns the type of a number, or of a vector's numbers.
 llvm::type lane_type(value given) {
-    const llvm::type own = llvm::TypeOf(given);
+    llvm::type own = llvm::TypeOf(given);
     return llvm::GetTypeKind(own) == llvm::type_kind::vector ? llvm::GetElementType(own) : own;
 }
 
@@ -97,7 +97,7 @@ value_id compute(emission& state, value instruction, const std::array<value_id, 
 
 lifted_value compute_each_part(emission& state, value instruction) {
     std::vector<lifted_value> operands;
-    for (const value next : llvm::operands_of(instruction)) operands.push_back(state.of(next));
+    for (value next : llvm::operands_of(instruction)) operands.push_back(state.of(next));
     lifted_value made;
     for (std::size_t k = 0; k < operands.back().parts.size(); ++k) {
         std::array<value_id, 3> numbers{no_value, no_value, no_value};
@@ -111,7 +111,7 @@ lifted_value compute_each_part(emission& state, value instruction) {
 /// Arithmetic that cannot overflow gives the same in 64 bits, where compilers see that a[i + 1] lies next to a[i].
 void add_wide_twins(emission& state, value instruction, lifted_value& made) {
     const opcode operation = llvm::opcode_of(instruction);
-    const value first = llvm::operand(instruction, 0);
+    value first = llvm::operand(instruction, 0);
     const lifted_value source = state.of(first);
     if (operation == opcode::sext || operation == opcode::zext) {
         const value_id twin = operation == opcode::sext ? source.wide_signed : source.wide_unsigned;
@@ -124,7 +124,7 @@ void add_wide_twins(emission& state, value instruction, lifted_value& made) {
             state.out.code()[source.parts[0]].op == op::gang_lane && llvm::bits_in(llvm::TypeOf(instruction)) >= 16;
         if (is_lane) made.wide_signed = made.wide_unsigned = source.parts[0];
     } else if (operation <= opcode::mul && state.facts.without_signed_overflow.contains(instruction)) {
-        const value second = llvm::operand(instruction, 1);
+        value second = llvm::operand(instruction, 1);
         if (source.wide_signed != no_value || state.of(second).wide_signed != no_value)
             made.wide_signed = state.out.apply(binary_operations.at(operation), state.widened(first, true),
                                                state.widened(second, true));
@@ -132,7 +132,7 @@ void add_wide_twins(emission& state, value instruction, lifted_value& made) {
 }
 
 lifted_value recast(emission& state, value instruction) {
-    const value source = llvm::operand(instruction, 0);
+    value source = llvm::operand(instruction, 0);
     if (llvm::bits_in(lane_type(source)) % 8 != 0 || llvm::bits_in(lane_type(instruction)) % 8 != 0)
         throw refusal(instruction, "pack a vector of conditions",
                       "write it in plain C++; for Eigen, define EIGEN_DONT_VECTORIZE");
@@ -171,7 +171,7 @@ lifted_value move_lanes(emission& state, value instruction) {
         return made;
     }
     const bool inserts = llvm::opcode_of(instruction) == opcode::insert_element;
-    const value lane = llvm::operand(instruction, inserts ? 2 : 1);
+    value lane = llvm::operand(instruction, inserts ? 2 : 1);
     const auto if_chosen = [&](std::int64_t k, value_id then, value_id otherwise) {
         if (const std::optional<std::int64_t> known = llvm::integer_in(lane)) return *known == k ? then : otherwise;
         return out.select(out.compare(op::equal, state.widened(lane, false), out.index(k)), then, otherwise);
@@ -194,7 +194,7 @@ std::optional<value_id> measure_pointers(emission& state, value instruction) {
         for (value& next : pointers) next = llvm::operand(next, 0);
     if (!llvm::is_pointer(pointers[0])) return {};
 
-    const llvm::type own = llvm::TypeOf(instruction);
+    llvm::type own = llvm::TypeOf(instruction);
     if (const std::optional<host_id> known = state.facts.uniform_value(instruction))
         return state.captures.number(*known, type_for(own), state.facts.pointers.name_of(pointers[0]));
     if (operation == opcode::ptr_to_int) return state.narrowed(address_of(state, pointers[0]), llvm::bits_in(own));

@@ -117,10 +117,29 @@ void capture_table::add_host_reads(host_id value, const entry& user, detail::lif
     if (!seen.insert(value).second) return;
     const host_expression own = facts_.host[value];
     for (const host_id operand : own.operands) add_host_reads(operand, user, program, seen);
-    if (!own.loads_number || facts_.host.is_in_closure(own.operands[0])) return;
+    const bool is_pointer = own.loaded_bytes != 0 && !own.loads_number && user.own.kind != capture_kind::number;
+    if ((!own.loads_number && !is_pointer) || facts_.host.is_in_closure(own.operands[0])) return;
     const int address = slot_for(facts_.host.moved(own.operands[0], own.offset), user.guards);
-    if (std::ranges::find(program.host_reads, address, &detail::host_read::slot) == program.host_reads.end())
-        program.host_reads.push_back({address, detail::to_bits(own.loaded_bytes), user.own.name});
+    const auto [known, is_new] = reads_.try_emplace(value, program.host_reads.size());
+    if (is_new) program.host_reads.push_back({address, detail::to_bits(own.loaded_bytes), user.own.name, is_pointer});
+    if (user.own.kind == capture_kind::number && value == user.values[0])
+        program.host_reads[known->second].parameters.push_back(user.own.parameter);
+}
+
+void capture_table::note_deciding_reads(detail::lifted_program& program) const {
+    std::vector<host_id> pending;
+    for (const slot& own : host_.slots) {
+        std::ranges::copy(facts_.host[own.value].operands, std::back_inserter(pending));
+        for (std::size_t next : own.guards.contains(0) ? std::set<std::size_t>{} : own.guards)
+            for (; next != 0; next = host_.guards[next].parent) pending.push_back(host_.guards[next].condition);
+    }
+    for (std::set<host_id> seen; !pending.empty();) {
+        const host_id next = pending.back();
+        pending.pop_back();
+        if (!seen.insert(next).second) continue;
+        std::ranges::copy(facts_.host[next].operands, std::back_inserter(pending));
+        if (reads_.contains(next)) program.host_reads[reads_.at(next)].parameters.clear();
+    }
 }
 
 host_program capture_table::complete(detail::lifted_program& program) {
@@ -162,6 +181,7 @@ host_program capture_table::complete(detail::lifted_program& program) {
     for (ir::statement& next : body.statements)
         if (names_parameter(next.op)) next.immediate = position[next.immediate];
     body.parameters = std::move(ordered);
+    note_deciding_reads(program);
     program.slot_count = host_.slots.size();
     return std::move(host_);
 }

@@ -63,6 +63,7 @@ private:
     void declare_parameters(entry& made);
     int slot_for(host_id value, const std::set<std::size_t>& guards);
     void add_host_reads(host_id value, const entry& user, detail::lifted_program& program, std::set<host_id>& seen);
+    void note_deciding_reads(detail::lifted_program& program) const;
 
     kernel_facts& facts_;
     writer& out_;
@@ -74,6 +75,7 @@ private:
     std::map<std::pair<host_id, number_type>, std::size_t> numbers_;
     std::map<std::size_t, std::size_t> roots_;
     std::map<host_id, int> slots_;
+    std::map<host_id, std::size_t> reads_;
 };
 
 } // namespace orime::lifter

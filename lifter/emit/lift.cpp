@@ -17,7 +17,7 @@ constexpr unsigned first_index = 2;
 
 ir::function lift_function(emission& state) {
     lift_blocks(state);
-    const llvm::value result = llvm::GetParam(state.facts.function, state.facts.is_combine ? 2 : 1);
+    llvm::value result = llvm::GetParam(state.facts.function, state.facts.is_combine ? 2 : 1);
     const std::vector<value_id>& fields = state.fields[state.facts.pointers.targets_of(result)[0].root];
     for (std::size_t k = 0; k < state.program.result_fields.size(); ++k) {
         const number_type type = state.program.result_fields[k].type;
@@ -28,7 +28,7 @@ ir::function lift_function(emission& state) {
 
 void take_indices(emission& state) {
     for (unsigned d = 0; d < static_cast<unsigned>(state.program.rank); ++d) {
-        const llvm::value index = llvm::GetParam(state.facts.function, first_index + d);
+        llvm::value index = llvm::GetParam(state.facts.function, first_index + d);
         const unsigned bits = llvm::bits_in(llvm::TypeOf(index));
         const bool is_signed = (state.facts.entry.signed_indices >> d & 1) != 0;
         const value_id wide = state.out.parameter(1 + d);

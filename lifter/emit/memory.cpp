@@ -109,7 +109,7 @@ void lift_store(emission& state, value store) {
 
 void lift_copy(emission& state, value call) {
     writer& out = state.out;
-    const value source = llvm::operand(call, 1);
+    value source = llvm::operand(call, 1);
     const std::int64_t length = *llvm::integer_in(llvm::operand(call, 2));
     const auto repeated = [&](std::int64_t /*offset*/, std::int64_t bytes, number_type type) {
         const std::uint64_t ones = (UINT64_MAX >> (64 - 8 * bytes)) / 255;

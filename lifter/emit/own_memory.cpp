@@ -14,9 +14,9 @@ constexpr std::int64_t most_variables = 256;
 /// The inliner marks where the life of a function's local array starts, which tells whether each lane has its own.
 std::map<std::size_t, std::set<block_id>> find_scopes(kernel_facts& facts) {
     std::map<std::size_t, std::set<block_id>> scopes;
-    for (const llvm::value next : facts.flow.instructions()) {
+    for (llvm::value next : facts.flow.instructions()) {
         if (!llvm::callee_name(next).starts_with("llvm.lifetime.start")) continue;
-        const llvm::value array = llvm::operand(next, llvm::GetNumArgOperands(next) - 1);
+        llvm::value array = llvm::operand(next, llvm::GetNumArgOperands(next) - 1);
         if (!llvm::is_instruction(array)) continue;
         for (const target& one : facts.pointers.targets_of(array))
             scopes[one.root].insert(lanes_around(facts.flow, facts.flow.block_of(next)));
@@ -61,7 +61,7 @@ void own_memory::add_array(std::size_t which, std::set<block_id> scopes) {
     }
     if (own.kind != root_kind::local) scopes = {no_block};
     if (scopes.empty()) scopes = {lanes_around(flow, held.scope)};
-    for (const llvm::value write : held.writes) {
+    for (llvm::value write : held.writes) {
         if (scopes.contains(lanes_around(flow, flow.block_of(write)))) continue;
         if (scopes != std::set{no_block})
             throw refusal(write, fmt::format("let lanes write to \"{}\", which belongs to their worker", own.name),

@@ -64,11 +64,11 @@ void lift_printf(emission& state, value call, unsigned position) {
         }
         format += conversion;
         for (int k = 0; k <= stars && !is_text; ++k) {
-            const value argument = next_argument();
-            const std::string_view suitable = k < stars                               ? conversion
-                                              : llvm::is_real(llvm::TypeOf(argument)) ? "aAeEfFgG"
-                                                                                      : "cdiouxX";
-            if (!llvm::is_number(llvm::TypeOf(argument)) || suitable.find(given[end]) == std::string_view::npos)
+            value argument = next_argument();
+            const std::string suitable = k < stars                               ? conversion
+                                         : llvm::is_real(llvm::TypeOf(argument)) ? "aAeEfFgG"
+                                                                                 : "cdiouxX";
+            if (!llvm::is_number(llvm::TypeOf(argument)) || suitable.find(given[end]) == std::string::npos)
                 throw refusal(call, fmt::format("print this value with {}", conversion),
                               "print numbers and string literals, each with its own conversion");
             values.push_back(state.out.convert(state.number(argument), type_for(llvm::TypeOf(argument))));
@@ -101,7 +101,7 @@ std::string literal_at(emission& state, value pointer) {
 
 bool lift_print(emission& state, value call) {
     const std::string symbol = llvm::callee_name(call);
-    const value first = llvm::operand(call, 0);
+    value first = llvm::operand(call, 0);
     if (stops_program(symbol)) {
         print(state, print_style::assertion, failure_text(call));
     } else if (symbol == "printf" || symbol == "__printf_chk") {

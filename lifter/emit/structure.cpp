@@ -61,7 +61,7 @@ private:
 
     jumps jump(block_id from, block_id to) {
         state_.captures.enter(from);
-        for (const value phi : flow_[to].instructions) {
+        for (value phi : flow_[to].instructions) {
             if (!is_phi(phi)) break;
             unsigned k = 0;
             while (llvm::GetIncomingBlock(phi, k) != flow_[from].block) ++k;
@@ -119,7 +119,7 @@ private:
 
     jumps enter(block_id id) {
         if (!flow_.is_header(id)) return write_block(id);
-        if (const value marker = lane_marker(flow_, id)) return write_lanes(id, marker);
+        if (value marker = lane_marker(flow_, id)) return write_lanes(id, marker);
         if (const std::optional<counted_loop> counted = find_counted_loop(state_.facts, id))
             return write_counted(id, *counted);
         return write_forever(id);
@@ -129,7 +129,7 @@ private:
     void write_instructions(block_id id, const std::vector<value>& skipped = {}) {
         state_.captures.enter(id);
         const std::vector<value>& all = flow_[id].instructions;
-        for (const value next : std::span(all).first(all.size() - 1)) {
+        for (value next : std::span(all).first(all.size() - 1)) {
             if (std::ranges::find(skipped, next) != skipped.end()) continue;
             if (!is_phi(next))
                 lift_instruction(state_, next);
@@ -195,7 +195,7 @@ private:
     }
 
     jumps write_lanes(block_id header, value marker) {
-        if (const value first = flow_[header].instructions[0]; is_phi(first))
+        if (value first = flow_[header].instructions[0]; is_phi(first))
             throw refusal(
                 marker,
                 fmt::format("change \"{}\" inside each() or workers(), since every lane would change its own copy",
@@ -244,7 +244,7 @@ private:
 
     jumps write_counted(block_id header, const counted_loop& loop) {
         state_.captures.enter(header);
-        for (const value next : loop.invariants) lift_instruction(state_, next);
+        for (value next : loop.invariants) lift_instruction(state_, next);
         state_.move_to(flow_[header].instructions.back());
         const value_id wide = out_.convert(open_counted(loop), number_type::i64);
         const unsigned bits = llvm::bits_in(llvm::TypeOf(loop.counter));

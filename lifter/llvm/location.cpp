@@ -47,7 +47,7 @@ std::vector<source_place> chain_of(llvm::value instruction, bool may_borrow = tr
     std::vector<source_place> chain;
     for (llvm::metadata at = llvm::InstructionGetDebugLoc(instruction); at != nullptr;
          at = llvm::DILocationGetInlinedAt(at)) {
-        const llvm::metadata scope = llvm::DILocationGetScope(at);
+        llvm::metadata scope = llvm::DILocationGetScope(at);
         chain.push_back({file_of(scope), llvm::DILocationGetLine(at),
                          function_of(llvm::MetadataAsValue(llvm::the_context, scope))});
     }

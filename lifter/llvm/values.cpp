@@ -24,7 +24,7 @@ std::vector<Item> listed(Item first, Item (*next)(Item)) {
 }
 
 bool write_constant(value constant, std::byte* place) {
-    const type own = TypeOf(constant);
+    type own = TypeOf(constant);
     const value_kind kind = GetValueKind(constant);
     if (kind == value_kind::zero || kind == value_kind::null || is_undefined(constant)) return true;
     if (kind == value_kind::integer || kind == value_kind::real) {
@@ -106,12 +106,12 @@ value without_casts(value given) {
 
 value callee_of(value call) {
     if (opcode_of(call) != opcode::call && opcode_of(call) != opcode::invoke) return nullptr;
-    const value called = without_casts(GetCalledValue(call));
+    value called = without_casts(GetCalledValue(call));
     return GetValueKind(called) == value_kind::function ? called : nullptr;
 }
 
 std::string callee_name(value call) {
-    const value called = callee_of(call);
+    value called = callee_of(call);
     return called == nullptr ? std::string() : name_of(called);
 }
 
@@ -127,7 +127,7 @@ std::vector<value> instructions_in(block part) { return listed(GetFirstInstructi
 
 std::vector<value> instructions_in(value function) {
     std::vector<value> all;
-    for (const block part : blocks_in(function)) std::ranges::copy(instructions_in(part), std::back_inserter(all));
+    for (block part : blocks_in(function)) std::ranges::copy(instructions_in(part), std::back_inserter(all));
     return all;
 }
 
@@ -170,7 +170,7 @@ void make_pure(value function) {
 }
 
 value declare(module whole, const std::string& name, type signature) {
-    const value known = GetNamedFunction(whole, name.c_str());
+    value known = GetNamedFunction(whole, name.c_str());
     return known != nullptr ? known : AddFunction(whole, name.c_str(), signature);
 }
 
@@ -181,7 +181,7 @@ value build_call(module whole, const std::string& name, type result, std::vector
         parameters.push_back(TypeOf(argument));
     }
     const auto count = static_cast<unsigned>(arguments.size());
-    const type signature = FunctionType(result, parameters.data(), count, 0);
+    type signature = FunctionType(result, parameters.data(), count, 0);
     return BuildCall2(the_builder, signature, declare(whole, name, signature), arguments.data(), count, "");
 }
 
@@ -205,7 +205,7 @@ module read_module(const std::string& path) {
 }
 
 void run_passes(module whole, const std::string& pipeline) {
-    if (const handle failure = RunPasses(whole, pipeline.c_str(), nullptr, CreatePassBuilderOptions()))
+    if (handle failure = RunPasses(whole, pipeline.c_str(), nullptr, CreatePassBuilderOptions()))
         throw std::runtime_error(fmt::format("LLVM could not run its passes: {}", GetErrorMessage(failure)));
 }
 

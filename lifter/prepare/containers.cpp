@@ -17,8 +17,7 @@ constexpr std::array<const char*, 6> mark_names{"",           "orime.subscript",
                                                 "orime.bits", "orime.span"};
 
 value build_mark(llvm::module whole, mark kind, const std::vector<value>& arguments) {
-    const value call =
-        llvm::build_call(whole, mark_names[static_cast<std::size_t>(kind)], llvm::byte_pointer(), arguments);
+    value call = llvm::build_call(whole, mark_names[static_cast<std::size_t>(kind)], llvm::byte_pointer(), arguments);
     llvm::make_pure(llvm::callee_of(call));
     return llvm::BuildPointerCast(llvm::the_builder, call, llvm::TypeOf(arguments[0]), "");
 }
@@ -30,8 +29,8 @@ bool is_pointer_arithmetic(value gep) {
 }
 
 void mark_base(llvm::module whole, value gep) {
-    const llvm::type source = llvm::GetGEPSourceElementType(gep);
-    const value base = llvm::operand(gep, 0);
+    llvm::type source = llvm::GetGEPSourceElementType(gep);
+    value base = llvm::operand(gep, 0);
     llvm::PositionBuilderBefore(llvm::the_builder, gep);
     if (is_pointer_arithmetic(gep))
         llvm::SetOperand(gep, 0, build_mark(whole, mark::subscript, {base}));
@@ -66,9 +65,9 @@ std::map<std::string, std::int64_t> find_span_element_sizes(llvm::module whole) 
     std::map<std::string, std::int64_t> sizes{{"double", 8},       {"float", 4}, {"int", 4},
                                               {"unsigned int", 4}, {"long", 8},  {"unsigned long", 8},
                                               {"unsigned char", 1}};
-    for (const value function : llvm::functions_in(whole))
+    for (value function : llvm::functions_in(whole))
         if (const std::optional<span_type> span = span_of_member(function))
-            for (const value next : llvm::instructions_in(function))
+            for (value next : llvm::instructions_in(function))
                 if (llvm::opcode_of(next) == opcode::gep && llvm::GetNumOperands(next) == 2)
                     sizes.try_emplace(span->element, llvm::size_of(llvm::GetGEPSourceElementType(next)));
     return sizes;
@@ -76,22 +75,22 @@ std::map<std::string, std::int64_t> find_span_element_sizes(llvm::module whole) 
 
 /// A span is often copied, so the mark goes on the pointer that is loaded from it, together with its size.
 void mark_span(llvm::module whole, value load, std::uint64_t extent, std::int64_t element_bytes) {
-    const value field = llvm::operand(load, 0);
+    value field = llvm::operand(load, 0);
     if (!llvm::is_pointer(load) || llvm::opcode_of(field) != opcode::gep) return;
-    const llvm::type span = llvm::GetGEPSourceElementType(field);
+    llvm::type span = llvm::GetGEPSourceElementType(field);
     if (!llvm::struct_name(span).starts_with("class.std::span")) return;
     llvm::PositionBuilderBefore(llvm::the_builder, llvm::GetNextInstruction(load));
     value count = llvm::constant_integer(static_cast<std::int64_t>(extent));
     if (extent == SIZE_MAX) {
         const auto other = static_cast<unsigned>(1 - *llvm::integer_in(llvm::operand(field, 2)));
-        const value place = llvm::BuildStructGEP2(llvm::the_builder, span, llvm::operand(field, 0), other, "");
-        const llvm::type word = llvm::TypeOf(count);
+        value place = llvm::BuildStructGEP2(llvm::the_builder, span, llvm::operand(field, 0), other, "");
+        llvm::type word = llvm::TypeOf(count);
         count = llvm::BuildLoad2(llvm::the_builder, word,
                                  llvm::BuildPointerCast(llvm::the_builder, place, llvm::PointerType(word, 0), ""), "");
     }
     const std::vector<value> users = llvm::users_of(load);
-    const value marked = build_mark(whole, mark::span, {load, count, llvm::constant_integer(element_bytes)});
-    for (const value user : users)
+    value marked = build_mark(whole, mark::span, {load, count, llvm::constant_integer(element_bytes)});
+    for (value user : users)
         for (unsigned k = 0; k < llvm::operands_of(user).size(); ++k)
             if (llvm::operand(user, k) == load) llvm::SetOperand(user, k, marked);
 }
@@ -112,7 +111,7 @@ bool may_be_local_or_constant(value pointer) {
 
 /// A subscript says something only of a raw pointer as it was loaded.
 bool is_needless(value call) {
-    const value pointer = llvm::without_casts(llvm::operand(call, 0));
+    value pointer = llvm::without_casts(llvm::operand(call, 0));
     return may_be_local_or_constant(pointer) ||
            (mark_of(call) == mark::subscript && llvm::opcode_of(pointer) != opcode::load);
 }
@@ -121,9 +120,9 @@ bool is_needless(value call) {
 
 void mark_containers(llvm::module whole) {
     const std::map<std::string, std::int64_t> sizes = find_span_element_sizes(whole);
-    for (const value function : llvm::functions_in(whole)) {
+    for (value function : llvm::functions_in(whole)) {
         const std::optional<span_type> span = span_of_member(function);
-        for (const value next : llvm::instructions_in(function)) {
+        for (value next : llvm::instructions_in(function)) {
             if (llvm::opcode_of(next) == opcode::gep) mark_base(whole, next);
             if (llvm::opcode_of(next) == opcode::load && span && sizes.contains(span->element))
                 mark_span(whole, next, span->extent, sizes.at(span->element));
@@ -151,8 +150,8 @@ bool is_member_of_struct(value array) {
 bool unmark_locals(llvm::module whole) {
     bool has_changed = false;
     for (const char* name : mark_names) {
-        const value marker = llvm::GetNamedFunction(whole, name);
-        for (const value call : marker == nullptr ? std::vector<value>() : llvm::users_of(marker)) {
+        value marker = llvm::GetNamedFunction(whole, name);
+        for (value call : marker == nullptr ? std::vector<value>() : llvm::users_of(marker)) {
             if (!is_needless(call)) continue;
             llvm::ReplaceAllUsesWith(call, llvm::operand(call, 0));
             llvm::InstructionEraseFromParent(call);

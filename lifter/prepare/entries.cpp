@@ -8,9 +8,9 @@ namespace orime::lifter {
 
 std::vector<kernel_entry> find_entries(llvm::module host) {
     std::vector<kernel_entry> found;
-    const llvm::value marker = llvm::GetNamedFunction(host, "orime_lifted_kernel");
+    llvm::value marker = llvm::GetNamedFunction(host, "orime_lifted_kernel");
     if (marker == nullptr) return found;
-    for (const llvm::value call : llvm::users_of(marker)) {
+    for (llvm::value call : llvm::users_of(marker)) {
         const auto function = [&](unsigned k) { return llvm::name_of(llvm::without_casts(llvm::operand(call, k))); };
         const auto number = [&](unsigned k) {
             return static_cast<int>(llvm::ConstIntGetZExtValue(llvm::operand(call, k)));

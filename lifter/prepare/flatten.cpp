@@ -37,7 +37,7 @@ void set_options() {
 
 /// Drops what would keep all of the file's code alive, such as the list of its static constructors.
 void tidy_globals(llvm::module whole) {
-    for (const value global : llvm::globals_in(whole)) {
+    for (value global : llvm::globals_in(whole)) {
         // clang forgets that the source of a member array's first values never changes.
         if (llvm::GetLinkage(global) == llvm::linkage::is_private && llvm::name_of(global).starts_with("constinit"))
             llvm::SetGlobalConstant(global, 1);
@@ -47,7 +47,7 @@ void tidy_globals(llvm::module whole) {
 
 llvm::module as_helper(llvm::module other) {
     tidy_globals(other);
-    for (const value global : llvm::globals_in(other))
+    for (value global : llvm::globals_in(other))
         if (llvm::GetLinkage(global) == llvm::linkage::internal ||
             llvm::GetLinkage(global) == llvm::linkage::is_private)
             llvm::set_name(global, std::string(hidden_prefix) + llvm::name_of(global));
@@ -57,7 +57,7 @@ llvm::module as_helper(llvm::module other) {
 }
 
 void inline_into(llvm::module whole, const std::set<std::string>& kept) {
-    for (const value function : llvm::functions_in(whole)) {
+    for (value function : llvm::functions_in(whole)) {
         if (llvm::IsDeclaration(function) != 0) continue;
         llvm::remove_attribute(function, "optnone");
         llvm::remove_attribute(function, "noinline");
@@ -85,7 +85,7 @@ void inline_into(llvm::module whole, const std::set<std::string>& kept) {
 }
 
 void bring_to_final_form(llvm::module whole) {
-    for (const value function : llvm::functions_in(whole)) load_before_selecting(function);
+    for (value function : llvm::functions_in(whole)) load_before_selecting(function);
     llvm::run_passes(whole, "function(early-cse,sroa,adce)");
     try {
         llvm::run_passes(whole, "function(lower-switch)");
@@ -98,8 +98,8 @@ void bring_to_final_form(llvm::module whole) {
 std::set<std::string> find_undefined(llvm::module whole, const std::set<std::string>& kernels) {
     std::set<std::string> found;
     for (const std::string& name : kernels)
-        for (const value next : llvm::instructions_in(llvm::GetNamedFunction(whole, name.c_str())))
-            if (const value called = llvm::callee_of(next); called != nullptr && llvm::IsDeclaration(called) != 0)
+        for (value next : llvm::instructions_in(llvm::GetNamedFunction(whole, name.c_str())))
+            if (value called = llvm::callee_of(next); called != nullptr && llvm::IsDeclaration(called) != 0)
                 found.insert(llvm::name_of(called));
     return found;
 }
@@ -110,18 +110,18 @@ llvm::module flatten_kernels(llvm::module host, std::span<const kernel_entry> en
     set_options();
     std::set<std::string> kernels;
     for (const kernel_entry& entry : entries) kernels.insert({entry.body, entry.combine});
-    const llvm::module linked = llvm::CloneModule(host);
+    llvm::module linked = llvm::CloneModule(host);
     tidy_globals(linked);
     redirect_functions(linked);
     mark_containers(linked);
 
     // Only inlining shows which functions a kernel really calls, and a file that defines one may call yet others.
     for (std::set<std::string> sought;;) {
-        const llvm::module whole = llvm::CloneModule(linked);
+        llvm::module whole = llvm::CloneModule(linked);
         inline_into(whole, kernels);
         bool has_grown = false;
         for (const std::string& symbol : find_undefined(whole, kernels)) {
-            const llvm::module other = sought.insert(symbol).second ? find(symbol) : nullptr;
+            llvm::module other = sought.insert(symbol).second ? find(symbol) : nullptr;
             if (other != nullptr) llvm::link_into(linked, as_helper(other));
             has_grown |= other != nullptr;
         }

@@ -31,7 +31,7 @@ constexpr std::array<std::pair<const char*, const char*>, 4> atomic_sums{
 
 value replace_by_declaration(llvm::module whole, value function, const std::string& name) {
     if (llvm::name_of(function) == name) llvm::set_name(function, "");
-    const value declared = llvm::declare(whole, name, llvm::GlobalGetValueType(function));
+    value declared = llvm::declare(whole, name, llvm::GlobalGetValueType(function));
     llvm::add_attribute(declared, "nounwind");
     llvm::replace_pointer(function, declared);
     return declared;
@@ -60,7 +60,7 @@ void redirect(llvm::module whole, value function) {
     const auto* sum =
         std::ranges::find_if(atomic_sums, [&](const auto& each) { return symbol.starts_with(each.first); });
     if (symbol == "orime_in_kernel") {
-        for (const value call : llvm::users_of(function)) {
+        for (value call : llvm::users_of(function)) {
             llvm::ReplaceAllUsesWith(call, llvm::ConstInt(llvm::TypeOf(call), 1, 0));
             llvm::InstructionEraseFromParent(call);
         }
@@ -83,7 +83,7 @@ void redirect(llvm::module whole, value function) {
 
 /// clang 14 calls a base class's destructor through a cast of the function, which the inliner does not see through.
 void call_without_cast(value call) {
-    const value called = llvm::callee_of(call);
+    value called = llvm::callee_of(call);
     if (llvm::opcode_of(call) != llvm::opcode::call || called == nullptr || called == llvm::GetCalledValue(call) ||
         llvm::GetFirstUse(call) != nullptr || llvm::CountParams(called) != llvm::GetNumArgOperands(call))
         return;
@@ -124,22 +124,22 @@ bool is_in_kernel_library(const std::string& name) {
 void redirect_functions(llvm::module whole) {
     for (value alias = llvm::GetFirstGlobalAlias(whole); alias != nullptr; alias = llvm::GetNextGlobalAlias(alias))
         llvm::replace_pointer(alias, llvm::AliasGetAliasee(alias));
-    for (const value function : llvm::functions_in(whole)) redirect(whole, function);
-    for (const value function : llvm::functions_in(whole))
+    for (value function : llvm::functions_in(whole)) redirect(whole, function);
+    for (value function : llvm::functions_in(whole))
         std::ranges::for_each(llvm::instructions_in(function), call_without_cast);
 }
 
 void redirect_long_copies(llvm::module whole, value kernel) {
     constexpr std::int64_t most_unrolled = 4096;
-    for (const value call : llvm::instructions_in(kernel)) {
+    for (value call : llvm::instructions_in(kernel)) {
         const std::string symbol = llvm::callee_name(call);
         if (!symbol.starts_with("llvm.mem")) continue;
-        const value length = llvm::operand(call, 2);
+        value length = llvm::operand(call, 2);
         std::int64_t unit = known_factor(length);
         if (llvm::integer_in(length) && unit <= most_unrolled) continue;
         if (unit <= 0 || unit > most_unrolled) unit = std::gcd(unit, std::int64_t{sizeof(double)});
         llvm::PositionBuilderBefore(llvm::the_builder, call);
-        const value bytes = llvm::constant_integer(unit);
+        value bytes = llvm::constant_integer(unit);
         llvm::build_call(whole, "orime_long_" + symbol.substr(5, symbol.find('.', 5) - 5),
                          llvm::VoidTypeInContext(llvm::the_context),
                          {llvm::operand(call, 0), llvm::operand(call, 1),

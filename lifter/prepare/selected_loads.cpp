@@ -19,19 +19,19 @@ bool is_safe(value pointer, const std::set<value>& loaded) {
 value build_load(value pointer, llvm::type loaded_type, const std::set<value>& loaded) {
     if (llvm::opcode_of(pointer) != opcode::select || loaded.contains(pointer))
         return llvm::BuildLoad2(llvm::the_builder, loaded_type, pointer, "");
-    const value first = build_load(llvm::operand(pointer, 1), loaded_type, loaded);
-    const value second = build_load(llvm::operand(pointer, 2), loaded_type, loaded);
+    value first = build_load(llvm::operand(pointer, 1), loaded_type, loaded);
+    value second = build_load(llvm::operand(pointer, 2), loaded_type, loaded);
     return llvm::BuildSelect(llvm::the_builder, llvm::operand(pointer, 0), first, second, "");
 }
 
 } // namespace
 
 void load_before_selecting(value function) {
-    for (const llvm::block part : llvm::blocks_in(function)) {
+    for (llvm::block part : llvm::blocks_in(function)) {
         std::set<value> loaded;
-        for (const value next : llvm::instructions_in(part)) {
+        for (value next : llvm::instructions_in(part)) {
             if (llvm::opcode_of(next) != opcode::load || llvm::GetOrdering(next) != 0) continue;
-            const value pointer = llvm::operand(next, 0);
+            value pointer = llvm::operand(next, 0);
             if (llvm::opcode_of(pointer) != opcode::select || llvm::is_pointer(next) || !is_safe(pointer, loaded)) {
                 loaded.insert(pointer);
                 continue;

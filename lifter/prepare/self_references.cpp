@@ -55,7 +55,7 @@ bool resolve_one(value object) {
     if (!uses.follow(object, 0) || uses.stores_of_address.empty() ||
         !std::ranges::all_of(uses.stores_of_address, stays_inside))
         return false;
-    const value store = uses.stores_of_address[0];
+    value store = uses.stores_of_address[0];
     const std::int64_t place = uses.offsets[llvm::operand(store, 1)];
     const std::int64_t target = uses.offsets[llvm::operand(store, 0)];
     std::erase_if(uses.accesses, [&](const auto& next) {
@@ -72,9 +72,9 @@ bool resolve_one(value object) {
         if (llvm::opcode_of(next) == opcode::load) {
             llvm::PositionBuilderBefore(llvm::the_builder, next);
             value distance = llvm::constant_integer(target);
-            const value start = llvm::BuildPointerCast(llvm::the_builder, object, llvm::byte_pointer(), "");
-            const value moved = llvm::BuildInBoundsGEP2(llvm::the_builder, llvm::IntTypeInContext(llvm::the_context, 8),
-                                                        start, &distance, 1, "");
+            value start = llvm::BuildPointerCast(llvm::the_builder, object, llvm::byte_pointer(), "");
+            value moved = llvm::BuildInBoundsGEP2(llvm::the_builder, llvm::IntTypeInContext(llvm::the_context, 8),
+                                                  start, &distance, 1, "");
             llvm::ReplaceAllUsesWith(next, llvm::BuildPointerCast(llvm::the_builder, moved, llvm::TypeOf(next), ""));
         }
         llvm::InstructionEraseFromParent(next);

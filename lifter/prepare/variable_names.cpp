@@ -14,7 +14,7 @@ using llvm::value;
 
 std::optional<std::pair<llvm::type, std::int64_t>> member_named_by(value gep) {
     if (llvm::opcode_of(gep) != opcode::gep || llvm::GetNumOperands(gep) < 3) return {};
-    const llvm::type owner = llvm::GetGEPSourceElementType(gep);
+    llvm::type owner = llvm::GetGEPSourceElementType(gep);
     if (llvm::GetTypeKind(owner) != llvm::type_kind::structure) return {};
     return std::pair(owner, *llvm::integer_in(llvm::operand(gep, 2)));
 }
@@ -49,7 +49,7 @@ bool is_reference_parameter(value function, const std::string& name) {
 variable_names::variable variable_names::source_of(value function, value given) const {
     given = llvm::without_casts(given);
     const bool is_load = llvm::opcode_of(given) == opcode::load;
-    const value place = is_load ? llvm::without_casts(llvm::operand(given, 0)) : given;
+    value place = is_load ? llvm::without_casts(llvm::operand(given, 0)) : given;
     if (is_load && llvm::opcode_of(place) == opcode::load) return {source_of(function, place).name, false};
     if (const auto own = member_named_by(place); own && is_closure(own->first) && members_.contains(*own))
         return {members_.at(*own).name, !is_load || members_.at(*own).is_reference};
@@ -60,7 +60,7 @@ variable_names::variable variable_names::source_of(value function, value given) 
 void variable_names::learn_capture(value function, value field) {
     std::vector<value> users = llvm::users_of(field);
     if (users.size() == 1 && llvm::opcode_of(users[0]) == opcode::bit_cast) users = llvm::users_of(users[0]);
-    for (const value user : users) {
+    for (value user : users) {
         const bool is_store =
             llvm::opcode_of(user) == opcode::store && llvm::without_casts(llvm::operand(user, 1)) == field;
         const std::string called = llvm::callee_name(user);
@@ -76,8 +76,8 @@ void variable_names::learn_capture(value function, value field) {
 }
 
 void variable_names::learn(llvm::module whole) {
-    for (const value function : llvm::functions_in(whole)) {
-        for (const value next : llvm::instructions_in(function)) {
+    for (value function : llvm::functions_in(whole)) {
+        for (value next : llvm::instructions_in(function)) {
             const auto own = member_named_by(next);
             if (own && is_closure(own->first)) {
                 learn_capture(function, next);

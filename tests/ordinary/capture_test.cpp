@@ -221,7 +221,9 @@ TEST_CASE("a function object reaches memory through a table of pointers, and a s
     CHECK(storage[n + 5] == 15);
 
     std::vector<packed_cell> cells(n, {2, 0.5});
-    CHECK(changes_as_on_host(cells, [&](int i) { cells[i].value += cells[i].kind * i; }));
+    const auto kernel = [p = cells.data()](int i) { p[i].value += p[i].kind * i; };
+    orime::loop(n).with(std::span(cells)).run(kernel);
+    CHECK(cells[7] == packed_cell{2, 14.5});
 }
 
 TEST_CASE("a kernel indexes memory that it has borrowed") {

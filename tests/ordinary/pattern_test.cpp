@@ -21,6 +21,15 @@ struct interval {
     float low, high;
 };
 
+double global_step = 1;
+
+[[gnu::noinline]] orime::graph record_scaling(orime::array<double>& x, double factor) {
+    return orime::record([&] {
+        const double twice = 2 * factor;
+        orime::loop(n).run([&](int i) { x[i] = factor * x[i] + twice; });
+    });
+}
+
 } // namespace
 
 TEST_CASE("an ordinary reduction has the bits of a traced one") {
@@ -175,6 +184,28 @@ TEST_CASE("ordinary and traced kernels stand in one graph, and on a queue") {
     orime::loop(n).on(side).run([&](int i) { y[i] *= factor; });
     factor = 100;
     CHECK(y.read()[4] == 48);
+}
+
+TEST_CASE("a graph never runs an ordinary kernel on a stale number") {
+    orime::array<double> x(n);
+    double step = 10;
+    const auto add_both = [&] { orime::loop(n).run([&](int i) { x[i] += global_step + step; }); };
+    global_step = 1;
+    const orime::graph pass = orime::record(add_both);
+    pass.run();
+    global_step = 2;
+    pass.run();
+    step = 20;
+    CHECK_ERROR(input_error, "\"step\" has changed", pass.run());
+    CHECK(x.read()[0] == 23);
+
+    // The variables of a call that has ended stay as they were, and so do those that the recording itself sets.
+    const std::array scalings{record_scaling(x, 2), record_scaling(x, 3)};
+    const orime::graph sweep = orime::record([&] {
+        for (step = 100; step < 300; step += 100) add_both();
+    });
+    for (const orime::graph& each : {scalings[0], scalings[1], sweep}) each.run();
+    CHECK(x.read()[0] == (23 * 2 + 4) * 3 + 6 + 304);
 }
 
 TEST_CASE("ordinary kernels in a graph are fused, or made resident") {

@@ -87,13 +87,13 @@ private:
 } // namespace detail
 
 /// Calls `body` once, and returns its loops as a graph without running them. Scalar arithmetic, assignment and
-/// orime::swap() of arrays, and host_step() are recorded too. Plain numbers are copied, so keep what changes in
-/// scalars.
+/// orime::swap() of arrays, and host_step() are recorded too. Keep the numbers that change in scalars: a run
+/// throws input_error if a kernel's captured variable has changed.
 /// \code
 /// orime::array<double> u(x);
 /// orime::scalar<bool> done = false;
 /// const orime::graph halve = orime::record([&] {
-///     done = orime::loop(n).with(u).max([](auto i, auto u) { return u[i] /= 2; }) < 1e-6;
+///     done = orime::loop(n).max([&](int i) { return u[i] /= 2; }) < 1e-6;
 /// });
 /// const auto [passes, converged] = halve.run_until(done, 1000);
 /// \endcode
@@ -102,7 +102,8 @@ private:
 template <std::invocable Body>
 [[nodiscard]] graph record(Body&& body) {
     const detail::recorder recorder;
-    body();
+    // In a frame of their own, the body's variables can be told from those that outlive the recording.
+    [&]() __attribute__((noinline)) { body(); }();
     return recorder.finish();
 }
 

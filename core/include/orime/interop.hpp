@@ -4,6 +4,7 @@
 
 #include <orime/array.hpp>
 #include <orime/data_region.hpp>
+#include <orime/error.hpp>
 
 namespace orime {
 

@@ -12,11 +12,12 @@ namespace {
 
 host_bytes memory_read(const host_read& read, const slot_values& slots) {
     const std::uint64_t address = slots[to_bits(read.slot)];
-    return {reinterpret_cast<std::byte*>(address), address == 0 ? 0 : read.bytes, true};
+    return {reinterpret_cast<std::byte*>(address), address == 0 || read.is_pointer ? 0 : read.bytes, true};
 }
 
 /// Returns whether the memory was in a data region.
 bool fetch(const host_read& read, const host_bytes& memory, const loop_request& work) {
+    if (memory.size == 0) return false;
     const bool has_others = has_other_copies();
     if (has_others) unlocked([&] { claim_from_other_copies(memory, false); });
     const auto holds_it = [&](present_table* table) { return table->any_overlapping(memory) != nullptr; };
@@ -46,6 +47,25 @@ slot_values read_captures(const lifted_kernel& lifted, const lifted_program& pro
         }
     }
     return slots;
+}
+
+recorded_values values_read(const lifted_program& program, const slot_values& slots) {
+    // A graph follows an orime::array wherever it is moved, and refuses one of another shape by itself.
+    const auto is_extent = [&](std::uint64_t address) {
+        return std::ranges::any_of(program.captures, [&](const capture& own) {
+            return own.kind == capture_kind::array &&
+                   address - slots[to_bits(own.slots[1])] < to_bits(own.rank) * sizeof(std::int64_t);
+        });
+    };
+    recorded_values all;
+    for (const host_read& read : program.host_reads) {
+        const std::uint64_t address = slots[to_bits(read.slot)];
+        std::vector<std::size_t> operands = read.parameters;
+        for (std::size_t& position : operands) position -= 1 + to_bits(program.rank);
+        if (address != 0 && !is_extent(address))
+            all.emplace_back(reinterpret_cast<const void*>(address), read.bytes, read.name, operands);
+    }
+    return all;
 }
 
 void refuse_reads_of_results(const lifted_program& program, const slot_values& slots, const loop_request& work) {

@@ -34,9 +34,17 @@ public:
         work.operands.reserve(state.program.body.parameters.size() + 2 * state.program.result_fields.size());
         work.operands.insert(work.operands.end(), given_.begin(), given_.begin() + state.program.gang_rank);
         for (std::size_t k = 0; k < state.program.captures.size(); ++k) add(state.program.captures[k], state.memos[k]);
-        for (const auto& [position, memo] : small_arrays_)
-            if (const host_bytes memory = memory_of(work.operands[position]); !is_written(memory))
-                work.operands[position] = {0, nullptr, snapshot(memory, *memo)};
+        const auto watched = recording::current() == nullptr
+                                 ? nullptr
+                                 : std::make_shared<recorded_values>(values_read(state.program, slots));
+        for (const auto& [own, memo] : small_arrays_) {
+            operand& data = work.operands[own->parameter - 1 - to_bits(state.program.rank)];
+            const host_bytes memory = memory_of(data);
+            if (is_written(memory)) continue;
+            data = {0, nullptr, snapshot(memory, *memo)};
+            if (watched && !own->is_in_closure) watched->emplace_back(memory.data, memory.size, own->name);
+        }
+        work.recorded = watched;
     }
 
     [[nodiscard]] std::span<const capture_choice> choices() const { return {choices_.data(), choices_.size()}; }
@@ -88,7 +96,7 @@ private:
         const std::int64_t distance =
             own.kind == capture_kind::pointer ? (start - static_cast<std::byte*>(data.host)) / own.element_bytes : 0;
         const mirror* holder = own.is_record || own.is_fixed ? find_holder(memory_of(data)) : nullptr;
-        if (holder == nullptr && can_take_snapshot(own, data)) small_arrays_.emplace_back(work_.operands.size(), &memo);
+        if (holder == nullptr && can_take_snapshot(own, data)) small_arrays_.emplace_back(&own, &memo);
 
         work_.operands.push_back(std::move(data));
         choose_element(own, memo, own.is_record && holder != nullptr ? holder->shape().element : nullptr);
@@ -138,7 +146,7 @@ private:
             describe(work_), own.name));
     }
 
-    /// A graph would miss the later values of an array, but it takes those of a struct as it takes any number.
+    /// A graph needs an array to be in a region, but it takes one in a struct as it takes any number.
     [[nodiscard]] static bool can_take_snapshot(const capture& own, const operand& data) {
         constexpr std::uint64_t most_bytes = 4096;
         if (data.bits == 0) return false;
@@ -168,7 +176,7 @@ private:
     const slot_values& slots_;
     std::vector<operand> given_; ///< These are a gang's extents, and the arguments of with().
     boost::container::small_vector<capture_choice, 24> choices_;
-    std::vector<std::pair<std::size_t, capture_memo*>> small_arrays_;
+    std::vector<std::pair<const capture*, capture_memo*>> small_arrays_;
 };
 
 void require_indices_fit(const loop_request& work, const lifted_program& program) {

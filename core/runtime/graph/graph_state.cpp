@@ -3,6 +3,7 @@
 #include "core/runtime/bind/arrange.hpp"
 #include "core/runtime/bind/placement.hpp"
 #include "core/runtime/graph/library_copies.hpp"
+#include "core/runtime/graph/recorded_values.hpp"
 #include "core/runtime/launch/execute.hpp"
 #include "core/runtime/launch/explain.hpp"
 #include "core/runtime/launch/plan.hpp"
@@ -113,6 +114,7 @@ bool graph_state::resolve_actions() {
             has_site_ &= std::exchange(loop.kernel, version) == version;
             resolve_operands_again(loop, std::get<loop_request>(recorded_[k]));
         }
+        if (both == nullptr) take_present_values(std::get<resolved_loop>(actions_[k]));
     }
     if (!std::exchange(has_site_, true)) {
         forget_sequences();
@@ -141,7 +143,9 @@ void graph_state::run_one_at_a_time() const {
             submit(*call);
         } else if (const auto* work = std::get_if<loop_request>(&next)) {
             detail::claim_from_other_copies(*work);
-            execute(loop_request(*work), has_host_step_ ? launch_origin::graph_with_host_step : launch_origin::graph);
+            loop_request own = *work;
+            take_present_values(own);
+            execute(std::move(own), has_host_step_ ? launch_origin::graph_with_host_step : launch_origin::graph);
         } else {
             const runtime_lock lock;
             const exchange both = std::get<exchange>(next).with_present_holders();

@@ -1,5 +1,6 @@
 #include "core/runtime/graph/recording.hpp"
 
+#include "core/runtime/graph/recorded_values.hpp"
 #include "core/runtime/memory/storage.hpp"
 #include "core/runtime/regions/present_table.hpp"
 
@@ -10,6 +11,28 @@
 #include <algorithm>
 
 namespace orime::detail {
+namespace {
+
+/// What the recorded function has declared, or has changed itself, belongs to the recording and is not watched.
+void drop_own_values(std::vector<action>& actions) {
+    std::vector<loop_request*> loops;
+    std::set<const void*> own;
+    for (action& next : actions) {
+        auto* work = std::get_if<loop_request>(&next);
+        if (work == nullptr || !work->recorded) continue;
+        loops.push_back(work);
+        for (const recorded_value& value : *work->recorded)
+            if ((value.frame && frame_holding(value.address) != value.frame) || value.present_bytes() != value.bytes)
+                own.insert(value.address);
+    }
+    for (loop_request* work : loops) {
+        recorded_values kept = *work->recorded;
+        std::erase_if(kept, [&](const recorded_value& value) { return own.contains(value.address); });
+        work->recorded = std::make_shared<recorded_values>(std::move(kept));
+    }
+}
+
+} // namespace
 
 void exchange::apply() const {
     if (a != b) storage::swap(*a, *b);
@@ -73,6 +96,7 @@ std::vector<action> recording::finish() const {
                               "orime::arrays");
     }
     std::vector<action> actions = actions_;
+    drop_own_values(actions);
     for (action& next : actions)
         if (auto* work = std::get_if<loop_request>(&next))
             for (operand& given : work->operands)

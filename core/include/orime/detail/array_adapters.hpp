@@ -46,7 +46,8 @@ struct array_operands {
         operands.resize(operands.size() + Spare);
         for (const std::int64_t extent : source.shape.extents) operands.push_back({to_bits(extent)});
     }
-    static void append(std::vector<operand>& operands, const device_span<T>& source) {
+    template <std::same_as<T> Element>
+    static void append(std::vector<operand>& operands, const device_span<Element>& source) {
         operands.push_back(access::operand_of(source));
         operands.resize(operands.size() + Spare);
         operands.push_back({to_bits(source.size())});

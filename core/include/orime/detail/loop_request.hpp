@@ -16,6 +16,7 @@
 namespace orime::detail {
 
 struct lifted_program;
+struct recorded_values;
 class loop_share;
 struct loop_piece;
 class queue_state;
@@ -118,8 +119,9 @@ struct loop_request {
     std::shared_ptr<queue_state> queue = {}; ///< It is null for the device's default queue.
     std::shared_ptr<storage> count = {};     ///< If it is set, this scalar replaces the only extent.
     number_type count_type = number_type::i64;
-    std::shared_ptr<const loop_share> share = {}; ///< It is set if other ranks run some of the items.
-    std::shared_ptr<const loop_piece> piece = {}; ///< The runtime cuts a share into such pieces.
+    std::shared_ptr<const loop_share> share = {};         ///< It is set if other ranks run some of the items.
+    std::shared_ptr<const loop_piece> piece = {};         ///< The runtime cuts a share into such pieces.
+    std::shared_ptr<const recorded_values> recorded = {}; ///< An ordinary kernel in a graph has read these.
 };
 
 /// Throws input_error unless the number that a clause was given is positive.
