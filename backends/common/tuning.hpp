@@ -13,8 +13,7 @@ inline constexpr jit_tuning hopper_tuning{
     // Four groups leave a thread 64 registers, which is all that a short kernel needs.
     .short_reduction_groups = 4,
     .short_statements = 1000,
-    // Two such items still fit in the 32 registers that leave an SM full.
-    .most_paired_statements = 80,
+    .aligns_rows = true,
     // Three passes of 384 cover 1024 items and the 32 that aligning the rows adds, so no warp makes a pass alone.
     // Three such groups leave a thread 56 registers, which hold all the loads of a stencil.
     .wide = {.lanes = 384, .groups_per_unit = 3, .most_statements = 2000, .most_shared_bytes = 16 << 10},

@@ -35,11 +35,12 @@ enum class sync_kind : std::uint8_t {
 /// All that decides a launch's code. Its arguments are those of each kernel in turn, and then the guard.
 struct kernel_key {
     enum class phase {
-        loop,            ///< Each lane, or each gang, runs one item.
-        paired_loop,     ///< Each lane runs two items, a group's width apart.
-        strided_loop,    ///< A grid-stride loop runs more items than that.
-        leaves,          ///< A reduction's first launch computes the leaves of its tree.
-        fold,            ///< Its second launch joins them in one group.
+        loop,         ///< Each lane, or each gang, runs one item.
+        aligned_loop, ///< The same, but lanes idle at the ends of a row, so that each warp starts at a multiple of its
+                      ///< width.
+        strided_loop, ///< A grid-stride loop runs more items than that.
+        leaves,       ///< A reduction's first launch computes the leaves of its tree.
+        fold,         ///< Its second launch joins them in one group.
         whole_reduction, ///< One launch does both: the last group to finish joins the leaves.
         scan_clear,      ///< Where groups can wait for earlier ones, a scan first clears its flags.
         scan_chained,    ///< It then makes one pass, in which each tile waits for the sum before it.
@@ -84,6 +85,12 @@ struct kernel_key {
 
     friend auto operator<=>(const kernel_key&, const kernel_key&) = default;
 };
+
+/// In an aligned_loop, a row takes whole warps of this many lanes.
+inline constexpr std::uint32_t row_alignment = 32;
+constexpr std::int64_t aligned_row_length(std::int64_t first, std::int64_t count) {
+    return ((first & (row_alignment - 1)) + count + row_alignment - 1) / row_alignment * row_alignment;
+}
 
 /// After its operands, a reduction takes its partial results and a counter of groups, and a scan its tiles' sums.
 int scratch_arg(const traced_kernel& kernel);

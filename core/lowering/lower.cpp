@@ -38,26 +38,34 @@ std::string_view suffix_of(phase what) {
     }
 }
 
+/// The loop's extents are constants, and its lanes can be counted in 32 bits.
+void run_aligned(kernel_writer& writer, const kernel_key& key, const index_value& thread,
+                 const std::vector<int>& arguments) {
+    const int last = key.main().rank() - 1;
+    const auto known = [&](int field) { return from_bits<std::int64_t>(key.constants.at(field)); };
+    const auto count = static_cast<std::uint32_t>(known(header::count(last)));
+    const auto length = static_cast<std::uint32_t>(aligned_row_length(known(header::first(last)), count));
+    const auto row = cast<std::uint32_t>(thread) / length;
+    const auto column =
+        cast<std::uint32_t>(thread) % length - static_cast<std::uint32_t>(known(header::first(last))) % row_alignment;
+    when((column < count) & (row < known(header::items) / count),
+         [&] { writer.run_item(row * count + column, arguments); });
+}
+
 void write_loop(kernel_writer& writer, const kernel_key& key) {
     const std::vector<int> arguments = writer.loop_arguments();
     const index_value items = key.count ? writer.count(*key.count) : writer.header_field(header::items);
     const bool gangs = key.main().code().gang_rank > 0;
     const index_value group = builtin(opcode::group);
-    const index_value first =
-        gangs ? group : group * (key.what == phase::paired_loop ? 2 * key.lanes : key.lanes) + builtin(opcode::lane);
+    const index_value first = gangs ? group : group * key.lanes + builtin(opcode::lane);
     writer.guarded([&] {
         if (key.what == phase::strided_loop) {
             for (const auto position : range(first, items, builtin(opcode::group_count) * (gangs ? 1 : key.lanes))) {
                 writer.run_item(position, arguments);
                 if (gangs) synchronise(opcode::barrier); // The next gang reuses the shared memory.
             }
-        } else if (key.what == phase::paired_loop) {
-            // With no test between the two, a compiler starts the loads of both before it waits for any.
-            const index_value second = first + key.lanes;
-            const auto run_first = [&] { writer.run_item(first, arguments); };
-            when(
-                second < items, [&] { run_first(), writer.run_item(second, arguments); },
-                [&] { when(first < items, run_first); });
+        } else if (key.what == phase::aligned_loop) {
+            run_aligned(writer, key, first, arguments);
         } else if (gangs) {
             writer.run_item(first, arguments);
         } else {

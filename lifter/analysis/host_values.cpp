@@ -120,7 +120,7 @@ std::optional<host_id> host_values::of_address(value gep) {
     std::optional<host_id> address = of(llvm::operand(gep, 0));
     if (!address) return {};
     const llvm::displacement added = llvm::displacement_of(gep);
-    for (const auto& [index, stride] : added.terms) {
+    for (auto [index, stride] : added.terms) {
         const std::optional<host_id> count = of(index);
         if (!count) return {};
         address = apply(fmt::format("{{0}} == 0 ? 0 : {{0}} + to_bits(with_sign<{}>({{1}})) * to_bits({}L)",

@@ -101,12 +101,28 @@ void shape_as_row(shape& made, const root& own, const usage& seen, llvm::type el
     made.fields = {{0, type}};
 }
 
+/// A GPU cannot load a number that is not aligned, so it takes such a struct in smaller pieces.
+bool is_packed(llvm::type element) {
+    return std::ranges::any_of(fields_of(element), [&](const lifted_field& field) {
+        return std::gcd(field.offset, llvm::size_of(element)) % bytes_of(field.type) != 0;
+    });
+}
+
+/// Returns how far into its root an access can reach, or nothing if that depends on the iteration.
+std::optional<std::int64_t> reach_of(const use& next) {
+    const target& place = next.place;
+    if (place.is_constant()) return place.offset < 0 ? std::nullopt : std::optional(place.offset + next.access.bytes);
+    if (place.varies || !place.within || place.within->stride != 0 || place.within->offset < 0) return {};
+    return place.within->offset + place.within->bytes;
+}
+
 void shape_as_array(shape& made, const root& own, const usage& seen) {
     llvm::type element = element_type_of(own, seen);
     const bool is_struct = element != nullptr && llvm::is_aggregate(element);
     const bool is_too_large = is_struct && llvm::count_leaves(element) > std::int64_t{detail::max_fields};
     if (own.kind == root_kind::array) made.rank = static_cast<int>(*llvm::integer_in(llvm::operand(own.origin, 1)));
-    if (own.kind > root_kind::array || (made.rank == 1 && (!is_struct || is_too_large)))
+    const bool has_no_fields = is_too_large || (is_struct && is_packed(element));
+    if (own.kind > root_kind::array || (made.rank == 1 && (!is_struct || has_no_fields)))
         return shape_as_row(made, own, seen, element);
 
     made.how = holding::structure;
@@ -115,11 +131,11 @@ void shape_as_array(shape& made, const root& own, const usage& seen) {
     made.is_record = is_struct;
     made.struct_name = llvm::struct_name(element);
     const auto misfit = std::ranges::find_if_not(seen.uses, [&](const use& next) { return fits(next, made); });
-    if (misfit == seen.uses.end() && !is_too_large && !made.fields.empty()) return;
+    if (misfit == seen.uses.end() && !has_no_fields && !made.fields.empty()) return;
     if (own.kind == root_kind::array)
         throw refusal(misfit == seen.uses.end() ? own.origin : misfit->instruction,
                       fmt::format("treat the elements of \"{}\" as bytes, or as another type", own.name),
-                      "an orime::array may have any layout, so use its members, of which there can be 512");
+                      "an orime::array may have any layout, so use its members, which must be aligned and at most 512");
     made.is_record = false;
     shape_as_row(made, own, seen, element);
 }
@@ -167,7 +183,7 @@ number_type type_for(llvm::type number) {
 
 std::vector<lifted_field> fields_of(llvm::type whole) {
     std::vector<lifted_field> fields;
-    for (const auto& [offset, own] : llvm::leaves_of(whole)) {
+    for (auto [offset, own] : llvm::leaves_of(whole)) {
         const std::int64_t bytes = llvm::size_of(own);
         if (llvm::is_number(own) && llvm::bits_in(own) == 8 * bytes) {
             fields.push_back({offset, type_for(own), bytes == 1});
@@ -239,15 +255,13 @@ std::vector<shape> find_shapes(const control_flow& flow, pointer_analysis& point
         for (const use& next : all[k].uses) {
             const block_id block = flow.block_of(next.instruction);
             made.scope = made.scope == no_block ? block : flow.common_dominator(made.scope, block);
-            made.reach = made.reach < 0 || !next.place.is_constant() || next.place.offset < 0
-                             ? -1
-                             : std::max(made.reach, next.place.offset + next.access.bytes);
+            made.reach = std::max(made.reach, reach_of(next).value_or(INT64_MAX));
+            made.has_fixed_places &= next.place.is_constant();
             if (!next.access.writes) continue;
             refuse_shared_store(own, next, pointers, is_in_closure);
             made.writes.push_back(next.instruction);
         }
-        made.has_fixed_places = made.reach >= 0;
-        made.reach = made.writes.empty() ? std::max<std::int64_t>(made.reach, 0) : 0;
+        if (!made.writes.empty() || made.reach == INT64_MAX) made.reach = 0;
         if (own.kind == root_kind::local && own.bytes > most_local_bytes && !all[k].uses.empty())
             throw refusal(all[k].uses[0].instruction,
                           fmt::format("have the local array \"{}\" of {} bytes: the limit is {}", own.name, own.bytes,

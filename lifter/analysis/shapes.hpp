@@ -41,9 +41,9 @@ struct shape {
     std::vector<lifted_field> fields = {lifted_field{}};
     int rank = 1;
     bool is_record = false;
-    bool has_fixed_places = false; ///< All of its accesses are at constant offsets.
-    std::int64_t reach = 0;        ///< If all of its accesses are at constant offsets, they end here.
-    block_id scope = no_block;     ///< This block dominates all of its accesses.
+    bool has_fixed_places = true; ///< All of its accesses are at constant offsets.
+    std::int64_t reach = 0;       ///< If it is only read, and within known bounds, its accesses end here.
+    block_id scope = no_block;    ///< This block dominates all of its accesses.
     std::vector<llvm::value> writes = {};
     std::string struct_name = {};
 };

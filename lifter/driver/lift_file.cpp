@@ -30,6 +30,13 @@ std::string short_name(const std::string& symbol) {
     return name.substr(name.find_last_of(": ") + 1);
 }
 
+/// Joins two dependency files of one target. CMake reads only the first rule of such a file.
+std::string joined_rules(const std::string& first, const std::string& second) {
+    std::size_t end = first.find('\n');
+    while (first[end - 1] == '\\') end = first.find('\n', end + 1);
+    return first.substr(0, end) + " \\\n" + second.substr(second.find(": ") + 1) + first.substr(end + 1);
+}
+
 class file_lifter {
 public:
     file_lifter(const std::string& clang, const compiler_command& command, const std::vector<kernel_source>& all)
@@ -102,7 +109,7 @@ private:
         llvm::module read = read_source(other.path, shared_flags_ + other.flags + command_.forced_includes +
                                                         dependency_flags(more) + words{"-w"});
         if (!command_.dependency_flags.empty())
-            write_file(dependency_file(), read_file(dependency_file()) + read_file(more));
+            write_file(dependency_file(), joined_rules(read_file(dependency_file()), read_file(more)));
         return modules_[other.path] = read;
     }
 

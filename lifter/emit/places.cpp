@@ -120,7 +120,7 @@ lifted_value lift_pointer(emission& state, value instruction) {
         if (operation == opcode::load) {
             made.places[k] = loaded(state, targets[k]);
         } else if (operation == opcode::gep) {
-            for (const auto& [count, stride] : llvm::displacement_of(instruction).terms)
+            for (auto [count, stride] : llvm::displacement_of(instruction).terms)
                 advance(state, targets[k], made.places[k], state.widened(count, true), stride);
         } else if (targets[k].root != state.facts.pointers.targets_of(llvm::operand(instruction, 0))[k].root) {
             made.places[k] = {};

@@ -61,14 +61,14 @@ bool resolve_one(value object) {
     std::erase_if(uses.accesses, [&](const auto& next) {
         return next.offset >= place + pointer_bytes || next.offset + next.bytes <= place;
     });
-    for (const auto& [next, offset, bytes] : uses.accesses) {
+    for (auto [next, offset, bytes] : uses.accesses) {
         const bool is_same_store = llvm::opcode_of(next) == opcode::store &&
                                    uses.offsets.contains(llvm::operand(next, 0)) &&
                                    uses.offsets[llvm::operand(next, 0)] == target;
         if (offset != place || (!is_same_store && (llvm::opcode_of(next) != opcode::load || !llvm::is_pointer(next))))
             return false;
     }
-    for (const auto& [next, offset, bytes] : uses.accesses) {
+    for (auto [next, offset, bytes] : uses.accesses) {
         if (llvm::opcode_of(next) == opcode::load) {
             llvm::PositionBuilderBefore(llvm::the_builder, next);
             value distance = llvm::constant_integer(target);

@@ -217,10 +217,12 @@ TEST_SUITE("huge") {
     }
 }
 
-TEST_CASE("a grid that is large enough for each lane to run two items visits each point once" *
+TEST_CASE("a large grid, whose rows a GPU pads to whole warps, has each point visited once" *
           doctest::test_suite("huge")) {
     constexpr int64_t rows = 1501, columns = 1499;
     integers visits(rows * columns, 0);
-    orime::loop(rows, columns).with(visits).run([](auto i, auto j, auto x) { x[i * 1499 + j] += i * 1499 + j; });
+    orime::loop(rows, orime::range(-7, columns - 7)).with(visits).run([](auto i, auto j, auto x) {
+        x[i * 1499 + j + 7] += i * 1499 + j + 7;
+    });
     CHECK_SAME(visits, counting(rows * columns));
 }

@@ -98,6 +98,19 @@ TEST_CASE("a number is read afresh at each launch, by whatever way the kernel re
     }
 }
 
+TEST_CASE("a pointer that a loop sets may lead into a captured struct") {
+    const settings first, second{.steps = {7, 8, 9}};
+    CHECK_AS_ON_HOST([&](int i) {
+        const settings* chosen = &first;
+        int sum = 0;
+        for (int k = 0; k < i; ++k) {
+            sum += chosen->steps[k % 3];
+            if (k == 5) chosen = &second;
+        }
+        return sum;
+    });
+}
+
 TEST_CASE("a member function's kernel reaches the object's numbers and containers") {
     simulation found, expected;
     for (int step = 0; step < 3; ++step) {

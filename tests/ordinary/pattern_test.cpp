@@ -202,7 +202,10 @@ TEST_CASE("a graph never runs an ordinary kernel on a stale number") {
     // The variables of a call that has ended stay as they were, and so do those that the recording itself sets.
     const std::array scalings{record_scaling(x, 2), record_scaling(x, 3)};
     const orime::graph sweep = orime::record([&] {
-        for (step = 100; step < 300; step += 100) add_both();
+        for (const double next : {100.0, 200.0}) {
+            step = next;
+            add_both();
+        }
     });
     for (const orime::graph& each : {scalings[0], scalings[1], sweep}) each.run();
     CHECK(x.read()[0] == (23 * 2 + 4) * 3 + 6 + 304);

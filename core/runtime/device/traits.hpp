@@ -17,7 +17,7 @@ struct jit_tuning {
     /// A reduction with inner loops and at most `short_statements` asks for this many blocks per compute unit.
     int short_reduction_groups = 0;
     int short_statements = 0;
-    int most_paired_statements = 0; ///< In a large loop over a grid that is this short, each lane runs two items.
+    bool aligns_rows = false; ///< A large loop over a grid starts each warp at a multiple of its width.
 
     /// A large reduction over a grid may use groups of `lanes`, which first compute a leaf's items into shared memory.
     struct wide_reduction {

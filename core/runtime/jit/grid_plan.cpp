@@ -84,14 +84,18 @@ private:
                length * item_bytes <= wide.most_shared_bytes;
     }
 
-    /// A short stencil reads little from memory for each thread, so one item each keeps too few loads in flight.
-    [[nodiscard]] bool suits_pairs() const {
-        const traced_kernel& kernel = *main_.kernel;
-        const std::int64_t resident =
-            std::int64_t{device_.properties().compute_units} * tuning_.resident_lanes_per_unit;
-        return kernel.rank() > 1 && !kernel.has_inner_loops() && key_.fused == 0 && !key_.aliased &&
-               main_.resolved->spread == schedule{} && kernel.body().size() <= tuning_.most_paired_statements &&
-               main_.field(header::items) >= 8 * resident;
+    /// Returns the lanes of an aligned_loop, or 0 if that does not pay. A warp that straddles two cache lines moves
+    /// both.
+    [[nodiscard]] std::int64_t aligned_lanes() const {
+        const int last = main_.kernel->rank() - 1;
+        const std::int64_t count = main_.field(header::count(last));
+        const std::int64_t length = aligned_row_length(main_.field(header::first(last)), count);
+        if (!tuning_.aligns_rows || !knows_shape_ || last == 0 || key_.fused > 0 || key_.skips ||
+            main_.resolved->piece || main_.resolved->spread != schedule{} || main_.field(header::step(last)) != 1 ||
+            length == count || length > count + count / 16)
+            return 0;
+        const std::int64_t lanes = main_.field(header::items) / count * length;
+        return lanes <= INT32_MAX ? lanes : 0;
     }
 
     void add_loop() {
@@ -105,7 +109,8 @@ private:
         if (work.spread.num_gangs > 0) most = std::min(most, work.spread.num_gangs);
         if (work.spread.sequential) most = 1;
         const bool strides = work.count || work.spread.sequential || enough > most;
-        if (!strides && suits_pairs()) return add(phase::paired_loop, groups_for(enough, 2));
+        if (const std::int64_t lanes = strides ? 0 : aligned_lanes())
+            return add(phase::aligned_loop, groups_for(lanes, key_.lanes));
         add(strides ? phase::strided_loop : phase::loop, std::min(enough, most));
     }
 
