@@ -47,9 +47,12 @@ words package_flags(const std::string& kind) {
     const fs::path file = fs::read_symlink("/proc/self/exe").parent_path() / ORIME_PACKAGE_FROM_PROGRAMS;
     if (!fs::exists(file))
         throw std::runtime_error("install Orime to use it in a Makefile; in CMake, call orime_kernel_sources");
-    run({"pkg-config", "--print-errors", "--exists", file});
+    const char* others = std::getenv("PKG_CONFIG_PATH");
+    const words query{"env", "PKG_CONFIG_PATH=" + file.parent_path().string() + ":" + (others == nullptr ? "" : others),
+                      "pkg-config", "orime"};
+    run(query + words{"--print-errors", "--exists"});
     words flags;
-    std::istringstream stream(output_of({"pkg-config", kind, file}));
+    std::istringstream stream(output_of(query + words{kind}));
     for (std::string word; stream >> word;) {
         // pkg-config puts a backslash before a space in a path.
         if (!flags.empty() && flags.back().ends_with('\\'))
