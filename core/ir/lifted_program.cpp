@@ -31,7 +31,7 @@ auto members_of(lifted_program& x) {
 template <class T, class Exchange>
 void for_each_word(T& value, const Exchange& exchange) {
     if constexpr (number<T>) {
-        auto word = static_cast<std::int64_t>(value);
+        auto word = static_cast<std::int64_t>(value); // NOLINT(bugprone-signed-char-misuse)
         exchange(word);
         value = static_cast<T>(word);
     } else if constexpr (std::ranges::range<T>) {

@@ -43,6 +43,7 @@ void take_indices(emission& state) {
 /// Throws kernel_error for a format that does not suit its values.
 bool can_vectorise(const detail::lifted_program& program) {
     std::vector<detail::capture_choice> choices;
+    choices.reserve(program.captures.size());
     for (const detail::capture& own : program.captures)
         choices.push_back({own.is_structured() ? detail::element_seen_by_lifter(own) : nullptr});
     const ir::function body = ir::simplify(detail::instantiate(program, choices));

@@ -84,7 +84,7 @@ std::string footprint::describe(const point& where) const {
 }
 
 std::string footprint::describe(const ir::reached_element& found) const {
-    const std::string array = name_of_array(*work_.kernel, operand_of(*found.access));
+    std::string array = name_of_array(*work_.kernel, operand_of(*found.access));
     if (!found.index) return array;
     return fmt::format("element {} of {}", index_text(std::span(*found.index).first(found.access->indices.size())),
                        array);
