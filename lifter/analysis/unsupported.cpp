@@ -66,6 +66,9 @@ void refuse_call(value call) {
                       "write it in plain C++; for Eigen, define EIGEN_DONT_VECTORIZE");
     if (name.find("basic_ostream") != std::string::npos || name.starts_with("std::ostream") || symbol == "fprintf")
         throw refusal(call, "write to a stream", "use printf");
+    if (is_any(symbol, {"exit", "_exit", "_Exit", "quick_exit"}))
+        throw refusal(call, fmt::format("call {}", name),
+                      "use assert or abort, or return a condition to a reduction such as op::logical_or");
     if (is_any(symbol, {"rand", "random", "drand48"}))
         throw refusal(call, fmt::format("call {}", name), "use orime::uniform, which depends on the index alone");
     if (is_of_maths_library(symbol))

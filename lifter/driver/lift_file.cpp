@@ -178,6 +178,9 @@ private:
 } // namespace
 
 void lift_file(const std::string& clang, const compiler_command& command, const std::vector<kernel_source>& all) {
+    for (const kernel_source& next : all)
+        if (!std::filesystem::exists(next.path))
+            throw std::runtime_error(fmt::format("there is no file {}", next.path));
     file_lifter(clang, command, all).run();
 }
 

@@ -19,24 +19,51 @@ bool names_parameter(op code) {
 } // namespace
 
 capture_table::capture_table(kernel_facts& facts, writer& out)
-    : facts_(facts), out_(out), first_parameter_(out.code().parameters.size()), guard_of_(facts.flow.size()) {
+    : facts_(facts), out_(out), first_parameter_(out.code().parameters.size()), guards_of_(facts.flow.size()) {
+    constexpr std::size_t most_guards = 8;
+    guards_of_[0] = {0};
     for (block_id id = 1; id < facts.flow.size(); ++id) {
-        const control_flow::node& own = facts.flow[id];
-        const control_flow::node& before = facts.flow[own.dominator];
-        guard_of_[id] = guard_of_[own.dominator];
-        if (own.predecessors.size() != 1 || before.successors.size() != 2) continue;
-        const std::optional<host_id> condition = facts.uniform_value(llvm::GetCondition(before.instructions.back()));
-        if (!condition) continue;
-        host_.guards.push_back(
-            {guard_of_[id], id == before.successors[0] ? *condition : facts.host.apply("{0} ^ 1", {*condition})});
-        guard_of_[id] = host_.guards.size() - 1;
+        std::set<std::size_t>& own = guards_of_[id];
+        for (const block_id before : facts.flow[id].predecessors) own.merge(guards_of_edge(before, id));
+        simplify(own);
+        if (own.size() > most_guards) own = guards_of_[facts.flow[id].dominator];
     }
+}
+
+std::set<std::size_t> capture_table::guards_of_edge(block_id from, block_id to) {
+    const control_flow::node& before = facts_.flow[from];
+    const std::optional<host_id> condition =
+        before.successors.size() == 2 && before.successors[0] != before.successors[1]
+            ? facts_.uniform_value(llvm::GetCondition(before.instructions.back()))
+            : std::nullopt;
+    if (!condition) return guards_of_[from];
+    std::set<std::size_t> found;
+    for (const std::size_t parent : guards_of_[from]) {
+        const auto [known, is_new] = branches_.try_emplace({parent, *condition}, host_.guards.size());
+        if (is_new)
+            host_.guards.insert(host_.guards.end(),
+                                {{parent, *condition}, {parent, facts_.host.apply("{0} ^ 1", {*condition})}});
+        found.insert(known->second + (to == before.successors[0] ? 0 : 1));
+    }
+    return found;
+}
+
+// After the first, guards come in pairs: a condition and its negation, both later than their parent.
+void capture_table::simplify(std::set<std::size_t>& guards) const {
+    for (auto next = guards.rbegin(); next != guards.rend() && *next != 0; ++next)
+        if (*next % 2 == 0 && guards.contains(*next - 1)) guards.insert(host_.guards[*next].parent);
+    const std::set<std::size_t> all = guards;
+    std::erase_if(guards, [&](std::size_t own) {
+        while (own != 0)
+            if (all.contains(own = host_.guards[own].parent)) return true;
+        return false;
+    });
 }
 
 value_id capture_table::number(host_id value, number_type type, const std::string& name) {
     const auto [known, is_new] = numbers_.try_emplace({value, type}, entries_.size());
     if (is_new) declare_parameters(entries_.emplace_back(entry{{.name = name, .fields = {{0, type}}}, {value}}));
-    entries_[known->second].guards.insert(guard_);
+    entries_[known->second].guards.insert(guards_of_[block_].begin(), guards_of_[block_].end());
     return out_.parameter(entries_[known->second].own.parameter);
 }
 
@@ -44,7 +71,7 @@ const detail::capture& capture_table::of_root(std::size_t which) {
     const auto [known, is_new] = roots_.try_emplace(which, entries_.size());
     if (is_new)
         declare_parameters(entries_.emplace_back(describe(facts_.pointers.roots()[which], facts_.shapes[which])));
-    entries_[known->second].guards.insert(guard_);
+    entries_[known->second].guards.insert(guards_of_[block_].begin(), guards_of_[block_].end());
     return entries_[known->second].own;
 }
 

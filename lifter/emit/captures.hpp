@@ -42,7 +42,7 @@ public:
     capture_table(kernel_facts& facts, writer& out);
 
     /// Later uses happen in this block.
-    void enter(block_id block) { guard_ = guard_of_[block]; }
+    void enter(block_id block) { block_ = block; }
 
     value_id number(host_id value, number_type type, const std::string& name);
     const detail::capture& of_root(std::size_t which);
@@ -59,6 +59,9 @@ private:
         std::set<std::size_t> guards = {};
     };
 
+    std::set<std::size_t> guards_of_edge(block_id from, block_id to);
+    /// Replaces a condition and its negation by their parent, and drops the guards that imply another.
+    void simplify(std::set<std::size_t>& guards) const;
     entry describe(const root& own, const shape& held);
     void declare_parameters(entry& made);
     int slot_for(host_id value, const std::set<std::size_t>& guards);
@@ -69,8 +72,9 @@ private:
     writer& out_;
     std::size_t first_parameter_;
     host_program host_;
-    std::vector<std::size_t> guard_of_;
-    std::size_t guard_ = 0;
+    std::vector<std::set<std::size_t>> guards_of_; ///< A block can run only if one of its guards holds.
+    std::map<std::pair<std::size_t, host_id>, std::size_t> branches_;
+    block_id block_ = 0;
     std::deque<entry> entries_;
     std::map<std::pair<host_id, number_type>, std::size_t> numbers_;
     std::map<std::size_t, std::size_t> roots_;

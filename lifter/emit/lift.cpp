@@ -46,9 +46,7 @@ bool can_vectorise(const detail::lifted_program& program) {
     choices.reserve(program.captures.size());
     for (const detail::capture& own : program.captures)
         choices.push_back({own.is_structured() ? detail::element_seen_by_lifter(own) : nullptr});
-    const ir::function body = ir::simplify(detail::instantiate(program, choices));
-    return !body.contains(parameter_kind::local) && !body.contains(op::atomic) && !ir::risks_lost_store(body) &&
-           !ir::risks_reordering(body, false);
+    return ir::reason_to_keep_order(ir::simplify(detail::instantiate(program, choices)), false, true).empty();
 }
 
 } // namespace

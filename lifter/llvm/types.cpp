@@ -50,13 +50,6 @@ std::string struct_name(type given) {
     return name == nullptr ? "" : name;
 }
 
-std::string text_of(type given) {
-    char* printed = PrintTypeToString(given);
-    std::string text = printed;
-    DisposeMessage(printed);
-    return text;
-}
-
 std::vector<leaf> leaves_of(type given) {
     std::vector<leaf> found;
     list_leaves({0, given}, found);

@@ -23,7 +23,6 @@ std::int64_t member_offset(type aggregate, unsigned k);
 type without_arrays(type given);
 /// Returns an empty string for all but a struct with a name.
 std::string struct_name(type given);
-std::string text_of(type given);
 
 /// A leaf is a member, at any depth, that is not itself an aggregate.
 struct leaf {

@@ -22,7 +22,7 @@ using detail::type_name;
 constexpr std::string_view own_lines = "#line 1 \"<lifted kernels>\"\n";
 
 std::size_t argument_of(const lifted_program& program, std::size_t parameter) {
-    return detail::to_bits(detail::header::size(program.rank)) + parameter - 1 - detail::to_bits(program.rank);
+    return detail::to_bits(detail::header::size(program.rank)) + program.operand_of(parameter);
 }
 
 std::string print_view(const lifted_program& program, const detail::capture& own, fixed_layout layout) {
@@ -154,14 +154,18 @@ std::string print_variants(const lifted& kernel, const std::set<std::string>& re
         may_split |= program.captures[k].is_record;
     }
     const char* driver = program.is_reduction() ? "reduction" : program.is_scan ? "scan" : "loop";
-    const char* fast = program.is_vectorised || program.gang_rank > 0 ? "fast" : "with_fma";
+    const bool has_fma = program.body.contains(op::fma) || program.combine.contains(op::fma);
+    const char* fast = !program.is_vectorised && program.gang_rank == 0 ? "in_order"
+                       : has_fma                                        ? "vectorised<true>"
+                                                                        : "vectorised<false>";
+    const char* plain = has_fma ? "in_order" : "once";
     const auto variants = [&](const char* kind, const char* speed) {
-        return fmt::format("compiled<{}<kernel>, addressing::{}>::{}()", driver, kind, speed);
+        return fmt::format("compiled<chunk<{}<kernel>, addressing::{}>>::{}()", driver, kind, speed);
     };
-    const std::string any = has_choice ? variants("indirect", "plain") : "{}";
+    const std::string any = has_choice ? variants("indirect", plain) : "{}";
     return fmt::format("{{{}, {}, {}, {}}}{}", variants("declared", fast),
                        is_likely ? variants(may_split ? "split" : "declared", fast) : any,
-                       is_likely ? variants("strided", "plain") : any, any,
+                       is_likely ? variants("strided", plain) : any, any,
                        program.is_reduction() ? ", reduction<kernel>::fold, reduction<kernel>::join" : "");
 }
 

@@ -93,8 +93,23 @@ private:
                                                                                           : "";
     }
 
+    /// Returns whether a statement's first operand still has the value from which it was computed.
+    [[nodiscard]] bool is_current(value_id id) const {
+        return !is_variable_[id] && !is_variable_[code_[id].operands[0]];
+    }
+
+    [[nodiscard]] bool is_distance(std::uint64_t parameter) const {
+        return std::ranges::any_of(program_.captures, [&](const detail::capture& own) {
+            return own.kind == detail::capture_kind::pointer && own.distance_parameter() == parameter;
+        });
+    }
+
     [[nodiscard]] std::string place(const ir::statement& access) const {
         const ir::statement& field = code_[access.operands[0]];
+        // The compiler would add a raw pointer's distance from the start of its range anew at each access.
+        if (field.op == op::add && is_current(access.operands[0]) && code_[field.operands[1]].op == op::parameter &&
+            is_distance(code_[field.operands[1]].immediate))
+            return fmt::format("(p{} + {})[{}]", access.immediate, value(field.operands[1]), value(field.operands[0]));
         if (field.op != op::field) return fmt::format("p{}[{}]", access.immediate, value(access.operands[0]));
         std::vector<std::string> indices;
         for (const value_id subscript : ir::subscripts_of(code_, field))

@@ -27,7 +27,8 @@ void set_options() {
                                  "-speculate-one-expensive-inst=false",
                                  "-simplifycfg-merge-cond-stores=false",
                                  "-simplifycfg-hoist-cond-stores=false",
-                                 "-unroll-threshold=1200",
+                                 "-unroll-threshold-default=1200",
+                                 "-unroll-threshold-aggressive=6000",
                                  "-unroll-full-max-count=16",
                                  "-unroll-max-upperbound=0",
                                  "-unroll-allow-peeling=false"};
@@ -82,6 +83,19 @@ void inline_into(llvm::module whole, const std::set<std::string>& kept) {
     // An inner loop's trips may be known only once the loop around it is unrolled.
     const std::string unroll = "function(loop-simplify,lcssa,loop(loop-unroll-full)," + tidy + ")";
     settle(unroll + "," + unroll + "," + flatten);
+
+    // A local array keeps a CPU from vectorising, and a GPU from using registers, so it justifies longer code.
+    const auto is_local = [](value next) { return llvm::opcode_of(next) == llvm::opcode::alloca; };
+    std::vector<value> finished;
+    for (const std::string& name : kept)
+        if (value kernel = llvm::GetNamedFunction(whole, name.c_str());
+            std::ranges::none_of(llvm::instructions_in(kernel), is_local))
+            finished.push_back(kernel);
+    if (finished.size() == kept.size()) return;
+    for (value kernel : finished) llvm::add_attribute(kernel, "optnone");
+    llvm::run_passes(whole, "function(loop-unroll<O3;no-partial;no-peeling;no-runtime;no-upperbound>," + tidy + ")");
+    for (value kernel : finished) llvm::remove_attribute(kernel, "optnone");
+    settle(unroll + "," + flatten);
 }
 
 void bring_to_final_form(llvm::module whole) {
