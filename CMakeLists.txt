@@ -35,9 +35,9 @@ find_package(nlohmann_json 3.9 REQUIRED)
 find_package(Threads REQUIRED)
 find_package(ZLIB REQUIRED)
 
-file(GLOB_RECURSE orime_sources CONFIGURE_DEPENDS core/*.cpp solvers/*.cpp)
+file(GLOB_RECURSE orime_sources CONFIGURE_DEPENDS algorithms/*.cpp core/*.cpp solvers/*.cpp)
 if(ORIME_CORE_ONLY) # For scripts/test-threads, whose build the solvers would double.
-  list(FILTER orime_sources EXCLUDE REGEX "/solvers/(cg|io|sparse)/[^/]*$")
+  list(FILTER orime_sources EXCLUDE REGEX "/(algorithms|solvers/(cg|io|sparse))/[^/]*$")
 endif()
 add_library(orime ${orime_sources})
 add_library(orime::orime ALIAS orime)

@@ -44,7 +44,6 @@ endfunction()
 function(orime_library_settings target)
   string(REGEX MATCH "^[0-9]+\\.[0-9]+" binary_interface ${orime_version})
   set_target_properties(${target} PROPERTIES POSITION_INDEPENDENT_CODE ON VERSION ${orime_version} SOVERSION ${binary_interface})
-  target_compile_definitions(${target} PRIVATE ORIME_CPU_DISPATCH)
   # A parent with no build type has not asked for a slow solver.
   if(NOT CMAKE_CXX_FLAGS MATCHES "(^| )-O")
     target_compile_options(${target} PRIVATE $<$<CONFIG:>:-O3>)

@@ -19,14 +19,13 @@ set(private_caches "ORIME_CACHE_DIR=${cache_folder}/orime" "POCL_CACHE_DIR=${cac
 # PoCL compiles a kernel for the cache, and again for its launch's shape. Only the examples pay for both.
 set(test_settings ${private_caches} POCL_WORK_GROUP_SPECIALIZATION=0)
 
-file(GLOB sources CONFIGURE_DEPENDS check/*.cpp core/*.cpp gangs/*.cpp layouts/*.cpp solvers/*.cpp)
+file(GLOB sources CONFIGURE_DEPENDS algorithms/*.cpp check/*.cpp core/*.cpp gangs/*.cpp layouts/*.cpp solvers/*.cpp)
 add_executable(orime_tests main.cpp ${sources})
 set_target_properties(orime_tests PROPERTIES RUNTIME_OUTPUT_DIRECTORY "${PROJECT_BINARY_DIR}/bin")
 target_include_directories(orime_tests PRIVATE "${PROJECT_SOURCE_DIR}")
 target_link_libraries(orime_tests PRIVATE orime::orime doctest::doctest fmt::fmt Threads::Threads ZLIB::ZLIB)
 # Each assertion is then one call, which compiles much faster.
 target_compile_definitions(orime_tests PRIVATE DOCTEST_CONFIG_SUPER_FAST_ASSERTS)
-target_compile_definitions(orime_tests PRIVATE ORIME_CPU_DISPATCH) # So that ORIME_CPU_ISA reaches their kernels.
 set_source_files_properties(main.cpp PROPERTIES COMPILE_DEFINITIONS "ORIME_TEST_CACHE=\"${cache_folder}\""
                                                 COMPILE_OPTIONS -O0)
 orime_warnings(orime_tests)
@@ -102,6 +101,8 @@ endif()
 # Smaller problems for the device that interprets every iteration.
 set(interpreted_example_particles 5000)
 set(interpreted_example_himeno XS 5)
+set(interpreted_example_flow 56)
+set(interpreted_example_molecules 1)
 
 get_property(cuda_examples GLOBAL PROPERTY orime_cuda_examples)
 get_property(examples GLOBAL PROPERTY orime_examples)

@@ -9,7 +9,6 @@ set_target_properties(orime_command PROPERTIES
   RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/bin)
 target_include_directories(orime_command PRIVATE "${PROJECT_SOURCE_DIR}")
 target_link_libraries(orime_command PRIVATE orime::orime fmt::fmt CLI11::CLI11 nlohmann_json::nlohmann_json)
-set_source_files_properties(selftest_cases.cpp PROPERTIES COMPILE_DEFINITIONS ORIME_CPU_DISPATCH)
 if(TARGET orime_mpi)
   target_sources(orime_command PRIVATE mpi_ranks.cpp)
   target_link_libraries(orime_command PRIVATE orime::mpi)

@@ -150,6 +150,7 @@ operation on_any_type(opcode op) {
     switch (op) {
     case opcode::copy:
     case opcode::bit_cast: return on<bits>([](bits a) { return a; });
+    case opcode::popcount: return on<bits>([](bits a) { return to_bits(std::popcount(a)); });
     case opcode::logical_not: return on<bits>(std::logical_not<bits>{});
     case opcode::bit_and: return on<bits>(std::bit_and<bits>{});
     case opcode::bit_or: return on<bits>(std::bit_or<bits>{});

@@ -62,7 +62,7 @@ public:
 
         for (std::size_t k = 0; k < before.size(); ++k) std::ranges::copy(before[k], arguments_[k]->memory().begin());
         const print_log::muted quiet;
-        for (const launch& next : work_.native) std::get<host_launch>(next).task(0, std::get<host_launch>(next).size);
+        for (const launch& next : work_.native) std::get<host_launch>(next).run_whole();
 
         for (std::size_t k = 0; k < traced.size(); ++k) arguments_[k]->require_same(traced[k]);
         for (std::size_t part = 0; part < results.size(); ++part) {
@@ -163,8 +163,9 @@ private:
     result_bits scan() {
         checked_array& out = *body_.arrays[static_cast<std::size_t>(kernel_.first_argument()) + kernel_.scan_output()];
         scan_order sums(kernel_.scanned_type());
-        for_each_item(
-            [&](std::int64_t position, const result_bits& item) { out.store({{position}}, sums.add(item[0])); });
+        for_each_item([&](std::int64_t position, const result_bits& item) {
+            out.store({{position}}, sums.add(item[0], loop_.spread.is_inclusive));
+        });
         return {sums.finish()};
     }
 

@@ -49,12 +49,13 @@ void scan_order::close(std::size_t level) {
     sums_[level + 1] = plus_(sums_[level + 1], std::exchange(sums_[level], 0), 0);
 }
 
-std::uint64_t scan_order::add(std::uint64_t item) {
-    const std::uint64_t before = plus_(sums_[3], plus_(plus_(sums_[2], sums_[1], 0), sums_[0], 0), 0);
-    sums_[0] = plus_(sums_[0], item, 0);
+std::uint64_t scan_order::add(std::uint64_t item, bool is_inclusive) {
+    const std::uint64_t before = std::exchange(sums_[0], plus_(sums_[0], item, 0));
+    const std::uint64_t sum =
+        plus_(sums_[3], plus_(plus_(sums_[2], sums_[1], 0), is_inclusive ? sums_[0] : before, 0), 0);
     ++count_;
     for (std::size_t level = 0; level < lengths_.size() && count_ % lengths_[level] == 0; ++level) close(level);
-    return before;
+    return sum;
 }
 
 std::uint64_t scan_order::finish() {

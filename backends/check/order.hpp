@@ -38,8 +38,8 @@ class scan_order {
 public:
     explicit scan_order(number_type type);
 
-    /// Returns the sum of the items before this one.
-    std::uint64_t add(std::uint64_t item);
+    /// Returns the sum of the items before this one or, in an inclusive scan, up to it.
+    std::uint64_t add(std::uint64_t item, bool is_inclusive);
     std::uint64_t finish();
 
 private:

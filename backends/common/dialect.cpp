@@ -48,7 +48,7 @@ std::string literal(number_type type, std::uint64_t bits, const dialect& languag
     return fmt::format("(({}){:#x}UL)", type_name(type), bits);
 }
 
-std::string_view bit_cast_function(number_type result, const dialect& language) {
+std::string_view bit_cast_name(number_type result, const dialect& language) {
     if (ir::size_of(result) == 4) return ir::is_floating(result) ? language.bits_to_float : language.float_to_bits;
     return ir::is_floating(result) ? language.bits_to_double : language.double_to_bits;
 }

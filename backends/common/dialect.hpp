@@ -31,6 +31,7 @@ struct dialect {
     std::string_view atomic_long;                  ///< Atomics take this 64-bit integer type.
     bool adds_floats;                              ///< The language has an atomic add for floating point.
     std::string_view float_suffix;                 ///< This is the f of sqrtf.
+    std::string_view popcount;
     std::string_view float_to_bits;
     std::string_view bits_to_float;
     std::string_view double_to_bits;
@@ -44,6 +45,6 @@ std::string_view type_name(number_type type);
 std::string_view stored_type_name(number_type type);
 std::string literal(number_type type, std::uint64_t bits, const dialect& language);
 /// Returns the function that reinterprets bits between an integer and a floating-point number, to give `result`.
-std::string_view bit_cast_function(number_type result, const dialect& language);
+std::string_view bit_cast_name(number_type result, const dialect& language);
 
 } // namespace orime::detail

@@ -6,6 +6,7 @@
 #include <link.h>
 #include <pthread.h>
 
+#include <mutex>
 #include <set>
 
 namespace orime::detail {
@@ -37,20 +38,35 @@ sigset_t signals_for_the_program() {
     return all;
 }
 
+constinit std::mutex scopes_mutex;
+constinit int open_scopes = 0;
+constinit std::array<struct sigaction, NSIG> program_actions = {};
+
 } // namespace
 
 driver_scope::driver_scope(driver_call kind) {
     program_modules();
     const sigset_t blocked = signals_for_the_program();
     pthread_sigmask(SIG_BLOCK, kind == driver_call::starts ? &blocked : nullptr, &mask_);
-    for (std::size_t number = 1; number < actions_.size(); ++number)
-        sigaction(static_cast<int>(number), nullptr, &actions_[number]);
+    const std::scoped_lock lock(scopes_mutex);
+    for (std::size_t number = 1; number < actions_.size(); ++number) {
+        struct sigaction now{};
+        sigaction(static_cast<int>(number), nullptr, &now);
+        // While another thread compiles, the driver may have its own handler in place of the program's.
+        const bool is_displaced =
+            open_scopes > 0 && (now.sa_handler == program_actions[number].sa_handler || is_drivers_handler(now));
+        if (!is_displaced) program_actions[number] = now;
+    }
+    actions_ = program_actions;
+    ++open_scopes;
     sigaltstack(nullptr, &stack_);
     std::feholdexcept(&float_environment_); // A compiler's own arithmetic must not spring the program's traps.
 }
 
 driver_scope::~driver_scope() {
     std::fesetenv(&float_environment_);
+    const std::scoped_lock lock(scopes_mutex);
+    --open_scopes;
     for (std::size_t number = 1; number < actions_.size(); ++number) {
         struct sigaction now{};
         sigaction(static_cast<int>(number), nullptr, &now);

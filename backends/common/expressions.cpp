@@ -109,7 +109,8 @@ std::string expression_printer::definition(const ir::statement& next) const {
     const std::string a = operand(next.operands[0]);
     const std::string_view suffix = next.type == number_type::f32 ? language_.float_suffix : "";
     switch (next.op) {
-    case opcode::bit_cast: return fmt::format("{}({})", bit_cast_function(next.type, language_), a);
+    case opcode::bit_cast: return fmt::format("{}({})", bit_cast_name(next.type, language_), a);
+    case opcode::popcount: return fmt::format("(unsigned int){}({})", language_.popcount, a);
     case opcode::lane: return std::string(language_.lane);
     case opcode::group: return std::string(language_.group);
     case opcode::group_count: return std::string(language_.group_count);
@@ -169,11 +170,11 @@ std::vector<std::string> expression_printer::atomic(value_id id, bool is_used) c
                                      : kind == atomic_kind::min ? "{1} < v{0} || {1} != {1} ? {1} : v{0}"
                                                                 : "v{0} < {1} || {1} != {1} ? {1} : v{0}";
     const std::string updated =
-        fmt::format("({}){}({})", type, bit_cast_function(ir::unsigned_type(ir::size_of(next.type)), language_),
+        fmt::format("({}){}({})", type, bit_cast_name(ir::unsigned_type(ir::size_of(next.type)), language_),
                     fmt::format(fmt::runtime(pattern), id, value));
     return {declared + ";",
             fmt::format("for ({} guess = 0, found;; guess = found) {{", type),
-            fmt::format("    v{} = {}(guess);", id, bit_cast_function(next.type, language_)),
+            fmt::format("    v{} = {}(guess);", id, bit_cast_name(next.type, language_)),
             fmt::format("    found = {};", call(atomic_kind::compare_exchange, "guess, " + updated)),
             "    if (found == guess) break;",
             "}"};

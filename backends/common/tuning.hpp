@@ -13,6 +13,8 @@ inline constexpr jit_tuning hopper_tuning{
     // Four groups leave a thread 64 registers, which is all that a short kernel needs.
     .short_reduction_groups = 4,
     .short_statements = 1000,
+    // That leaves a thread 64 registers.
+    .library_gang_lanes = 1024,
     .aligns_rows = true,
     // Three passes of 384 cover 1024 items and the 32 that aligning the rows adds, so no warp makes a pass alone.
     // Three such groups leave a thread 56 registers, which hold all the loads of a stencil.

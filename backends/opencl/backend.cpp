@@ -41,6 +41,7 @@ public:
                               .has_doubles = has_extension(device, "cl_khr_fp64")},
                    .kernels = hopper_tuning, // No other vendor's GPU has been measured.
                    .graphs = batched_passes};
+        traits_.kernels.has_slow_barriers = compiler_.has_slow_barriers();
         // A simulator claims to be of every type.
         traits_.stages_pageable = is_gpu && (type & CL_DEVICE_TYPE_CPU) == 0 &&
                                   device_info<cl_bool>(device, CL_DEVICE_HOST_UNIFIED_MEMORY) == CL_FALSE;

@@ -42,6 +42,7 @@ constexpr dialect opencl_c{.preamble = "#pragma OPENCL FP_CONTRACT OFF\n",
                            .atomic_long = "long",
                            .adds_floats = false,
                            .float_suffix = "",
+                           .popcount = "popcount",
                            .float_to_bits = "as_int",
                            .bits_to_float = "as_float",
                            .double_to_bits = "as_long",
@@ -145,9 +146,10 @@ void compiler::verify_fma(cl_context context, number_type type) {
 }
 
 // PoCL 3.1 gives wrong results for some nests of barriers that its first round of optimisation has rearranged.
+bool compiler::has_slow_barriers() const { return boost::icontains(signature_, "pocl"); }
+
 std::string compiler::options_for(const ir::kernel& kernel) const {
-    const bool has_barrier = kernel.code.contains(opcode::barrier);
-    return has_barrier && boost::icontains(signature_, "pocl") ? options_ + " -cl-opt-disable" : options_;
+    return kernel.code.contains(opcode::barrier) && has_slow_barriers() ? options_ + " -cl-opt-disable" : options_;
 }
 
 cl_program compiler::load(cl_context context, const std::string& binary, const std::string& options) const {

@@ -23,6 +23,8 @@ public:
     /// Throws device_error if the device cannot give the kernel's exact results.
     [[nodiscard]] result build(cl_context context, const ir::kernel& kernel);
     [[nodiscard]] bool has_device_fence() const;
+    /// PoCL compiles a kernel that has a barrier without optimisation.
+    [[nodiscard]] bool has_slow_barriers() const;
     /// See device_traits::limitation.
     [[nodiscard]] std::string limitation() const;
 

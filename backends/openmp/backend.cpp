@@ -1,6 +1,7 @@
 // Implements the backend for the host's own cores.
 #include "backends/openmp/team.hpp"
 #include "backends/openmp/timed_sequence.hpp"
+#include "backends/openmp/work_sharing.hpp"
 #include "core/runtime/cpu/host_backend.hpp"
 #include "core/runtime/process/float_mode.hpp"
 
@@ -25,13 +26,19 @@ public:
     void submit(const launch& next) override {
         const auto& work = std::get<host_launch>(next);
         const int threads = work.is_serial ? 1 : available_threads();
-        if (threads == 1) return run_share(work, 0, 1);
-        const std::scoped_lock lock(team_);
+        if (threads == 1) return work.run_whole();
+        work_sharing sharing;
+        if (sharing.begin(work, threads)) {
+            const std::scoped_lock lock(team_);
 #pragma omp parallel num_threads(threads)
-        {
-            const default_float_mode mode;
-            run_share(work, omp_get_thread_num(), omp_get_num_threads());
+            {
+                const default_float_mode mode;
+                sharing.run(omp_get_thread_num(), omp_get_num_threads());
+            }
+        } else {
+            sharing.run(0, 1);
         }
+        sharing.end();
     }
 
     std::unique_ptr<sequence> prepare(std::vector<launch> launches, kernel_arg guard) override {

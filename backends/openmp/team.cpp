@@ -1,5 +1,6 @@
 #include "backends/openmp/team.hpp"
 
+#include "backends/openmp/work_sharing.hpp"
 #include "core/runtime/process/float_mode.hpp"
 #include "core/runtime/process/reservation.hpp"
 #include "core/support/spin_wait.hpp"
@@ -38,18 +39,23 @@ public:
     progress(std::span<const launch> launches, const std::int64_t* guard, std::int64_t repeats)
         : launches_(launches), guard_(guard), repeats_(launches.empty() ? 0 : repeats) {}
 
-    /// Runs launches on this thread up to the next one that threads share, and returns that one, or null at the end.
-    const host_launch* advance(bool alone) {
+    /// Runs launches on this thread up to the next one that `threads` share, and begins that. Returns false at the end.
+    bool advance(work_sharing& sharing, int threads) {
         while (repeats_ > 0 && (guard_ == nullptr || *guard_ > 0)) {
             const auto& work = std::get<host_launch>(launches_[next_++]);
             if (next_ == launches_.size()) {
                 next_ = 0;
                 --repeats_;
             }
-            if (!alone && work.size > 1) return &work;
-            if (work.size > 0) work.task(0, work.size);
+            if (threads == 1 || work.size <= 1) {
+                work.run_whole();
+                continue;
+            }
+            if (sharing.begin(work, threads)) return true;
+            sharing.run(0, 1);
+            sharing.end();
         }
-        return nullptr;
+        return false;
     }
 
     [[nodiscard]] std::int64_t repeats_left() const { return repeats_; }
@@ -68,27 +74,24 @@ int available_threads() {
     return fork_generation() > 0 || omp_in_parallel() != 0 ? 1 : std::min(omp_get_max_threads(), thread_limit());
 }
 
-void run_share(const host_launch& work, int thread, int threads) {
-    const auto start_of = [&](int k) {
-        return work.size / threads * k + std::min<std::int64_t>(k, work.size % threads);
-    };
-    if (start_of(thread) < start_of(thread + 1)) work.task(start_of(thread), start_of(thread + 1));
-}
-
 std::int64_t run_together(std::span<const launch> launches, const std::int64_t* guard, std::int64_t repeats,
                           int threads) {
     progress position(launches, guard, repeats);
-    const host_launch* shared = position.advance(threads == 1);
-    if (shared == nullptr) return repeats - position.repeats_left();
+    work_sharing sharing;
+    bool has_work = position.advance(sharing, threads);
+    if (!has_work) return repeats - position.repeats_left();
     barrier all;
 #pragma omp parallel num_threads(threads)
     {
         const default_float_mode mode;
         const int team = omp_get_num_threads();
         const int thread = omp_get_thread_num();
-        while (shared != nullptr) {
-            run_share(*shared, thread, team);
-            all.arrive(team, [&] { shared = position.advance(false); });
+        while (has_work) {
+            sharing.run(thread, team);
+            all.arrive(team, [&] {
+                sharing.end();
+                has_work = position.advance(sharing, threads);
+            });
         }
     }
     return repeats - position.repeats_left();

@@ -8,9 +8,6 @@ namespace orime::detail::openmp {
 /// Returns how many threads a parallel region may use now.
 int available_threads();
 
-/// Runs one thread's equal, contiguous share of a launch.
-void run_share(const host_launch& work, int thread, int threads);
-
 /// Runs the launches `repeats` times in one parallel region, stopping early once `*guard`, if given, is not positive.
 /// Returns the number of whole repeats.
 std::int64_t run_together(std::span<const launch> launches, const std::int64_t* guard, std::int64_t repeats,

@@ -93,6 +93,8 @@ struct lifted_program {
     ir::function body;
     ir::function combine;
 
+    /// The item's position and its indices are parameters, but not operands.
+    [[nodiscard]] std::size_t operand_of(std::size_t parameter) const { return parameter - 1 - to_bits(rank); }
     [[nodiscard]] bool is_reduction() const { return !combine.statements.empty(); }
 };
 

@@ -6,6 +6,7 @@
 #if defined(__x86_64__)
 
 #include "core/support/loaded_modules.hpp"
+#include "core/support/machine_code.hpp"
 
 #include <cxxabi.h>
 #include <unwind.h>
@@ -19,17 +20,7 @@
 #include <utility>
 #include <vector>
 
-// NOLINTBEGIN(readability-identifier-naming): these belong to the compiler's runtime.
-extern "C" {
-struct orime_unwind_bases {
-    void* text;
-    void* data;
-    void* function;
-};
-const void* find_unwind_entry(void* address, orime_unwind_bases* bases) __asm__("_Unwind_Find_FDE");
-void __stack_chk_fail();
-}
-// NOLINTEND(readability-identifier-naming)
+extern "C" void __stack_chk_fail(); // NOLINT(readability-identifier-naming): it belongs to the compiler's runtime.
 
 namespace orime::detail::ir {
 namespace {
@@ -85,13 +76,11 @@ void list_ranges(const loaded_module& module, std::vector<memory_range>& ranges)
     }
 }
 
-/// Finds the function that contains this address in the unwind tables.
 std::optional<memory_range> function_at(address place) {
-    orime_unwind_bases bases{};
-    const auto entry = reinterpret_cast<address>(find_unwind_entry(reinterpret_cast<void*>(place), &bases));
-    const auto first = reinterpret_cast<address>(bases.function);
-    if (entry == 0 || target_at(entry + 8) - 4 != first) return {};
-    return memory_range{first, first + read_at<std::uint32_t>(entry + 12), memory_kind::code};
+    const std::span<const std::uint8_t> code = function_around(reinterpret_cast<const void*>(place));
+    if (code.empty()) return {};
+    const auto first = reinterpret_cast<address>(code.data());
+    return memory_range{first, first + code.size(), memory_kind::code};
 }
 
 /// These library functions depend only on their arguments, or do not return.

@@ -128,9 +128,15 @@ void traced_kernel::find_index_operands() {
     for (const std::size_t parameter : indices_.numbers()) deciding.insert(parameter - to_bits(first_argument()));
     for (std::size_t k = 0; k < operands_.size(); ++k) {
         const ir::parameter& use = operands_[k];
+        const bool is_used = use.read || use.written;
+        if (use.kind == parameter_kind::number)
+            numbers_.push_back(k);
+        else if (is_used || use.element != nullptr)
+            places_.push_back(k);
         if (use.kind != parameter_kind::array) continue;
-        arrays_.push_back(k);
-        if (!use.read && !use.written) continue;
+        const auto extents = std::span(operands_).subspan(k + first_extent(use), to_bits(use.rank));
+        if (is_used || std::ranges::any_of(extents, &ir::parameter::read)) arrays_.push_back(k);
+        if (!is_used) continue;
         used_arrays_.push_back(k);
         for (int d = 0; d < use.rank; ++d) deciding.insert(k + first_extent(use) + to_bits(d));
     }

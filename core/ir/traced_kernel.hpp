@@ -65,9 +65,14 @@ public:
         return std::span(operands_).last(static_cast<std::size_t>(result_count_));
     }
 
-    /// These two list the operands that are arrays, and those of them that the kernel reads or writes.
-    [[nodiscard]] const std::vector<std::size_t>& arrays() const { return arrays_; }
+    /// Lists the operands that are arrays which the kernel reads or writes.
     [[nodiscard]] const std::vector<std::size_t>& used_arrays() const { return used_arrays_; }
+    /// A record of ranges may bring many arrays that the kernel does not use. These three let a launch skip those.
+    [[nodiscard]] const std::vector<std::size_t>& numbers() const { return numbers_; }
+    /// Lists the scalars, the used arrays, and the arrays with structure.
+    [[nodiscard]] const std::vector<std::size_t>& places() const { return places_; }
+    /// Lists the arrays whose elements or extents the kernel uses.
+    [[nodiscard]] const std::vector<std::size_t>& arrays() const { return arrays_; }
     [[nodiscard]] const ir::index_slice& indices() const { return indices_; }
     /// Lists the operands that decide which elements the kernel accesses, and whether those are in bounds.
     [[nodiscard]] const std::vector<std::size_t>& operands_of_indices() const { return operands_of_indices_; }
@@ -107,6 +112,8 @@ private:
     bool has_structure_ = false;
     std::vector<std::size_t> arrays_;
     std::vector<std::size_t> used_arrays_;
+    std::vector<std::size_t> numbers_;
+    std::vector<std::size_t> places_;
     ir::index_slice indices_;
     std::vector<std::size_t> operands_of_indices_;
     std::vector<std::pair<std::size_t, std::size_t>> stale_copies_;

@@ -39,8 +39,9 @@ struct kernel_key {
         aligned_loop, ///< The same, but lanes idle at the ends of a row, so that each warp starts at a multiple of its
                       ///< width.
         strided_loop, ///< A grid-stride loop runs more items than that.
-        leaves,       ///< A reduction's first launch computes the leaves of its tree.
-        fold,         ///< Its second launch joins them in one group.
+        items,        ///< A reduction may first store the value of each item, in arrays that follow the guard.
+        leaves,       ///< A launch computes the leaves of its tree.
+        fold,         ///< The next joins them in one group.
         whole_reduction, ///< One launch does both: the last group to finish joins the leaves.
         scan_clear,      ///< Where groups can wait for earlier ones, a scan first clears its flags.
         scan_chained,    ///< It then makes one pass, in which each tile waits for the sum before it.
@@ -61,7 +62,10 @@ struct kernel_key {
     bool aliased = false; ///< An array that is written overlaps another.
     /// A reduction has no more leaves than a group has lanes, or the host joins them. They lie in order.
     bool few_leaves = false;
-    bool skips = false; ///< The loop does not start at its first item.
+    bool many_leaves = false;  ///< They are more than tree::top, so the fold takes several rounds.
+    bool loads_items = false;  ///< The leaves are made of the values that phase::items has stored.
+    bool is_inclusive = false; ///< Each sum of a scan includes its own item.
+    bool skips = false;        ///< The loop does not start at its first item.
     /// A wide group computes a leaf's items into shared memory, and then adds them in the usual order.
     bool wide = false;
     bool guarded = false; ///< The last argument is a 64-bit scalar, and the launch does nothing unless it is positive.

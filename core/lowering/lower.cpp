@@ -90,6 +90,11 @@ ir::kernel lower(const kernel_key& key, std::string_view label, source_line sour
         write_persistent(writer, key);
         return {loop_name(label, source) += "_resident", group_lanes, writer.finish(), key.resident_groups};
     }
+    if (key.loads_items && key.what == phase::leaves) {
+        write_reduction(writer, key);
+        // The loop's name is left out, so that all reductions of one kind share an entry of the cache.
+        return {kernel_name("leaves"), key.lanes, writer.finish()};
+    }
     if (key.main().is_reduction())
         write_reduction(writer, key);
     else if (key.main().is_scan())

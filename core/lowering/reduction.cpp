@@ -5,6 +5,10 @@
 #include <orime/math.hpp>
 #include <orime/range.hpp>
 
+#include <fmt/format.h>
+
+#include <functional>
+
 namespace orime::detail {
 namespace {
 
@@ -12,7 +16,7 @@ class reduction_writer {
 public:
     reduction_writer(kernel_writer& writer, const kernel_key& key)
         : writer_(writer), kernel_(key.main()), tree_(writer), lane_(builtin(opcode::lane)),
-          leaves_(writer.header_field(header::leaves)), few_leaves_(key.few_leaves) {
+          leaves_(writer.header_field(header::leaves)), few_leaves_(key.few_leaves), many_leaves_(key.many_leaves) {
         const bool coherent = key.what == kernel_key::phase::whole_reduction;
         int arg = scratch_arg(kernel_);
         for (const value_id part : tree_.identity())
@@ -20,8 +24,25 @@ public:
                 arg++, {.kind = parameter_kind::array, .type = type_of_value(part), .coherent = coherent}));
     }
 
+    /// Declares the arrays that hold the items' values.
+    [[nodiscard]] result_arrays stored_items(const kernel_key& key) const {
+        result_arrays items;
+        int arg = key.first_arg(key.kernels.size()) + (key.guarded ? 1 : 0) - key.first_arg(key.fused);
+        for (const value_id part : tree_.identity())
+            items.arrays.push_back(writer_.array(arg++, {.kind = parameter_kind::array,
+                                                         .type = type_of_value(part),
+                                                         .name = fmt::format("values{}", items.arrays.size())}));
+        return items;
+    }
+
+    void write_items(const std::vector<int>& arguments, const result_arrays& items) {
+        const index_value position = builtin(opcode::group) * group_lanes + lane_;
+        when(position < writer_.header_field(header::items),
+             [&] { items.set(position, writer_.run_item(position, arguments)); });
+    }
+
     /// Writes a grid-stride loop over the leaves. Lane 0 stores each leaf's partial result.
-    void write_leaves(const std::vector<int>& arguments) {
+    void write_leaves(const std::function<value_list(const index_value&)>& item_at) {
         const index_value items = writer_.header_field(header::items);
         const index_value length = writer_.header_field(header::leaf_length);
         const index_value first_leaf = builtin(opcode::group);
@@ -30,7 +51,7 @@ public:
             const index_value first = leaf * length;
             const index_value last = min(items, first + length);
             for (const auto position : range(first + lane_, last, tree::lanes))
-                assign(total, tree_.combine(total, writer_.run_item(position, arguments)));
+                assign(total, tree_.combine(total, item_at(position)));
             tree_.set(lane_, total);
             tree_.join_in_first_lane([&](const value_list& result) { partials_.set(place_of(leaf), result); });
         }
@@ -108,15 +129,16 @@ public:
         if (few_leaves_) return fold_few();
 
         index_value spacing = 1;
-        repeat_while([&] { return leaves_ > spacing * tree::top; },
-                     [&] {
-                         const index_value span = spacing * tree::radix;
-                         const index_value own = lane_ * span;
-                         for (const auto first : range(own, leaves_, span * tree::lanes))
-                             partials_.set(place_of(first), join_nodes(first, spacing));
-                         synchronise(opcode::barrier);
-                         spacing = span;
-                     });
+        if (many_leaves_)
+            repeat_while([&] { return leaves_ > spacing * tree::top; },
+                         [&] {
+                             const index_value span = spacing * tree::radix;
+                             const index_value own = lane_ * span;
+                             for (const auto first : range(own, leaves_, span * tree::lanes))
+                                 partials_.set(place_of(first), join_nodes(first, spacing));
+                             synchronise(opcode::barrier);
+                             spacing = span;
+                         });
 
         const index_value first = lane_ * spacing * tree::radix;
         const value_list total = make_variables(tree_.identity());
@@ -163,6 +185,7 @@ private:
     index_value lane_;
     index_value leaves_;
     bool few_leaves_;
+    bool many_leaves_;
     result_arrays partials_;
 };
 
@@ -171,9 +194,15 @@ private:
 void write_reduction(kernel_writer& writer, const kernel_key& key) {
     reduction_writer reduction(writer, key);
     const std::vector<int> arguments = writer.loop_arguments();
+    const bool stores_items = key.what == kernel_key::phase::items;
+    const result_arrays items = stores_items || key.loads_items ? reduction.stored_items(key) : result_arrays{};
+    const auto item_at = [&](const index_value& position) {
+        return key.loads_items ? items.get(position) : writer.run_item(position, arguments);
+    };
     writer.guarded([&] {
+        if (stores_items) return reduction.write_items(arguments, items);
         if (key.wide) return reduction.write_wide_leaf(arguments, key);
-        if (key.what != kernel_key::phase::fold) reduction.write_leaves(arguments);
+        if (key.what != kernel_key::phase::fold) reduction.write_leaves(item_at);
         if (key.what == kernel_key::phase::fold) reduction.write_fold();
         if (key.what == kernel_key::phase::whole_reduction)
             when(reduction.is_last_to_finish(), [&] { reduction.write_fold(); });

@@ -24,8 +24,8 @@ class scan_writer {
 
 public:
     scan_writer(kernel_writer& writer, const kernel_key& key)
-        : writer_(writer), chained_(key.what == kernel_key::phase::scan_chained), arguments_(writer.loop_arguments()),
-          out_(arguments_[key.kernels.front()->scan_output()]),
+        : writer_(writer), chained_(key.what == kernel_key::phase::scan_chained), is_inclusive_(key.is_inclusive),
+          arguments_(writer.loop_arguments()), out_(arguments_[key.kernels.front()->scan_output()]),
           sums_(writer.array(scratch_arg(*key.kernels.front()), {.kind = parameter_kind::array,
                                                                  .type = chained_ ? number_type::u64 : type_of<T>,
                                                                  .coherent = chained_,
@@ -83,8 +83,9 @@ private:
         value sum = T{0};
         unrolled(run, [&](const index_value& k) {
             const value item = get(tile_, lane_ * run + k);
+            if (is_inclusive_) sum += item;
             set(tile_, lane_ * run + k, chained_ ? before_tile + (before_lane + sum) : before_lane + sum);
-            sum += item;
+            if (!is_inclusive_) sum += item;
         });
         barrier();
         for_each_item(tile,
@@ -190,6 +191,7 @@ private:
 
     kernel_writer& writer_;
     bool chained_;
+    bool is_inclusive_;
     std::vector<int> arguments_;
     int out_;
     int sums_;

@@ -21,11 +21,11 @@ instruction_set allowed() {
 
 } // namespace
 
-native_function widest_variant(const native_variants& variants) {
+native_function choose_variant(const native_variants& variants, bool vectorises) {
     static const instruction_set widest = std::min(supported_instruction_set(), allowed());
-    if (widest >= instruction_set::avx512 && variants.avx512 != nullptr) return variants.avx512;
-    if (widest >= instruction_set::avx2 && variants.avx2 != nullptr) return variants.avx2;
-    return variants.baseline;
+    if (variants.portable != nullptr && widest == instruction_set::baseline) return variants.portable;
+    if (!vectorises || variants.vector == nullptr) return variants.scalar;
+    return widest == instruction_set::avx512 && variants.avx512 != nullptr ? variants.avx512 : variants.vector;
 }
 
 instruction_set supported_instruction_set() {

@@ -10,7 +10,7 @@ enum class instruction_set { baseline, avx2, avx512 };
 /// Returns the widest instruction set that this CPU supports.
 instruction_set supported_instruction_set();
 
-/// Returns the widest variant that was compiled, that this CPU supports, and that ORIME_CPU_ISA allows.
-native_function widest_variant(const native_variants& variants);
+/// Returns the best variant that was compiled, that this CPU supports, and that ORIME_CPU_ISA allows.
+native_function choose_variant(const native_variants& variants, bool vectorises = true);
 
 } // namespace orime::detail

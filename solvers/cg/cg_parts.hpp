@@ -12,7 +12,8 @@ struct cg_parts {
     std::shared_ptr<const matrix_properties<T>> properties;
     std::shared_ptr<operator_analysis<T>> analysis = {}; ///< It is null for a stored matrix, which cannot change.
 
-    static cg_parts from_csr(const csr_view<T>& matrix, const cg_setup& setup);
+    /// `finish` is what the caller will do with the result. It is rehearsed, so that all kernels compile side by side.
+    static cg_parts from_csr(const csr_view<T>& matrix, const cg_setup& setup, void (*finish)(const cg_parts&));
     /// For a matrix that has been checked and stored. `fixed` is what require_symmetric gave.
     static cg_parts from_product(const device_rows& rows, product<T> stored, const array<T>& diagonal,
                                  const std::optional<std::vector<T>>& fixed, preconditioner kind);

@@ -73,7 +73,8 @@ cg_solver<T>::cg_solver(const detail::cg_parts<T>& parts) : implementation_(std:
 
 template <detail::real T>
 cg_solver<T>::cg_solver(const csr_view<T>& matrix, const cg_setup& setup)
-    : cg_solver(detail::cg_parts<T>::from_csr(matrix, setup)) {}
+    : cg_solver(detail::cg_parts<T>::from_csr(
+          matrix, setup, [](const detail::cg_parts<T>& parts) { const implementation unused(parts); })) {}
 
 template <detail::real T>
 cg_solver<T>::cg_solver(const linear_operator<T>& matrix, const cg_setup& setup)

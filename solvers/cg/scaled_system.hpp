@@ -222,7 +222,7 @@ private:
     /// The largest entry keeps a residual whose square underflows from passing as zero.
     [[nodiscard]] double norm_of_residual(double rr) const {
         if (!std::isfinite(rr)) return std::numeric_limits<double>::infinity();
-        if (rr >= cast<double>(limits::min())) return std::sqrt(rr);
+        if (rr >= cast<double>(limits::min()) || squared_rhs_ == 0) return std::sqrt(rr);
         const scalar<T> largest =
             rows_.with("cg_largest", residual_factor(), cg_.r).max(unvectorised([](auto i, auto factor, auto r) {
                 return abs(r[i] * factor);

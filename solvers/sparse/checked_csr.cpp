@@ -8,9 +8,9 @@
 namespace orime::detail {
 
 template <real T>
-checked_csr<T>::checked_csr(const csr_view<T>& given, const device& target)
+checked_csr<T>::checked_csr(const csr_view<T>& given, const device& target, bool checks_on_host)
     : sparse_pattern(std::get<0>(csr_access::arrays(given)), std::get<1>(csr_access::arrays(given)),
-                     std::get<2>(csr_access::arrays(given)).size(), target),
+                     std::get<2>(csr_access::arrays(given)).size(), target, checks_on_host),
       value_(std::get<2>(csr_access::arrays(given))), diagonal_(rows()) {
     if (!is_sorted()) sort_rows();
     value_region_.emplace(target, copyin(value_));
@@ -50,8 +50,8 @@ void checked_csr<T>::take_diagonal() {
         diagonal[i] = sum;
         return finite;
     };
-    const scalar<bool> all_finite = device_rows{target(), rows()}
-                                        .with("diagonal", start(), column(), value_, diagonal_)
+    const scalar<bool> all_finite = check_rows("diagonal")
+                                        .with(start(), column(), value_, diagonal_)
                                         .reduce(op::logical_and, unvectorised(take_from_row));
     if (!all_finite.get()) require_finite(start(), column(), value_, 0);
 }

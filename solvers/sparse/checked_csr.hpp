@@ -12,7 +12,7 @@ namespace orime::detail {
 template <real T>
 class checked_csr : public sparse_pattern {
 public:
-    explicit checked_csr(const csr_view<T>& given, const device& target = {});
+    explicit checked_csr(const csr_view<T>& given, const device& target = {}, bool checks_on_host = false);
 
     [[nodiscard]] std::span<const T> value() const { return value_; }
     [[nodiscard]] const array<T>& diagonal() const& { return diagonal_; }

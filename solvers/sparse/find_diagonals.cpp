@@ -13,12 +13,13 @@ std::int64_t find_uncovered_row(const sparse_pattern& matrix, const array<std::i
         auto k = local(i, std::int64_t{0});
         k = start[i];
         for (auto d : range(0, offset.size())) when(k < start[i + 1], [&] { k += column[k] == i + offset[d]; });
-        return select(k < start[i + 1], i, -1);
+        return select(k < start[i + 1], i + 1, 0);
     };
-    return device_rows{matrix.target(), matrix.rows()}
-        .with("stray_row", matrix.start(), matrix.column(), offsets)
-        .max(unvectorised(row_if_uncovered))
-        .get();
+    return matrix.check_rows("stray_row")
+               .with(matrix.start(), matrix.column(), offsets)
+               .max(unvectorised(row_if_uncovered))
+               .get() -
+           1;
 }
 
 } // namespace

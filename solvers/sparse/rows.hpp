@@ -1,24 +1,10 @@
 // Loops and reductions over the rows of a system.
 #pragma once
 
+#include <orime/detail/library_loop.hpp>
 #include <orime/detail/share.hpp>
-#include <orime/loop.hpp>
 
 namespace orime::detail {
-
-using row_loop = loop_builder<index_space<1, false>, gang_shape<>>;
-
-template <class Kernel>
-struct unvectorised_kernel : Kernel {
-    static constexpr bool is_unvectorised = true;
-};
-
-/// Has a kernel compiled once for the CPU, as scalar code, and not for each instruction set. That shortens the build,
-/// and suits a kernel that a CPU seldom runs or cannot vectorise.
-template <class Kernel>
-constexpr unvectorised_kernel<Kernel> unvectorised(Kernel /*kernel*/) {
-    return {};
-}
 
 /// The rows that one device has: all, or this process's share. Kernels count them from the first of those, and
 /// reductions cover the rows of all processes.

@@ -22,8 +22,8 @@ std::span<const Wanted> borrow(std::span<const Given> indices, std::vector<Wante
 } // namespace
 
 sparse_pattern::sparse_pattern(const index_span& starts, const index_span& columns, std::size_t values,
-                               const device& target)
-    : target_(target) {
+                               const device& target, bool checks_on_host)
+    : target_(target), checks_on_host_(checks_on_host) {
     if (starts.size > 0) check_row_count(starts.size - 1);
     with_indices(starts, [this](auto indices) { start_ = borrow(indices, own_start_); });
     check_starts(start_, columns.size, values);
@@ -34,6 +34,10 @@ sparse_pattern::sparse_pattern(const index_span& starts, const index_span& colum
     });
     analyse();
     if ((flags_ & out_of_range) != 0) check_columns(column_, rows());
+}
+
+row_loop sparse_pattern::check_rows(std::string_view label) const {
+    return device_rows{target_, rows()}.named(label).offload_if(!checks_on_host_);
 }
 
 void sparse_pattern::replace_columns(std::vector<std::int32_t> columns) {
@@ -62,8 +66,8 @@ void sparse_pattern::analyse() {
     };
     region_.emplace(target_, copyin(start_), copyin(column_));
     const auto [flags, bandwidth, longest] =
-        device_rows{target_, rows()}
-            .with("survey", rows(), start_, column_)
+        check_rows("survey")
+            .with(rows(), start_, column_)
             .reduce(std::tuple(op::bit_or, op::max, op::max), unvectorised(analyse_row));
     flags_ = flags.get();
     bandwidth_ = std::max<std::int64_t>(0, bandwidth.get());

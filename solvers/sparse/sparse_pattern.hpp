@@ -3,6 +3,7 @@
 
 #include <orime/csr.hpp>
 #include <orime/data_region.hpp>
+#include <orime/detail/library_loop.hpp>
 
 #include <optional>
 
@@ -22,6 +23,9 @@ public:
     [[nodiscard]] std::span<const std::int64_t> start() const { return start_; }
     [[nodiscard]] std::span<const std::int32_t> column() const { return column_; }
 
+    /// Returns a loop over the rows, for a check or a count that runs once.
+    [[nodiscard]] row_loop check_rows(std::string_view label) const;
+
     [[nodiscard]] bool has_long_rows() const { return longest_row_ > longest_whole_row; }
     [[nodiscard]] bool repeats_columns() const { return (flags_ & repeated) != 0; }
     /// Whether every row divides into runs of three consecutive columns, as with three unknowns to a node.
@@ -31,7 +35,8 @@ public:
 
 protected:
     /// Throws input_error that says which entry is wrong.
-    sparse_pattern(const index_span& starts, const index_span& columns, std::size_t values, const device& target);
+    sparse_pattern(const index_span& starts, const index_span& columns, std::size_t values, const device& target,
+                   bool checks_on_host);
     ~sparse_pattern() = default;
 
     [[nodiscard]] bool is_sorted() const { return (flags_ & unsorted) == 0; }
@@ -43,6 +48,7 @@ private:
     void analyse();
 
     device target_;
+    bool checks_on_host_;
     std::span<const std::int64_t> start_;
     std::span<const std::int32_t> column_;
     std::vector<std::int64_t> own_start_;

@@ -30,9 +30,9 @@ constexpr auto count_matched = [](auto i, auto start, auto column, auto value) {
 
 template <real T>
 bool is_symmetric(const checked_csr<T>& matrix) {
-    const device_rows rows{matrix.target(), matrix.rows()};
     if (!matrix.is_symmetric_)
-        matrix.is_symmetric_ = rows.with("symmetry", matrix.start(), matrix.column(), matrix.value())
+        matrix.is_symmetric_ = matrix.check_rows("symmetry")
+                                   .with(matrix.start(), matrix.column(), matrix.value())
                                    .sum(unvectorised(count_matched))
                                    .get() == matrix.start().back();
     return *matrix.is_symmetric_;

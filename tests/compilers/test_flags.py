@@ -38,7 +38,7 @@ class Flags(unittest.TestCase):
 
     def test_harmless_flags_pass(self):
         for compiler in GCC, CLANG:
-            for flags in "-O0", "-Os -frounding-math", "-O3 -march=native", "-DORIME_CPU_DISPATCH -fvisibility=hidden":
+            for flags in "-O0", "-Os -frounding-math", "-O3 -march=native", "-fvisibility=hidden":
                 with self.subTest(compiler=compiler, flags=flags):
                     self.assertEqual(self.outcome(compiler, flags), "beside 10")
 
@@ -63,5 +63,5 @@ class Flags(unittest.TestCase):
     @unittest.skipUnless(HAS_FMA, "this processor cannot fuse")
     def test_contraction(self):
         for compiler in GCC, CLANG:
-            for processor in "-march=native", "-DORIME_CPU_DISPATCH":
+            for processor in "-march=native", "":
                 self.assert_refused(compiler, f"{processor} -ffp-contract=fast", FUSES)

@@ -26,8 +26,7 @@ bool runs_in_order(Kernel, bool aliased) {
     using namespace orime::detail;
     using form = array_adapter<double, 1>;
     const kernel_code& code = loop_kernel<Kernel, index_space<1, false>, form, form>::code;
-    const native_choice chosen = choose_native_variants(traced_kernel(code));
-    return (aliased ? chosen.aliased : chosen.apart)[0] == code.native[0].ordered;
+    return !choose_native_variants(traced_kernel(code), aliased).why_scalar.empty();
 }
 
 } // namespace

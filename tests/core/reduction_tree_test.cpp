@@ -1,4 +1,6 @@
 // Reductions follow one tree, whatever the device: they must equal a serial model of it, bit for bit.
+#include "core/runtime/cpu/shared_leaves.hpp"
+#include "core/support/instruction_set.hpp"
 #include "support.hpp"
 
 #include <algorithm>
@@ -105,4 +107,51 @@ TEST_SUITE("huge") {
     TEST_CASE("a sum of ones counts past 2^32") {
         CHECK(orime::loop((int64_t{1} << 32) + 5).sum([](auto) { return int64_t{1}; }).get() == 4'294'967'301);
     }
+}
+
+TEST_CASE("threads that share a leaf, and a launch that stores the items first, keep the tree") {
+    constexpr auto slow = [](auto i, auto seeds) {
+        auto value = orime::local(i, uint64_t{0});
+        for (auto k : orime::range(0, i % 3 + 1)) value += decltype(scramble){}(seeds[i] + k);
+        return value;
+    };
+    const auto on_host = [](int64_t i) {
+        return scramble(3 * i) + (i % 3 > 0 ? scramble(3 * i + 1) : 0) + (i % 3 > 1 ? scramble(3 * i + 2) : 0);
+    };
+    // A CPU splits the leaves at a kernel's first launch, whose time it cannot know, and whenever a launch was slow.
+    for (const int64_t count : {700, 3, 256, 257}) {
+        CAPTURE(count);
+        orime::array<int64_t> seeds(count);
+        orime::scalar<uint64_t> result;
+        orime::record([&] {
+            orime::loop(count).with(seeds).run([](auto i, auto seeds) { seeds[i] = 3 * i; });
+            result = orime::loop(count).with(std::as_const(seeds)).reduce(uint64_t{0}, tangle, slow);
+        }).run();
+        CHECK(result.get() == model(count, uint64_t{0}, tangle, on_host));
+    }
+}
+
+TEST_CASE("any division of a reduction's lanes among threads gives the same leaves") {
+    using namespace orime::detail;
+    constexpr auto item = [](auto i) { return std::tuple(orime::cast<float>(i) / 7, decltype(scramble){}(i)); };
+    using result = std::tuple<float, uint64_t>;
+    using operation = decltype(operation_for<result>(orime::op::sum));
+    const kernel_code& code =
+        reduction_kernel<std::remove_const_t<decltype(item)>, operation, result, index_space<1, false>>::code;
+    const traced_kernel kernel(code);
+    const auto leaves_from = [&](int64_t items, int64_t chunk) {
+        constexpr uint64_t leaves = 3;
+        std::vector<uint64_t> partials(2 * leaves);
+        std::vector<kernel_arg> args;
+        for (const uint64_t bits :
+             std::initializer_list<uint64_t>{to_bits(items), 512, leaves, 0, 5, 1, to_bits(items), 0, 0, 0, 0})
+            args.push_back({nullptr, bits});
+        args.insert(args.end(), {{partials.data()}, {&partials[leaves]}, {nullptr, tree::lanes}});
+        const host_launch lanes = plan_lanes({}, choose_variant(code.native[0]), kernel, args);
+        for (int64_t first = (lanes.size - 1) / chunk * chunk; first >= 0; first -= chunk)
+            lanes.task(first, std::min(first + chunk, lanes.size));
+        return partials;
+    };
+    for (const int64_t items : {1025, 1300, 1536})
+        for (const int64_t chunk : {1, 7, 64, 300}) CHECK_SAME(leaves_from(items, chunk), leaves_from(items, 768));
 }

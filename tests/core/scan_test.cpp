@@ -7,7 +7,7 @@ namespace {
 
 /// The order in docs/reductions.md. The total comes last.
 template <class T>
-std::vector<T> scan_in_order(std::vector<T> values) {
+std::vector<T> scan_in_order(std::vector<T> values, bool is_inclusive = false) {
     const size_t count = values.size();
     const size_t run = sizeof(T) == 4 ? 27 : 13;
     values.resize((count / (256 * run) + 1) * 256 * run);
@@ -18,7 +18,10 @@ std::vector<T> scan_in_order(std::vector<T> values) {
             T runs = 0;
             for (int lane = 0; lane < 16; ++lane) {
                 T items = 0;
-                for (size_t k = 0; k < run; ++k) items += std::exchange(*next++, tiles + ((rows + runs) + items));
+                for (size_t k = 0; k < run; ++k) {
+                    const T before = std::exchange(items, items + *next);
+                    *next++ = tiles + ((rows + runs) + (is_inclusive ? items : before));
+                }
                 runs += items;
             }
             rows += runs;
@@ -38,6 +41,8 @@ void check_order(size_t count) {
     const T total = orime::loop(count).with(values).exclusive_scan(sums, element).get();
     sums.push_back(total);
     CHECK_SAME(sums, scan_in_order(values));
+    sums.back() = orime::loop(count).with(values).inclusive_scan(std::span(sums).first(count), element).get();
+    CHECK_SAME(sums, scan_in_order(values, true));
 }
 
 } // namespace

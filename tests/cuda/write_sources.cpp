@@ -24,7 +24,8 @@ void write_sources(const std::filesystem::path& folder) {
     for (const auto& entry : dynamic_cast<jit_planner&>(default_device().planner()).kernels().all()) {
         // CUDA does in one launch what OpenCL does in two, and has many groups where OpenCL has one.
         kernel_key key = entry.first;
-        if (key.what == kernel_key::phase::fold) continue;
+        if (key.what == kernel_key::phase::fold || key.what == kernel_key::phase::items) continue;
+        key.loads_items = false;
         if (key.what == kernel_key::phase::leaves && !key.wide) key.what = kernel_key::phase::whole_reduction;
         if (key.what == kernel_key::phase::persistent) key.resident_groups = 1;
         if (key.what == kernel_key::phase::scan_offsets) continue;

@@ -109,8 +109,7 @@ TEST_CASE("a gather of fields that are never written stays vectorised") {
     const auto pull = [](auto i, auto p, auto j) { p[i].c += p[j].a - p[i].a, p[i].d += p[j].b - p[i].b; };
     const kernel_code& code = loop_kernel<std::remove_const_t<decltype(pull)>, index_space<1, false>,
                                           array_adapter<quad, 1, orime::aos>, value_adapter<int64_t>>::code;
-    const bool runs_in_order = choose_native_variants(traced_kernel(code)).apart[0] == code.native[0].ordered;
-    CHECK_FALSE(runs_in_order);
+    CHECK(choose_native_variants(traced_kernel(code), false).why_scalar.empty());
 }
 
 TEST_CASE("a complex product of interleaved fields is not fused") {

@@ -28,6 +28,7 @@ double outer(double x) {
 void kernels(int n, std::vector<double>& x, const shape& any, const std::vector<double*>& rows,
              double (*function)(double)) {
     const auto each = orime::loop(n);
+    each.run([&](int i) { std::exit(i); }); // refused: use assert or abort
     double total = 0;
     std::array<double, 3> copied{};
     std::vector<std::vector<double>> nested;

@@ -1,7 +1,6 @@
 # The elementary functions: their kernels are compiled once, for the suite and for the comparison with MPFR.
 add_library(orime_maths_kernels OBJECT evaluate.cpp samples.cpp)
 target_link_libraries(orime_maths_kernels PUBLIC orime::orime)
-target_compile_definitions(orime_maths_kernels PUBLIC ORIME_CPU_DISPATCH)
 orime_warnings(orime_maths_kernels)
 
 target_sources(orime_tests PRIVATE elementary_test.cpp)

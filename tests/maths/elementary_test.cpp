@@ -47,7 +47,7 @@ bool risks_fma_contraction(Kernel /*kernel*/) {
         for (const traced_double& result : Kernel{}(x, y))
             trace::write(trace::element(trace::array_parameter(number_type::f64), id_as<std::int64_t>(0)), result.id());
     };
-    return ir::risks_fma_contraction(ir::simplify(ir::trace_once(trace_kernel)), {});
+    return ir::risks_fma_contraction(ir::simplify(ir::trace_once(trace_kernel)), {}, 1);
 }
 
 } // namespace
@@ -124,7 +124,7 @@ TEST_CASE("elementary functions do not make a kernel invite fusion") {
 #define STORE(name, count, ...) trace::write(place, (orime::name(OPERANDS_##count(x, y)) - y).id());
         EACH_FUNCTION(STORE)
     });
-    CHECK(!ir::risks_fma_contraction(ir::simplify(all_into_one_array), {}));
+    CHECK(!ir::risks_fma_contraction(ir::simplify(all_into_one_array), {}, 1));
     CHECK(!ir::negates_fma(ir::simplify(all_into_one_array)));
     CHECK(!risks_fma_contraction([](const traced_double& x, const traced_double& y) {
         const traced_double sin = orime::sin(x * y - 1), cos = orime::cos(x * y - 1);

@@ -17,6 +17,7 @@ FOLDERS = [
     *(f"core/runtime/{room}/" for room in RUNTIME),
     "backends/common/",
     "backends/",
+    "algorithms/",
     "solvers/",
     "distributed/",
     *(f"lifter/{part}/" for part in "llvm prepare analysis emit output driver".split()),
@@ -31,7 +32,7 @@ def rank_of(unit):
 def private_includes():
     """For each unit, which is a header with its source file, the other units that it includes."""
     graph = {}
-    for top in ("core", "backends", "solvers", "distributed", "lifter", "tools"):
+    for top in ("core", "backends", "algorithms", "solvers", "distributed", "lifter", "tools"):
         for path in sorted((ROOT / top).rglob("*.?pp")):
             if "include" in path.relative_to(ROOT).parts:
                 continue
@@ -68,7 +69,7 @@ class Includes(unittest.TestCase):
 
     def test_public_headers_include_no_private_one(self):
         for path in ROOT.glob("*/include/**/*.hpp"):
-            self.assertNotRegex(path.read_text(), r'#include ["<](core|backends|solvers|distributed|lifter|tools)/', path)
+            self.assertNotRegex(path.read_text(), r'#include ["<](core|backends|algorithms|solvers|distributed|lifter|tools)/', path)
 
     def test_the_manual_lists_the_runtime_in_this_order(self):
         page = (ROOT / "docs/architecture.md").read_text()

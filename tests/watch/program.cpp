@@ -32,6 +32,19 @@ void transpose() {
     for (int pass = 0; pass < 2; ++pass) matrices.run([](auto i, auto j, auto a, auto b, auto) { b(j, i) = a(i, j); });
 }
 
+void vectors() {
+    std::vector<double> x(64, 1.5);
+    const auto both = orime::loop(32).with(x);
+    both.named("streams").run([](auto i, auto x) {
+        const auto product = x[i] * x[i];
+        x[i] = product + 1;
+        x[x.size() / 2 + i] = product - 1;
+    });
+    both.named("atomics").run([](auto, auto x) { orime::atomic_add(x[0], 1.0); });
+    both.named("search").run(
+        [](auto i, auto x) { orime::repeat_while([&] { return x[i] < 9; }, [&] { x[i] *= x[i]; }); });
+}
+
 void print() {
     orime::loop(2).sequential().with(0.1, std::int8_t{-5}).run([](auto i, auto x, auto small) {
         orime::print("{} {:.3f} {} {} {:#x} {} \"%s\" {{}}\n", i, x, orime::cast<float>(x), small,
@@ -66,9 +79,9 @@ void lose_result() {
 } // namespace
 
 int main(int argc, char** argv) try {
-    const std::map<std::string, void (*)()> scenes{{"copies", copies},           {"transpose", transpose},
-                                                   {"lose_result", lose_result}, {"print", print},
-                                                   {"print_much", print_much},   {"print_badly", print_badly}};
+    const std::map<std::string, void (*)()> scenes{
+        {"copies", copies}, {"transpose", transpose},   {"vectors", vectors},        {"lose_result", lose_result},
+        {"print", print},   {"print_much", print_much}, {"print_badly", print_badly}};
     scenes.at(argc == 2 ? argv[1] : "")();
 } catch (const std::exception& failure) {
     std::cerr << failure.what() << '\n';

@@ -32,6 +32,16 @@ class Reports(WatchedTest):
         self.assertIn("not used", unused)
 
     @on_each_device
+    def test_explain_says_whether_a_cpu_vectorises_and_if_not_why(self):
+        if not self.in_place:
+            return self.assertNotIn("vectorised", self.watch("transpose", EXPLAIN=1).stderr)
+        _, streams, atomics, search = self.watch("vectors", EXPLAIN=1).stderr.split("orime: the loop")
+        self.assertRegex(streams, "\n  (vectorised for|not vectorised: the processor)")
+        self.assertIn("not vectorised: it has atomics", atomics)
+        self.assertRegex(search, "not vectorised: (it has a loop of its own|the processor)")
+        self.assertIn("does not allow AVX2", self.watch("vectors", EXPLAIN=1, CPU_ISA="baseline").stderr)
+
+    @on_each_device
     def test_dump_writes_each_source_under_its_name(self):
         self.watch("transpose", DUMP=self.folder / "new folder")
         files = list((self.folder / "new folder").iterdir())

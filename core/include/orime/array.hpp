@@ -4,6 +4,7 @@
 
 #include <orime/detail/loop_kernel.hpp>
 #include <orime/detail/markers.hpp>
+#include <orime/math.hpp>
 #include <orime/range.hpp>
 #include <orime/shape.hpp>
 
@@ -22,7 +23,8 @@ struct copy_element {
         if constexpr (Dimension < 0)
             to(index...) = from(index...);
         else
-            for (auto k : range(0, from.extent(Dimension))) copy<Dimension - 1>(from, to, k, index...);
+            for (auto k : range(0, orime::min(from.extent(Dimension), to.extent(Dimension))))
+                copy<Dimension - 1>(from, to, k, index...);
     }
     /// The indices, then the two arrays.
     ORIME_INLINE void operator()(auto... arguments) const {
@@ -33,17 +35,17 @@ struct copy_element {
     }
 };
 
-/// Through a kernel, because the two may be in different layouts.
+/// Copies the elements whose indices lie in both arrays. It uses a kernel, because the two may be in different layouts.
 template <class T, class Layout, int Rank>
 void copy_elements(const array<T, Layout, Rank>& source, array<T, Layout, Rank>& target) {
-    if (copy_on_host(*access::storage_of(source), *access::storage_of(target))) return;
     constexpr int parallel = Rank < max_loop_rank ? Rank : max_loop_rank;
     using from = array_adapter<const T, Rank, Layout>;
     using to = array_adapter<T, Rank, Layout>;
     loop_request work{.code = &loop_kernel<copy_element<Rank - parallel>, index_space<parallel, false>, from, to>::code,
                       .follows_data = true,
                       .label = "copy"};
-    for (int d = 0; d < parallel; ++d) work.extents[d].last = source.extent(Rank - parallel + d);
+    for (int d = 0; d < parallel; ++d)
+        work.extents[d].last = std::min(source.extent(Rank - parallel + d), target.extent(Rank - parallel + d));
     from::append(work.operands, source);
     to::append(work.operands, target);
     submit(std::move(work));
@@ -132,10 +134,10 @@ public:
     array& operator=(const array& other) {
         if (shape_ != other.shape_) *this = array(other.shape_, detail::source_line(nullptr, 0));
         if (this == &other || size() == 0) return *this;
-        if constexpr (detail::has_structure<T, Rank> && detail::element<T>)
-            detail::copy_elements(other, *this);
-        else
+        if constexpr (!detail::has_structure<T, Rank> || !detail::element<T>)
             detail::copy_contents(other.storage_, storage_);
+        else if (!detail::copy_on_host(*other.storage_, *storage_))
+            detail::copy_elements(other, *this);
         return *this;
     }
     /// Takes over the elements of `other`. Graphs and kept loops that use this array then see the new elements.
@@ -145,6 +147,28 @@ public:
         detail::move_contents(other.storage_, storage_);
         return *this;
     }
+
+    ///@{
+    /// Changes the shape. An element whose indices lie within both shapes keeps its value, and the new ones are zero.
+    /// The copy is made where the data is. Graphs and kept loops that use the array must then be made anew.
+    /// \throws input_error as the constructor does. The array is then unchanged.
+    void resize(const detail::shape_of<Rank>& shape, detail::source_line source = detail::source_line()) {
+        if (shape == shape_) return;
+        array next(shape, source);
+        if (size() > 0 && next.size() > 0) {
+            if constexpr (detail::element<T>)
+                detail::copy_elements(*this, next);
+            else
+                detail::copy_common_bytes(storage_, next.storage_);
+        }
+        *this = std::move(next);
+    }
+    template <std::integral Size>
+        requires(Rank == 1)
+    void resize(Size size, detail::source_line source = detail::source_line()) {
+        resize(orime::shape(size), source);
+    }
+    ///@}
 
     /// Names the array in profiles and logs, which otherwise give the source line that made it.
     void set_name(std::string_view name) {

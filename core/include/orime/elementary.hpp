@@ -3,7 +3,7 @@
 ///
 /// They take kernel values, plain numbers and scalars. The result is a `float` if all operands are, and else a
 /// `double`. Zeros, infinities, NaN and denormals follow C, but `errno` is not set. They are objects, so call them with
-/// their namespace. On x86-64 they are slow unless you build with `-march=native` or `ORIME_CPU_DISPATCH`.
+/// their namespace.
 #pragma once
 
 #include <orime/detail/maths/error_function.hpp>

@@ -236,6 +236,12 @@ public:
         return total.scalars();
     }
 
+    /// Does the same as exclusive_scan(), except that `out[k]` includes the value of the k-th iteration.
+    template <detail::scan_output Output, detail::kernel Kernel>
+    auto inclusive_scan(Output&& out, const Kernel& kernel, detail::source_line source = detail::source_line()) const {
+        return spread(&detail::schedule::is_inclusive, true).exclusive_scan(out, kernel, source);
+    }
+
     /// Returns the sum of the kernel's values as a scalar: reduce() with op::sum.
     template <detail::kernel Kernel>
     auto sum(const Kernel& kernel, detail::source_line source = detail::source_line()) const {

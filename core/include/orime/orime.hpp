@@ -2,6 +2,7 @@
 /// Includes all of Orime's core. The solver, Matrix Market and MPI have cg.hpp, matrix_market.hpp and mpi.hpp.
 #pragma once
 
+#include <orime/algorithm.hpp>
 #include <orime/array.hpp>
 #include <orime/atomic.hpp>
 #include <orime/control.hpp>
@@ -29,5 +30,7 @@
 #include <orime/scalar.hpp>
 #include <orime/section.hpp>
 #include <orime/shape.hpp>
+#include <orime/sort.hpp>
+#include <orime/subview.hpp>
 #include <orime/vec.hpp>
 #include <orime/version.hpp>

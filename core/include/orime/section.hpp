@@ -32,7 +32,7 @@ detail::section_of<T, Rank> section(const detail::shaped_range<T, Rank>& whole, 
     detail::box part;
     std::size_t d = 0;
     for (const detail::plain_range<false>& along : {ranges...}) {
-        detail::require_section(along.first, along.last, whole.shape.extents[d], d);
+        detail::require_part("section", along.first, along.last, whole.shape.extents[d], d);
         part.origin[d] = along.first;
         part.extents[d++] = along.last - along.first;
     }

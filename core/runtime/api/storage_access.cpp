@@ -2,6 +2,7 @@
 #include "core/runtime/graph/recording.hpp"
 #include "core/runtime/memory/storage.hpp"
 
+#include <orime/control.hpp>
 #include <orime/error.hpp>
 #include <orime/loop.hpp>
 
@@ -45,6 +46,24 @@ struct copy_words {
     void operator()(auto i, auto source, auto target) const { target[i] = source[i]; }
 };
 
+/// `extents` has, from the fastest dimension on, the common extent, the source's and the target's.
+struct copy_common_byte {
+    static constexpr bool is_unvectorised = true;
+
+    void operator()(auto i, auto extents, auto source, auto target) const {
+        auto rest = i;
+        auto from = local(i, std::int64_t{0}), to = from, from_stride = from + 1, to_stride = from + 1;
+        for (auto d : range(0, extents.size(), 3)) {
+            from += rest % extents[d] * from_stride;
+            to += rest % extents[d] * to_stride;
+            rest /= extents[d];
+            from_stride *= extents[d + 1];
+            to_stride *= extents[d + 2];
+        }
+        target[to] = source[from];
+    }
+};
+
 } // namespace
 
 std::shared_ptr<storage> make_scalar_storage(std::size_t bytes) {
@@ -78,6 +97,26 @@ void copy_contents(const std::shared_ptr<storage>& source, const std::shared_ptr
                         .operands = {{0, nullptr, source}, {words}, {0, nullptr, target}, {words}},
                         .follows_data = true,
                         .label = "copy"});
+}
+
+void copy_common_bytes(const std::shared_ptr<storage>& source, const std::shared_ptr<storage>& target) {
+    std::vector<std::int64_t> extents;
+    std::int64_t common = 1;
+    std::int64_t unit = source->shape().element->size.declared;
+    for (std::size_t d = to_bits(source->shape().rank); d-- > 0; unit = 1) {
+        const std::int64_t from = source->shape().extents[d] * unit;
+        const std::int64_t to = target->shape().extents[d] * unit;
+        extents.insert(extents.end(), {std::min(from, to), from, to});
+        common *= std::min(from, to);
+    }
+    using kernel = loop_kernel<copy_common_byte, index_space<1, false>, row_adapter<const std::int64_t>,
+                               row_adapter<const std::uint8_t>, row_adapter<std::uint8_t>>;
+    loop_request work{.code = &kernel::code, .extents = {to_extent(common)}, .follows_data = true, .label = "copy"};
+    const array<std::int64_t> table(extents);
+    row_adapter<const std::int64_t>::append(work.operands, table);
+    for (const auto& bytes : {source, target})
+        work.operands.insert(work.operands.end(), {{0, nullptr, bytes}, {bytes->bytes()}});
+    submit(std::move(work));
 }
 
 bool copy_on_host(storage& source, storage& target) {
@@ -114,11 +153,12 @@ void require_shape(std::span<const std::int64_t> extents, std::size_t size) {
                                       fmt::join(extents, " x "), needed, size));
 }
 
-void require_section(std::int64_t first, std::int64_t last, std::int64_t extent, std::size_t dimension) {
+void require_part(const char* function, std::int64_t first, std::int64_t last, std::int64_t extent,
+                  std::size_t dimension) {
     if (first < 0 || last < first || last > extent)
-        throw input_error(fmt::format("orime::section: the range [{}, {}) does not lie within dimension {}, whose "
-                                      "extent is {}",
-                                      first, last, dimension, extent));
+        throw input_error(
+            fmt::format("orime::{}: the range [{}, {}) does not lie within dimension {}, whose extent is {}", function,
+                        first, last, dimension, extent));
 }
 
 } // namespace orime::detail

@@ -5,10 +5,13 @@
 #include "core/runtime/cpu/host_backend.hpp"
 #include "core/runtime/graph/library_copies.hpp"
 #include "core/runtime/graph/recording.hpp"
+#include "core/runtime/jit/rehearsal.hpp"
 #include "core/runtime/launch/execute.hpp"
 #include "core/runtime/process/float_mode.hpp"
 #include "core/runtime/resolve/resolve.hpp"
 #include "core/runtime/resolve/schedule.hpp"
+
+#include <orime/detail/rehearsal.hpp>
 
 namespace orime::detail {
 namespace {
@@ -41,6 +44,13 @@ void submit(loop_request&& work) {
         record_loop(*open, std::move(work));
     else
         execute(std::move(work));
+}
+
+void rehearse(const device& target, const std::function<void()>& launches, std::int64_t items) {
+    if (!access::state(target)->traits().uses_driver) return;
+    rehearsal open(*access::state(target), items);
+    launches();
+    open.build_all();
 }
 
 std::int64_t items_of(const loop_request& work) {

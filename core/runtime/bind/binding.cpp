@@ -91,21 +91,19 @@ bound_loop bind(const resolved_loop& work, device_state& device, const staging& 
     const bool empty = kernel.rank() > 0 && bound.field(header::items) == 0;
 
     const std::size_t first = bound.args.size();
-    const std::size_t count = work.operands.size();
-    bound.args.resize(first + count);
-    for (std::size_t k = 0; k < count; ++k) {
+    bound.args.resize(first + work.operands.size());
+    for (const std::size_t k : kernel.numbers()) bound.args[first + k].bits = work.operands[k].bits;
+    for (const std::size_t k : kernel.places()) {
         const operand& given = work.operands[k];
         const ir::parameter& use = kernel.operands()[k];
         kernel_arg& place = bound.args[first + k];
-        if (use.kind == parameter_kind::number) {
-            place.bits = given.bits;
-        } else if (use.kind == parameter_kind::scalar) {
+        if (use.kind == parameter_kind::scalar) {
             // A result that has never been anywhere is new, so there is nothing to preserve.
             place = use.written && given.owner->is_blank() ? given.owner->overwritten_on(device)
                                                            : given.owner->on_device(device, use.written);
             place.bits = given.bits;
         } else if (use.element == nullptr) {
-            if (!is_used_array(use) || empty) continue;
+            if (empty) continue;
             place = given.owner ? find_owned(work, k, device) : find_array(work, k, device, copies).data;
         } else {
             const array_place found =
@@ -117,8 +115,21 @@ bound_loop bind(const resolved_loop& work, device_state& device, const staging& 
             own[structured_operands::whole_extent].bits = found.whole_extent
                                                               ? to_bits(*found.whole_extent)
                                                               : work.operands[k + structured_operands::extents].bits;
-            k += structured_operands::extents - 1;
         }
+    }
+    return bound;
+}
+
+bound_loop bind_placeholders(const resolved_loop& work) {
+    bound_loop bound{work.kernel, &work, header_args(work)};
+    const std::size_t first = bound.args.size();
+    bound.args.resize(first + work.operands.size());
+    for (const std::size_t k : work.kernel->numbers()) bound.args[first + k].bits = work.operands[k].bits;
+    for (const std::size_t k : work.kernel->places()) {
+        const operand& given = work.operands[k];
+        bound.args[first + k] = given.owner ? kernel_arg{given.owner.get(), given.bits} : kernel_arg{given.host};
+        if (parameter_of(work, k).element != nullptr)
+            bound.args[first + k + structured_operands::layout] = to_arg(as_declared);
     }
     return bound;
 }

@@ -23,7 +23,7 @@ struct bound_loop {
     /// Calls visit(k, layout) for each operand k that is a structured array.
     template <std::invocable<std::size_t, const arrangement&> Visit>
     void for_each_layout(const Visit& visit) const {
-        for (std::size_t k = 0; k < kernel->operands().size(); ++k)
+        for (const std::size_t k : kernel->places())
             if (kernel->operands()[k].element != nullptr)
                 visit(k, to_arrangement(from_operand(k)[structured_operands::layout]));
     }
@@ -36,5 +36,8 @@ void require_present(const resolved_loop& work, device_state& device);
 
 /// The layouts must have been settled by an `arranger`.
 bound_loop bind(const resolved_loop& work, device_state& device, const staging& copies = {});
+
+/// Returns arguments that are equal where the real ones would be, but point to nothing. No data is touched.
+bound_loop bind_placeholders(const resolved_loop& work);
 
 } // namespace orime::detail

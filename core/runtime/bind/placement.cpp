@@ -7,9 +7,8 @@
 namespace orime::detail {
 
 void reserve_operands(reservation& list, const resolved_loop& loop) {
-    for (std::size_t k = 0; k < loop.operands.size(); ++k) {
+    for (const std::size_t k : loop.kernel->places()) {
         const ir::parameter& use = parameter_of(loop, k);
-        if (use.kind == parameter_kind::number) continue;
         const operand& given = loop.operands[k];
         const data_use how = use.written ? data_use::write : data_use::read;
         if (given.owner)

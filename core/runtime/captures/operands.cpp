@@ -26,6 +26,10 @@ const mirror* find_holder(const host_bytes& memory) {
     return nullptr;
 }
 
+bool is_empty(const extent& along) {
+    return along.step == 0 || (along.step > 0 ? along.first >= along.last : along.first <= along.last);
+}
+
 class operand_list {
 public:
     operand_list(loop_request& work, lifted_instances& state, const slot_values& slots)
@@ -38,7 +42,7 @@ public:
                                  ? nullptr
                                  : std::make_shared<recorded_values>(values_read(state.program, slots));
         for (const auto& [own, memo] : small_arrays_) {
-            operand& data = work.operands[own->parameter - 1 - to_bits(state.program.rank)];
+            operand& data = work.operands[state.program.operand_of(own->parameter)];
             const host_bytes memory = memory_of(data);
             if (is_written(memory)) continue;
             data = {0, nullptr, snapshot(memory, *memo)};
@@ -139,11 +143,19 @@ private:
             const std::int64_t skipped = (pointer - whole.data) % own.element_bytes;
             return {whole.size - to_bits(skipped), whole.data + skipped};
         }
+        // An empty range overlaps nothing.
+        const auto starts_there = [&](const operand& each) { return each.host == pointer; };
+        if (std::ranges::any_of(given_, starts_there) || has_no_items()) return {0, pointer};
         throw input_error(fmt::format(
             "{} uses the pointer \"{}\", whose memory is of unknown size: put it in a data region, or name it in "
             ".with(std::span(pointer, count)). If it refers to one variable, the iterations would race on that: "
             "use a reduction, or an atomic on an array",
             describe(work_), own.name));
+    }
+
+    [[nodiscard]] bool has_no_items() const {
+        return !work_.count &&
+               std::ranges::any_of(std::span(work_.extents).first(to_bits(state_.program.rank)), is_empty);
     }
 
     /// A graph needs an array to be in a region, but it takes one in a struct as it takes any number.
@@ -158,7 +170,7 @@ private:
         const lifted_program& program = state_.program;
         return std::ranges::any_of(program.captures, [&](const capture& own) {
             return program.body.parameters[own.parameter].written &&
-                   overlap(memory, memory_of(work_.operands[own.parameter - 1 - to_bits(program.rank)]));
+                   overlap(memory, memory_of(work_.operands[program.operand_of(own.parameter)]));
         });
     }
 
@@ -183,7 +195,7 @@ void require_indices_fit(const loop_request& work, const lifted_program& program
     for (std::size_t d = 0; d < program.index_types.size(); ++d) {
         const number_type type = program.index_types[d];
         const extent& along = work.extents[d];
-        if (along.step == 0 || (along.step > 0 ? along.first >= along.last : along.first <= along.last)) continue;
+        if (is_empty(along)) continue;
         const std::size_t digits = std::min<std::size_t>(8 * ir::size_of(type) - (ir::is_signed(type) ? 1 : 0), 63);
         const std::int64_t most = INT64_MAX >> (63 - digits);
         const std::int64_t least = ir::is_signed(type) ? -most - 1 : 0;

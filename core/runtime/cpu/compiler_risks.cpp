@@ -1,6 +1,7 @@
 // Detects the miscompilations of arithmetic. Those that reorder accesses are in reordering_risk.cpp.
 #include "core/runtime/cpu/compiler_risks.hpp"
 
+#include "core/ir/access_pattern.hpp"
 #include "core/ir/analysis.hpp"
 
 #include <algorithm>
@@ -94,17 +95,36 @@ struct contraction_evidence {
     }
 };
 
-/// Returns whether two results could share a vector, which takes two stores to one array, two results or two variables.
-bool has_vectorisable_outputs(const function& body) {
-    std::map<std::uint64_t, int> stores;
+/// Returns whether each store to the array moves on by one element with the items. Two such stores cannot be neighbours
+/// without a race, unless their indices differ by a constant.
+bool is_stored_in_streams(const function& body, std::uint64_t array, int rank) {
+    if (body.parameters[array].element != nullptr) return false;
+    return std::ranges::all_of(find_access_pattern(body, static_cast<int>(array), rank, device_kind::cpu),
+                               [](const access_site& site) {
+                                   return site.written.none() || site.indices[0].how == index_stride::kind::contiguous;
+                               });
+}
+
+/// Returns whether two results of one item could share a vector. That takes two results, two variables, or two stores
+/// to neighbouring places.
+bool has_vectorisable_outputs(const function& body, int rank) {
+    const per_value<std::uint64_t> index = sample_values(body, 1);
+    const per_value<std::uint64_t> other_index = sample_values(body, 2);
+    std::map<std::uint64_t, std::set<std::uint64_t>> stores;
     std::set<value_id> variables;
     int results = 0;
     const bool may_unroll = std::ranges::any_of(body.statements, is_loop, &statement::op);
-    for (const statement& next : body.statements) {
+    for (value_id id = 0; id < body.size(); ++id) {
+        const statement& next = body[id];
         if (next.op == opcode::assign && body[next.operands[0]].detail == register_only_mark) continue;
         const bool outputs = next.op == opcode::store || next.op == opcode::result || next.op == opcode::assign;
         if (outputs && may_unroll) return true;
-        if (next.op == opcode::store && ++stores[next.immediate] > 1) return true;
+        if (next.op == opcode::store) {
+            // A constant offset cancels in the difference of two samples.
+            std::set<std::uint64_t>& earlier = stores[next.immediate];
+            if (!earlier.insert(index[id] - other_index[id]).second) return true;
+            if (earlier.size() == 2 && !is_stored_in_streams(body, next.immediate, rank)) return true;
+        }
         if (next.op == opcode::assign) variables.insert(next.operands[0]);
         results += next.op == opcode::result ? 1 : 0;
     }
@@ -142,21 +162,21 @@ bool ends_exp(const function& code, const statement& fma) {
 
 } // namespace
 
-bool risks_fma_contraction(const function& body, const function& combine) {
+bool risks_fma_contraction(const function& body, const function& combine, int rank) {
     contraction_evidence found;
     found.gather(body, false);
     found.gather(combine, returns_product(body) || returns_product(combine));
-    return found.sums_of_products >= 2 && found.has_fusible_difference && has_vectorisable_outputs(body);
+    return found.sums_of_products >= 2 && found.has_fusible_difference && has_vectorisable_outputs(body, rank);
 }
 
-bool risks_lost_rounding(const function& body) {
+bool risks_lost_rounding(const function& body, int rank) {
     const auto converts = [&](const statement& next, number_type from, number_type to) {
         return next.op == opcode::convert && next.type == to && body[next.operands[0]].type == from;
     };
     const per_value<bool> rounded =
         find_derived(body, [&](const statement& next) { return converts(next, number_type::f64, number_type::f32); },
                      {opcode::abs, opcode::select});
-    return has_vectorisable_outputs(body) && std::ranges::any_of(body.statements, [&](const statement& next) {
+    return has_vectorisable_outputs(body, rank) && std::ranges::any_of(body.statements, [&](const statement& next) {
                return converts(next, number_type::f32, number_type::f64) && rounded[next.operands[0]];
            });
 }

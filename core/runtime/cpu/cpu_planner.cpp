@@ -4,13 +4,20 @@
 #include "core/runtime/bind/partials.hpp"
 #include "core/runtime/cpu/native_fusion.hpp"
 #include "core/runtime/cpu/native_scan.hpp"
+#include "core/runtime/cpu/shared_leaves.hpp"
+#include "core/runtime/cpu/vectorisation.hpp"
 #include "core/runtime/resolve/schedule.hpp"
+#include "core/runtime/watch/settings.hpp"
+#include "core/support/instruction_set.hpp"
+
+#include <fmt/format.h>
 
 namespace orime::detail {
 namespace {
 
 /// One thread runs this many statements in about the time that waking the others takes.
 constexpr std::int64_t serial_statements = 40'000;
+constexpr value_id long_statements = 200;
 
 /// Returns the fastest addressing that handles all of the loop's layouts.
 addressing addressing_for(const bound_loop& work) {
@@ -44,11 +51,13 @@ std::int64_t size_of_launch(const bound_loop& loop) {
     return loop.kernel->is_reduction() ? loop.field(header::leaves) : loop.resolved->items;
 }
 
-bool is_too_small_to_share(const bound_loop& loop) {
+bool is_too_short_to_share(const bound_loop& loop) {
     const traced_kernel& kernel = *loop.kernel;
-    return size_of_launch(loop) <= 1 ||
-           (!kernel.has_inner_loops() && loop.resolved->items < serial_statements / (kernel.body().size() + 1));
+    const std::int64_t items = loop.resolved->items;
+    return items <= 1 || (!kernel.has_inner_loops() && items < serial_statements / (kernel.body().size() + 1));
 }
+
+bool is_too_small_to_share(const bound_loop& loop) { return size_of_launch(loop) <= 1 || is_too_short_to_share(loop); }
 
 /// Calls a kernel's function on a range of its items.
 struct kernel_call {
@@ -75,13 +84,41 @@ struct call_in_shares {
 
 } // namespace
 
+cpu_planner::kernel_facts::kernel_facts(const traced_kernel& kernel)
+    : apart(choose_native_variants(kernel, false)), aliased(choose_native_variants(kernel, true)),
+      is_uneven(kernel.has_inner_loops() || kernel.body().contains(opcode::if_true) ||
+                (kernel.is_reduction() && kernel.body().size() > long_statements)) {}
+
+cpu_planner::kernel_facts& cpu_planner::facts_of(const bound_loop& loop) {
+    return facts_.try_emplace(loop.kernel, *loop.kernel).first->second;
+}
+
 native_function cpu_planner::function_for(const bound_loop& loop) {
     const auto kind = static_cast<std::size_t>(addressing_for(loop));
     if (loop.resolved->spread.sequential || gathers_scattered_fields(loop))
-        return loop.kernel->code().native[kind].ordered;
-    auto known = choices_.find(loop.kernel);
-    if (known == choices_.end()) known = choices_.emplace(loop.kernel, choose_native_variants(*loop.kernel)).first;
-    return (loop.resolved->aliased ? known->second.aliased : known->second.apart)[kind];
+        return choose_variant(loop.kernel->code().native[kind], false);
+    const kernel_facts& known = facts_of(loop);
+    return (loop.resolved->aliased ? known.aliased : known.apart).functions[kind];
+}
+
+std::string cpu_planner::explain(const bound_loop& loop) {
+    const addressing kind = addressing_for(loop);
+    const native_variants& variants = loop.kernel->code().native[static_cast<std::size_t>(kind)];
+    const native_function chosen = function_for(loop);
+    const std::string_view risk = (loop.resolved->aliased ? facts_of(loop).aliased : facts_of(loop).apart).why_scalar;
+    const std::string_view why = loop.resolved->spread.sequential ? "it is sequential"
+                                 : !risk.empty()                  ? risk
+                                 : gathers_scattered_fields(loop)
+                                     ? "it gathers records whose fields lie apart, for which single loads are faster"
+                                 : kind >= addressing::strided
+                                     ? "its arrays mix layouts, or have one that is known only at run time"
+                                 : variants.vector == nullptr  ? "it was compiled without vectors, to shorten the build"
+                                 : chosen == variants.portable ? "the processor, or ORIME_CPU_ISA, does not allow AVX2"
+                                                               : why_compiled_as_scalar(*loop.kernel, chosen);
+    if (!why.empty()) return fmt::format("not vectorised: {}", why);
+    return fmt::format("vectorised for {}", chosen == variants.avx512      ? "AVX-512"
+                                            : variants.portable != nullptr ? "AVX2"
+                                                                           : "the processor that it was built for");
 }
 
 void cpu_planner::add_scratch(bound_loop& loop, plan& result) {
@@ -97,7 +134,7 @@ host_launch cpu_planner::plan_items(bound_loop& loop) {
     const resolved_loop& work = *loop.resolved;
     const std::int64_t size = size_of_launch(loop);
     const bool is_serial = is_too_small_to_share(loop);
-    kernel_call call{function_for(loop), std::move(loop.args)};
+    kernel_call call{function_for(loop), watch::settings().explain ? loop.args : std::move(loop.args)};
     if (!work.spread.sequential && !work.count) return {std::move(call), size, is_serial};
     const std::int64_t shares = work.spread.sequential ? 1 : device_.properties().compute_units;
     return {call_in_shares{std::move(call), shares, loop.count, work.count_type}, shares, work.spread.sequential};
@@ -108,16 +145,31 @@ void cpu_planner::add_launches(std::span<bound_loop> loops, kernel_arg /*guard*/
     if (main.kernel->is_scan())
         return plan_native_scan(device_, main, function_for(main), is_too_small_to_share(main), result);
 
+    const bool reduces = main.kernel->is_reduction();
     std::optional<host_launch> fold;
-    if (main.kernel->is_reduction() && !main.resolved->piece) fold = plan_fold(main);
-    if (loops.size() == 1) {
-        result.launches.emplace_back(plan_items(main));
+    if (reduces && !main.resolved->piece) fold = plan_fold(main);
+    if (reduces) main.args.push_back({nullptr, tree::lanes}); // This is the lane_window.
+    const auto is_uneven = [&](const bound_loop& loop) {
+        return facts_of(loop).is_uneven && !is_too_short_to_share(loop);
+    };
+    const bool is_timed =
+        !main.resolved->spread.sequential && !main.resolved->count && std::ranges::any_of(loops, is_uneven);
+    const std::int64_t unit = reduces ? main.field(header::leaf_length) : 1;
+
+    host_launch items;
+    if (is_timed && reduces) {
+        std::vector<host_launch> fused;
+        for (bound_loop& loop : loops.first(loops.size() - 1)) fused.push_back(plan_items(loop));
+        items = plan_lanes(std::move(fused), function_for(main), *main.kernel, main.args);
+    } else if (loops.size() == 1) {
+        items = plan_items(main);
     } else {
-        const std::int64_t unit = main.kernel->is_reduction() ? main.field(header::leaf_length) : 1;
         std::vector<host_launch> parts;
         for (bound_loop& loop : loops) parts.push_back(plan_items(loop));
-        result.launches.emplace_back(fuse_in_chunks(std::move(parts), unit));
+        items = fuse_in_chunks(std::move(parts), unit);
     }
+    if (is_timed) items.unit_seconds = &facts_of(main).unit_seconds;
+    result.launches.emplace_back(std::move(items));
     if (fold) result.launches.emplace_back(std::move(*fold));
 }
 

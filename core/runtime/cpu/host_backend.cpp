@@ -30,8 +30,7 @@ public:
         for (std::int64_t pass = 0; pass < repeats; ++pass) {
             for (const launch& work : launches_) {
                 if (guard_.buffer != nullptr && *address<std::int64_t>(guard_) <= 0) return;
-                const auto& [task, size, is_serial] = std::get<host_launch>(work);
-                task(0, size);
+                std::get<host_launch>(work).run_whole();
             }
         }
     }
@@ -83,10 +82,7 @@ void host_queue::fill(std::byte* target, const std::byte* source, std::size_t by
     submit(host_launch{task, static_cast<std::int64_t>(bytes), bytes < serial_bytes});
 }
 
-void host_queue::submit(const launch& work) {
-    const auto& [task, size, is_serial] = std::get<host_launch>(work);
-    task(0, size);
-}
+void host_queue::submit(const launch& work) { std::get<host_launch>(work).run_whole(); }
 
 std::unique_ptr<sequence> host_queue::prepare(std::vector<launch> launches, kernel_arg guard) {
     return std::make_unique<serial_sequence>(std::move(launches), guard);

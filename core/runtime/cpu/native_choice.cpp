@@ -7,34 +7,33 @@
 #include <algorithm>
 
 namespace orime::detail {
+namespace {
 
-native_choice choose_native_variants(const traced_kernel& kernel) {
-    const kernel_code& code = kernel.code();
+/// Returns which fault of g++'s vectoriser the kernel could meet, or nothing.
+std::string_view find_arithmetic_risk(const traced_kernel& kernel) {
     const ir::function& body = kernel.body();
-    const ir::function& combine = kernel.combine();
-    const bool may_fuse = code.native[0].uncontracted != nullptr;
-    const bool fuses = may_fuse && ir::risks_fma_contraction(body, combine);
-    // Under `omp simd`, the iterations of a vector would share a local array, and lose each other's updates.
-    const bool must_take_turns = body.contains(parameter_kind::local) || body.contains(opcode::atomic);
-    const bool loses_rounding = may_fuse && ir::risks_lost_rounding(body);
-    const bool loses_sign = ir::negates_fma(body) || ir::negates_fma(combine);
-    const bool loses_store = code.native[0].by_clang && ir::risks_lost_store(body);
-    // The lifter leaves `omp simd` out of a kernel at risk, and clang has none of g++'s faults.
-    const bool is_lifted = code.lifted != nullptr;
-    const bool has_simd = !is_lifted || code.lifted->is_vectorised;
-    const bool always_needs_order = must_take_turns || loses_rounding || (loses_sign && !is_lifted) || loses_store;
+    const bool may_fuse = kernel.code().native[0].may_fuse;
+    if (may_fuse && ir::risks_fma_contraction(body, kernel.combine(), kernel.rank()))
+        return "this g++ would fuse a*b - c beside a*b + c, and so change the bits; use an ordinary kernel, or on x86 "
+               "a later g++";
+    if (may_fuse && ir::risks_lost_rounding(body, kernel.rank()))
+        return "this g++ would drop a conversion to float and back; use an ordinary kernel, or on x86 a later g++";
+    if (ir::negates_fma(body) || ir::negates_fma(kernel.combine()))
+        return "it negates an fma, and a zero would get the wrong sign; write fma(-a, b, -c)";
+    return {};
+}
 
-    const auto choose = [&](bool aliased) {
-        const bool needs_order = has_simd && (always_needs_order || ir::risks_reordering(body, aliased));
-        native_choice::by_addressing chosen{};
-        std::ranges::transform(code.native, chosen.begin(), [&](const native_variants& variants) {
-            const native_function fastest =
-                fuses && variants.uncontracted != nullptr ? variants.uncontracted : widest_variant(variants);
-            return needs_order ? variants.ordered : fastest;
-        });
-        return chosen;
-    };
-    return {.apart = choose(false), .aliased = choose(true)};
+} // namespace
+
+native_choice choose_native_variants(const traced_kernel& kernel, bool aliased) {
+    const kernel_code& code = kernel.code();
+    native_choice chosen{.why_scalar = ir::reason_to_keep_order(kernel.body(), aliased, code.native[0].by_clang)};
+    if (chosen.why_scalar.empty() && code.lifted == nullptr) chosen.why_scalar = find_arithmetic_risk(kernel);
+    // The lifter has left `omp simd` out of every variant of a kernel at risk.
+    const bool vectorises = chosen.why_scalar.empty() || (code.lifted != nullptr && !code.lifted->is_vectorised);
+    std::ranges::transform(code.native, chosen.functions.begin(),
+                           [&](const native_variants& variants) { return choose_variant(variants, vectorises); });
+    return chosen;
 }
 
 } // namespace orime::detail

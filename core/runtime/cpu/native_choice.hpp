@@ -6,12 +6,11 @@
 namespace orime::detail {
 
 struct native_choice {
-    using by_addressing = std::array<native_function, 4>;
-    by_addressing apart = {};
-    by_addressing aliased = {}; ///< These serve when a written array overlaps another.
+    std::array<native_function, 4> functions = {}; ///< It is indexed by `addressing`.
+    std::string_view why_scalar;                   ///< It is empty unless vectors would put the kernel's bits at risk.
 };
 
-/// Returns the widest variants that keep the kernel's bits.
-native_choice choose_native_variants(const traced_kernel& kernel);
+/// Returns the widest variants that keep the kernel's bits. `aliased` says that a written array overlaps another.
+native_choice choose_native_variants(const traced_kernel& kernel, bool aliased);
 
 } // namespace orime::detail

@@ -7,6 +7,7 @@
 
 #include <orime/detail/native_variants.hpp>
 
+#include <algorithm>
 #include <atomic>
 
 namespace orime::detail {
@@ -43,6 +44,7 @@ struct scan_job {
     void* scratch;                     ///< It holds the chain, and then one batch for each share.
     kernel_arg output;
     scan_input input;
+    bool is_inclusive;
 };
 
 /// Prefetches the memory of a later row a little at a time, so that it arrives while this row is added up.
@@ -72,8 +74,9 @@ template <class T>
 class row_scan {
 public:
     /// Returns the sum of the row.
-    ORIME_INLINE T sum_up(T* values, std::int64_t count, T before_row, const lookahead& /*ahead*/) {
+    ORIME_INLINE T sum_up(T* values, std::int64_t count, T before_row, bool is_inclusive, const lookahead& /*ahead*/) {
         before_row_ = before_row;
+        own_bits_ = is_inclusive ? ~T{0} : T{0};
         T sum = 0;
         for (std::int64_t k = 0; k < count; ++k) sum += values[k];
         return sum;
@@ -82,13 +85,14 @@ public:
     ORIME_INLINE void store(T* __restrict out, const T* __restrict values, std::int64_t count, T before_tile,
                             const lookahead& ahead) const {
         constexpr std::int64_t piece = 48;
+        const T own_bits = own_bits_;
         T sum = before_tile + before_row_;
         for (std::int64_t first = 0; first < count; first += piece) {
             ahead.fetch<T, piece>(first);
             const std::int64_t last = std::min(count, first + piece);
 #pragma omp simd reduction(inscan, + : sum)
             for (std::int64_t k = first; k < last; ++k) {
-                out[k] = sum;
+                out[k] = sum + (values[k] & own_bits);
 #pragma omp scan exclusive(sum)
                 sum += values[k];
             }
@@ -97,12 +101,13 @@ public:
 
 private:
     T before_row_;
+    T own_bits_; ///< This mask keeps the part of an item that its own sum includes: all of it, or none.
 };
 
 template <std::floating_point T>
 class row_scan<T> {
 public:
-    ORIME_INLINE T sum_up(T* values, std::int64_t count, T before_row, const lookahead& ahead) {
+    ORIME_INLINE T sum_up(T* values, std::int64_t count, T before_row, bool is_inclusive, const lookahead& ahead) {
         std::fill(values + count, values + run * scan_shape::row, T{0});
         T in_row = 0;
         std::array<T, 4> begun{};
@@ -115,6 +120,7 @@ public:
 #pragma GCC unroll 32
             for (std::int64_t k = in_vectors; k < run; ++k) sum += std::exchange(values[lane * run + k], sum);
             in_row += sum;
+            if (is_inclusive) *std::shift_left(values + lane * run, values + (lane + 1) * run, 1) = sum;
         }
         return in_row;
     }
@@ -178,7 +184,7 @@ struct scan_batches {
                     kernel_output.buffer = values;
                     job.function(own.data(), first, first + count_from(first));
                     in_tile[row / tile_rows] +=
-                        rows[row].sum_up(values, count_from(first), in_tile[row / tile_rows], ahead);
+                        rows[row].sum_up(values, count_from(first), in_tile[row / tile_rows], job.is_inclusive, ahead);
                 }
             }
             if (next >= batches) return;
@@ -193,11 +199,11 @@ struct scan_batches {
     }
 };
 
-const native_variants& scan_for(number_type type) {
-    if (type == number_type::f32) return compiled<scan_batches<float>>::variants;
-    if (type == number_type::f64) return compiled<scan_batches<double>>::variants;
-    return ir::size_of(type) == 4 ? compiled<scan_batches<std::uint32_t>>::variants
-                                  : compiled<scan_batches<std::uint64_t>>::variants;
+native_variants scan_for(number_type type) {
+    if (type == number_type::f32) return compiled<scan_batches<float>>::vectorised<false>();
+    if (type == number_type::f64) return compiled<scan_batches<double>>::vectorised<false>();
+    return ir::size_of(type) == 4 ? compiled<scan_batches<std::uint32_t>>::vectorised<false>()
+                                  : compiled<scan_batches<std::uint64_t>>::vectorised<false>();
 }
 
 /// Guesses that the kernel reads in order the first plain array that has an element for each item.
@@ -219,11 +225,15 @@ void plan_native_scan(device_state& device, bound_loop& work, native_function fu
     const std::int64_t shares = is_serial ? 1 : std::min<std::int64_t>(batches, device.properties().compute_units);
     void* scratch =
         result.scratch.emplace_back(device.allocate(sizeof(chain) + to_bits(shares) * batch_bytes)).at(0).buffer;
-    scan_job job{function, {}, scratch, work.from_operand(work.kernel->scan_output()).front(), likely_input(work)};
-    job.arguments = std::move(work.args);
+    scan_job job{function,
+                 work.args,
+                 scratch,
+                 work.from_operand(work.kernel->scan_output()).front(),
+                 likely_input(work),
+                 work.resolved->spread.is_inclusive};
 
     const auto start_chain = [scratch](std::int64_t /*begin*/, std::int64_t /*end*/) { ::new (scratch) chain; };
-    auto scan = [own = std::move(job), run = widest_variant(scan_for(type))](std::int64_t begin,
+    auto scan = [own = std::move(job), run = choose_variant(scan_for(type))](std::int64_t begin,
                                                                              std::int64_t end) mutable {
         const kernel_arg argument{&own};
         run(&argument, begin, end);

@@ -43,8 +43,8 @@ struct family_state {
     bool exposed = false;     ///< One of them touches a field that the kernel writes.
 };
 
-} // namespace
-
+/// Returns whether `omp simd` could reorder two accesses to one element within an iteration. A vectoriser merges a[2*i]
+/// and a[2*i + 1] into one access, and under that pragma ignores an a[k] between them.
 bool risks_reordering(const function& body, bool aliased) {
     std::map<std::uint64_t, field_set> written;
     for (const statement& next : body.statements)
@@ -70,6 +70,8 @@ bool risks_reordering(const function& body, bool aliased) {
     return false;
 }
 
+/// Returns whether an element is accessed again after a store to it, in a loop that also accesses its neighbours. Under
+/// `omp simd`, clang merges such accesses across the store.
 bool risks_lost_store(const function& body) {
     struct visits {
         std::set<std::uint64_t> reached, stored;
@@ -86,6 +88,18 @@ bool risks_lost_store(const function& body) {
         }
     }
     return false;
+}
+
+} // namespace
+
+std::string_view reason_to_keep_order(const function& body, bool aliased, bool by_clang) {
+    if (body.contains(parameter_kind::local)) return "it has a local array, which the items of a vector would share";
+    if (body.contains(opcode::atomic)) return "it has atomics";
+    if (by_clang && risks_lost_store(body))
+        return "it returns to an element that it has stored, and also uses that element's neighbours";
+    if (risks_reordering(body, aliased))
+        return "between its accesses to neighbouring elements, another access may touch the same memory";
+    return {};
 }
 
 } // namespace orime::detail::ir

@@ -9,7 +9,12 @@ namespace orime::detail {
 namespace {
 
 constexpr std::size_t most_spares = 1024;
-constexpr std::size_t most_spare_bytes = std::size_t{512} << 20;
+
+/// A large GPU has room to keep the second copy that a sort needs, whose allocation would cost a tenth of its time.
+std::size_t spare_bytes_allowed(const driver& owner) {
+    const std::int64_t share = owner.traits().shares_host_memory ? 0 : owner.traits().limits.memory_bytes / 32;
+    return static_cast<std::size_t>(std::max(share, std::int64_t{512} << 20));
+}
 
 /// Small sizes are rounded up, so that they match more often.
 std::size_t size_class(std::size_t bytes) {
@@ -66,6 +71,7 @@ void buffer_pool::release(void* buffer, std::size_t bytes, usage last) noexcept 
     counters_.bytes_in_use -= static_cast<std::int64_t>(bytes);
     if (!driver_.usable()) return;
     bytes = size_class(bytes);
+    const std::size_t most_spare_bytes = spare_bytes_allowed(driver_);
     if (bytes > most_spare_bytes / 2) return free(buffer);
     spares_.push_front({buffer, bytes, std::move(last)});
     spare_bytes_ += bytes;

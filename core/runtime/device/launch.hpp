@@ -3,6 +3,7 @@
 
 #include <orime/detail/loop_request.hpp>
 
+#include <atomic>
 #include <functional>
 #include <variant>
 
@@ -32,6 +33,13 @@ struct host_launch {
     std::function<void(std::int64_t, std::int64_t)> task;
     std::int64_t size = 0;
     bool is_serial = false; ///< It must run on one thread, or is too small to be worth waking the others.
+    std::int64_t grain = 1; ///< A part that does not start and end at multiples of this takes some microseconds more.
+    /// It is set if units may be slow or uneven. It holds the seconds that one took last time, or a negative number.
+    std::atomic<float>* unit_seconds = nullptr;
+
+    void run_whole() const {
+        if (size > 0) task(0, size);
+    }
 };
 
 /// A queue is given only the kind that its own backend's planner makes.

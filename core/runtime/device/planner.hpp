@@ -36,6 +36,9 @@ public:
         return nullptr;
     }
 
+    /// Returns a line for ORIME_EXPLAIN on how the loop's code was compiled, or nothing.
+    [[nodiscard]] virtual std::string explain(const bound_loop& /*loop*/) { return {}; }
+
     /// A planner that finds faults itself is given one loop at a time, and the core skips its own proofs.
     [[nodiscard]] virtual bool finds_faults() const { return false; }
     /// Such a planner compares a kernel's two forms on made-up data, and throws kernel_error if they differ.

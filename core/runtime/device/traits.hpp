@@ -17,6 +17,11 @@ struct jit_tuning {
     /// A reduction with inner loops and at most `short_statements` asks for this many blocks per compute unit.
     int short_reduction_groups = 0;
     int short_statements = 0;
+    /// A gang of the library asks for this many threads on a compute unit, so that other gangs run while it is at a
+    /// barrier.
+    int library_gang_lanes = 0;
+    /// A kernel with a barrier is slow, so a reduction first computes long items in a launch that has none.
+    bool has_slow_barriers = false;
     bool aligns_rows = false; ///< A large loop over a grid starts each warp at a multiple of its width.
 
     /// A large reduction over a grid may use groups of `lanes`, which first compute a leaf's items into shared memory.

@@ -4,6 +4,7 @@
 #include "core/runtime/bind/placement.hpp"
 #include "core/runtime/graph/library_copies.hpp"
 #include "core/runtime/graph/recorded_values.hpp"
+#include "core/runtime/jit/rehearsal.hpp"
 #include "core/runtime/launch/execute.hpp"
 #include "core/runtime/launch/explain.hpp"
 #include "core/runtime/launch/plan.hpp"
@@ -230,7 +231,7 @@ sequence& graph_state::sequence_for(int passes, const resolved_loop* ending, res
         const std::span one_period = std::span(loops).first(loops.size() / to_bits(passes / period_));
         next.launches = device_->planner().plan_persistent(one_period, guard, ready);
         if (next.launches && watch::settings().explain)
-            for (const bound_loop& loop : one_period) explain(*loop.resolved, *device_, ready.launches);
+            for (const bound_loop& loop : one_period) explain(loop, *device_, ready.launches);
     }
     if (!next.launches) {
         ready = make_plan(*device_, loops, guard);
@@ -254,7 +255,26 @@ bool graph_state::try_as_sequence(const Run& run) {
     return true;
 }
 
+int graph_state::passes_per_sequence() const {
+    return (device_->traits().graphs.passes_per_sequence + period_ - 1) / period_ * period_;
+}
+
+void graph_state::plan_only(int passes, const resolved_loop* ending) {
+    const queue_scope scope = work_on(*device_, queue_);
+    std::vector<bound_loop> loops;
+    for (int pass = 0; pass < passes; ++pass) {
+        for (const resolved_action& next : actions_)
+            if (const auto* work = std::get_if<resolved_loop>(&next)) loops.push_back(bind_placeholders(*work));
+        if (ending != nullptr) loops.push_back(bind_placeholders(*ending));
+    }
+    const kernel_arg guard{ending == nullptr ? nullptr : access::storage_of(remaining_).get()};
+    const std::span one_period = std::span(loops).first(loops.size() / to_bits(passes / period_));
+    if (plan unused; ending == nullptr || !device_->planner().plan_persistent(one_period, guard, unused))
+        make_plan(*device_, loops, guard);
+}
+
 void graph_state::run_sequence() {
+    if (rehearsal::current() != nullptr) return plan_only(period_, nullptr);
     reservation data = reserve_data(nullptr);
     const queue_scope scope = work_on(*device_, queue_);
     watch::note_graph(*device_, actions_.size(), 1);
@@ -273,13 +293,17 @@ std::int64_t graph_state::repeat_sequence(const scalar<bool>& done, std::int64_t
     start.queue = queue_;
     execute(std::move(start));
     const resolved_loop ending = resolve(scalar_request<count_pass, std::int64_t>(counter, done, remaining_));
+    const int passes = passes_per_sequence();
+    if (rehearsal::current() != nullptr) {
+        plan_only(passes, &ending);
+        return 0;
+    }
 
     reservation data = reserve_data(&ending);
     const queue_scope scope = work_on(*device_, queue_);
     launch_claims claims(*device_, false);
     place_data(claims, std::min(limit, usual_passes));
     const graph_tuning& tuning = device_->traits().graphs;
-    const int passes = (tuning.passes_per_sequence + period_ - 1) / period_ * period_;
     sequence& launches = sequence_for(passes, &ending, data);
 
     std::int64_t left = limit;

@@ -37,6 +37,9 @@ private:
     /// Calls `run` under the lock if the actions can be one sequence, and returns whether it did.
     template <class Run>
     bool try_as_sequence(const Run& run);
+    [[nodiscard]] int passes_per_sequence() const;
+    /// Takes the place of sequence_for in a rehearsal.
+    void plan_only(int passes, const resolved_loop* ending);
     void run_sequence();
     /// Returns the number of passes.
     std::int64_t repeat_sequence(const scalar<bool>& done, std::int64_t limit);

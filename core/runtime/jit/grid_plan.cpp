@@ -67,6 +67,7 @@ private:
     /// Returns the blocks per SM to ask for. Without that, a compiler saves registers and serialises a row sum's loads.
     [[nodiscard]] int resident_groups() const {
         const traced_kernel& kernel = *main_.kernel;
+        if (kernel.is_library_code() && kernel.code().gang_rank > 0) return tuning_.library_gang_lanes / key_.lanes;
         if (key_.wide) return tuning_.wide.groups_per_unit;
         if (key_.few_leaves) return 1;
         if (!kernel.is_reduction() || !kernel.has_inner_loops() || key_.what == phase::fold) return 0;
@@ -116,6 +117,7 @@ private:
 
     void add_scan() {
         const std::int64_t tiles = tiles_of(main_);
+        key_.is_inclusive = main_.resolved->spread.is_inclusive;
         if (device_.traits().has_device_fence) {
             add(phase::scan_clear, groups_for(tiles * std::int64_t(scanned_bytes(main_) / 4), group_lanes));
             add(phase::scan_chained, tiles);
@@ -126,16 +128,38 @@ private:
         }
     }
 
+    /// Computes a reduction's items in a launch of their own, if that pays and their values take little memory.
+    bool add_items() {
+        constexpr value_id short_statements = 150;
+        constexpr std::int64_t most_bytes = std::int64_t{256} << 20;
+        const traced_kernel& kernel = *main_.kernel;
+        const std::int64_t items = main_.field(header::items);
+        const auto is_long = [](const traced_kernel* each) {
+            return each->has_inner_loops() || each->body().size() > short_statements;
+        };
+        if (!tuning_.has_slow_barriers ||
+            std::ranges::none_of(std::span(key_.kernels).first(key_.fused + 1), is_long) || items == 0 ||
+            items > most_bytes / tree::partial_bytes / kernel.result_count())
+            return false;
+        for (const ir::parameter& part : kernel.results())
+            joint_.args.push_back(
+                result_.scratch.emplace_back(device_.allocate(to_bits(items) * ir::size_of(part.type))).at(0));
+        add(phase::items, groups_for(items, group_lanes));
+        return true;
+    }
+
     void add_reduction() {
+        key_.loads_items = add_items();
         const bool folds = !main_.resolved->piece;
         const std::int64_t groups = std::min(main_.field(header::leaves), most_groups);
         key_.few_leaves = !folds || main_.field(header::leaves) <= group_lanes;
-        key_.wide = suits_wide_groups();
+        key_.many_leaves = folds && main_.field(header::leaves) > tree::top;
+        key_.wide = !key_.loads_items && suits_wide_groups();
         if (folds && device_.traits().has_device_fence && !key_.wide && groups <= tuning_.most_fencing_groups)
             return add(phase::whole_reduction, groups);
         if (key_.wide) key_.lanes = tuning_.wide.lanes;
         add(phase::leaves, groups);
-        key_.wide = false;
+        key_.wide = key_.loads_items = false;
         key_.lanes = group_lanes;
         if (folds) add(phase::fold, 1);
     }

@@ -6,6 +6,7 @@
 #include "core/runtime/jit/grid_plan.hpp"
 #include "core/runtime/jit/joint_launch.hpp"
 #include "core/runtime/jit/persistent_plan.hpp"
+#include "core/runtime/jit/rehearsal.hpp"
 
 #include <fmt/format.h>
 
@@ -80,7 +81,7 @@ std::size_t jit_planner::count_joined(std::span<const bound_loop> loops) const {
 
 void jit_planner::add_launches(std::span<bound_loop> loops, kernel_arg guard, plan& result) {
     const resolved_loop& first = *loops[0].resolved;
-    if (loops.size() > 1 || guard.buffer != nullptr || !has_simple_grid(first))
+    if (loops.size() > 1 || guard.buffer != nullptr || !has_simple_grid(first) || rehearsal::current() != nullptr)
         return plan_grids(device_, kernels_, loops, guard, result);
 
     last_grid& last = last_grids_[first.kernel];

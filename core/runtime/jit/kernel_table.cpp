@@ -1,13 +1,22 @@
 #include "core/runtime/jit/kernel_table.hpp"
+
 #include "core/lowering/lower.hpp"
+#include "core/runtime/jit/rehearsal.hpp"
 
 namespace orime::detail {
 
 program& kernel_table::find_or_build(const kernel_key& key, const loop_request* named) {
     if (const auto found = kernels_.find(key); found != kernels_.end()) return *found->second;
 
-    // Threads that need the same new kernel each compile it, which is no slower than waiting. The first one is kept.
-    const ir::kernel lowered = named == nullptr ? lower(key, {}) : lower(key, named->label, named->source);
+    const auto lower_it = [&] { return named == nullptr ? lower(key, {}) : lower(key, named->label, named->source); };
+    rehearsal* open = rehearsal::current();
+    if (open == nullptr) return build(key, lower_it());
+    if (!open->builds.contains(key)) open->builds[key] = [this, key, lowered = lower_it()] { build(key, lowered); };
+    return open->stand_in;
+}
+
+// Threads that need the same new kernel each compile it, which is no slower than waiting. The first one is kept.
+program& kernel_table::build(const kernel_key& key, const ir::kernel& lowered) {
     std::unique_ptr<program> built = device_.build(lowered);
     built->lanes = lowered.lanes;
     for (const ir::parameter& taken : lowered.code.parameters)

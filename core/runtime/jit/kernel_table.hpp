@@ -22,6 +22,8 @@ public:
     std::map<int, std::uint64_t> find_constants(const bound_loop& work);
 
 private:
+    program& build(const kernel_key& key, const ir::kernel& lowered);
+
     device_state& device_;
     std::map<kernel_key, std::unique_ptr<program>> kernels_;
     std::map<const traced_kernel*, std::set<std::map<int, std::uint64_t>>> shapes_;

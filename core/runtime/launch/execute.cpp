@@ -2,6 +2,7 @@
 
 #include "core/runtime/bind/placement.hpp"
 #include "core/runtime/cpu/host_backend.hpp"
+#include "core/runtime/jit/rehearsal.hpp"
 #include "core/runtime/launch/plan.hpp"
 #include "core/runtime/launch/queue_state.hpp"
 #include "core/runtime/launch/traffic.hpp"
@@ -41,6 +42,13 @@ void execute_on_host(const resolved_loop& loop) {
     host_device().submit(ready.launches.front());
 }
 
+void plan_only(resolved_loop& loop, device_state& device, std::int64_t items) {
+    if (items > 0 && loop.code->rank == 1) loop.items = loop.counts[0] = items;
+    const queue_scope queue = work_on(device, loop.queue);
+    bound_loop bound = bind_placeholders(loop);
+    make_plan(device, {&bound, 1});
+}
+
 void refuse_if_wrong(const resolved_loop& loop, device_state& device) {
     device.require_usable();
     throw_deferred_finding();
@@ -71,6 +79,8 @@ void execute(loop_request&& request, launch_origin origin) {
     resolved_loop loop = resolve(std::move(request));
     if (needs_count_on_host(loop)) read_extent(loop);
     device_state* device = choose_device(loop, origin);
+    if (const rehearsal* open = rehearsal::current())
+        return plan_only(loop, device == nullptr ? open->device : *device, open->items);
     if (device == nullptr) return execute_on_host(loop);
     refuse_if_wrong(loop, *device);
 

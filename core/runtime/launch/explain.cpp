@@ -76,7 +76,8 @@ std::string explain_array(const resolved_loop& work, std::size_t k, device_state
 
 } // namespace
 
-void explain(const resolved_loop& work, device_state& device, std::span<const launch> launches) {
+void explain(const bound_loop& loop, device_state& device, std::span<const launch> launches) {
+    const resolved_loop& work = *loop.resolved;
     static auto& explained = *new std::set<std::tuple<const device_state*, const kernel_code*, const char*, int>>;
     if (work.code->rank == 0 || !explained.emplace(&device, work.code, work.source.file, work.source.line).second)
         return;
@@ -90,6 +91,7 @@ void explain(const resolved_loop& work, device_state& device, std::span<const la
                                           : "a loop",
                     work.count ? "a scalar's number of" : fmt::format("{}", fmt::join(counts, " x ")),
                     work.code->gang_rank > 0 ? "gangs" : "iterations", watch::describe_launches(device, launches));
+    if (const std::string how = device.planner().explain(loop); !how.empty()) text += fmt::format("  {}\n", how);
     for (std::size_t k = 0; k < work.operands.size(); ++k)
         if (parameter_of(work, k).kind == parameter_kind::array) text += explain_array(work, k, device);
     fmt::print(stderr, "{}", text);

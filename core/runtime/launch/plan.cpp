@@ -1,5 +1,6 @@
 #include "core/runtime/launch/plan.hpp"
 
+#include "core/runtime/jit/rehearsal.hpp"
 #include "core/runtime/launch/explain.hpp"
 #include "core/runtime/watch/settings.hpp"
 
@@ -16,9 +17,8 @@ plan make_plan(device_state& device, std::span<bound_loop> loops, kernel_arg gua
         if (joined[0].kernel->is_plain_loop() && joined[0].resolved->items == 0) continue;
         const std::size_t earlier = result.launches.size();
         own.add_launches(joined, guard, result);
-        if (watch::settings().explain)
-            for (const bound_loop& loop : joined)
-                explain(*loop.resolved, device, std::span(result.launches).subspan(earlier));
+        if (watch::settings().explain && rehearsal::current() == nullptr)
+            for (const bound_loop& loop : joined) explain(loop, device, std::span(result.launches).subspan(earlier));
     }
     return result;
 }

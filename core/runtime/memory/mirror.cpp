@@ -29,7 +29,8 @@ mirror::mirror(device_state& device, const host_bytes& memory, const structure& 
       copy_(copy_for(device, memory, shape, advisor_ ? advisor_->first_choice({}) : as_declared)) {}
 
 layout_report mirror::report() const {
-    return advisor_ ? advisor_->report(layout()) : layout_report{"aos", "a row of numbers has no other layout"};
+    return advisor_ ? advisor_->report(layout())
+                    : layout_report{"aos", "numbers, and structs without ORIME_RECORD, have no other layout"};
 }
 
 bool mirror::fits(const host_bytes& part, const structure& seen) const {

@@ -173,7 +173,7 @@ kernel_arg storage::on_device(device_state& device, const field_set& touched, co
     const bool needs_zeros = is_blank();
     copy_->use(writes || needs_zeros ? access_mode::exclusive : access_mode::shared);
     if (needs_zeros) {
-        copy_->zero();
+        if (!is_scratch) copy_->zero();
         on_device_ = all_;
     } else if (on_device_ != all_ && (touched & ~on_device_).any()) {
         // Each upload reads all of the host's copy, so the second one takes whatever is left.

@@ -54,6 +54,7 @@ public:
     /// Notes that the current queue has been given more work on the buffer, for example by another library.
     void note_use_on(const device_state& device, bool writes) const;
 
+    bool is_scratch = false; ///< Nothing reads it before it is written, so a device need not zero it.
     /// A loop over ranks has written these fields since the halo was last filled.
     std::optional<field_set> stale_in_halo;
 

@@ -34,7 +34,7 @@ struct sum_of_products {
 } // namespace
 
 std::uint64_t checksum_of(std::span<const std::byte> contents) {
-    static const native_function add_up = widest_variant(compiled<sum_of_products>::variants);
+    static const native_function add_up = choose_variant(compiled<sum_of_products>::vectorised<false>());
     static const auto keys = [] {
         std::array<std::uint64_t, key_words> made{};
         std::ranges::generate(made, std::mt19937_64());

@@ -18,7 +18,8 @@ bool is_library_code(const loop_request& work) {
     if (work.code->rank == 0 || work.source.file == nullptr) return true;
     const std::string_view file = work.source.file;
     if (root.empty() || !file.starts_with(root)) return false;
-    return file.substr(root.size()).starts_with("solvers/") || file.substr(root.size()).starts_with("distributed/");
+    const std::string_view path = file.substr(root.size());
+    return path.starts_with("algorithms/") || path.starts_with("solvers/") || path.starts_with("distributed/");
 }
 
 std::unique_ptr<traced_kernel> make_version(const loop_request& work) {

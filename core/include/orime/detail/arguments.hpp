@@ -75,6 +75,12 @@ struct addressed<Kind, bundle_adapter<T, Members, Adapters...>> {
 template <class Given, class Members = members<std::remove_cvref_t<Given>>>
 struct adapter_of_bundle;
 
+/// See subview.hpp.
+template <class T>
+concept viewed_part = requires { typename T::orime_whole; };
+template <viewed_part View>
+struct adapter_of_view;
+
 // These overloads are never defined. Their return types map each kind of argument to its adapter.
 template <device_value T>
 value_adapter<T> adapter_for(const T&);
@@ -88,6 +94,10 @@ template <class T, int Rank>
 array_adapter<T, Rank> adapter_for(const shaped_range<T, Rank>&);
 template <class T>
 array_adapter<T, 1> adapter_for(const device_span<T>&);
+template <class T>
+row_adapter<T> adapter_for(const raw_row<T>&);
+template <viewed_part View>
+typename adapter_of_view<View>::type adapter_for(const View&);
 template <lasting_host_range Range>
     requires(!any_record<std::remove_cvref_t<Range>>)
 array_adapter<element_of<Range>, 1> adapter_for(Range&&);

@@ -65,9 +65,12 @@ namespace {
 
 #if defined(__AVX512F__)
 constexpr arithmetic_probe probe_of_this_file{.file = __BASE_FILE__, .avx512 = probe_arithmetic};
-#elif defined(__AVX2__)
+#elif defined(__AVX2__) && (defined(__FMA__) || !defined(__OPTIMIZE__))
 constexpr arithmetic_probe probe_of_this_file{.file = __BASE_FILE__, .avx2 = probe_arithmetic};
-#elif defined(ORIME_CPU_DISPATCH) && defined(__OPTIMIZE__) && defined(__x86_64__)
+#elif defined(__AVX2__)
+[[gnu::target("fma")]] void probe_arithmetic_with_fma(probe_numbers& x) noexcept { probe_arithmetic(x); }
+constexpr arithmetic_probe probe_of_this_file{.file = __BASE_FILE__, .avx2 = probe_arithmetic_with_fma};
+#elif defined(__OPTIMIZE__) && defined(__x86_64__)
 [[gnu::target("avx2,fma")]] void probe_arithmetic_with_fma(probe_numbers& x) noexcept { probe_arithmetic(x); }
 constexpr arithmetic_probe probe_of_this_file{__BASE_FILE__, probe_arithmetic, probe_arithmetic_with_fma};
 #else

@@ -23,6 +23,19 @@ inline constexpr bool is_device_object<shaped_range<T, Rank>> = true;
 template <class T>
 inline constexpr bool is_device_object<device_span<T>> = true;
 
+/// Names contiguous memory of any owner, whose bytes a kernel sees as numbers of type T.
+template <class T>
+struct raw_row {
+    operand data;
+    std::int64_t count = 0;
+
+    [[nodiscard]] std::int64_t size() const { return count; }
+    template <class Other>
+    [[nodiscard]] raw_row<Other> as() const {
+        return {data, count};
+    }
+};
+
 inline kernel_value<std::int64_t> traced_extent(std::size_t /*dimension*/ = 0) {
     return kernel_value<std::int64_t>(defined_by{trace::parameter(parameter_kind::number, number_type::i64)});
 }
@@ -35,27 +48,37 @@ struct array_operands {
 
     template <class Layout>
     static void append(std::vector<operand>& operands, const array<std::remove_const_t<T>, Layout, Rank>& source) {
-        operands.push_back({0, nullptr, access::storage_of(source)});
-        operands.resize(operands.size() + Spare);
-        for (int d = 0; d < Rank; ++d) operands.push_back({to_bits(source.extent(d))});
+        operands.emplace_back().owner = access::storage_of(source);
+        append_spare(operands);
+        for (int d = 0; d < Rank; ++d) operands.emplace_back().bits = to_bits(source.extent(d));
     }
     static void append(std::vector<operand>& operands, const shaped_range<T, Rank>& source) {
-        operands.push_back({.bits = source.elements.size_bytes(),
-                            .host = const_cast<std::remove_const_t<T>*>(source.elements.data()),
-                            .container = source.container});
-        operands.resize(operands.size() + Spare);
-        for (const std::int64_t extent : source.shape.extents) operands.push_back({to_bits(extent)});
+        operand& data = operands.emplace_back();
+        data.bits = source.elements.size_bytes();
+        data.host = const_cast<std::remove_const_t<T>*>(source.elements.data());
+        data.container = source.container;
+        append_spare(operands);
+        for (const std::int64_t extent : source.shape.extents) operands.emplace_back().bits = to_bits(extent);
     }
     template <std::same_as<T> Element>
     static void append(std::vector<operand>& operands, const device_span<Element>& source) {
         operands.push_back(access::operand_of(source));
-        operands.resize(operands.size() + Spare);
+        append_spare(operands);
         operands.push_back({to_bits(source.size())});
+    }
+    static void append(std::vector<operand>& operands, const raw_row<T>& source) {
+        operands.push_back(source.data);
+        operands.push_back({to_bits(source.count)});
     }
     template <host_range Range>
     static void append(std::vector<operand>& operands, Range& source) {
         const std::span<T> elements = span_of(source);
         append(operands, shaped_range<T, Rank>{elements, shape(elements.size()), container_of(source)});
+    }
+
+private:
+    static void append_spare(std::vector<operand>& operands) {
+        if constexpr (Spare > 0) operands.resize(operands.size() + Spare);
     }
 };
 

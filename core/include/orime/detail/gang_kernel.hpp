@@ -34,8 +34,10 @@ struct gang_kernel {
 
     template <addressing Kind>
     using variant = gang_kernel<Kernel, Gang, Collects, Space, with_addressing<Kind, Adapters>...>;
-    static inline kernel_code code{
-        .rank = Space::rank, .trace = trace, .native = compile_each_addressing<variant>(), .gang_rank = Gang::rank};
+    static inline kernel_code code{.rank = Space::rank,
+                                   .trace = trace,
+                                   .native = compile_each_addressing<variant, Kernel>(),
+                                   .gang_rank = Gang::rank};
 
 private:
     template <lane_form Form, class Extent>

@@ -48,6 +48,22 @@ struct tree {
     }
 };
 
+/// It is the last argument of a reduction on the CPU. Threads that share a leaf each run only some of its lanes, and
+/// get those back unjoined.
+struct lane_window {
+    void* unjoined;     ///< It is null if the call runs whole leaves.
+    std::int64_t lanes; ///< The call runs this many lanes, from the first.
+
+    ORIME_INLINE explicit lane_window(const kernel_arg& given)
+        : unjoined(given.buffer), lanes(static_cast<std::int64_t>(given.bits)) {}
+
+    template <std::size_t Bytes>
+    [[nodiscard]] ORIME_INLINE bool takes(const std::byte (&columns)[Bytes]) const {
+        if (unjoined != nullptr) __builtin_memcpy(unjoined, columns, Bytes);
+        return unjoined != nullptr;
+    }
+};
+
 /// Says what a native variant may assume about the arrays whose layout is chosen at run time.
 enum class addressing {
     declared,

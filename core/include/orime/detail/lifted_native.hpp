@@ -9,8 +9,8 @@
 #include <orime/detail/device_function.hpp>
 #include <orime/detail/lifted_kernel.hpp>
 #include <orime/detail/native_atomic.hpp>
+#include <orime/detail/native_variants.hpp>
 #include <orime/detail/offsets.hpp>
-#include <orime/detail/row_walk.hpp>
 
 namespace orime::detail::lifted {
 
@@ -176,14 +176,16 @@ struct reduction {
         const result start = identity(args);
         const std::int64_t items = header_value(args, header::items);
         const std::int64_t length = header_value(args, header::leaf_length);
+        const lane_window window(args[Kernel::identity_arg + 3 * result::count]);
         for (std::int64_t leaf = begin; leaf < end; ++leaf) {
             for (std::int64_t lane = 0; lane < tree::lanes; ++lane) lanes.store(lane, start);
             const std::int64_t last = items - leaf * length < length ? items : (leaf + 1) * length;
             for (std::int64_t first = leaf * length; first < last; first += tree::lanes)
-                run_items<Kernel, Vectorise>(args, first, last - first < tree::lanes ? last : first + tree::lanes,
+                run_items<Kernel, Vectorise>(args, first, last - first < window.lanes ? last : first + window.lanes,
                                              function, [&](std::int64_t lane, result item) ORIME_INLINE {
                                                  lanes.store(lane, Kernel::combine(lanes.load(lane), item));
                                              });
+            if (window.takes(buffer)) return;
 #pragma nounroll
             for (std::int64_t half = tree::lanes / 2; half > 0; half /= 2)
                 independent_loop<Vectorise>(half, [&](std::int64_t lane) ORIME_INLINE {
@@ -225,32 +227,13 @@ private:
     }
 };
 
-/// Compiles a loop, a scan or a reduction for each instruction set, so that no user needs a flag for speed.
+/// Makes of a loop, a scan or a reduction what `compiled` takes.
 template <class Driver, addressing Kind>
-struct compiled {
-    static void ordered(const kernel_arg* args, std::int64_t begin, std::int64_t end) noexcept {
-        Driver::template run<Kind, false>(args, begin, end);
+struct chunk {
+    template <bool Vectorise>
+    ORIME_INLINE static void run(const kernel_arg* args, std::int64_t begin, std::int64_t end) {
+        Driver::template run<Kind, Vectorise>(args, begin, end);
     }
-
-#if defined(__OPTIMIZE__) && defined(__x86_64__) && !defined(__AVX2__)
-    [[gnu::target("avx2,fma,bmi,bmi2")]] static void avx2(const kernel_arg* args, std::int64_t begin,
-                                                          std::int64_t end) noexcept {
-        Driver::template run<Kind, true>(args, begin, end);
-    }
-    [[gnu::target("avx2,fma,bmi,bmi2,avx512f,avx512vl,avx512dq,avx512bw")]] static void
-    avx512(const kernel_arg* args, std::int64_t begin, std::int64_t end) noexcept {
-        Driver::template run<Kind, true>(args, begin, end);
-    }
-    static constexpr native_variants fast() { return {ordered, avx2, avx512, nullptr, ordered, true}; }
-    static constexpr native_variants with_fma() { return {ordered, avx2, nullptr, nullptr, ordered, true}; }
-#else
-    static void vectorised(const kernel_arg* args, std::int64_t begin, std::int64_t end) noexcept {
-        Driver::template run<Kind, true>(args, begin, end);
-    }
-    static constexpr native_variants fast() { return {vectorised, nullptr, nullptr, nullptr, ordered, true}; }
-    static constexpr native_variants with_fma() { return plain(); }
-#endif
-    static constexpr native_variants plain() { return {ordered, nullptr, nullptr, nullptr, ordered, true}; }
 };
 
 } // namespace orime::detail::lifted

@@ -103,6 +103,7 @@ struct schedule {
     std::int64_t num_gangs = 0;
     bool sequential = false;
     bool on_host = false;
+    bool is_inclusive = false; ///< Each sum of a scan includes its own item.
 
     friend bool operator==(const schedule&, const schedule&) = default;
 };

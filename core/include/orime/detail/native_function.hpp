@@ -18,11 +18,12 @@ using join_function = void (*)(std::uint64_t* left, const std::uint64_t* right) 
 
 /// The compiled variants of one native function. All but the first may be null.
 struct native_variants {
-    native_function baseline = nullptr;
-    native_function avx2 = nullptr;
+    native_function scalar = nullptr; ///< It runs its items one at a time.
+    native_function vector = nullptr;
     native_function avx512 = nullptr;
-    native_function uncontracted = nullptr; ///< It never contracts to an FMA, and is set only if the compiler might.
-    native_function ordered = nullptr;      ///< It is compiled without `omp simd`. Every loop has it.
+    /// If it is set, the others need AVX2 and FMA, and this one serves a processor without those.
+    native_function portable = nullptr;
+    bool may_fuse = false; ///< The compiler may contract to an FMA when it vectorises.
     bool by_clang = false;
 };
 

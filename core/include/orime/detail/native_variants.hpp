@@ -1,8 +1,11 @@
-// Compiles a native function once for each instruction set, and once without vectorisation to avoid compiler bugs.
+// Compiles a native function for each instruction set, so that no user needs a flag for speed, and once without
+// vectorisation, to avoid compiler bugs.
 #pragma once
 
-#include <orime/detail/loop_request.hpp>
+#include <orime/detail/native_function.hpp>
 #include <orime/detail/row_walk.hpp>
+
+#include <array>
 
 // Before 12.4, g++ 12 contracts a vector of a*b - c and a*b + c into an FMA, even under -ffp-contract=off. CMake's
 // probe defines the same macro for any other version that does.
@@ -30,16 +33,28 @@ constexpr bool compiled_by_clang = true;
 #else
 constexpr bool compiled_by_clang = false;
 #endif
+#if defined(ORIME_COMPILER_FUSES) && !defined(__clang__)
+constexpr bool compiler_fuses = true;
+#else
+constexpr bool compiler_fuses = false;
+#endif
 
 // Only these functions get a wider instruction set, and each has its own symbol. Whatever they fail to inline is
-// compiled for the baseline, so the linker can never pick an AVX copy of a shared template.
+// compiled for the file's own, so the linker can never pick an AVX copy of a shared template.
 template <class Chunk>
 struct compiled {
-    ORIME_FLATTEN static void baseline(const kernel_arg* args, std::int64_t begin, std::int64_t end) noexcept {
-        Chunk::template run<true>(args, begin, end);
+    ORIME_UNFUSED static void scalar(const kernel_arg* args, std::int64_t begin, std::int64_t end) noexcept {
+        Chunk::template run<false>(args, begin, end);
     }
 
-#if defined(ORIME_CPU_DISPATCH) && defined(__OPTIMIZE__) && defined(__x86_64__) && !defined(__AVX512F__)
+    /// Returns one variant, for a kernel whose speed on a CPU does not matter.
+    static constexpr native_variants once() { return {scalar, {}, {}, {}, compiler_fuses, compiled_by_clang}; }
+
+#if defined(__OPTIMIZE__) && defined(__x86_64__) && !(defined(__AVX2__) && defined(__FMA__))
+    ORIME_UNFUSED [[gnu::flatten, gnu::target("avx2,fma,bmi,bmi2")]] static void
+    scalar_with_fma(const kernel_arg* args, std::int64_t begin, std::int64_t end) noexcept {
+        Chunk::template run<false>(args, begin, end);
+    }
     [[gnu::flatten, gnu::target("avx2,fma,bmi,bmi2")]] static void avx2(const kernel_arg* args, std::int64_t begin,
                                                                         std::int64_t end) noexcept {
         Chunk::template run<true>(args, begin, end);
@@ -48,43 +63,50 @@ struct compiled {
     avx512(const kernel_arg* args, std::int64_t begin, std::int64_t end) noexcept {
         Chunk::template run<true>(args, begin, end);
     }
-#else
-    static constexpr native_function avx2 = nullptr;
-    static constexpr native_function avx512 = nullptr;
-#endif
 
-    ORIME_UNFUSED static void ordered(const kernel_arg* args, std::int64_t begin, std::int64_t end) noexcept {
-        Chunk::template run<false>(args, begin, end);
+    /// Fallback is the Chunk that serves a processor without AVX2. Several may share one, to shorten the build.
+    template <class Fallback = Chunk>
+    static constexpr native_variants in_order() {
+        return {scalar_with_fma, {}, {}, compiled<Fallback>::scalar, compiler_fuses, compiled_by_clang};
+    }
+    /// Without an fma, the scalar variant gains little from a later instruction set.
+    template <bool HasFma = true, class Fallback = Chunk>
+    static constexpr native_variants vectorised() {
+        if constexpr (HasFma)
+            return {scalar_with_fma, avx2, avx512, compiled<Fallback>::scalar, compiler_fuses, compiled_by_clang};
+        else
+            return {scalar, avx2, avx512, scalar, compiler_fuses, compiled_by_clang};
+    }
+#else
+    ORIME_FLATTEN static void vector(const kernel_arg* args, std::int64_t begin, std::int64_t end) noexcept {
+        Chunk::template run<true>(args, begin, end);
     }
 
-#if !defined(ORIME_COMPILER_FUSES)
-    static constexpr native_function uncontracted = nullptr;
-#elif defined(__x86_64__) && !defined(__FMA__) && !defined(__FMA4__) && !defined(__AVX512F__)
-    static constexpr native_function uncontracted = baseline; // The baseline has no FMA instruction.
-#else
-    static constexpr native_function uncontracted = ordered;
+    template <class Fallback = Chunk>
+    static constexpr native_variants in_order() {
+        return once();
+    }
+    template <bool HasFma = true, class Fallback = Chunk>
+    static constexpr native_variants vectorised() {
+        return {scalar, vector, {}, {}, compiler_fuses, compiled_by_clang};
+    }
 #endif
-
-    static constexpr native_variants variants{baseline, avx2, avx512, uncontracted, ordered, compiled_by_clang};
 };
 
 /// Chunk<kind> is the same type as Chunk<addressing::declared> if that kind changes no argument, so nothing is compiled
-/// twice. Vectors gain little when strides are unknown, so the strided and indirect kinds get one variant each.
-/// So does a Kernel that has the member is_unvectorised, which shortens the build.
+/// twice. Vectors gain little when strides are unknown, so the strided and indirect kinds have none.
+/// Nor does a Kernel that has the member is_unvectorised, which shortens the build.
 template <template <addressing> class Chunk, class Kernel = void>
 constexpr std::array<native_variants, 4> compile_each_addressing() {
-    std::array<native_variants, 4> all{};
-    if constexpr (requires { Kernel::is_unvectorised; }) {
-        all[0].baseline = all[0].ordered = compiled<Chunk<addressing::declared>>::ordered;
-        all[1].baseline = all[1].ordered = compiled<Chunk<addressing::split>>::ordered;
-    } else {
-        all = {compiled<Chunk<addressing::declared>>::variants, compiled<Chunk<addressing::split>>::variants};
-    }
-    if constexpr (!std::same_as<Chunk<addressing::declared>, Chunk<addressing::strided>>) {
-        all[2].baseline = all[2].ordered = compiled<Chunk<addressing::strided>>::ordered;
-        all[3].baseline = all[3].ordered = compiled<Chunk<addressing::indirect>>::ordered;
-    }
-    return all;
+    using declared = compiled<Chunk<addressing::declared>>;
+    using split = compiled<Chunk<addressing::split>>;
+    using strided = Chunk<addressing::strided>;
+    using indirect = compiled<Chunk<addressing::indirect>>;
+    if constexpr (requires { Kernel::is_unvectorised; })
+        return {declared::once(), split::once(), compiled<strided>::once(), indirect::once()};
+    else
+        return {declared::template vectorised<true, strided>(), split::template vectorised<true, strided>(),
+                compiled<strided>::in_order(), indirect::in_order()};
 }
 
 } // namespace orime::detail

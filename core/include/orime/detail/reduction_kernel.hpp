@@ -56,6 +56,7 @@ struct reduction_kernel {
         const Result identity = value_adapter<Result>::native(args + identity_arg);
         const std::int64_t items = header_value(args, header::items);
         const std::int64_t leaf_length = header_value(args, header::leaf_length);
+        const lane_window window(args[partials_arg + parts<Result>::count]);
 
         arguments::with_native(args + header::size(Space::rank), [&](auto... values) ORIME_INLINE {
             const auto add_item = [&](std::int64_t lane, std::int64_t label, const auto&... all) ORIME_INLINE {
@@ -67,9 +68,10 @@ struct reduction_kernel {
                                             [&](std::int64_t lane) ORIME_INLINE { lanes.store(lane, identity); });
                 const std::int64_t last = items - leaf * leaf_length < leaf_length ? items : (leaf + 1) * leaf_length;
                 for (std::int64_t first = leaf * leaf_length; first < last; first += tree::lanes) {
-                    const std::int64_t stop = last - first < tree::lanes ? last : first + tree::lanes;
+                    const std::int64_t stop = last - first < window.lanes ? last : first + window.lanes;
                     Space::template for_each<Vectorise>(args, first, stop, add_item, values...);
                 }
+                if (window.takes(buffer)) return;
                 join_lanes<Vectorise, tree::lanes / 2>(lanes);
                 partials(args).store(leaf, lanes.load(0));
             }

@@ -48,7 +48,7 @@ struct scan_kernel {
     template <addressing Kind>
     using variant = scan_kernel<Kernel, T, Space, with_addressing<Kind, Adapters>...>;
     static inline kernel_code code{
-        .rank = Space::rank, .trace = trace, .native = compile_each_addressing<variant>(), .is_scan = true};
+        .rank = Space::rank, .trace = trace, .native = compile_each_addressing<variant, Kernel>(), .is_scan = true};
 };
 
 } // namespace orime::detail

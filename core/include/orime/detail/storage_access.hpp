@@ -27,6 +27,9 @@ void* write_on_host(storage& contents);
 void copy_contents(const std::shared_ptr<storage>& source, const std::shared_ptr<storage>& target);
 void swap_contents(const std::shared_ptr<storage>& a, const std::shared_ptr<storage>& b);
 
+/// Copies the elements whose indices lie in both arrays, which must be in the declared layout.
+void copy_common_bytes(const std::shared_ptr<storage>& source, const std::shared_ptr<storage>& target);
+
 /// Copies on the host and returns true, if no device has used either storage and nothing is being recorded.
 bool copy_on_host(storage& source, storage& target);
 
@@ -36,6 +39,7 @@ void move_contents(std::shared_ptr<storage>& source, std::shared_ptr<storage>& t
 /// Throws input_error unless the extents describe exactly `size` elements.
 void require_shape(std::span<const std::int64_t> extents, std::size_t size);
 /// Throws input_error unless [first, last) lies within the extent.
-void require_section(std::int64_t first, std::int64_t last, std::int64_t extent, std::size_t dimension);
+void require_part(const char* function, std::int64_t first, std::int64_t last, std::int64_t extent,
+                  std::size_t dimension);
 
 } // namespace orime::detail

@@ -55,6 +55,7 @@ enum class opcode : std::uint8_t {
     round,
     rint,
     copysign,
+    popcount,        ///< Counts the set bits of an unsigned 32-bit integer.
     device_function, ///< Applies the device's own function `immediate` to a and perhaps b.
     gang_lane,       ///< The lane's index in dimension `immediate` of its gang, counted from the fastest.
     // These three are CUDA's threadIdx.x, blockIdx.x and gridDim.x.
