@@ -116,13 +116,25 @@ if(TARGET CUDA::cublas)
   target_link_libraries(ordinary_benchmark PRIVATE CUDA::cublas)
 endif()
 
+# Orime gets no flag for the processor here, and the twins do.
+orime_add_benchmark(applications applications/main.cpp applications/plain_openmp.cpp)
+orime_kernel_sources(applications_benchmark applications/main.cpp)
+set_source_files_properties(applications/plain_openmp.cpp PROPERTIES COMPILE_OPTIONS "-march=native;-ffp-contract=fast")
+
+orime_add_benchmark(algorithms algorithms/main.cpp algorithms/plain_cpu.cpp)
+orime_add_cuda_peer(algorithms algorithms/plain_cuda.cu)
+find_package(TBB QUIET CONFIG)
+if(TARGET TBB::tbb)
+  target_link_libraries(algorithms_benchmark PRIVATE TBB::tbb)
+  target_compile_definitions(algorithms_benchmark PRIVATE HAS_TBB)
+else()
+  message(STATUS "No parallel std::sort to compare with: it needs TBB (libtbb-dev)")
+endif()
+
 # Orime chooses its instruction set at run time here, so that ORIME_CPU_ISA can show what each is worth.
 orime_add_benchmark(black_scholes maths/black_scholes.cpp maths/fast_math_openmp.cpp maths/plain_openmp.cpp)
 orime_kernel_sources(black_scholes_benchmark maths/black_scholes.cpp)
 orime_add_benchmark(functions maths/functions.cpp)
-foreach(name black_scholes functions)
-  target_compile_definitions(${name}_benchmark PRIVATE ORIME_CPU_DISPATCH)
-endforeach()
 set_source_files_properties(maths/plain_openmp.cpp PROPERTIES COMPILE_OPTIONS "-march=native;-ffp-contract=fast")
 set_source_files_properties(maths/fast_math_openmp.cpp PROPERTIES COMPILE_OPTIONS "-march=native;-ffp-contract=fast;-ffast-math")
 orime_add_cuda_peer(black_scholes maths/plain_cuda.cu)
