@@ -99,6 +99,9 @@ host_id pointer_analysis::require_host_address(value pointer, const target& one)
         roots_[one.root].holds_pointers = true;
         return *address;
     }
+    if (roots_[one.root].origin != nullptr && llvm::opcode_of(roots_[one.root].origin) == opcode::alloca)
+        throw refusal(current_, "keep a pointer or a reference in a local object that has a variable subscript",
+                      "declare the array apart from the pointer, and inside the kernel if it is firstprivate");
     throw refusal(current_,
                   fmt::format("take a pointer or a container from an element of \"{}\" that depends on the iteration",
                               roots_[one.root].name),

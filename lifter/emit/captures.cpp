@@ -54,8 +54,8 @@ void capture_table::simplify(std::set<std::size_t>& guards) const {
         if (*next % 2 == 0 && guards.contains(*next - 1)) guards.insert(host_.guards[*next].parent);
     const std::set<std::size_t> all = guards;
     std::erase_if(guards, [&](std::size_t own) {
-        while (own != 0)
-            if (all.contains(own = host_.guards[own].parent)) return true;
+        for (; own != 0; own = host_.guards[own].parent)
+            if (all.contains(host_.guards[own].parent)) return true;
         return false;
     });
 }

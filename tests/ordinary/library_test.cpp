@@ -7,7 +7,7 @@ namespace {
 
 double weighted_sum(const auto& row) {
     double sum = 0;
-    for (int k = 0; k < row.size(); ++k) sum += (k + 1) * row[k];
+    for (int k = 0; k < std::ssize(row); ++k) sum += (k + 1) * row[k];
     return sum;
 }
 
@@ -60,4 +60,25 @@ TEST_CASE("a pointer needs no known size if the launch cannot follow it") {
     mode = 2;
     orime::loop(0).run(kernel);
     CHECK_ERROR(input_error, "unknown size", orime::loop(n).run(kernel));
+}
+
+TEST_CASE("each iteration has its own copy of what is firstprivate") {
+    const reals x = counting<double>(n);
+    reals y(n);
+    double total = 5;
+    int k = -1;
+    const auto sum = orime::loop(n).sum(orime::firstprivate([&, total, k](int i) mutable {
+        for (k = 0; k < i % 3; ++k) total += x[i];
+        y[i] = total;
+        return k;
+    }));
+    reals expected(n);
+    int expected_sum = 0;
+    for (int i = 0; i < n; ++i) {
+        expected[i] = 5 + i % 3 * x[i];
+        expected_sum += i % 3;
+    }
+    CHECK_SAME(y, expected);
+    CHECK(sum.get() == expected_sum);
+    CHECK((total == 5 && k == -1));
 }

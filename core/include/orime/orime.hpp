@@ -12,6 +12,7 @@
 #include <orime/elementary.hpp>
 #include <orime/error.hpp>
 #include <orime/fast.hpp>
+#include <orime/firstprivate.hpp>
 #include <orime/gang.hpp>
 #include <orime/graph.hpp>
 #include <orime/interop.hpp>

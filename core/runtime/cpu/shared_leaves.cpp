@@ -71,7 +71,8 @@ private:
             for (std::size_t lane = 0; lane < to_bits(lanes); ++lane)
                 std::memcpy(&open.words[(to_bits(first_lane) + lane) * parts_ + part],
                             &columns[part * column_bytes + lane * bytes_of(part)], bytes_of(part));
-        if ((open.finished_lanes += lanes) < used_lanes) return;
+        open.finished_lanes += lanes;
+        if (open.finished_lanes < used_lanes) return;
         std::vector<std::uint64_t> words = std::move(open_.extract(leaf).mapped().words);
         lock.unlock();
         join(leaf, words);

@@ -89,7 +89,8 @@ class ordinary_launch<Kernel, Space, Gang, index_list<Indices...>> {
                   "an ordinary kernel takes one integer for each extent of its loop, and captures all else");
     static_assert(std::is_invocable_v<const Kernel&, Indices...> ||
                       std::is_invocable_v<const Kernel&, gang, Indices...>,
-                  "a kernel cannot be mutable, since its iterations would race: declare the variable inside it");
+                  "a kernel cannot be mutable, since its iterations would race: declare the variable inside it, "
+                  "or give each iteration its own copy with orime::firstprivate");
     static_assert(Gang::rank > 0 != std::is_invocable_v<Kernel&, Indices...>,
                   "a kernel takes an orime::gang before its indices if, and only if, its loop has .gangs(...)");
 
