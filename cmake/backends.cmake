@@ -1,17 +1,10 @@
 # Chooses the backends, adds them to the library, and generates the list through which the core finds them.
-# Only headers are needed to build CUDA and OpenCL: their libraries are loaded at run time. check is always built.
+# The vendors' libraries are loaded at run time, and only OpenCL needs headers. check is always built.
 
-set(orime_all_backends cuda opencl openmp check) # In order of preference.
+set(orime_all_backends cuda hip opencl openmp check) # In order of preference.
 
-find_program(ORIME_NVCC nvcc)
-cmake_path(GET ORIME_NVCC PARENT_PATH orime_nvcc_folder)
-find_path(ORIME_CUDA_INCLUDE_DIR nvrtc.h
-          HINTS ${CUDAToolkit_ROOT} ENV CUDA_PATH ENV CUDA_HOME "${orime_nvcc_folder}/.."
-          PATHS /usr/local/cuda /opt/cuda PATH_SUFFIXES include)
-if(EXISTS "${ORIME_CUDA_INCLUDE_DIR}/cuda.h")
-  set(orime_cuda_found TRUE)
-endif()
-set(orime_cuda_remedy "the CUDA toolkit 12 or later (the package nvidia-cuda-dev, or NVIDIA's cuda-toolkit), or set CUDAToolkit_ROOT")
+set(orime_cuda_found TRUE)
+set(orime_hip_found TRUE)
 
 find_path(ORIME_OPENCL_INCLUDE_DIR CL/cl.h)
 set(orime_opencl_found ${ORIME_OPENCL_INCLUDE_DIR})
@@ -38,8 +31,8 @@ foreach(name IN LISTS orime_all_backends)
   if(name STREQUAL "check" OR name IN_LIST ORIME_BACKENDS OR (NOT ORIME_BACKENDS AND orime_${name}_found))
     list(APPEND orime_built_backends ${name})
     file(GLOB sources CONFIGURE_DEPENDS "${PROJECT_SOURCE_DIR}/backends/${name}/*.cpp")
-    # These have flags of their own, for which CMake would leave each file out of a unity build.
-    if(CMAKE_UNITY_BUILD AND name MATCHES "cuda|openmp")
+    # Its files have flags of their own, for which CMake would leave each out of a unity build.
+    if(CMAKE_UNITY_BUILD AND name STREQUAL "openmp")
       list(JOIN sources "\"\n#include \"" includes)
       set(sources "${PROJECT_BINARY_DIR}/unity_${name}.cpp")
       file(CONFIGURE OUTPUT "${sources}" CONTENT "#include \"@includes@\"\n" @ONLY)
@@ -53,14 +46,18 @@ foreach(name IN LISTS orime_all_backends)
     string(APPEND orime_backend_entries "backend_entry{\"${name}\", nullptr}, ")
   endif()
 endforeach()
-if(orime_built_backends STREQUAL "check" AND NOT ORIME_BACKENDS)
-  message(FATAL_ERROR "No backend was found. For OpenMP, install ${orime_openmp_remedy}.")
+if(NOT orime_openmp_found AND NOT ORIME_BACKENDS)
+  message(WARNING "OpenMP was not found, so Orime cannot use the CPU's threads. Install ${orime_openmp_remedy}.")
 endif()
 message(STATUS "Orime's backends: ${orime_built_backends}")
 
 configure_file(cmake/backend_list.cpp.in backend_list.cpp @ONLY)
 file(GLOB sources CONFIGURE_DEPENDS "${PROJECT_SOURCE_DIR}/backends/common/*.cpp")
 target_sources(orime PRIVATE ${sources} "${PROJECT_BINARY_DIR}/backend_list.cpp")
+if(orime_built_backends MATCHES "cuda|hip")
+  file(GLOB sources CONFIGURE_DEPENDS "${PROJECT_SOURCE_DIR}/backends/cuda_hip/*.cpp")
+  target_sources(orime PRIVATE ${sources})
+endif()
 
 function(orime_use_headers folder)
   if(NOT folder IN_LIST CMAKE_CXX_IMPLICIT_INCLUDE_DIRECTORIES)
@@ -70,10 +67,16 @@ endfunction()
 
 # A backend's flags are for its own files, so that choosing other backends compiles nothing else again.
 if("cuda" IN_LIST orime_built_backends)
-  find_library(ORIME_NVRTC_LIBRARY nvrtc HINTS "${ORIME_CUDA_INCLUDE_DIR}/.." PATH_SUFFIXES lib64 lib)
-  cmake_path(GET ORIME_NVRTC_LIBRARY PARENT_PATH orime_nvrtc_folder)
-  orime_use_headers("${ORIME_CUDA_INCLUDE_DIR}" ${orime_cuda_sources})
-  set_source_files_properties(${orime_cuda_sources} PROPERTIES
+  # Where a toolkit is installed, its NVRTC is one more place to look at run time.
+  find_program(ORIME_NVCC nvcc)
+  cmake_path(GET ORIME_NVCC PARENT_PATH orime_nvcc_folder)
+  find_library(ORIME_NVRTC_LIBRARY nvrtc HINTS ${CUDAToolkit_ROOT} ENV CUDA_PATH ENV CUDA_HOME "${orime_nvcc_folder}/.."
+               PATHS /usr/local/cuda /opt/cuda PATH_SUFFIXES lib64 lib)
+  set(orime_nvrtc_folder /usr/local/cuda/lib64)
+  if(ORIME_NVRTC_LIBRARY)
+    cmake_path(GET ORIME_NVRTC_LIBRARY PARENT_PATH orime_nvrtc_folder)
+  endif()
+  set_source_files_properties(backends/cuda/compiler.cpp PROPERTIES
                               COMPILE_DEFINITIONS "ORIME_NVRTC_FOLDER=\"${orime_nvrtc_folder}\"")
 endif()
 if("opencl" IN_LIST orime_built_backends)

@@ -72,4 +72,11 @@ function(orime_unite_folders target)
   # g++ takes an included .cpp file for a header, where types of unnamed namespaces would be a mistake.
   target_compile_options(${target} PRIVATE
     "$<$<AND:$<BOOL:$<TARGET_PROPERTY:UNITY_BUILD>>,$<CXX_COMPILER_ID:GNU>>:-Wno-subobject-linkage>")
+  # It also spends a tenth of its time on collecting garbage in such a unit, which a machine with memory can spare.
+  cmake_host_system_information(RESULT mebibytes QUERY TOTAL_PHYSICAL_MEMORY)
+  cmake_host_system_information(RESULT cores QUERY NUMBER_OF_LOGICAL_CORES)
+  math(EXPR share "${mebibytes} / ${cores}")
+  if(CMAKE_UNITY_BUILD AND share GREATER 6000)
+    target_compile_options(${target} PRIVATE $<$<CXX_COMPILER_ID:GNU>:--param=ggc-min-heapsize=2000000>)
+  endif()
 endfunction()

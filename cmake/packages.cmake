@@ -2,7 +2,7 @@
 set(CPACK_GENERATOR DEB TGZ)
 set(CPACK_PACKAGE_VERSION ${orime_version})
 set(CPACK_PACKAGE_DESCRIPTION_SUMMARY "${orime_description}")
-set(CPACK_PACKAGE_DESCRIPTION "A C++20 library for CUDA, OpenCL and OpenMP, with a conjugate gradient solver.")
+set(CPACK_PACKAGE_DESCRIPTION "A C++20 library for CUDA, HIP, OpenCL and OpenMP, with a conjugate gradient solver.")
 set(CPACK_PACKAGE_FILE_NAME "orime-${orime_version}-linux-${CMAKE_SYSTEM_PROCESSOR}")
 set(CPACK_PACKAGE_CONTACT "The Orime project" CACHE STRING "The maintainer that the .deb names")
 set(CPACK_RESOURCE_FILE_LICENSE "${PROJECT_SOURCE_DIR}/LICENSE")

@@ -29,6 +29,24 @@ device agreed_device(const mpi::communicator& ranks) {
     return setting == 0;
 }
 
+enum class gpu_api { cuda, hip };
+
+bool is_aware_of([[maybe_unused]] gpu_api api) {
+    int answer = 0;
+    // MPICH also has Open MPI's call for CUDA, but in some versions that aborts.
+#ifdef MPIX_GPU_SUPPORT_CUDA
+    if (api == gpu_api::cuda) MPIX_GPU_query_support(MPIX_GPU_SUPPORT_CUDA, &answer);
+#elif defined(MPIX_CUDA_AWARE_SUPPORT)
+    if (api == gpu_api::cuda && !is_cuda_turned_off()) answer = MPIX_Query_cuda_support();
+#endif
+#ifdef MPIX_GPU_SUPPORT_HIP
+    if (api == gpu_api::hip) MPIX_GPU_query_support(MPIX_GPU_SUPPORT_HIP, &answer);
+#elif defined(OMPI_HAVE_MPI_EXT_ROCM)
+    if (api == gpu_api::hip) answer = MPIX_Query_rocm_support();
+#endif
+    return answer != 0;
+}
+
 } // namespace
 
 halo_plan::halo_plan(const mpi::communicator& ranks, const cut_list& cuts, std::span<const std::int64_t> ghosts)
@@ -53,13 +71,11 @@ halo_plan::halo_plan(const mpi::communicator& ranks, const cut_list& cuts, std::
 }
 
 bool mpi_reaches(const device& target) {
-#if defined(MPIX_CUDA_AWARE_SUPPORT) || defined(MPIX_GPU_SUPPORT_CUDA)
     if (target.name().starts_with("cuda")) {
-        static const bool takes_cuda = MPIX_Query_cuda_support() == 1 && !is_cuda_turned_off();
+        static const bool takes_cuda = is_aware_of(gpu_api::cuda);
         return takes_cuda;
     }
-#endif
-    return target.name().starts_with("openmp");
+    return target.name().starts_with("hip") ? is_aware_of(gpu_api::hip) : target.name().starts_with("openmp");
 }
 
 void post_halos(const halo_plan& plan, std::size_t element_bytes, const void* sent, void* received, messages& posted) {

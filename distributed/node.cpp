@@ -1,8 +1,7 @@
 // Shares a machine's devices and cores among the ranks that run on it.
+#include "core/support/process_cpus.hpp"
 #include "core/support/thread_pool.hpp"
 #include "distributed/communicator_state.hpp"
-
-#include <sched.h>
 
 #include <algorithm>
 #include <cstdlib>
@@ -12,8 +11,7 @@ namespace {
 
 // A launcher binds several ranks to one socket, and each would start a thread for every core of it.
 void share_cores(MPI_Comm node, int ranks) {
-    cpu_set_t own{};
-    sched_getaffinity(0, sizeof own, &own);
+    cpu_set_t own = process_cpus();
     std::vector<cpu_set_t> all(static_cast<std::size_t>(ranks));
     MPI_Allgather(&own, sizeof own, MPI_BYTE, all.data(), sizeof own, MPI_BYTE, node);
     const auto sharing = static_cast<int>(std::ranges::count_if(all, [&](cpu_set_t other) {

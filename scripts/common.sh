@@ -49,6 +49,19 @@ install_build_packages() {
 
 install_test_packages() { install_build_packages doctest-dev python3=python3 "$@"; }
 
+# Installs packages that Debian lacks from conda-forge into a folder, and prints its path. Without micromamba, or if that
+# fails, it prints nothing.
+install_from_conda() {
+    local folder=$build_dir/conda/$1
+    shift
+    if [[ ! -d $folder/conda-meta ]] && have micromamba; then
+        say "installing $* in $folder"
+        micromamba create --quiet --yes --prefix "$folder" --override-channels --channel conda-forge "$@" >&2 ||
+            rm -rf -- "$folder"
+    fi
+    [[ ! -d $folder/conda-meta ]] || echo "$folder"
+}
+
 # Prints the value of a preprocessor expression under a compiler, or 0. As in CXX, words may follow its name.
 compiler_value() {
     local compiler=("$1") value

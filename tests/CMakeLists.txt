@@ -2,10 +2,13 @@
 #
 # Its test suites: "files" needs no device, "huge" is too much for compute-sanitizer, and "fork" starts processes.
 find_package(doctest REQUIRED)
+find_package(Python3 REQUIRED COMPONENTS Interpreter)
 
 set(default_devices ${orime_built_backends})
-list(REMOVE_ITEM default_devices cuda) # Building it does not mean that there is a GPU.
+list(REMOVE_ITEM default_devices cuda hip) # Building them does not mean that there is a GPU.
 set(ORIME_TEST_DEVICES "" CACHE STRING "The devices on which the tests run. Empty means opencl;openmp;check, where built")
+set(ORIME_TEST_ROCM "" CACHE PATH "A ROCm whose hiprtc compiles the tests' kernels")
+set(ORIME_TEST_OTHER_OPENCL "" CACHE FILEPATH "The library of a second vendor's OpenCL, which runs the self-test")
 set(devices ${ORIME_TEST_DEVICES})
 if(NOT devices)
   set(devices ${default_devices})
@@ -38,6 +41,18 @@ set_target_properties(orime_thread_tests PROPERTIES RUNTIME_OUTPUT_DIRECTORY "${
 target_include_directories(orime_thread_tests PRIVATE "${PROJECT_SOURCE_DIR}")
 target_link_libraries(orime_thread_tests PRIVATE orime::orime doctest::doctest fmt::fmt Threads::Threads)
 
+function(add_skipped name reason)
+  add_test(NAME ${name} COMMAND "${CMAKE_COMMAND}" -E echo "skipped: ${reason}")
+  set_tests_properties(${name} PROPERTIES SKIP_REGULAR_EXPRESSION "^skipped: ")
+endfunction()
+
+# conda-forge's libraries need its own libstdc++, which is newer than the system's.
+function(preload_libstdcxx name folder)
+  if(EXISTS "${folder}/libstdc++.so.6")
+    set_property(TEST ${name} APPEND PROPERTY ENVIRONMENT "LD_PRELOAD=${folder}/libstdc++.so.6")
+  endif()
+endfunction()
+
 # The arguments after `excluded` are settings for the environment.
 function(add_suite name device excluded)
   add_test(NAME ${name} COMMAND orime_tests --test-suite-exclude=${excluded})
@@ -46,7 +61,7 @@ endfunction()
 
 add_test(NAME files COMMAND orime_tests --test-suite=files)
 
-set(cuda_sources "${CMAKE_CURRENT_BINARY_DIR}/cuda_sources")
+set(gpu_sources "${CMAKE_CURRENT_BINARY_DIR}/gpu_sources")
 set(source_writer "")
 foreach(device IN LISTS devices)
   string(REPLACE ":" "_" name "suite_${device}")
@@ -59,26 +74,28 @@ foreach(device IN LISTS devices)
   elseif(source_writer)
     add_suite(${name} ${device} files)
   else()
-    add_suite(${name} ${device} files "ORIME_TEST_CUDA_SOURCES=${cuda_sources}")
-    set_tests_properties(${name} PROPERTIES FIXTURES_SETUP cuda_sources COST 100)
+    add_suite(${name} ${device} files "ORIME_TEST_GPU_SOURCES=${gpu_sources}")
+    set_tests_properties(${name} PROPERTIES FIXTURES_SETUP gpu_sources COST 100)
     set(source_writer ${name})
   endif()
 endforeach()
 
-if("cuda" IN_LIST orime_built_backends AND source_writer)
-  target_sources(orime_tests PRIVATE cuda/write_sources.cpp)
-  add_executable(orime_compile_cuda cuda/compile_sources.cpp)
-  target_include_directories(orime_compile_cuda PRIVATE "${PROJECT_SOURCE_DIR}")
-  target_link_libraries(orime_compile_cuda PRIVATE orime::orime)
-  orime_warnings(orime_compile_cuda)
-  add_test(NAME cuda_compiles COMMAND orime_compile_cuda "${cuda_sources}")
-  set_tests_properties(cuda_compiles PROPERTIES FIXTURES_REQUIRED cuda_sources)
-else()
-  add_test(NAME cuda_compiles
-           COMMAND "${CMAKE_COMMAND}" -E echo "skipped: it needs the CUDA backend, and a test device other than openmp")
-endif()
-set_tests_properties(cuda_compiles PROPERTIES SKIP_REGULAR_EXPRESSION "^skipped: ")
+include(cuda_hip/cuda_hip.cmake)
 orime_unite_folders(orime_tests)
+
+# These test the runtime's bookkeeping with trivial kernels, so optimising them would only lengthen the build.
+set(bookkeeping coherence data_region device device_memory fault group_order host_memory independent_threads interop
+                kernel_cache launch_proof moved_memory queue refusal unstructured_data)
+list(TRANSFORM bookkeeping REPLACE ".+" "core/\\0_test.cpp")
+if(CMAKE_UNITY_BUILD) # CMake would leave a file with flags of its own out of a unit.
+  set_source_files_properties(${bookkeeping} PROPERTIES HEADER_FILE_ONLY ON)
+  list(TRANSFORM bookkeeping REPLACE ".+" "#include \"tests/\\0\"\n")
+  string(CONCAT includes ${bookkeeping})
+  set(bookkeeping "${CMAKE_CURRENT_BINARY_DIR}/unity_bookkeeping.cpp")
+  file(CONFIGURE OUTPUT "${bookkeeping}" CONTENT "${includes}")
+  target_sources(orime_tests PRIVATE "${bookkeeping}")
+endif()
+set_source_files_properties(${bookkeeping} PROPERTIES COMPILE_OPTIONS -O0)
 
 # Oclgrind interprets kernels, so it gets the files whose loops are small.
 find_library(ORIME_OCLGRIND_DRIVER oclgrind-rt-icd PATH_SUFFIXES oclgrind)
@@ -94,8 +111,7 @@ if(ORIME_OCLGRIND_DRIVER AND "opencl" IN_LIST orime_built_backends)
                                                   "ORIME_CACHE_DIR=${cache_folder}/oclgrind")
   set_tests_properties(oclgrind PROPERTIES FAIL_REGULAR_EXPRESSION "Oclgrind|OCLGRIND|Kernel: ")
 else()
-  add_test(NAME oclgrind COMMAND "${CMAKE_COMMAND}" -E echo "skipped: it needs the OpenCL backend, and Oclgrind")
-  set_tests_properties(oclgrind PROPERTIES SKIP_REGULAR_EXPRESSION "^skipped: ")
+  add_skipped(oclgrind "it needs the OpenCL backend, and Oclgrind")
 endif()
 
 # Smaller problems for the device that interprets every iteration.
@@ -124,8 +140,6 @@ foreach(example IN LISTS examples cuda_examples)
   endforeach()
 endforeach()
 
-find_package(Python3 REQUIRED COMPONENTS Interpreter)
-
 # Runs the unittest files of one folder. The other arguments are settings for the environment.
 function(add_python_tests folder)
   add_test(NAME ${folder} COMMAND Python3::Interpreter -B -m unittest discover -s "${CMAKE_CURRENT_SOURCE_DIR}/${folder}")
@@ -139,6 +153,14 @@ if(TARGET orime_command AND fast_devices)
   # Its threads meet in each of thousands of iterations, which is very slow on cores that other tests are using.
   add_python_tests(collection "PYTHONPATH=${CMAKE_CURRENT_SOURCE_DIR}/command" ${command_settings})
   set_tests_properties(collection PROPERTIES PROCESSORS 2)
+endif()
+if(TARGET orime_command AND ORIME_TEST_OTHER_OPENCL)
+  add_test(NAME other_opencl COMMAND orime_command selftest --device opencl)
+  set_property(TEST other_opencl PROPERTY ENVIRONMENT "OCL_ICD_VENDORS=${ORIME_TEST_OTHER_OPENCL}" ${private_caches})
+  cmake_path(GET ORIME_TEST_OTHER_OPENCL PARENT_PATH folder)
+  preload_libstdcxx(other_opencl "${folder}/..")
+else()
+  add_skipped(other_opencl "it needs the command, and ORIME_TEST_OTHER_OPENCL")
 endif()
 if(fast_devices)
   add_executable(orime_watched watch/program.cpp)

@@ -128,6 +128,7 @@ request parse_command_line(int argc, const char* const* argv) {
     selftest_request selftest;
     CLI::App* selftest_app = app.add_subcommand("selftest", "See whether each device gives the same bits");
     add_device(*selftest_app, selftest.device, "Test only this one");
+    selftest_app->add_flag("--benchmark", selftest.benchmark, "Also time each device, for a few seconds");
     selftest_app->add_flag("--json", selftest.json, "Print one JSON object");
 
     try {

@@ -35,6 +35,7 @@ struct cg_request {
 
 struct selftest_request {
     std::optional<std::string> device;
+    bool benchmark = false;
     bool json = false;
 };
 

@@ -48,6 +48,7 @@ json as_json(const std::optional<device>& default_device) {
         report["devices"].push_back({{"name", each.name()},
                                      {"kind", kind_name(each)},
                                      {"description", each.description()},
+                                     {"driver", each.driver()},
                                      {"limitation", each.limitation()},
                                      {"default", each == default_device},
                                      {"memory_bytes", limits.memory_bytes},

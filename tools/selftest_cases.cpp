@@ -155,14 +155,16 @@ bits layouts(const device& where) {
     return bits_of(fields);
 }
 
+template <class T>
 bits conjugate_gradients(const device& where) {
     ranks alone;
     const csr_matrix matrix = generate_matrix("mesh3:6", alone).value();
-    const std::vector<double> b(static_cast<std::size_t>(matrix.rows), 1.0);
-    std::vector<double> x(b.size());
+    const std::vector<T> values(matrix.value.begin(), matrix.value.end());
+    const std::vector<T> b(static_cast<std::size_t>(matrix.rows), T{1});
+    std::vector<T> x(b.size());
     const cg_result result =
-        cg_solver(csr_view(matrix.row_start, matrix.column, matrix.value), {.device = where}).solve(b, x);
-    x.push_back(static_cast<double>(result.iterations));
+        cg_solver(csr_view(matrix.row_start, matrix.column, values), {.device = where}).solve(b, x);
+    x.push_back(static_cast<T>(result.iterations));
     return bits_of(x);
 }
 
@@ -176,7 +178,8 @@ constexpr std::array cases{selftest_case{"arithmetic in float", false, arithmeti
                            selftest_case{"gangs", false, gangs},
                            selftest_case{"atomics", false, atomics},
                            selftest_case{"layouts", false, layouts},
-                           selftest_case{"conjugate gradients", true, conjugate_gradients}};
+                           selftest_case{"CG in float", false, conjugate_gradients<float>},
+                           selftest_case{"CG in double", true, conjugate_gradients<double>}};
 
 } // namespace
 

@@ -1,7 +1,7 @@
 // Describes the optional parts of a device's arithmetic, and checks that it has those that a kernel's bits depend on.
 #pragma once
 
-#include "core/ir/function.hpp"
+#include "backends/common/dialect.hpp"
 
 #include <string>
 #include <string_view>
@@ -12,26 +12,24 @@ struct float_capabilities {
     bool denormals = true;
     bool infinities_and_nan = true;
     bool rounding_to_nearest = true;
-    bool fused_multiply_add = true;
-    bool exact_divide_and_sqrt = true;
+    exact_operations exact = {};
+
+    /// Names what is absent and cannot be emulated, or returns an empty string.
+    [[nodiscard]] std::string_view missing() const;
 };
 
-struct capabilities {
+struct optional_types {
     bool long_integers = true;
     bool long_atomics = true;
-    bool has_doubles = true;
-    float_capabilities floats = {};
-    float_capabilities doubles = {};
+    bool doubles = true;
 };
 
-/// Returns what keeps the device from running ordinary kernels, or an empty string. Doubles and 64-bit atomics do not
-/// count, because programs can be written without them.
-std::string limitation_of(const capabilities& offered);
+/// Returns whether the code does more with numbers of this type than move them.
+bool computes_in(const ir::function& code, number_type type);
 
-/// Returns whether the code has a statement with this opcode and type.
-bool computes(const ir::function& code, opcode op, number_type type);
-
-/// Throws device_error, which names the kernel, what it needs, and the device.
-void require_capabilities(const ir::kernel& kernel, const capabilities& offered, std::string_view device);
+/// These throw device_error, which names the kernel, what it needs, and the device.
+[[noreturn]] void refuse_kernel(const ir::kernel& kernel, std::string_view need, std::string_view device,
+                                std::string_view remark);
+void require_types(const ir::kernel& kernel, const optional_types& offered, std::string_view device);
 
 } // namespace orime::detail

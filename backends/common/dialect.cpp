@@ -22,6 +22,13 @@ std::string finite_literal(T value, std::string_view suffix) {
 
 } // namespace
 
+bool dialect::emulates(const ir::statement& next) const {
+    if (!ir::is_floating(next.type)) return false;
+    const exact_operations& exact = next.type == number_type::f32 ? exact_floats : exact_doubles;
+    return (next.op == opcode::fma && !exact.fma) || (next.op == opcode::divide && !exact.divide) ||
+           (next.op == opcode::sqrt && !exact.sqrt);
+}
+
 std::string_view type_name(number_type type) {
     constexpr std::array<std::string_view, 11> names = {"bool",           "signed char", "unsigned char", "short",
                                                         "unsigned short", "int",         "unsigned int",  "long",

@@ -1,4 +1,4 @@
-// Tabulates what CUDA C and OpenCL C spell differently, and spells types and literals.
+// Tabulates what CUDA C, HIP and OpenCL C spell differently, and spells types and literals.
 #pragma once
 
 #include "core/ir/function.hpp"
@@ -6,6 +6,13 @@
 #include <string_view>
 
 namespace orime::detail {
+
+/// Says which of a device's own operations are correctly rounded.
+struct exact_operations {
+    bool fma = true;
+    bool divide = true;
+    bool sqrt = true;
+};
 
 struct dialect {
     std::string_view preamble;
@@ -36,9 +43,18 @@ struct dialect {
     std::string_view bits_to_float;
     std::string_view double_to_bits;
     std::string_view bits_to_double;
+    exact_operations exact_floats = {};
+    exact_operations exact_doubles = {};
+
+    /// Returns whether the statement is printed as a call of a function that the preamble defines, such as
+    /// orime_sqrt_float.
+    [[nodiscard]] bool emulates(const ir::statement& next) const;
 };
 
 inline constexpr std::string_view ptx_fence = R"(asm volatile("fence.acq_rel.gpu;" ::: "memory"))";
+inline constexpr std::string_view ptx_acquiring_load =
+    R"(asm volatile("ld.acquire.gpu.u64 %0, [%1];" : "=l"({0}) : "l"(&{1}) : "memory"))";
+inline constexpr std::string_view amd_fence = R"(__builtin_amdgcn_fence(__ATOMIC_ACQ_REL, "agent"))";
 
 std::string_view type_name(number_type type);
 /// OpenCL allows no bool in memory or among a kernel's parameters.

@@ -60,7 +60,10 @@ driver_scope::driver_scope(driver_call kind) {
     actions_ = program_actions;
     ++open_scopes;
     sigaltstack(nullptr, &stack_);
-    std::feholdexcept(&float_environment_); // A compiler's own arithmetic must not spring the program's traps.
+    // A compiler's own arithmetic must not spring the program's traps, nor a driver's threads inherit its mode.
+    std::fegetenv(&float_environment_);
+    std::fesetenv(FE_DFL_ENV);
+    if (kind == driver_call::starts) unpinned_.emplace();
 }
 
 driver_scope::~driver_scope() {

@@ -5,10 +5,12 @@
 #pragma once
 
 #include "core/runtime/process/exit_order.hpp"
+#include "core/support/process_cpus.hpp"
 
 #include <array>
 #include <cfenv>
 #include <csignal>
+#include <optional>
 
 namespace orime::detail {
 
@@ -32,6 +34,7 @@ private:
     stack_t stack_ = {};
     sigset_t mask_ = {};
     std::fenv_t float_environment_ = {};
+    std::optional<on_all_process_cpus> unpinned_;
 };
 
 } // namespace orime::detail

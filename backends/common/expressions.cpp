@@ -108,6 +108,13 @@ std::string expression_printer::definition(const ir::statement& next) const {
     if (next.op == opcode::load) return place(next);
     const std::string a = operand(next.operands[0]);
     const std::string_view suffix = next.type == number_type::f32 ? language_.float_suffix : "";
+    if (language_.emulates(next)) {
+        const std::string_view call = next.op == opcode::fma      ? "orime_fma_{3}({0}, {1}, {2})"
+                                      : next.op == opcode::divide ? "orime_divide_{3}({0}, {1})"
+                                                                  : "orime_sqrt_{3}({0})";
+        return fmt::format(fmt::runtime(call), a, operand(next.operands[1]), operand(next.operands[2]),
+                           type_name(next.type));
+    }
     switch (next.op) {
     case opcode::bit_cast: return fmt::format("{}({})", bit_cast_name(next.type, language_), a);
     case opcode::popcount: return fmt::format("(unsigned int){}({})", language_.popcount, a);

@@ -1,4 +1,4 @@
-// Prints a kernel as CUDA C or OpenCL C.
+// Prints a kernel as CUDA C, HIP or OpenCL C.
 #pragma once
 
 #include "backends/common/dialect.hpp"

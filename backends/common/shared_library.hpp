@@ -6,13 +6,27 @@
 
 namespace orime::detail {
 
+/// Converts to a pointer to any function.
+struct imported_function {
+    void* address = nullptr;
+
+    template <class Result, class... Parameters>
+    using pointer = Result (*)(Parameters...);
+    template <class Result, class... Parameters>
+    operator pointer<Result, Parameters...>() const {
+        return reinterpret_cast<pointer<Result, Parameters...>>(address);
+    }
+};
+
 class shared_library {
 public:
-    /// Loads the first of `names` that exists. Throws device_error, ending in `remedy`, if none does.
+    /// Takes the first of `names` that the program has loaded, so that the two share its state, or else the first that
+    /// exists. Throws device_error, ending in `remedy`, if none does.
     shared_library(const std::vector<std::string>& names, const std::string& remedy);
 
     /// Throws device_error if the library lacks the symbol.
-    [[nodiscard]] void* find(const char* symbol) const;
+    [[nodiscard]] imported_function function(const char* symbol) const;
+    [[nodiscard]] std::string folder() const;
 
 private:
     void* handle_ = nullptr;
@@ -20,9 +34,3 @@ private:
 };
 
 } // namespace orime::detail
-
-#define ORIME_QUOTE(text) #text
-/// Declares a member that points to `function` in the member `library`. Vendors' headers rename functions by macro, as
-/// in cuMemAlloc_v2, so the name is expanded before it is quoted: the symbol then matches the declared type.
-#define ORIME_IMPORT(function)                                                                                         \
-    decltype(&::function) function = reinterpret_cast<decltype(&::function)>(library.find(ORIME_QUOTE(function)))

@@ -20,12 +20,28 @@ inline constexpr jit_tuning hopper_tuning{
     // Three such groups leave a thread 56 registers, which hold all the loads of a stencil.
     .wide = {.lanes = 384, .groups_per_unit = 3, .most_statements = 2000, .most_shared_bytes = 16 << 10},
     // Two groups leave a thread 128 registers, and each part of a result takes 2 KiB of shared memory.
-    // PoCL, which has no cooperative launch, takes seconds to compile each reduction within a loop.
+    // Without a fence, one group takes the leaves in turn, and beyond 8 that costs more than launches do.
     .persistent = {.most_statements = 4000,
                    .most_result_parts = 12,
                    .groups_per_unit = 2,
-                   .most_leaves_alone = 2,
-                   .most_reductions_alone = 1}};
+                   .most_leaves_alone = 8,
+                   .most_reductions_alone = 12}};
+
+/// No other vendor's GPU has been measured, so this departs from Hopper's only where it must. A kernel cannot ask for a
+/// number of groups on a compute unit there, and only one is sure to fit.
+inline constexpr jit_tuning portable_gpu_tuning = [] {
+    jit_tuning tuning = hopper_tuning;
+    tuning.persistent.groups_per_unit = 1;
+    return tuning;
+}();
+
+/// A CPU's OpenCL gains little from a persistent kernel, and PoCL takes seconds to compile each reduction in a loop.
+inline constexpr jit_tuning cpu_tuning = [] {
+    jit_tuning tuning = hopper_tuning;
+    tuning.persistent.most_leaves_alone = 2;
+    tuning.persistent.most_reductions_alone = 1;
+    return tuning;
+}();
 
 /// This suits a device on which starting a sequence and reading its condition cost as much as several launches.
 inline constexpr graph_tuning batched_passes{.passes_per_sequence = 8, .most_sequences_ahead = 8};

@@ -10,6 +10,8 @@
 
 namespace orime::detail::opencl {
 
+#define ORIME_IMPORT(name) decltype(&::name) name = library.function(#name)
+
 struct loader_api {
     shared_library library{{"libOpenCL.so.1"}, "install the package ocl-icd-libopencl1 and an OpenCL driver"};
 
@@ -64,5 +66,12 @@ std::string device_text(cl_device_id device, cl_device_info which);
 inline bool has_extension(cl_device_id device, std::string_view name) {
     return device_text(device, CL_DEVICE_EXTENSIONS).find(name) != std::string::npos;
 }
+
+/// Names the implementations that Orime treats apart. NVIDIA's counts from Volta, whose PTX has the fences it uses.
+enum class runtime { nvidia, rocm, pocl, other };
+
+runtime runtime_of(cl_device_id device);
+/// Returns the most lanes in a group, for a kernel that declares its size.
+std::int64_t most_lanes_of(cl_device_id device);
 
 } // namespace orime::detail::opencl

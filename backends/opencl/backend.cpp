@@ -26,28 +26,43 @@ public:
         if (device_text(device, CL_DEVICE_NAME).starts_with("Oclgrind")) keep_locked_for_good();
         const auto type = device_info<cl_device_type>(device, CL_DEVICE_TYPE);
         const bool is_gpu = (type & CL_DEVICE_TYPE_GPU) != 0;
+        const runtime maker = runtime_of(device);
         traits_ = {.description = device_text(device, CL_DEVICE_NAME),
-                   .limitation = compiler_.limitation(),
+                   .driver = fmt::format("{}, driver {}", device_text(device, CL_DEVICE_VERSION),
+                                         device_text(device, CL_DRIVER_VERSION)),
                    .kind = is_gpu ? device_kind::gpu : device_kind::cpu,
-                   .has_device_fence = compiler_.has_device_fence(),
+                   .has_device_fence = maker == runtime::nvidia || maker == runtime::rocm,
+                   .starts_groups_in_order = maker == runtime::nvidia,
+                   .has_independent_lanes = maker == runtime::nvidia,
                    .has_addresses = false,
                    .parameter_bytes = device_info<std::size_t>(device, CL_DEVICE_MAX_PARAMETER_SIZE),
                    .limits = {.memory_bytes = device_info<cl_long>(device, CL_DEVICE_GLOBAL_MEM_SIZE),
                               .max_allocation_bytes = device_info<cl_long>(device, CL_DEVICE_MAX_MEM_ALLOC_SIZE),
                               .compute_units = device_info<cl_int>(device, CL_DEVICE_MAX_COMPUTE_UNITS),
-                              .max_gang_lanes =
-                                  static_cast<int>(device_info<std::size_t>(device, CL_DEVICE_MAX_WORK_GROUP_SIZE)),
+                              .max_gang_lanes = static_cast<int>(most_lanes_of(device)),
                               .max_shared_bytes = device_info<cl_long>(device, CL_DEVICE_LOCAL_MEM_SIZE),
                               .has_doubles = has_extension(device, "cl_khr_fp64")},
-                   .kernels = hopper_tuning, // No other vendor's GPU has been measured.
+                   .kernels = maker == runtime::nvidia ? hopper_tuning
+                              : is_gpu                 ? portable_gpu_tuning
+                                                       : cpu_tuning,
                    .graphs = batched_passes};
-        traits_.kernels.has_slow_barriers = compiler_.has_slow_barriers();
+        traits_.kernels.has_slow_barriers = maker == runtime::pocl; // It compiles them without optimisation.
         // A simulator claims to be of every type.
         traits_.stages_pageable = is_gpu && (type & CL_DEVICE_TYPE_CPU) == 0 &&
                                   device_info<cl_bool>(device, CL_DEVICE_HOST_UNIFIED_MEMORY) == CL_FALSE;
     }
 
     [[nodiscard]] const device_traits& traits() const override { return traits_; }
+    const std::string& limitation() override {
+        return *limitation_.get([&] {
+            const driver_scope scope(driver_call::compiles);
+            try {
+                return new std::string(compiler_.limitation([&] { return queues_.context(); }));
+            } catch (const device_error& failure) {
+                return new std::string(failure.what());
+            }
+        });
+    }
     std::unique_ptr<planner> make_planner(device_state& device) override {
         return std::make_unique<jit_planner>(device);
     }
@@ -96,6 +111,7 @@ private:
     device_traits traits_;
     queues queues_;
     compiler compiler_;
+    lazy<const std::string*> limitation_;
     std::mutex pinned_mutex_;
     std::map<void*, pinned_memory> pinned_;
 };

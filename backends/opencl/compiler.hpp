@@ -6,8 +6,9 @@
 #include "backends/opencl/api.hpp"
 #include "core/ir/function.hpp"
 
+#include <functional>
+#include <map>
 #include <mutex>
-#include <set>
 
 namespace orime::detail::opencl {
 
@@ -22,24 +23,22 @@ public:
 
     /// Throws device_error if the device cannot give the kernel's exact results.
     [[nodiscard]] result build(cl_context context, const ir::kernel& kernel);
-    [[nodiscard]] bool has_device_fence() const;
-    /// PoCL compiles a kernel that has a barrier without optimisation.
-    [[nodiscard]] bool has_slow_barriers() const;
-    /// See device_traits::limitation.
-    [[nodiscard]] std::string limitation() const;
+    /// See backend::limitation. The context is asked for only if the cache has no verdict on the arithmetic.
+    [[nodiscard]] std::string limitation(const std::function<cl_context()>& context);
 
 private:
-    /// Tests the device's fma in this type, and withdraws that capability if it is not really fused.
-    void verify_fma(cl_context context, number_type type);
+    float_capabilities arithmetic(const std::function<cl_context()>& context, number_type type);
+    std::string source_of(cl_context context, const ir::kernel& kernel);
     [[nodiscard]] std::string options_for(const ir::kernel& kernel) const;
     [[nodiscard]] cl_program load(cl_context context, const std::string& binary, const std::string& options) const;
     [[nodiscard]] cl_program compile(cl_context context, const std::string& source, const std::string& options) const;
 
     cl_device_id device_;
+    runtime runtime_;
     std::string name_;
-    std::mutex capabilities_mutex_; ///< A build may withdraw a capability.
-    capabilities offered_;
-    std::set<number_type> fma_verified_;
+    optional_types types_;
+    std::mutex probe_mutex_;
+    std::map<number_type, float_capabilities> probed_;
     std::string options_;
     std::string signature_;
     bool declares_builtins_ = false;

@@ -10,9 +10,10 @@ namespace {
 /// A function that the printer learns must be added here, exactly as opencl-c.h declares it.
 constexpr std::string_view declarations = R"(#define BUILTIN __attribute__((overloadable))
 #define PURE BUILTIN __attribute__((const))
-size_t PURE get_local_id(uint), PURE get_group_id(uint), PURE get_num_groups(uint);
+size_t PURE get_global_id(uint), PURE get_local_id(uint), PURE get_group_id(uint), PURE get_num_groups(uint);
 void BUILTIN __attribute__((convergent)) barrier(cl_mem_fence_flags);
 uint PURE popcount(uint);
+ulong PURE clz(ulong), PURE mul_hi(ulong, ulong);
 void BUILTIN mem_fence(cl_mem_fence_flags);
 #define ATOMIC(T, name, ...) \
     T BUILTIN name(volatile __global T*, __VA_ARGS__), BUILTIN name(volatile __local T*, __VA_ARGS__);

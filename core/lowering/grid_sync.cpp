@@ -27,17 +27,48 @@ int count_words(const kernel_key& key) {
 } // namespace
 
 std::size_t grid_sync_bytes(const kernel_key& key) {
-    return std::size_t{2} * tree::lanes * sizeof(std::uint64_t) * static_cast<std::size_t>(count_words(key));
+    // The last two words are for the roll call.
+    return sizeof(std::uint64_t) * static_cast<std::size_t>(2 * tree::lanes * count_words(key) + 2);
 }
 
 grid_sync::grid_sync(kernel_writer& writer, const kernel_key& key)
-    : has_other_groups_(key.resident_groups > 0), words_(count_words(key)) {
+    : has_other_groups_(key.resident_groups > 0), has_independent_lanes_(key.has_independent_lanes),
+      words_(count_words(key)) {
     writer.select_kernel(key.kernels.size());
     ir::parameter model{.kind = parameter_kind::array, .type = number_type::u64, .coherent = true, .name = "mailbox"};
     buffer_ = writer.array(1, model);
     model.acquires = true;
     model.name = "acquired_mailbox";
     acquiring_buffer_ = writer.array(2, model);
+}
+
+std::pair<index_value, index_value> grid_sync::call_roll(kernel_writer& writer) const {
+    constexpr std::uint64_t closed = std::uint64_t{1} << 32;
+    constexpr std::int64_t most_polls = 100; // That is some tens of microseconds, and groups start within a few.
+    const std::int64_t arrivals = 2 * tree::lanes * words_;
+    const std::int64_t present = arrivals + 1;
+    const auto read = [&](std::int64_t where) { return word(defined_by{load(buffer_, where)}); };
+    const auto add_to_arrivals = [&](std::uint64_t amount) {
+        return word(defined_by{atomic(atomic_kind::add, buffer_, arrivals, id_as<std::uint64_t>(amount))});
+    };
+
+    const int answers = writer.shared_array(number_type::u64, 2);
+    when(builtin(opcode::lane) == 0, [&] {
+        const word number = add_to_arrivals(1);
+        when(number == 0U, [&] {
+            index_value polls = 0;
+            repeat_while([&] { return (polls < most_polls) & (read(arrivals) < builtin(opcode::group_count)); },
+                         [&] { polls += 1; });
+            store(buffer_, present, add_to_arrivals(closed).id());
+        });
+        word count = 0U;
+        repeat_while([&] { return (number < closed) & (count == 0U); }, [&] { count = read(present); });
+        store(answers, 0, number.id());
+        store(answers, 1, count.id());
+    });
+    synchronise(opcode::barrier);
+    return {cast<std::int64_t>(word(defined_by{load(answers, 0)})),
+            cast<std::int64_t>(word(defined_by{load(answers, 1)}))};
 }
 
 void grid_sync::begin(sync_kind kind) {
@@ -64,7 +95,7 @@ void grid_sync::publish(const index_value& sender, const value_list& values) con
 
 void grid_sync::gather(const index_value& senders, const value_list& variables) const {
     // Lanes may run one after another, so the data must be there before any of them polls.
-    if (!has_other_groups_) synchronise(opcode::barrier);
+    if (!has_other_groups_ || !has_independent_lanes_) synchronise(opcode::barrier);
     const index_value lane = builtin(opcode::lane);
     when(lane < senders, [&] {
         kernel_value<bool> is_missing = true;

@@ -13,6 +13,11 @@ class grid_sync {
 public:
     grid_sync(kernel_writer& writer, const kernel_key& key);
 
+    /// Finds the groups that are running, which are the only ones that may wait for each other. Returns this group's
+    /// number among them, and their count. The count is 0 in a group that came too late, and which must do nothing.
+    /// This is the occupancy discovery of Sorensen and others (2016).
+    std::pair<index_value, index_value> call_roll(kernel_writer& writer) const;
+
     /// Starts the next sync. Every lane must call it before any publish().
     void begin(sync_kind kind);
     /// One lane calls this for each sender, after a barrier. Every group must publish something.
@@ -24,6 +29,7 @@ private:
     [[nodiscard]] index_value place(const index_value& sender, int word) const;
 
     bool has_other_groups_;
+    bool has_independent_lanes_;
     int words_;
     int buffer_;
     int acquiring_buffer_;

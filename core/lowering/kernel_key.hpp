@@ -68,6 +68,10 @@ struct kernel_key {
     bool skips = false;        ///< The loop does not start at its first item.
     /// A wide group computes a leaf's items into shared memory, and then adds them in the usual order.
     bool wide = false;
+    bool takes_tickets = false; ///< A chained scan numbers its tiles in the order in which its groups start.
+    /// A persistent kernel's launch is not cooperative, so it first finds out which of its groups run together.
+    bool calls_roll = false;
+    bool has_independent_lanes = false; ///< See device_traits.
     bool guarded = false; ///< The last argument is a 64-bit scalar, and the launch does nothing unless it is positive.
     int lanes = group_lanes; ///< The threads in each group.
     std::array<std::int64_t, 3> gang = {};

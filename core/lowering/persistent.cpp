@@ -1,5 +1,5 @@
-// Writes a persistent kernel, which repeats a small graph many times in one launch. Lane k of group g takes
-// item 256 g + k of every loop. Each lane keeps the scalars in registers and repeats their arithmetic, so the grid
+// Writes a persistent kernel, which repeats a small graph many times in one launch. The same lane takes the
+// same items of every loop. Each lane keeps the scalars in registers and repeats their arithmetic, so the grid
 // syncs only where the kernel key says.
 #include "core/lowering/grid_sync.hpp"
 #include "core/lowering/group_reduction.hpp"
@@ -20,6 +20,13 @@ public:
           groups_(builtin(opcode::group_count)), sync_(writer, key), scalars_(writer.load_scalars()) {}
 
     void write() {
+        if (!key_.calls_roll) return write_rounds();
+        std::tie(group_, groups_) = sync_.call_roll(writer_);
+        when(groups_ > 0, [&] { write_rounds(); });
+    }
+
+private:
+    void write_rounds() {
         index_value rounds = 0;
         const auto continues = [&] { return (rounds < rounds_per_launch) & passes_remain(); };
         const auto write_round = [&] {
@@ -31,7 +38,6 @@ public:
         when((group_ == 0) & (lane_ == 0), [&] { writer_.store_scalars(changed_); });
     }
 
-private:
     [[nodiscard]] kernel_value<bool> passes_remain() const {
         return index_value(defined_by{make_variables({scalars_.at(writer_.guard_arg())}).front()}) > 0;
     }
@@ -48,11 +54,17 @@ private:
         if (key_.syncs[k] != sync_kind::none) sync_groups(key_.syncs[k]);
     }
 
-    /// A lone group takes all leaves. Otherwise each takes one, which may lie beyond a short loop's end.
+    /// Each group takes at least one leaf, which may lie beyond a short loop's end. A cooperative launch has a group
+    /// for every leaf.
     template <class Body>
     void for_own_leaves(const Body& body) {
-        if (key_.resident_groups > 0) return body(group_);
-        for (const auto leaf : range(0, writer_.header_field(header::leaves))) body(leaf);
+        const index_value leaves = writer_.header_field(header::leaves);
+        if (key_.calls_roll)
+            for (const auto leaf : range(group_, max(leaves, groups_), groups_)) body(leaf);
+        else if (key_.resident_groups == 0)
+            for (const auto leaf : range(0, leaves)) body(leaf);
+        else
+            body(group_);
     }
 
     template <class Body>

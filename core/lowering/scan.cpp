@@ -25,7 +25,8 @@ class scan_writer {
 public:
     scan_writer(kernel_writer& writer, const kernel_key& key)
         : writer_(writer), chained_(key.what == kernel_key::phase::scan_chained), is_inclusive_(key.is_inclusive),
-          arguments_(writer.loop_arguments()), out_(arguments_[key.kernels.front()->scan_output()]),
+          takes_tickets_(key.takes_tickets), arguments_(writer.loop_arguments()),
+          out_(arguments_[key.kernels.front()->scan_output()]),
           sums_(writer.array(scratch_arg(*key.kernels.front()), {.kind = parameter_kind::array,
                                                                  .type = chained_ ? number_type::u64 : type_of<T>,
                                                                  .coherent = chained_,
@@ -38,7 +39,7 @@ public:
 
     void write(kernel_key::phase what) {
         if (what == kernel_key::phase::scan_sums) return write_sums();
-        const index_value tile = builtin(opcode::group);
+        const index_value tile = takes_tickets_ ? take_ticket() : builtin(opcode::group);
         if (what == kernel_key::phase::scan_offsets)
             return for_each_item(tile, [&](const index_value&, const index_value& position) {
                 set(out_, position, get(sums_, tile) + get(out_, position));
@@ -50,6 +51,15 @@ private:
     static value get(int array, const index_value& index) { return value(defined_by{load(array, index)}); }
     static void set(int array, const index_value& index, const value& next) { store(array, index, next.id()); }
     static void barrier() { synchronise(opcode::barrier); }
+
+    /// A tile waits for all those before it, so they must belong to groups that have started.
+    index_value take_ticket() {
+        const int ticket = writer_.shared_array(number_type::u64, 1);
+        when(lane_ == 0,
+             [&] { store(ticket, 0, atomic(atomic_kind::add, sums_, tiles_ * words, id_as<std::uint64_t>(1))); });
+        barrier();
+        return cast<std::int64_t>(word(defined_by{load(ticket, 0)}));
+    }
 
     /// Calls f(index in the tile, position) for this lane's items. A full tile needs no bounds test between its loads.
     template <class Function>
@@ -192,6 +202,7 @@ private:
     kernel_writer& writer_;
     bool chained_;
     bool is_inclusive_;
+    bool takes_tickets_;
     std::vector<int> arguments_;
     int out_;
     int sums_;
@@ -209,7 +220,7 @@ void write_clear(kernel_writer& writer, const traced_kernel& kernel) {
                                   {.kind = parameter_kind::array, .type = number_type::u64, .name = "tile_sums"});
     const index_value word = builtin(opcode::group) * group_lanes + builtin(opcode::lane);
     const index_value tile = word / static_cast<std::int64_t>(bytes / 4);
-    when((tile == 0) | (tile * scan_shape::tile(bytes) < writer.header_field(header::items)),
+    when((tile <= 1) | ((tile - 1) * scan_shape::tile(bytes) < writer.header_field(header::items)),
          [&] { store(sums, word, id_as<std::uint64_t>(0)); });
 }
 

@@ -1,8 +1,7 @@
 #include "core/support/host_memory.hpp"
 
+#include "core/support/out_of_memory.hpp"
 #include "core/support/thread_pool.hpp"
-
-#include <orime/error.hpp>
 
 #include <fmt/format.h>
 #include <sys/mman.h>
@@ -27,7 +26,7 @@ std::span<char> whole_huge_pages(void* start, std::size_t bytes) {
 host_block allocate_aligned(std::size_t bytes, std::size_t alignment, std::size_t lead) {
     const std::size_t rounded = (lead + bytes + alignment - 1) / alignment * alignment;
     void* start = std::aligned_alloc(alignment, rounded);
-    if (start == nullptr) throw device_error(fmt::format("the host is out of memory: {} bytes were asked for", bytes));
+    if (start == nullptr) throw out_of_memory(fmt::format("the host is out of memory: {} bytes were asked for", bytes));
     if (alignment == huge_page) prefer_huge_pages(start, rounded);
     void* block = static_cast<std::byte*>(start) + lead;
     static_cast<void**>(block)[-1] = start;

@@ -1,9 +1,9 @@
 #include "core/support/thread_pool.hpp"
 
+#include "core/support/process_cpus.hpp"
 #include "core/support/spin_wait.hpp"
 
 #include <pthread.h>
-#include <sched.h>
 
 #include <algorithm>
 #include <cfenv>
@@ -26,6 +26,7 @@ public:
     using job = std::function<void(std::size_t)>;
 
     pool_worker() {
+        const on_all_process_cpus inherited;
         std::thread([this] {
             for (;;) {
                 spin_wait(state_, [](state now) { return now == state::offered; });
@@ -97,10 +98,7 @@ void return_workers(std::vector<pool_worker*> workers) {
 std::size_t allowed_threads() {
     if (const char* setting = std::getenv("OMP_NUM_THREADS"))
         if (const long asked = std::strtol(setting, nullptr, 10); asked > 0) return static_cast<std::size_t>(asked);
-    cpu_set_t cpus;
-    if (sched_getaffinity(0, sizeof cpus, &cpus) == 0)
-        return static_cast<std::size_t>(std::min(CPU_COUNT(&cpus), thread_limit()));
-    return std::max(std::thread::hardware_concurrency(), 1U);
+    return static_cast<std::size_t>(std::min(count_process_cpus(), thread_limit()));
 }
 
 } // namespace

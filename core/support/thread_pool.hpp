@@ -11,8 +11,7 @@ namespace orime::detail {
 [[nodiscard]] int thread_limit();
 void limit_threads(int threads);
 
-/// How many threads pay for this many numbers: at most OMP_NUM_THREADS or, without it, the CPUs on which the calling
-/// thread may run.
+/// How many threads pay for this many numbers: at most OMP_NUM_THREADS or, without it, the process's CPUs.
 [[nodiscard]] std::size_t threads_for(std::size_t numbers);
 
 /// Calls work(task, thread) for each task below `tasks`, starting them in order. `thread` is below `threads`.

@@ -6,9 +6,7 @@ set(opencl_devices ${devices})
 list(FILTER opencl_devices INCLUDE REGEX "^opencl")
 
 if(NOT (ORIME_AMD_CLANG AND ORIME_AMD_LINKER AND ORIME_AMD_LIBRARIES AND opencl_devices))
-  add_test(NAME amd_compiles COMMAND "${CMAKE_COMMAND}" -E echo
-           "skipped: it needs clang-15, lld-15, rocm-device-libs and an OpenCL test device")
-  set_tests_properties(amd_compiles PROPERTIES SKIP_REGULAR_EXPRESSION "^skipped: ")
+  add_skipped(amd_compiles "it needs clang-15, lld-15, rocm-device-libs and an OpenCL test device")
   return()
 endif()
 

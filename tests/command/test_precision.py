@@ -32,7 +32,7 @@ class Precision(CommandTest):
         self.assertEqual(len(hashes), 3)
 
     def test_no_kernel_of_a_narrow_precision_has_a_double(self):
-        builders = [device for device in DEVICES if device.startswith(("cuda", "opencl"))]
+        builders = [device for device in DEVICES if device.startswith(("cuda", "hip", "opencl"))]
         if not builders:
             self.skipTest("no device builds its kernels from source")
         # A literal without an f is a double too.

@@ -15,14 +15,23 @@ class Selftest(CommandTest):
                 for result in report["results"]:
                     self.assertTrue(result["device"].startswith(device))
                     self.assertEqual(result["status"], "same")
+                (summary,) = report["devices"]
+                self.assertEqual([summary["float"], summary["double"]], ["same", "same"])
+                self.assertEqual(summary["driver"] == "", device.startswith("openmp"))
+
+    def test_the_report_can_hold_a_benchmark(self):
+        (summary,) = parse_json(self.orime("selftest", "--device", DEVICES[-1], "--json", "--benchmark").stdout)["devices"]
+        self.assertEqual([each["name"] for each in summary["benchmark"]][:3], ["triad", "launch", "stencil7:16"])
+        self.assertTrue(all(each["value"] > 0 for each in summary["benchmark"]))
 
     def test_a_device_with_other_bits_is_found(self):
         if "opencl" not in DEVICES or "pthread" not in self.orime("devices").stdout:
             self.skipTest("it needs PoCL, whose compiler can be told to cut corners")
-        careless = {"POCL_EXTRA_BUILD_FLAGS": "-cl-fast-relaxed-math", "ORIME_CACHE_DIR": str(self.folder), "POCL_CACHE_DIR": str(self.folder)}
+        # Orime's own probe would find a flag such as -cl-fast-relaxed-math, and refuse the kernels.
+        careless = {"POCL_EXTRA_BUILD_FLAGS": "-D_cl_floor=_cl_trunc", "ORIME_CACHE_DIR": str(self.folder), "POCL_CACHE_DIR": str(self.folder)}
         run = self.orime("selftest", "--device", "opencl", env=careless)
         self.assertEqual(run.returncode, 1, run.stdout)
-        self.assertRegex(run.stdout, r"functions in float +differs: in \d+ of \d+ numbers")
+        self.assertRegex(run.stdout, r"arithmetic in float +differs: in \d+ of \d+ numbers")
         self.assertRegex(run.stdout, r"atomics +same")
 
     def test_an_absent_device_is_a_failure(self):

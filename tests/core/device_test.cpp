@@ -16,7 +16,7 @@ TEST_CASE("the default device is the one that was asked for") {
 TEST_CASE("every backend has devices or a reason why not") {
     const std::vector<orime::device> found = orime::devices();
     const std::vector<orime::missing_backend> missing = orime::missing_backends();
-    for (const std::string family : {"cuda", "opencl", "openmp"}) {
+    for (const std::string family : {"cuda", "hip", "opencl", "openmp"}) {
         CAPTURE(family);
         const auto absent = std::ranges::find(missing, family, &orime::missing_backend::name);
         if (absent == missing.end()) {

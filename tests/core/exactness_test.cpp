@@ -13,15 +13,15 @@
 namespace {
 
 using namespace core_test;
-using orime::detail::capabilities, orime::detail::float_capabilities, orime::detail::number_type;
 using orime::detail::opcode, orime::detail::parameter_kind;
+using orime::detail::optional_types, orime::detail::number_type;
 namespace ir = orime::detail::ir;
 
 /// The message with which such a device refuses a kernel of one statement, or nothing.
-std::string refusal(const capabilities& offered, opcode op, number_type type, ir::function code = {}) {
+std::string refusal(const optional_types& offered, opcode op, number_type type, ir::function code = {}) {
     code.statements.push_back({op, type});
     try {
-        orime::detail::require_capabilities({"step", 256, code}, offered, "Tiny GPU");
+        orime::detail::require_types({"step", 256, code}, offered, "Tiny GPU");
     } catch (const orime::device_error& reason) {
         return reason.what();
     }
@@ -29,39 +29,24 @@ std::string refusal(const capabilities& offered, opcode op, number_type type, ir
 }
 
 TEST_CASE("a device refuses the kernels that need what it lacks, and no others" * doctest::test_suite("files")) {
-    struct lack {
-        bool float_capabilities::* feature;
-        opcode op;
-        std::string words;
-    };
-    for (const auto& [feature, op, words] :
-         {lack{&float_capabilities::denormals, opcode::add, "denormals"},
-          lack{&float_capabilities::infinities_and_nan, opcode::add, "infinities and NaN"},
-          lack{&float_capabilities::rounding_to_nearest, opcode::add, "rounding to nearest"},
-          lack{&float_capabilities::fused_multiply_add, opcode::fma, "a fused multiply-add"},
-          lack{&float_capabilities::exact_divide_and_sqrt, opcode::divide, "correctly rounded division"},
-          lack{&float_capabilities::exact_divide_and_sqrt, opcode::sqrt, "correctly rounded square roots"}}) {
-        capabilities offered;
-        CHECK(refusal(offered, op, number_type::f32) == "");
-        offered.floats.*feature = false;
-        CHECK(refusal(offered, op, number_type::f32)
-                  .starts_with("the kernel step needs " + words + " in float, which Tiny GPU lacks"));
-        CHECK(refusal(offered, opcode::add, number_type::f32).empty() == (op != opcode::add));
-        CHECK(refusal(offered, op, number_type::f64) == "");
-        std::swap(offered.floats, offered.doubles);
-        CHECK(refusal(offered, op, number_type::f64).starts_with("the kernel step needs " + words + " in double"));
-    }
-
     const std::string no_doubles =
         "the kernel step needs doubles, which Tiny GPU lacks; use float or orime::double_float";
     const ir::function takes_double{.parameters = {{parameter_kind::number, number_type::f64}}, .statements = {}};
-    CHECK(refusal({.has_doubles = false}, opcode::constant, number_type::f64).starts_with(no_doubles));
-    CHECK(refusal({.has_doubles = false}, opcode::add, number_type::i32, takes_double).starts_with(no_doubles));
-    CHECK(refusal({.has_doubles = false}, opcode::fma, number_type::f32) == "");
+    CHECK(refusal({.doubles = false}, opcode::constant, number_type::f64).starts_with(no_doubles));
+    CHECK(refusal({.doubles = false}, opcode::add, number_type::i32, takes_double).starts_with(no_doubles));
+    CHECK(refusal({.doubles = false}, opcode::fma, number_type::f32) == "");
     CHECK(
         refusal({.long_atomics = false}, opcode::atomic, number_type::i64).ends_with("atomics, which Tiny GPU lacks"));
     CHECK(refusal({.long_atomics = false}, opcode::atomic, number_type::i32) == "");
     CHECK(refusal({.long_integers = false}, opcode::add, number_type::i64).starts_with("the kernel step needs 64-bit"));
+}
+
+TEST_CASE("a kernel that only moves floats does not compute in them" * doctest::test_suite("files")) {
+    ir::function code{.parameters = {}, .statements = {{opcode::load, number_type::f32}}};
+    CHECK_FALSE(orime::detail::computes_in(code, number_type::f32));
+    code.statements.push_back({opcode::less, number_type::boolean, {0, 0, orime::detail::no_value}});
+    CHECK(orime::detail::computes_in(code, number_type::f32));
+    CHECK_FALSE(orime::detail::computes_in(code, number_type::f64));
 }
 
 TEST_CASE("a thread that rounds in another way, or flushes denormals, can start no loop or graph") {

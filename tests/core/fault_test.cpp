@@ -101,4 +101,10 @@ TEST_SUITE("faults") {
         fail_each_call(through_arrays_and_a_graph);
     }
     TEST_CASE("a failing device leaves CG's x whole, and leaks nothing") { fail_each_call(by_a_solve); }
+    TEST_CASE("an allocation that fails for another reason is not called out of memory") {
+        const auto [where, backend] = new_faulty_device();
+        backend->before_each_call = [](std::string_view) { throw orime::device_error("the launch timed out"); };
+        CHECK_THROWS_WITH(static_cast<void>(orime::detail::access::state(where)->allocate(64)), "the launch timed out");
+        CHECK(where.counters().bytes_in_use == 0);
+    }
 }

@@ -2,8 +2,7 @@
 #pragma once
 
 #include "core/runtime/device/device_state.hpp"
-
-#include <orime/error.hpp>
+#include "core/support/out_of_memory.hpp"
 
 #include <deque>
 #include <mutex>
@@ -19,8 +18,9 @@ public:
     using command_queue = orime::detail::command_queue;
     using marker = orime::detail::marker;
 
-    explicit faulty_backend(backend& real) : real_(real) {}
+    explicit faulty_backend(backend& real) : claimed(real.traits()), real_(real) {}
 
+    orime::detail::device_traits claimed; ///< A test may change these before the device's first use.
     std::function<void(std::string_view)> before_each_call;
 
     void fail(std::string_view operation, int successes_first) { failing_ = operation, successes_ = successes_first; }
@@ -29,7 +29,7 @@ public:
     [[nodiscard]] std::size_t buffers() const { return buffers_.size(); }
     [[nodiscard]] bool released_a_stranger() const { return released_a_stranger_; }
 
-    [[nodiscard]] const orime::detail::device_traits& traits() const override { return real_.traits(); }
+    [[nodiscard]] const orime::detail::device_traits& traits() const override { return claimed; }
     void* allocate(std::size_t bytes) override {
         void* buffer = attempt("allocate").allocate(bytes);
         const std::scoped_lock lock(buffers_mutex_);
@@ -103,8 +103,9 @@ private:
 
     backend& attempt(std::string_view operation) {
         if (before_each_call) before_each_call(operation);
-        if (operation == failing_ && --successes_ < 0) throw orime::device_error("injected failure");
-        return real_;
+        if (operation != failing_ || --successes_ >= 0) return real_;
+        if (operation == "allocate") throw orime::detail::out_of_memory("injected failure");
+        throw orime::device_error("injected failure");
     }
 
     backend& real_;
@@ -127,12 +128,16 @@ inline orime::detail::backend& spare_backend() {
 
 using faulty_device = std::pair<orime::device, faulty_backend*>;
 
+inline std::deque<orime::detail::device_state>& faulty_states() {
+    static auto& states = *new std::deque<orime::detail::device_state>;
+    return states;
+}
+
 /// It has built no kernel and has no spare memory. Like any device, it lives until the program ends.
 inline faulty_device new_faulty_device() {
-    static auto& states = *new std::deque<orime::detail::device_state>;
     auto wrapped = std::make_unique<faulty_backend>(spare_backend());
     faulty_backend* backend = wrapped.get();
-    return {orime::detail::access::handle(&states.emplace_back("faulty", std::move(wrapped))), backend};
+    return {orime::detail::access::handle(&faulty_states().emplace_back("faulty", std::move(wrapped))), backend};
 }
 
 } // namespace core_test

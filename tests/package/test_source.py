@@ -59,16 +59,13 @@ class Source(PackageTest):
 
     def test_a_backend_that_is_unknown_or_missing_stops_the_configuration(self):
         hidden = [
-            f"-DORIME_CUDA_INCLUDE_DIR={self.folder}",
             "-DORIME_OPENCL_INCLUDE_DIR=OFF",
             "-DCMAKE_DISABLE_FIND_PACKAGE_OpenMP=ON",
         ]
         remedies = {
-            "metal": "cuda;opencl;openmp",
-            "cuda": "cuda-toolkit",
+            "metal": "cuda;hip;opencl;openmp",
             "opencl": "opencl-c-headers",
             "openmp": "libomp-dev",
-            "": "No backend was found",
         }
         for backend, remedy in remedies.items():
             with self.subTest(backend):

@@ -1,9 +1,12 @@
 // A program with a life of its own around its loops. Its first argument names the case, and the tests read its output.
+#include "core/support/thread_pool.hpp"
 #include "late_launch.hpp"
 
 #include <dlfcn.h>
+#include <sched.h>
 #include <unistd.h>
 
+#include <atomic>
 #include <cfenv>
 #include <csignal>
 #include <cstdlib>
@@ -113,6 +116,19 @@ void print_growth_without_waits(const std::string& kind) {
     std::printf("count %.0f\n", x.read()[0]);
 }
 
+void print_cpus_of_threads() {
+    orime::array<double> x(1);
+    increment(x);
+    std::atomic<int> started = 0;
+    orime::detail::run_tasks(2, 2, [&](std::size_t, std::size_t thread) {
+        for (++started; started < 2;) sched_yield();
+        cpu_set_t own{};
+        sched_getaffinity(0, sizeof own, &own);
+        std::printf("%s %d\n", thread == 0 ? "main" : "worker", CPU_COUNT(&own));
+    });
+    std::printf("threads %zu\n", orime::detail::threads_for(SIZE_MAX));
+}
+
 /// Launches beside a file that was compiled with other flags, and again when that file has been unloaded.
 void launch_beside(const char* library) {
     void* handle = dlopen(library, RTLD_NOW);
@@ -131,6 +147,7 @@ void launch_beside(const char* library) {
 int main(int argc, char** argv) {
     const std::map<std::string, void (*)()> cases{{"signals", print_changed_signals},
                                                   {"first-use-at-exit", arrange_launches_at_exit},
+                                                  {"cpus", print_cpus_of_threads},
                                                   {"use-before-exit", leave_array_on_device}};
     if (argc == 3 && argv[1] == std::string("beside"))
         launch_beside(argv[2]);

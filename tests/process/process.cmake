@@ -8,13 +8,13 @@ set(process_settings "ORIME_HOST_PROGRAM=$<TARGET_FILE:orime_host_program>"
 
 if("opencl" IN_LIST orime_built_backends)
   add_executable(orime_flawed_driver process/flawed_driver.cpp)
-  target_include_directories(orime_flawed_driver PRIVATE "${PROJECT_SOURCE_DIR}")
   orime_use_headers("${ORIME_OPENCL_INCLUDE_DIR}" process/flawed_driver.cpp)
   list(APPEND process_targets orime_flawed_driver)
   list(APPEND process_settings "ORIME_FLAWED_DRIVER=$<TARGET_FILE:orime_flawed_driver>")
 endif()
 
 foreach(target IN LISTS process_targets)
+  target_include_directories(${target} PRIVATE "${PROJECT_SOURCE_DIR}")
   target_link_libraries(${target} PRIVATE orime::orime ${CMAKE_DL_LIBS})
   target_compile_options(${target} PRIVATE -O0)
   orime_warnings(${target})

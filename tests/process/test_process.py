@@ -1,6 +1,7 @@
 """Signals, exit and memory of a program that uses Orime, and drivers that are not what they should be."""
 
 import os
+import re
 import subprocess
 import sys
 import tempfile
@@ -39,6 +40,12 @@ class Host(ProcessTest):
         # OpenMP's threads have the mask of the thread that starts them, as in any program.
         self.assert_prints([HOST, "signals"], ["main 10", "awaited"], OMP_NUM_THREADS="1")
 
+    @unittest.skipUnless("openmp" in DEVICES and "OMP_NUM_THREADS" not in os.environ, "it needs all of OpenMP's threads")
+    def test_the_pool_has_all_cpus_when_openmp_pins_the_main_thread(self):
+        cpus = len(os.sched_getaffinity(0))
+        report = self.table_of(HOST, "cpus", ORIME_DEVICE="openmp", OMP_PROC_BIND="true", OMP_PLACES="threads")
+        self.assertEqual([int(report["worker"]), int(report["threads"])], [cpus, min(cpus, 64)])
+
     def test_the_first_use_may_come_at_exit(self):
         self.assert_prints([HOST, "first-use-at-exit"], AT_EXIT)
 
@@ -56,7 +63,7 @@ class Host(ProcessTest):
 
     def test_unwaited_launches_hold_bounded_memory(self):
         for device in DEVICES:
-            if not device.startswith(("cuda", "opencl")):
+            if not device.startswith(("cuda", "hip", "opencl")):
                 continue  # The others finish each launch before they return.
             for kind, count in {"loops": 33_000, "queue": 33_000, "graph": 33_000, "copies": 0}.items():
                 with self.subTest(device=device, kind=kind):
@@ -70,34 +77,40 @@ class FlawedDriver(ProcessTest):
     def report(self, flaw, **settings):
         return self.table_of(FLAWED, flaw, ORIME_DEVICE="", **settings)
 
-    def test_a_gpu_that_refuses_ordinary_kernels_is_not_the_default(self):
-        for flaw, limitation in {
-            "no-denormals": "it lacks denormals in float",
-            "rough-division": "it lacks correctly rounded division in float",
-            "no-compiler": "it has no compiler",
-            "small-groups": "it lacks groups of 256 lanes",
-        }.items():
+    def test_a_gpu_that_cannot_run_groups_is_not_the_default(self):
+        for flaw, limitation in {"no-compiler": "it has no compiler", "small-groups": "it lacks groups of 256 lanes"}.items():
             with self.subTest(flaw):
                 report = self.report(flaw)
                 self.assertEqual(report["limitation"], limitation)
                 self.assertNotIn("opencl", report["default"])
 
-    @unittest.skipUnless(OCLGRIND and COMMAND, "it needs the command, and Oclgrind, which is such a GPU")
+    @unittest.skipUnless(COMMAND, "it needs the command")
     def test_the_list_of_devices_says_why(self):
-        lines = self.lines_of(COMMAND, "devices", ORIME_DEVICE="", OCL_ICD_VENDORS=OCLGRIND)
-        first = next(number for number, line in enumerate(lines) if "Oclgrind" in line)
-        self.assertNotIn("(default)", lines[first])
-        self.assertRegex(lines[first + 2], "used only if it is named, because it lacks .* in float")
+        lines = self.lines_of(COMMAND, "devices", POCL_EXTRA_BUILD_FLAGS="-cl-denorms-are-zero", **self.empty_caches())
+        first = next((number for number, line in enumerate(lines) if re.match(r"opencl:\d+ +cpu +(pthread|cpu)-", line)), None)
+        if first is None:
+            self.skipTest("it needs PoCL, whose compiler can be told to cut corners")
+        self.assertIn("used only if it is named, because it lacks denormals in float", lines[first + 2])
 
-    def test_a_true_fma_is_tried_once_and_only_where_it_is_needed(self):
+    def test_what_cannot_be_emulated_refuses_only_the_kernels_that_need_it(self):
+        for flaw, need in {"no-denormals": "denormals", "contracts": "rounding to nearest after each operation"}.items():
+            with self.subTest(flaw):
+                report = self.report(flaw, **self.empty_caches())
+                self.assertEqual(report["limitation"], f"it lacks {need} in float")
+                self.assertNotIn("opencl", report["default"])
+                self.assertIn(f"needs {need} in float", report["float"])
+                self.assertEqual(report["moved"], "0x1p-149")
+
+    def test_exact_arithmetic_is_tried_once_and_used_whatever_the_flags_say(self):
         caches = self.empty_caches()
-        first, second = self.report("none", **caches), self.report("none", **caches)
+        first, second = self.report("modest", **caches), self.report("modest", **caches)
         self.assertEqual(first["limitation"], "")
-        self.assertIn(first["default"], ["opencl:0", "cuda:0"])
-        self.assertEqual([first["float"], first["double"]], ["-0x1p-46", "-0x1p-104"])
-        self.assertEqual([first["compiled-for-sum"], first["compiled"], second["compiled"]], ["1", "5", "0"])
+        self.assertIn(first["default"], ["opencl:0", "cuda:0", "hip:0"])
+        self.assertEqual([first["float"], first["double"]], ["0 wrong", "0 wrong"])
+        self.assertEqual([first["compiled"], second["compiled"]], ["5", "0"])
+        if "cuda" not in first["default"]:  # NVIDIA's division of floats is exact only under an option that needs the flag.
+            self.assertEqual(first["emulations"], "0")
 
-    def test_an_fma_that_does_not_fuse_is_refused(self):
-        report = self.report("unfused-doubles", **self.empty_caches())
-        self.assertIn("needs a fused multiply-add in double", report["double"])
-        self.assertEqual([report["sum"], report["float"]], ["0x1p+1", "-0x1p-46"])
+    def test_inexact_operations_are_emulated(self):
+        report = self.report("inexact", **self.empty_caches())
+        self.assertEqual([report[key] for key in ("limitation", "float", "double", "emulations")], ["", "0 wrong", "0 wrong", "6"])

@@ -16,6 +16,7 @@ FOLDERS = [
     "core/lowering/",
     *(f"core/runtime/{room}/" for room in RUNTIME),
     "backends/common/",
+    "backends/cuda_hip/",
     "backends/",
     "algorithms/",
     "solvers/",
@@ -58,7 +59,7 @@ class Includes(unittest.TestCase):
     def test_no_backend_includes_another(self):
         for unit, targets in self.graph.items():
             for target in targets:
-                if target.startswith("backends/") and not target.startswith("backends/common/"):
+                if target.startswith("backends/") and not target.startswith(("backends/common/", "backends/cuda_hip/")):
                     self.assertEqual(Path(target).parent, Path(unit).parent, f"{unit} includes {target}")
 
     def test_units_form_no_cycle(self):

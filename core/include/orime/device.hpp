@@ -17,7 +17,7 @@ struct access;
 /// Whether a device is a CPU or a GPU, whichever backend drives it.
 enum class device_kind {
     cpu, ///< The device is a CPU, as `openmp` is.
-    gpu  ///< The device is a GPU, under CUDA or OpenCL.
+    gpu  ///< The device is a GPU, under CUDA, HIP or OpenCL.
 };
 
 /// One device's totals since the program started, as device::counters() returns them.
@@ -45,12 +45,13 @@ struct device_properties {
 /// A handle to a GPU or a CPU that runs loops. It is cheap to copy, and valid until the program ends.
 class device {
 public:
-    /// Gives the default device. That is the one that `ORIME_DEVICE` names, or else the first of CUDA, an OpenCL GPU
-    /// and OpenMP that has no limitation().
+    /// Gives the default device. That is the one that `ORIME_DEVICE` names, or else the first of CUDA, HIP, an OpenCL
+    /// GPU and OpenMP that has no limitation().
     /// \throws input_error if `ORIME_DEVICE` is not a device's name.
     /// \throws device_error if that device is absent, or if there is no device.
     device();
-    /// Finds a device by its name: `cuda`, `opencl`, `openmp` or `check`, with an optional number as in `cuda:1`.
+    /// Finds a device by its name: `cuda`, `hip`, `opencl`, `openmp` or `check`, with an optional number as in
+    /// `cuda:1`.
     /// \throws input_error if the name is unknown.
     /// \throws device_error if the device is absent. There is no fallback.
     explicit device(std::string_view name);
@@ -59,7 +60,9 @@ public:
     [[nodiscard]] const std::string& name() const;
     /// Returns the vendor's name for the hardware.
     [[nodiscard]] const std::string& description() const;
-    /// Returns why the device would refuse ordinary kernels, or an empty string if it would not. A device with a
+    /// Returns the names and versions of its driver and compiler, or an empty string if it needs none.
+    [[nodiscard]] const std::string& driver() const;
+    /// Returns why the device would refuse everyday kernels, or an empty string if it would not. A device with a
     /// limitation is used only if it is named.
     [[nodiscard]] const std::string& limitation() const;
     /// Returns whether it is a CPU or a GPU.

@@ -12,8 +12,8 @@ using fast_object = function_object<own_function<Which>>;
 
 } // namespace detail
 
-/// The elementary functions of CUDA, of OpenCL or, on a CPU, of the C library. They take the same operands as those of
-/// elementary.hpp, but their bits and their accuracy differ between devices. On a CPU they are not vectorised.
+/// The elementary functions of CUDA, HIP or OpenCL or, on a CPU, of the C library. They take the same operands as those
+/// of elementary.hpp, but their bits and their accuracy differ between devices. On a CPU they are not vectorised.
 namespace fast {
 
 ///@{

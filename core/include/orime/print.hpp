@@ -34,7 +34,7 @@ printed_value to_printed(const Value& value) {
 } // namespace detail
 
 /// Prints up to 8 numbers from a kernel to standard output, in the syntax of `std::format`, and adds no newline. The
-/// loop then waits for its device, and its iterations print in any order. CUDA and OpenCL keep 65,536 calls of a
+/// loop then waits for its device, and its iterations print in any order. CUDA, HIP and OpenCL keep 65,536 calls of a
 /// launch.
 /// \code
 /// orime::loop(3).with(x).run([](auto i, auto x) { orime::print("x[{}] = {:.2f}\n", i, x[i]); });

@@ -25,8 +25,8 @@ public:
     /// \throws input_error inside record().
     void wait_for(const queue& other) const;
 
-    /// Returns the backend's queue: a `CUstream`, which is also a `cudaStream_t`; a `cl_command_queue`; or null on
-    /// OpenMP.
+    /// Returns the backend's queue: a `CUstream`, which is also a `cudaStream_t`; a `hipStream_t`; a
+    /// `cl_command_queue`; or null on OpenMP.
     [[nodiscard]] void* native() const;
 
 private:

@@ -15,10 +15,15 @@ device::device(std::string_view name) {
 
 const std::string& device::name() const { return state_->name(); }
 const std::string& device::description() const { return state_->traits().description; }
-const std::string& device::limitation() const { return state_->traits().limitation; }
+const std::string& device::driver() const { return state_->traits().driver; }
 device_kind device::kind() const { return state_->traits().kind; }
 
 device_properties device::properties() const { return state_->properties(); }
+
+const std::string& device::limitation() const {
+    const detail::runtime_lock lock;
+    return state_->limitation();
+}
 
 device_counters device::counters() const {
     const detail::runtime_lock lock;

@@ -59,6 +59,12 @@ public:
     virtual ~backend() = default;
 
     [[nodiscard]] virtual const device_traits& traits() const = 0;
+    /// Says why the device refuses everyday kernels, as in "it lacks denormals in float". It is then used only by name.
+    /// Finding that out may take a launch.
+    virtual const std::string& limitation() {
+        static const std::string& none = *new std::string;
+        return none;
+    }
     /// These two must be quick, so they leave the driver to be started at its first use. Their results are never
     /// destroyed.
     virtual std::unique_ptr<planner> make_planner(device_state& device) = 0;

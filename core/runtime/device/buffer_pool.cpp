@@ -1,5 +1,7 @@
 #include "core/runtime/device/buffer_pool.hpp"
 
+#include "core/support/out_of_memory.hpp"
+
 #include <fmt/format.h>
 
 #include <algorithm>
@@ -42,9 +44,12 @@ void* buffer_pool::allocate(std::size_t bytes) {
         void* buffer = reuse_or_allocate(size_class(bytes));
         counters_.bytes_allocated += size;
         return buffer;
-    } catch (const device_error& failure) {
+    } catch (const out_of_memory& failure) {
         counters_.bytes_in_use -= size;
         throw no_room(fmt::format(" ({})", failure.what()));
+    } catch (...) {
+        counters_.bytes_in_use -= size;
+        throw;
     }
 }
 
@@ -59,7 +64,7 @@ void* buffer_pool::reuse_or_allocate(std::size_t bytes) {
     const auto from_driver = [&] { return driver_->allocate(bytes); };
     try {
         return unlocked(from_driver);
-    } catch (const device_error&) {
+    } catch (const out_of_memory&) {
         while (!spares_.empty()) free_oldest();
         while (driver_.traits().uses_driver && frees_under_way_ > 0) wait_for_other_threads();
         return unlocked(from_driver);

@@ -16,6 +16,9 @@ public:
 
     [[nodiscard]] const std::string& name() const { return driver_.name(); }
     [[nodiscard]] const device_traits& traits() const { return driver_.traits(); }
+    [[nodiscard]] const std::string& limitation() const {
+        return *unlocked([&] { return &driver_->limitation(); });
+    }
     [[nodiscard]] const device_properties& properties() const { return properties_; }
     [[nodiscard]] const device_counters& counters() const { return counters_; }
     [[nodiscard]] queue_set& queues() { return queues_; }

@@ -67,24 +67,29 @@ device_state& named_device(std::string_view name) {
 
 namespace {
 
+// Only a device that would be chosen is asked for its limitation, since that may start its driver.
 device_state& best_device() {
-    device_state* best = nullptr;
     std::string reasons;
+    const auto serves = [&](device_state& candidate) {
+        const std::string& limitation = candidate.limitation();
+        if (!limitation.empty())
+            reasons += fmt::format("\n  {}: {}; ORIME_DEVICE can still name it", candidate.name(), limitation);
+        return limitation.empty();
+    };
+    std::vector<device_state*> cpus;
     for (const backend_entry& entry : backend_list()) {
         found_devices& found = discover(entry);
         if (found.devices.empty()) reasons += fmt::format("\n  {}: {}", entry.name, found.why_none);
         for (device_state& candidate : found.devices) {
-            if (candidate.traits().audits_memory) continue;
-            if (const std::string& limitation = candidate.traits().limitation; !limitation.empty()) {
-                reasons += fmt::format("\n  {}: {}; ORIME_DEVICE can still name it", candidate.name(), limitation);
-                continue;
-            }
-            if (candidate.traits().kind == device_kind::gpu) return candidate;
-            if (best == nullptr || candidate.traits().shares_host_memory) best = &candidate;
+            const device_traits& traits = candidate.traits();
+            if (traits.kind == device_kind::gpu && serves(candidate)) return candidate;
+            if (traits.kind == device_kind::cpu && !traits.audits_memory)
+                cpus.insert(traits.shares_host_memory ? cpus.begin() : cpus.end(), &candidate);
         }
     }
-    if (best == nullptr) throw device_error("there is no device:" + reasons);
-    return *best;
+    for (device_state* candidate : cpus)
+        if (serves(*candidate)) return *candidate;
+    throw device_error("there is no device:" + reasons);
 }
 
 device_state& choose_default() {

@@ -37,7 +37,7 @@ struct jit_tuning {
         int most_statements = 0;
         int most_result_parts = 0;
         int groups_per_unit = 0;
-        /// These two apply without a cooperative launch, where a single group takes the leaves in turn.
+        /// These two apply without a device fence, where a single group takes the leaves in turn.
         int most_leaves_alone = 0;
         int most_reductions_alone = 0;
     } persistent = {};
@@ -50,9 +50,8 @@ struct graph_tuning {
 };
 
 struct device_traits {
-    std::string description;
-    /// Says why the device refuses ordinary kernels, as in "it lacks denormals in float". It is then used only by name.
-    std::string limitation = {};
+    std::string description = {};
+    std::string driver = {}; ///< The names and versions of its driver and compiler.
     device_kind kind = device_kind::cpu;
     bool shares_host_memory = false; ///< Its loops can use the host's memory in place.
     bool uses_driver = true;         ///< It needs a vendor's library, which copies by DMA and does not survive fork().
@@ -61,8 +60,11 @@ struct device_traits {
     bool has_device_fence = false;
     /// It can run all groups of a launch at once, if they fit: see kernel_launch::is_cooperative.
     bool has_cooperative_launch = false;
-    bool has_addresses = true;    ///< A buffer's handle is its device address.
-    bool stages_pageable = false; ///< It copies pageable memory in pieces, which it shows to the transfer_watch.
+    /// No group of a launch starts before those with lower numbers, so it may wait for them.
+    bool starts_groups_in_order = false;
+    bool has_independent_lanes = false; ///< A lane that spins does not hold up the others of its warp.
+    bool has_addresses = true;          ///< A buffer's handle is its device address.
+    bool stages_pageable = false;       ///< It copies pageable memory in pieces, which it shows to the transfer_watch.
     std::size_t parameter_bytes = 0;
     device_properties limits = {}; ///< These are the device's own, which may be above what Orime allows.
     jit_tuning kernels = {};

@@ -119,7 +119,8 @@ private:
         const std::int64_t tiles = tiles_of(main_);
         key_.is_inclusive = main_.resolved->spread.is_inclusive;
         if (device_.traits().has_device_fence) {
-            add(phase::scan_clear, groups_for(tiles * std::int64_t(scanned_bytes(main_) / 4), group_lanes));
+            key_.takes_tickets = !device_.traits().starts_groups_in_order;
+            add(phase::scan_clear, groups_for((tiles + 1) * std::int64_t(scanned_bytes(main_) / 4), group_lanes));
             add(phase::scan_chained, tiles);
         } else {
             add(phase::scan_tiles, tiles);
@@ -196,7 +197,7 @@ kernel_launch plan_conversion_grid(kernel_table& kernels, const conversion& job)
 }
 
 std::size_t scan_scratch_bytes(const bound_loop& scan) {
-    return static_cast<std::size_t>(tiles_of(scan)) * 2 * scanned_bytes(scan);
+    return static_cast<std::size_t>(tiles_of(scan) + 1) * 2 * scanned_bytes(scan); // The last counts the tickets.
 }
 
 } // namespace orime::detail

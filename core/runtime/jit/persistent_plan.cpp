@@ -45,7 +45,7 @@ std::int64_t count_leaves(const device_state& device, std::span<const bound_loop
         reductions += work.kernel->is_reduction() ? 1 : 0;
         leaves = std::max(leaves, work.field(header::leaves));
     }
-    if (!device.traits().has_cooperative_launch && reductions > limits.most_reductions_alone) return 0;
+    if (!device.traits().has_device_fence && reductions > limits.most_reductions_alone) return 0;
     return statements <= limits.most_statements && parts <= limits.most_result_parts ? leaves : 0;
 }
 
@@ -71,7 +71,7 @@ std::vector<sync_kind> place_syncs(std::span<const bound_loop> loops) {
 std::unique_ptr<sequence> plan_persistent_kernel(device_state& device, kernel_table& kernels,
                                                  std::vector<bound_loop> loops, kernel_arg guard, plan& result) {
     const jit_tuning::persistent_kernel& limits = device.traits().kernels.persistent;
-    const bool cooperates = device.traits().has_cooperative_launch;
+    const bool cooperates = device.traits().has_device_fence;
     const std::int64_t units = device.properties().compute_units;
     const std::int64_t most_leaves =
         cooperates ? std::min<std::int64_t>(tree::lanes, limits.groups_per_unit * units) : limits.most_leaves_alone;
@@ -84,6 +84,8 @@ std::unique_ptr<sequence> plan_persistent_kernel(device_state& device, kernel_ta
     joint.key.what = kernel_key::phase::persistent;
     joint.key.syncs = place_syncs(loops);
     joint.key.resident_groups = groups == 1 ? 0 : static_cast<int>((groups + units - 1) / units);
+    joint.key.calls_roll = groups > 1 && !device.traits().has_cooperative_launch;
+    joint.key.has_independent_lanes = device.traits().has_independent_lanes;
     for (const bound_loop& one : loops)
         for (const bound_loop& other : loops) joint.key.aliased |= overlap_unevenly(one, other);
 
@@ -92,7 +94,7 @@ std::unique_ptr<sequence> plan_persistent_kernel(device_state& device, kernel_ta
     joint.args.insert(joint.args.end(), 2, mailbox);
     program& built = kernels.find_or_build(joint.key, std::ranges::find_if(loops, is_loop)->resolved);
     kernel_launch only = launch_of(built, groups, joint.args);
-    only.is_cooperative = groups > 1;
+    only.is_cooperative = groups > 1 && !joint.key.calls_roll;
     return std::make_unique<persistent_sequence>(device.queues().commands(), mailbox, bytes,
                                                  result.launches.emplace_back(std::move(only)));
 }
