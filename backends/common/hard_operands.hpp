@@ -56,7 +56,7 @@ std::vector<std::array<T, 3>> hard_operands(std::size_t count) {
         // So does this quotient: an odd number of half ulps, times the divisor, is within 1 of a representable number.
         const std::uint64_t divisor = mantissa() | 1;
         const std::uint64_t halves = modular_inverse(k % 2 == 0 ? divisor : -divisor) % (std::uint64_t{2} << digits);
-        const T dividend = std::rint(std::fma(static_cast<T>(halves / 2), std::ldexp(static_cast<T>(divisor), -digits),
+        const T dividend = std::rint(std::fma(static_cast<T>(halves >> 1), std::ldexp(static_cast<T>(divisor), -digits),
                                               std::ldexp(static_cast<T>(divisor), -digits - 1)));
         all.push_back({dividend, static_cast<T>(divisor), 1 - step / 2});
     }
