@@ -50,6 +50,12 @@ bool needs_no_fma(const ir::function& code) {
     return std::ranges::any_of(code.statements, is_product) && std::ranges::none_of(code.statements, may_need_one);
 }
 
+bool adds_floats_atomically(const ir::function& code) {
+    return std::ranges::any_of(code.statements, [](const ir::statement& next) {
+        return next.op == opcode::atomic && atomic_kind{next.detail} == atomic_kind::add && ir::is_floating(next.type);
+    });
+}
+
 void write_sources(const std::filesystem::path& folder) {
     std::filesystem::remove_all(folder);
     std::filesystem::create_directories(folder);
@@ -70,6 +76,10 @@ void write_sources(const std::filesystem::path& folder) {
             kernel.name = "orime_" + name;
             std::ofstream(folder / (name + ".cu")) << print_kernel(kernel, cuda::language_for(90));
             std::ofstream(folder / (name + ".hip")) << print_kernel(kernel, hip::language);
+            if (!is_library && (key->what == kernel_key::phase::persistent || adds_floats_atomically(kernel.code))) {
+                kernel.name += "_maxwell"; // Such old GPUs have other fences and atomics.
+                std::ofstream(folder / (name + "_maxwell.cu")) << print_kernel(kernel, cuda::language_for(52));
+            }
         }
     }
 }
