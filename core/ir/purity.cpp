@@ -186,6 +186,16 @@ private:
         return (start & 0xf8) == 0x50 || (start & 0xf8ff) == 0x5041 || (start & 0xfffdff) == 0xec8148;
     }
 
+    /// A function with a frame jumps only into its own cold part, or to the start of another. Bytes that seem to jump
+    /// elsewhere belong to other instructions, such as the common `mov %ebp, %ecx`.
+    bool may_jump(const memory_range& function, address target) {
+        const std::optional<memory_range> other = function_at(target);
+        const bool is_impossible = has_frame(function) && other && other->first != target &&
+                                   got_entry_of_stub(target) == 0 &&
+                                   starts_without_frame(reinterpret_cast<const void*>(target));
+        return is_impossible || calls(target);
+    }
+
     bool allows(const memory_range& function, address place) {
         const std::uint8_t byte = byte_at(place);
         const auto is_outside = [&](address target) { return target < function.first || target >= function.last; };
@@ -198,7 +208,7 @@ private:
         if (byte == 0xe8) return may_call(target_at(place + 1));
         if (byte == 0xe9 || ((byte & 0xf0) == 0x80 && byte_at(place - 1) == 0x0f)) {
             const address target = target_at(place + 1);
-            if (is_outside(target) && kind_at(target) == memory_kind::code && !calls(target)) return false;
+            if (is_outside(target) && kind_at(target) == memory_kind::code && !may_jump(function, target)) return false;
         }
         // An absolute address is thread-local, through FS. Only the stack protector's canary at 0x28 is allowed.
         if (byte == 0x25 && (byte_at(place - 1) & 0xc7) == 0x04) return read_at<std::uint32_t>(place + 1) == 0x28;

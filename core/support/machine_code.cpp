@@ -28,4 +28,15 @@ std::span<const std::uint8_t> function_around(const void* place) {
     return {first, length};
 }
 
+bool starts_without_frame(const void* place) {
+    if (function_around(place).empty()) return false;
+    orime_unwind_bases bases{};
+    const auto* entry = static_cast<const std::uint8_t*>(find_unwind_entry(place, &bases));
+    std::uint32_t length = 0;
+    std::memcpy(&length, entry, sizeof length);
+    // The length of some further data comes next, and then the instructions. The first here is DW_CFA_advance_loc.
+    const std::size_t first_instruction = 17 + std::size_t{entry[16]};
+    return first_instruction < sizeof length + length && (entry[first_instruction] & 0xc0) == 0x40;
+}
+
 } // namespace orime::detail

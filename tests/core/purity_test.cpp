@@ -17,6 +17,7 @@ const auto on_heap = std::make_unique<int>(1);
 [[gnu::noinline]] int pass_on() { return read_global(); }
 [[gnu::noinline]] int give_one() { return 1; }
 [[gnu::noinline]] int call(int (*function)()) { return function(); }
+[[gnu::noinline, gnu::cold]] int seldom(int k) { return k + 1; }
 int (*chosen)() = give_one;
 int (*const table[])() = {give_one, read_global};
 
@@ -37,6 +38,7 @@ TEST_CASE("no function that can see a variable is taken for pure") {
     CHECK(!is_pure([](int) { return global; }));
     CHECK(!is_pure([](int) { return global == 1000 ? 1 : 0; }));
     CHECK(!is_pure([](int) { return per_thread; }));
+    CHECK(!is_pure([](int k) { return give_one() + (k == 7 ? seldom(k) : k == 9 ? seldom(global) : 0) + give_one(); }));
     CHECK(!is_pure([](int) { return *fixed_pointer; }));
     CHECK(!is_pure([](int) { return *on_heap; }));
     CHECK(!is_pure([](int) { return pass_on(); }));
