@@ -105,6 +105,7 @@ GPU_LARGE = SUITES["gpu"].large
 GPU_ALL, CPU_ALL = (SUITES[kind].small + SUITES[kind].large for kind in ("gpu", "cpu"))
 AGAINST_VENDOR = cg_against("Orime cuda", "Vendor")
 ARRAYS_AGAINST_VENDOR = cg_against("Orime cuda, arrays", "Vendor")
+OPENCL_AGAINST_VENDOR = cg_against("Orime opencl:0", "Vendor")
 AGAINST_CPU_PEERS = cg_against("Orime openmp", "Eigen", "PETSc")
 
 TARGETS = [
@@ -123,6 +124,13 @@ TARGETS = [
         "As fast on each large problem",
         each_of(end_to_end_against_vendor, GPU_LARGE, 1),
     ),
+    Target(
+        "gpu_cg",
+        "CG through NVIDIA's OpenCL against the vendor's best",
+        "1.25 times as fast on average",
+        mean_of(OPENCL_AGAINST_VENDOR, GPU_ALL, 1.25),
+    ),
+    Target("gpu_cg", "The same", "0.8 times on each problem", each_of(OPENCL_AGAINST_VENDOR, GPU_ALL, 0.8)),
     Target(
         "gpu_cg",
         "CG through NVIDIA's OpenCL against CUDA",
