@@ -22,6 +22,11 @@ set(private_caches "ORIME_CACHE_DIR=${cache_folder}/orime" "POCL_CACHE_DIR=${cac
 # PoCL compiles a kernel for the cache, and again for its launch's shape. Only the examples pay for both.
 set(test_settings ${private_caches} POCL_WORK_GROUP_SPECIALIZATION=0)
 
+function(add_skipped name reason)
+  add_test(NAME ${name} COMMAND "${CMAKE_COMMAND}" -E echo "skipped: ${reason}")
+  set_tests_properties(${name} PROPERTIES SKIP_REGULAR_EXPRESSION "^skipped: ")
+endfunction()
+
 file(GLOB sources CONFIGURE_DEPENDS algorithms/*.cpp check/*.cpp core/*.cpp gangs/*.cpp layouts/*.cpp solvers/*.cpp)
 add_executable(orime_tests main.cpp ${sources})
 set_target_properties(orime_tests PROPERTIES RUNTIME_OUTPUT_DIRECTORY "${PROJECT_BINARY_DIR}/bin")
@@ -40,11 +45,6 @@ set_target_properties(orime_thread_tests PROPERTIES RUNTIME_OUTPUT_DIRECTORY "${
                                                     EXPORT_COMPILE_COMMANDS OFF)
 target_include_directories(orime_thread_tests PRIVATE "${PROJECT_SOURCE_DIR}")
 target_link_libraries(orime_thread_tests PRIVATE orime::orime doctest::doctest fmt::fmt Threads::Threads)
-
-function(add_skipped name reason)
-  add_test(NAME ${name} COMMAND "${CMAKE_COMMAND}" -E echo "skipped: ${reason}")
-  set_tests_properties(${name} PROPERTIES SKIP_REGULAR_EXPRESSION "^skipped: ")
-endfunction()
 
 # conda-forge's libraries need its own libstdc++, which is newer than the system's.
 function(preload_libstdcxx name folder)
@@ -87,14 +87,8 @@ orime_unite_folders(orime_tests)
 set(bookkeeping coherence data_region device device_memory fault group_order host_memory independent_threads interop
                 kernel_cache launch_proof moved_memory queue refusal unstructured_data)
 list(TRANSFORM bookkeeping REPLACE ".+" "core/\\0_test.cpp")
-if(CMAKE_UNITY_BUILD) # CMake would leave a file with flags of its own out of a unit.
-  set_source_files_properties(${bookkeeping} PROPERTIES HEADER_FILE_ONLY ON)
-  list(TRANSFORM bookkeeping REPLACE ".+" "#include \"tests/\\0\"\n")
-  string(CONCAT includes ${bookkeeping})
-  set(bookkeeping "${CMAKE_CURRENT_BINARY_DIR}/unity_bookkeeping.cpp")
-  file(CONFIGURE OUTPUT "${bookkeeping}" CONTENT "${includes}")
-  target_sources(orime_tests PRIVATE "${bookkeeping}")
-endif()
+orime_unite_apart(bookkeeping bookkeeping)
+target_sources(orime_tests PRIVATE ${bookkeeping})
 set_source_files_properties(${bookkeeping} PROPERTIES COMPILE_OPTIONS -O0)
 
 # Oclgrind interprets kernels, so it gets the files whose loops are small.

@@ -4,8 +4,7 @@ find_program(ORIME_TEST_GCC NAMES g++-12 g++) # 12 first, because it has the mos
 find_program(ORIME_TEST_CLANG NAMES clang++ clang++-15 clang++-14)
 
 if(NOT (ORIME_TEST_GCC AND ORIME_TEST_CLANG AND "openmp" IN_LIST orime_built_backends))
-  add_test(NAME compilers COMMAND "${CMAKE_COMMAND}" -E echo "skipped: it needs g++, clang++ and the OpenMP backend")
-  set_tests_properties(compilers PROPERTIES SKIP_REGULAR_EXPRESSION "^skipped: ")
+  add_skipped(compilers "it needs g++, clang++ and the OpenMP backend")
   return()
 endif()
 

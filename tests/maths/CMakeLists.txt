@@ -18,6 +18,5 @@ if(ORIME_MPFR_INCLUDE_DIR AND ORIME_MPFR_LIBRARY AND fast_devices)
   list(GET fast_devices -1 device) # The suite shows that all have the same bits.
   set_property(TEST accuracy PROPERTY ENVIRONMENT ORIME_DEVICE=${device} ${private_caches})
 else()
-  add_test(NAME accuracy COMMAND "${CMAKE_COMMAND}" -E echo "skipped: it needs MPFR, and a test device")
-  set_tests_properties(accuracy PROPERTIES SKIP_REGULAR_EXPRESSION "^skipped: ")
+  add_skipped(accuracy "it needs MPFR, and a test device")
 endif()
