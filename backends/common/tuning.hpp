@@ -20,7 +20,7 @@ inline constexpr jit_tuning hopper_tuning{
     // Three such groups leave a thread 56 registers, which hold all the loads of a stencil.
     .wide = {.lanes = 384, .groups_per_unit = 3, .most_statements = 2000, .most_shared_bytes = 16 << 10},
     // Two groups leave a thread 128 registers, and each part of a result takes 2 KiB of shared memory.
-    // Without a fence, one group takes the leaves in turn, and beyond 8 that costs more than launches do.
+    // Without a fence, one group takes the leaves in turn. The limits on that are estimates, and not measured.
     .persistent = {.most_statements = 4000,
                    .most_result_parts = 12,
                    .groups_per_unit = 2,

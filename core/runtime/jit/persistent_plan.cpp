@@ -71,16 +71,17 @@ std::vector<sync_kind> place_syncs(std::span<const bound_loop> loops) {
 std::unique_ptr<sequence> plan_persistent_kernel(device_state& device, kernel_table& kernels,
                                                  std::vector<bound_loop> loops, kernel_arg guard, plan& result) {
     const jit_tuning::persistent_kernel& limits = device.traits().kernels.persistent;
-    const bool cooperates = device.traits().has_device_fence;
+    const bool groups_can_sync = device.traits().has_device_fence;
     const std::int64_t units = device.properties().compute_units;
-    const std::int64_t most_leaves =
-        cooperates ? std::min<std::int64_t>(tree::lanes, limits.groups_per_unit * units) : limits.most_leaves_alone;
+    const std::int64_t most_leaves = groups_can_sync
+                                         ? std::min<std::int64_t>(tree::lanes, limits.groups_per_unit * units)
+                                         : limits.most_leaves_alone;
     const std::int64_t leaves = count_leaves(device, loops);
     if (leaves == 0 || leaves > most_leaves) return nullptr;
 
     for (bound_loop& work : loops) work.args.resize(static_cast<std::size_t>(arg_count(*work.kernel)));
     joint_launch joint(loops, guard);
-    const std::int64_t groups = cooperates ? leaves : 1;
+    const std::int64_t groups = groups_can_sync ? leaves : 1;
     joint.key.what = kernel_key::phase::persistent;
     joint.key.syncs = place_syncs(loops);
     joint.key.resident_groups = groups == 1 ? 0 : static_cast<int>((groups + units - 1) / units);
