@@ -54,6 +54,14 @@ void kernels(int n, std::vector<double>& x, const shape& any, const std::vector<
     each.run([&](int i) { __atomic_fetch_add(&narrow[i], 1, 0); });           // refused: 32 or 64 bits
     each.run([&x, copied](int i) { const_cast<double&>(copied[i]) = x[i]; }); // refused: change "copied"
     each.run([&](int i) {
+        struct {
+            double* out;
+            double kept[4];
+        } own{x.data(), {}};
+        own.kept[i % 4] = i;
+        own.out[i] = own.kept[i % 3]; // refused: declare the array apart from the pointer
+    });
+    each.run([&](int i) {
         int k = 0;
         if (x[i] > 0) goto inside;
         for (; k < n; ++k) {
