@@ -62,7 +62,7 @@ struct count_digits_in_gang {
                     auto before_tile) const {
         constexpr std::int64_t length = std::int64_t{Lanes} * keys_per_lane;
         auto own = shared<std::uint32_t, digit_values>(gang);
-        auto difference = per_lane(gang, value_t<decltype(keys)>{0});
+        auto difference = per_lane(gang, value_t<decltype(order.shift)>{0});
         const auto first_key = ordered(keys[0], order);
         for (auto first : range(part * part_length, min((part + 1) * part_length, keys.size()), length)) {
             const auto count = cast<int>(min(keys.size() - first, length));
@@ -138,15 +138,17 @@ void place_digits(const auto& gang, auto& cells, const auto& first_place, auto& 
     });
 }
 
-/// Moves one tile of the keys, and of the values if there are any, to their places.
+/// Moves one tile of the keys, and of the values if there are any, to their places. Wide keys leave the digit that
+/// starts at `next_shift` in `next_digits`, unless that is empty, so that the next count reads an eighth of the bytes.
 template <int Lanes, bool HasValues>
 struct scatter_in_gang {
     static constexpr bool is_unvectorised = true;
 
     void operator()(auto gang, auto tile, auto tiles_per_part, auto order, auto starts, auto before_tile, auto keys,
-                    auto values, auto sorted_keys, auto sorted_values) const {
+                    auto values, auto sorted_keys, auto sorted_values, auto next_shift, auto next_digits) const {
         using word = value_t<decltype(keys)>;
         constexpr bool is_wide = sizeof(word) == 8;
+        constexpr bool has_value_in_high_word = HasValues && !is_wide;
         constexpr std::int64_t length = std::int64_t{Lanes} * keys_per_lane;
         const auto first = tile * length;
         const auto count = cast<int>(min(keys.size() - first, length));
@@ -171,6 +173,9 @@ struct scatter_in_gang {
             low[lane].at[k] = cast<std::uint32_t>(key);
             if constexpr (is_wide) high[lane].at[k] = cast<std::uint32_t>(key >> 32);
         });
+        if constexpr (has_value_in_high_word)
+            load_tile<Lanes>(gang, values, first, slot_in_team,
+                             [&](auto lane, int k, auto value) { high[lane].at[k] = value; });
 
         auto cells = shared<std::uint32_t, length>(gang);
         auto shifts = shared<std::uint32_t, digit_values>(gang);
@@ -193,20 +198,27 @@ struct scatter_in_gang {
             for_each_key([&](auto lane, int k) { cells[places[lane].at[k]] = words[lane].at[k]; });
         };
         const auto sent = [&](const auto& lane, int k) { return cells[striped_slot<Lanes>(lane, k)]; };
-        if constexpr (is_wide) {
+        if constexpr (is_wide || HasValues) {
             send(high);
             for_each_key([&](auto lane, int k) { high[lane].at[k] = sent(lane, k); });
         }
         send(low);
-        if constexpr (HasValues) // They arrive while the keys leave.
+        if constexpr (HasValues && is_wide) // They arrive while the keys leave.
             load_tile<Lanes>(gang, values, first, slot_in_team,
                              [&](auto lane, int k, auto value) { low[lane].at[k] = value; });
         for_each_key([&](auto lane, int k) {
             const auto key = key_of(sent(lane, k), high[lane].at[k]);
-            high[lane].at[k] = shifts[digit_of(key, order)] + cast<std::uint32_t>(striped_slot<Lanes>(lane, k));
-            when(striped_slot<Lanes>(lane, k) < count, [&] { sorted_keys[high[lane].at[k]] = key; });
+            const auto place = shifts[digit_of(key, order)] + cast<std::uint32_t>(striped_slot<Lanes>(lane, k));
+            when(striped_slot<Lanes>(lane, k) < count, [&] {
+                sorted_keys[place] = key;
+                if constexpr (has_value_in_high_word) sorted_values[place] = high[lane].at[k];
+                if constexpr (is_wide)
+                    when(next_digits.size() > 0,
+                         [&] { next_digits[place] = cast<std::uint8_t>(ordered(key, order) >> next_shift); });
+            });
+            high[lane].at[k] = place;
         });
-        if constexpr (HasValues) {
+        if constexpr (HasValues && is_wide) {
             send(low);
             for_each_key([&](auto lane, int k) {
                 when(striped_slot<Lanes>(lane, k) < count, [&] { sorted_values[high[lane].at[k]] = sent(lane, k); });

@@ -39,6 +39,8 @@ constexpr auto scatter_run = [](auto part, auto part_length, auto order, auto st
     }
 };
 
+constexpr key_order<std::uint32_t> bytes_as_they_are{0, 0, UINT32_MAX, 0};
+
 constexpr int few_lanes = 256;
 constexpr int many_lanes = 512;
 
@@ -66,7 +68,8 @@ public:
         : where_(where), order_(order), count_(count), lanes_(lanes_for(device_at(where), count, method)),
           part_length_(choose_part_length()), parts_((count + part_length_ - 1) / part_length_),
           tiles_(lanes_ > 0 ? (count + tile_length() - 1) / tile_length() : 0), starts_(parts_ * digit_values),
-          before_tile_(tiles_ * digit_values) {}
+          before_tile_(tiles_ * digit_values), next_digits_(lanes_ > 0 && sizeof(Word) == 8 ? count : 0) {
+ access::storage_of(next_digits_)->is_scratch = true; }
 
     void sort(const sorted_rows<Word>& given) {
         spare first(given);
@@ -78,23 +81,32 @@ public:
             copy(given, from = second.emplace(given).rows());
 
         bool is_elsewhere = false;
-        count_digits(from); // This also finds the bits in which the keys differ.
+        count_digits(from.keys); // This also finds the bits in which the keys differ.
         const std::span<const std::uint32_t> words = differing_.read();
         const std::uint64_t differing = std::uint64_t{words[1]} << 32 | words[0];
-        for (; order_.shift < sizeof(Word) * CHAR_BIT; order_.shift += digit_bits) {
-            if ((differing >> order_.shift) % digit_values == 0) continue;
-            if (order_.shift > 0) count_digits(from);
+        const auto digit_from = [&](Word shift) {
+            while (shift < key_bits && (differing >> shift) % digit_values == 0) shift += digit_bits;
+            return shift;
+        };
+        order_.shift = digit_from(0);
+        if (order_.shift > 0 && order_.shift < key_bits) count_digits(from.keys);
+        while (order_.shift < key_bits) {
+            const Word next_shift = digit_from(order_.shift + digit_bits);
             loop_at(where_, starts_.size(), "sort_scan")
                 .with(std::as_const(starts_))
                 .exclusive_scan(starts_, element_of_row{});
-            scatter(from, to);
+            scatter(from, to, next_shift);
             std::swap(from, to);
             is_elsewhere = !is_elsewhere;
+            order_.shift = next_shift;
+            if (next_shift < key_bits) count_after_scatter(from.keys);
         }
         if (is_elsewhere || second) copy(from, given);
     }
 
 private:
+    static constexpr Word key_bits = sizeof(Word) * CHAR_BIT;
+
     struct spare {
         explicit spare(const sorted_rows<Word>& like) : keys(like.keys.size()), values(like.values.size()) {
             access::storage_of(keys)->is_scratch = access::storage_of(values)->is_scratch = true;
@@ -114,25 +126,41 @@ private:
         return std::max<std::int64_t>(16 * digit_values, (count_ - 1) / (4 * units) + 1);
     }
 
-    void count_digits(const sorted_rows<Word>& from) {
-        const auto parts =
-            loop_at(where_, parts_, "sort_count").with(part_length_, order_, from.keys, starts_, differing_);
-        if (lanes_ == 0) return parts.vector_length(1).run(unvectorised(count_digits_in_run));
-        const auto gangs = parts.with(before_tile_).gangs(lanes_);
+    template <class Order, class Key>
+    void count_in_gangs(const Order& order, const raw_row<Key>& keys) {
+        const auto gangs = loop_at(where_, parts_, "sort_count")
+                               .with(part_length_, order, keys, starts_, differing_, before_tile_)
+                               .gangs(lanes_);
         lanes_ == few_lanes ? gangs.run(count_digits_in_gang<few_lanes>{})
                             : gangs.run(count_digits_in_gang<many_lanes>{});
     }
 
-    void scatter(const sorted_rows<Word>& from, const sorted_rows<Word>& to) const {
+    void count_digits(const raw_row<Word>& keys) {
+        if (lanes_ > 0) return count_in_gangs(order_, keys);
+        loop_at(where_, parts_, "sort_count")
+            .with(part_length_, order_, keys, starts_, differing_)
+            .vector_length(1)
+            .run(unvectorised(count_digits_in_run));
+    }
+
+    void count_after_scatter(const raw_row<Word>& keys) {
+        if constexpr (sizeof(Word) == 8)
+            if (lanes_ > 0) return count_in_gangs(bytes_as_they_are, raw_row_of<std::uint8_t>(next_digits_));
+        count_digits(keys);
+    }
+
+    void scatter(const sorted_rows<Word>& from, const sorted_rows<Word>& to, Word next_shift) {
         if (lanes_ == 0)
             return loop_at(where_, parts_, "sort_scatter")
                 .vector_length(1)
                 .with(part_length_, order_, starts_, from.keys, from.values, to.keys, to.values)
                 .run(unvectorised(scatter_run));
+        raw_row<std::uint8_t> digits = raw_row_of<std::uint8_t>(next_digits_);
+        if (next_shift == key_bits) digits.count = 0;
         const auto tiles = loop_at(where_, tiles_, "sort_scatter")
                                .gangs(lanes_)
                                .with(part_length_ / tile_length(), order_, starts_, before_tile_, from.keys,
-                                     from.values, to.keys, to.values);
+                                     from.values, to.keys, to.values, next_shift, digits);
         const bool has_values = from.values.size() > 0;
         if (lanes_ == few_lanes)
             has_values ? tiles.run(scatter_in_gang<few_lanes, true>{}) : tiles.run(scatter_in_gang<few_lanes, false>{});
@@ -155,6 +183,7 @@ private:
     std::int64_t tiles_;
     array<std::uint32_t> starts_; ///< It has a row for each digit, and a column for each part.
     array<std::uint32_t> before_tile_;
+    array<std::uint8_t> next_digits_;
     array<std::uint32_t> differing_{2};
 };
 
