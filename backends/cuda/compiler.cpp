@@ -43,10 +43,17 @@ cuda_hip::compiler load_nvrtc(int wanted_major, int compute_capability) {
         calls.get_code_size = library.function("nvrtcGetPTXSize");
         calls.get_code = library.function("nvrtcGetPTX");
     }
-    return {std::move(calls),
-            fmt::format("NVRTC {}.{}", major, minor),
-            {fmt::format("--gpu-architecture={}_{}", makes_ptx ? "compute" : "sm", target), "--std=c++17",
-             "--fmad=false", "--ftz=false", "--prec-div=true", "--prec-sqrt=true"},
+    std::vector<std::string> options{fmt::format("--gpu-architecture={}_{}", makes_ptx ? "compute" : "sm", target),
+                                     "--std=c++17",
+                                     "--fmad=false",
+                                     "--ftz=false",
+                                     "--prec-div=true",
+                                     "--prec-sqrt=true"};
+    // It leaves out textures and the runtime's declarations, which would take a fifth of a short kernel's time.
+    if (std::pair(major, minor) >= std::pair(12, 4)) options.emplace_back("--minimal");
+    // Orime has its own cache, and NVRTC's slows builds that run side by side.
+    if (std::pair(major, minor) >= std::pair(12, 9)) options.emplace_back("--no-cache");
+    return {std::move(calls), fmt::format("NVRTC {}.{}", major, minor), std::move(options),
             language_for(compute_capability)};
 }
 
