@@ -149,6 +149,15 @@ private:
         return true;
     }
 
+    /// Returns a number of groups that the device holds at once and that share the leaves evenly. Each fences only
+    /// once.
+    [[nodiscard]] std::int64_t groups_at_once(std::int64_t leaves) const {
+        const int asked = resident_groups();
+        const std::int64_t slots = std::int64_t{device_.properties().compute_units} *
+                                   (asked > 0 ? asked : tuning_.resident_lanes_per_unit / group_lanes);
+        return groups_for(leaves, groups_for(leaves, slots));
+    }
+
     void add_reduction() {
         key_.loads_items = add_items();
         const bool folds = !main_.resolved->piece;
@@ -156,8 +165,11 @@ private:
         key_.few_leaves = !folds || main_.field(header::leaves) <= group_lanes;
         key_.many_leaves = folds && main_.field(header::leaves) > tree::top;
         key_.wide = !key_.loads_items && suits_wide_groups();
-        if (folds && device_.traits().has_device_fence && !key_.wide && groups <= tuning_.most_fencing_groups)
-            return add(phase::whole_reduction, groups);
+        if (folds && device_.traits().has_device_fence && !key_.wide) {
+            if (groups <= tuning_.most_fencing_groups) return add(phase::whole_reduction, groups);
+            if (groups <= 2 * tuning_.most_fencing_groups && main_.kernel->body().size() <= tuning_.short_statements)
+                return add(phase::whole_reduction, groups_at_once(groups));
+        }
         if (key_.wide) key_.lanes = tuning_.wide.lanes;
         add(phase::leaves, groups);
         key_.wide = key_.loads_items = false;
