@@ -37,7 +37,7 @@ find_package(ZLIB REQUIRED)
 
 file(GLOB_RECURSE orime_sources CONFIGURE_DEPENDS algorithms/*.cpp core/*.cpp solvers/*.cpp)
 if(ORIME_CORE_ONLY) # For scripts/test-threads, whose build the solvers would double.
-  list(FILTER orime_sources EXCLUDE REGEX "/(algorithms|solvers/(cg|io|sparse))/[^/]*$")
+  list(FILTER orime_sources EXCLUDE REGEX "/(algorithms|solvers/(io|krylov|multigrid|sparse))/[^/]*$")
 endif()
 add_library(orime ${orime_sources})
 add_library(orime::orime ALIAS orime)

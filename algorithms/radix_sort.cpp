@@ -69,7 +69,8 @@ public:
           part_length_(choose_part_length()), parts_((count + part_length_ - 1) / part_length_),
           tiles_(lanes_ > 0 ? (count + tile_length() - 1) / tile_length() : 0), starts_(parts_ * digit_values),
           before_tile_(tiles_ * digit_values), next_digits_(lanes_ > 0 && sizeof(Word) == 8 ? count : 0) {
- access::storage_of(next_digits_)->is_scratch = true; }
+        access::storage_of(next_digits_)->is_scratch = true;
+    }
 
     void sort(const sorted_rows<Word>& given) {
         spare first(given);

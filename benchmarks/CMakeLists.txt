@@ -3,7 +3,7 @@ set(CMAKE_UNITY_BUILD OFF) # A peer must be compiled apart from what it is compa
 
 # A peer is fully optimised in any build type, and without the flags that make Orime exact.
 function(orime_add_yardstick name source)
-    add_executable(${name} yardsticks/${source})
+    add_executable(${name} ${source})
     set_target_properties(${name} PROPERTIES
         RUNTIME_OUTPUT_DIRECTORY "${PROJECT_BINARY_DIR}/bin"
         COMPILE_OPTIONS -O3
@@ -20,13 +20,13 @@ endfunction()
 
 add_custom_target(orime_yardsticks)
 
-orime_add_yardstick(orime_cg orime_cg.cpp orime::orime fmt::fmt)
+orime_add_yardstick(orime_cg yardsticks/orime_cg.cpp orime::orime fmt::fmt)
 set_target_properties(orime_cg PROPERTIES CXX_STANDARD 20)
 
 find_package(Eigen3 QUIET NO_MODULE)
 find_package(OpenMP QUIET COMPONENTS CXX)
 if(Eigen3_FOUND AND OpenMP_CXX_FOUND)
-    orime_add_yardstick(eigen_cg eigen_cg.cpp Eigen3::Eigen OpenMP::OpenMP_CXX)
+    orime_add_yardstick(eigen_cg yardsticks/eigen_cg.cpp Eigen3::Eigen OpenMP::OpenMP_CXX)
     # g++ 12 warns about its own AVX-512 intrinsics.
     target_compile_options(eigen_cg PRIVATE -march=native $<$<CXX_COMPILER_ID:GNU>:-Wno-maybe-uninitialized>)
 else()
@@ -40,9 +40,18 @@ endif()
 set(MPI_CXX_SKIP_MPICXX ON)
 find_package(MPI QUIET COMPONENTS CXX)
 if(PETSC_FOUND AND MPI_CXX_FOUND)
-    orime_add_yardstick(petsc_cg petsc_cg.cpp PkgConfig::PETSC MPI::MPI_CXX)
+    orime_add_yardstick(petsc_cg yardsticks/petsc_cg.cpp PkgConfig::PETSC MPI::MPI_CXX)
 else()
     message(STATUS "No PETSc yardstick: it needs pkg-config, MPI and PETSc (libpetsc-real-dev)")
+endif()
+
+find_path(ORIME_HYPRE_INCLUDE_DIR HYPRE.h PATH_SUFFIXES hypre)
+find_library(ORIME_HYPRE_LIBRARY HYPRE)
+if(ORIME_HYPRE_INCLUDE_DIR AND ORIME_HYPRE_LIBRARY AND MPI_CXX_FOUND)
+    orime_add_yardstick(hypre_multigrid multigrid/hypre.cpp "${ORIME_HYPRE_LIBRARY}" MPI::MPI_CXX)
+    target_include_directories(hypre_multigrid SYSTEM PRIVATE "${ORIME_HYPRE_INCLUDE_DIR}")
+else()
+    message(STATUS "No hypre yardstick: it needs MPI and hypre (libhypre-dev)")
 endif()
 
 include(CheckLanguage)
@@ -61,7 +70,7 @@ if(CMAKE_CUDA_COMPILER)
     find_package(CUDAToolkit QUIET)
 endif()
 if(CMAKE_CUDA_COMPILER AND TARGET CUDA::cusparse AND TARGET CUDA::cublas)
-    orime_add_yardstick(vendor_cg vendor_cg.cu CUDA::cusparse CUDA::cublas)
+    orime_add_yardstick(vendor_cg yardsticks/vendor_cg.cu CUDA::cusparse CUDA::cublas)
 else()
     message(STATUS "No vendor yardstick: it needs nvcc, cuSPARSE and cuBLAS (the CUDA toolkit)")
 endif()
@@ -80,6 +89,7 @@ function(orime_add_cuda_peer name)
   endif()
 endfunction()
 
+orime_add_benchmark(multigrid multigrid/main.cpp)
 orime_add_benchmark(overheads overheads/main.cpp)
 orime_add_benchmark(reading reading/main.cpp)
 if(TARGET orime_mpi)

@@ -109,15 +109,15 @@ OPENCL_AGAINST_VENDOR = cg_against("Orime opencl:0", "Vendor")
 AGAINST_CPU_PEERS = cg_against("Orime openmp", "Eigen", "PETSc")
 
 TARGETS = [
-    Target("gpu_cg", "CG against the vendor's best", "2 times as fast on average", mean_of(AGAINST_VENDOR, GPU_ALL, 2)),
-    Target("gpu_cg", "The same", "1.3 times on each problem", each_of(AGAINST_VENDOR, GPU_ALL, 1.3)),
+    Target("gpu_cg", "CG against the vendor's best", "2.3 times as fast on average", mean_of(AGAINST_VENDOR, GPU_ALL, 2.3)),
+    Target("gpu_cg", "The same", "1.5 times on each problem", each_of(AGAINST_VENDOR, GPU_ALL, 1.5)),
     Target(
         "gpu_cg",
         "CG against the vendor's best, with b and x on the GPU",
-        "2 times as fast on average",
-        mean_of(ARRAYS_AGAINST_VENDOR, GPU_ALL, 2),
+        "2.3 times as fast on average",
+        mean_of(ARRAYS_AGAINST_VENDOR, GPU_ALL, 2.3),
     ),
-    Target("gpu_cg", "The same", "1.3 times on each problem", each_of(ARRAYS_AGAINST_VENDOR, GPU_ALL, 1.3)),
+    Target("gpu_cg", "The same", "1.5 times on each problem", each_of(ARRAYS_AGAINST_VENDOR, GPU_ALL, 1.5)),
     Target(
         "gpu_cg",
         "CG against the vendor's best, end to end",
@@ -140,10 +140,10 @@ TARGETS = [
     Target(
         "cpu_cg",
         "CG on a CPU against the better of Eigen and PETSc",
-        "1.5 times as fast on average",
-        mean_of(AGAINST_CPU_PEERS, CPU_ALL, 1.5),
+        "1.7 times as fast on average",
+        mean_of(AGAINST_CPU_PEERS, CPU_ALL, 1.7),
     ),
-    Target("cpu_cg", "The same", "As fast on each problem", each_of(AGAINST_CPU_PEERS, CPU_ALL, 1)),
+    Target("cpu_cg", "The same", "1.1 times on each problem", each_of(AGAINST_CPU_PEERS, CPU_ALL, 1.1)),
     Target(
         "gpu_loops", "Stream kernels against plain CUDA", "98% of the speed", each_of(streams_on("cuda"), STREAMS, 0.98)
     ),

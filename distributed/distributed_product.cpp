@@ -1,7 +1,8 @@
 #include "distributed/distributed_product.hpp"
 
-#include "solvers/sparse/rows.hpp"
+#include "solvers/sparse/choose_format.hpp"
 
+#include <orime/data_region.hpp>
 #include <orime/detail/halo.hpp>
 
 #include <algorithm>
@@ -33,7 +34,7 @@ public:
             start.push_back(std::ssize(columns));
         }
         start.resize(indices.size() + 1, start.back());
-        multiply_ = make_product(checked_csr<T>(csr_view(start, columns, entries), target));
+        multiply_ = product_of(store(checked_csr<T>(csr_view(start, columns, entries), target)));
 
         std::vector<std::int64_t> sources;
         sources.reserve(indices.size());
@@ -133,8 +134,9 @@ distributed_matrix<T> distribute_matrix(const mpi::partition& rows, local_patter
         if (!edge.rows.empty())
             multiply.of_boundary = std::make_shared<boundary_product<T>>(pattern, values, edge, own, target);
         keep_diagonal_block(pattern, values, own);
+        const data_region region(target, copyin(std::as_const(values)));
         checked_csr<T> block(csr_view(pattern.start, pattern.column, values), target);
-        multiply.of_block = make_product(block);
+        multiply.of_block = product_of(store(block));
         diagonal = std::move(block).diagonal();
     });
     return {std::move(multiply), std::move(diagonal)};

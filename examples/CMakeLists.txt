@@ -15,7 +15,7 @@ function(orime_add_example name property)
   set_property(GLOBAL APPEND PROPERTY ${property} example_${name})
 endfunction()
 
-foreach(name black_scholes cg flow himeno histogram matrix_product molecules nbody particles pipeline scale tutorial)
+foreach(name black_scholes cg flow heat himeno histogram matrix_product molecules nbody particles pipeline scale tutorial)
   orime_add_example(${name} orime_examples)
 endforeach()
 

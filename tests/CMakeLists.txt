@@ -112,6 +112,7 @@ endif()
 set(interpreted_example_particles 5000)
 set(interpreted_example_himeno XS 5)
 set(interpreted_example_flow 56)
+set(interpreted_example_heat 19)
 set(interpreted_example_molecules 1)
 
 get_property(cuda_examples GLOBAL PROPERTY orime_cuda_examples)
@@ -128,7 +129,7 @@ foreach(example IN LISTS examples cuda_examples)
     endif()
     add_test(NAME ${name} COMMAND ${example} ${size})
     set_property(TEST ${name} PROPERTY ENVIRONMENT ORIME_DEVICE=${device} ${private_caches})
-    if(example MATCHES "eigen|tutorial") # The suite has the solver's kernels too.
+    if(example MATCHES "eigen|heat|tutorial") # The suite has the solver's kernels too.
       set_property(TEST ${name} PROPERTY ENVIRONMENT ORIME_DEVICE=${device} ${test_settings})
     endif()
   endforeach()

@@ -1,4 +1,5 @@
-// "orime cg": loads a system, solves it on one device or on all, and reports the outcome and the times.
+// "orime cg" and "orime bicgstab": loads a system, solves it on one device or on all, and reports the outcome and the
+// times.
 #include "cg_files.hpp"
 #include "cg_report.hpp"
 #include "commands.hpp"
@@ -20,9 +21,10 @@ namespace {
 
 // Ranks that differ in these would wait for each other for ever.
 void require_same_request(const cg_request& own, ranks& comm) {
-    const std::size_t digest = std::hash<std::string>{}(fmt::format(
-        "{} {} {} {} {} {} {} {} {}", own.matrix, own.rhs.has_value(), own.x0.has_value(), own.rtol.value_or(-1),
-        own.max_iterations.value_or(-1), own.precision, own.jacobi, own.repeat, own.history || own.plot));
+    const std::size_t digest = std::hash<std::string>{}(
+        fmt::format("{} {} {} {} {} {} {} {} {} {} {}", own.method, own.atol, own.matrix, own.rhs.has_value(),
+                    own.x0.has_value(), own.rtol.value_or(-1), own.max_iterations.value_or(-1), own.precision,
+                    own.preconditioner, own.repeat, own.history || own.plot));
     if (comm.sum(comm.fold_in_rank_order(digest, [](std::size_t&) {}) != digest ? 1 : 0) > 0)
         throw input_error("the ranks were given different problems or options; only --device may differ");
 }
@@ -36,6 +38,7 @@ cg_report solve_and_write(cg_report report, linear_system system, const device& 
         if (comm.is_root() && writes_files) write_files(arguments, found.result, x, found.history);
     });
     report.result = found.result;
+    report.levels = std::move(found.levels);
     report.device = where.name();
     report.setup_seconds = found.setup_seconds;
     report.solve_seconds = found.solve_seconds;
@@ -53,7 +56,7 @@ void print_report(const auto& report, const cg_request& arguments) {
 void explain_failure(const cg_report& report, const cg_request& arguments) {
     const cg_status status = report.result.status;
     if (status == cg_status::converged) return;
-    print_message(fmt::format("{}: {}{}", arguments.matrix, explain(report.result, arguments.precision),
+    print_message(fmt::format("{}: {}{}", arguments.matrix, explain(report),
                               arguments.out && status == cg_status::not_finite ? "; --out was not written" : ""));
 }
 
@@ -99,6 +102,9 @@ exit_code run(const cg_request& arguments, ranks& comm) {
     const bool on_all = arguments.device == "all";
     comm.agree([&] {
         if (on_all && comm.count() > 1) throw input_error("--device all is for one process, and not for several ranks");
+        if (comm.count() > 1 && (!arguments.is_cg() || arguments.has_multigrid()))
+            throw input_error(fmt::format("{} is for one process, and not for several ranks",
+                                          arguments.is_cg() ? "multigrid" : "BiCGStab"));
         if (comm.is_root()) check_destinations(arguments);
     });
     std::optional<device> where;
@@ -111,6 +117,8 @@ exit_code run(const cg_request& arguments, ranks& comm) {
     report.rows = comm.global_rows();
     report.nonzeros = comm.sum(std::ssize(system.matrix.value));
     report.ranks = comm.count();
+    report.method = arguments.method;
+    report.preconditioner = arguments.preconditioner;
     report.precision = arguments.precision;
     if (on_all) return compare_devices(report, system, arguments, comm);
 

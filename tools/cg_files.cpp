@@ -31,8 +31,11 @@ void write_text(const fs::path& path, std::string_view text) {
 } // namespace
 
 void check_destinations(const cg_request& arguments) {
-    std::vector<std::pair<std::string_view, std::optional<fs::path>>> kept{{"the matrix", arguments.matrix},
-                                                                           {"the right-hand side", arguments.rhs}};
+    std::vector<std::pair<std::string_view, std::optional<fs::path>>> kept{
+        {"the matrix", arguments.matrix},
+        {"the right-hand side", arguments.rhs},
+        {"the near-null vectors", arguments.near_null},
+        {"the coordinates", arguments.coordinates}};
     const auto check = [&](std::string_view option, const std::optional<fs::path>& path, std::string_view role) {
         if (!path) return;
         detail::require_writable(*path);

@@ -1,4 +1,4 @@
-// What "orime cg" says about a solve, as text and as JSON.
+// What the command says about a solve, as text and as JSON.
 #pragma once
 
 #include <orime/cg.hpp>
@@ -16,6 +16,9 @@ struct cg_report {
     std::int64_t nonzeros = 0;
     std::string device;
     int ranks = 1;
+    std::string method;
+    std::string preconditioner;
+    std::vector<multigrid_level> levels;
     std::string precision;
     double read_seconds = 0;
     double setup_seconds = 0;
@@ -38,7 +41,7 @@ struct device_comparison {
     [[nodiscard]] bool bits_agree() const;
 };
 
-[[nodiscard]] std::string explain(const cg_result& result, std::string_view precision);
+[[nodiscard]] std::string explain(const cg_report& report);
 
 [[nodiscard]] nlohmann::ordered_json as_json(const cg_report& report);
 [[nodiscard]] std::string as_text(const cg_report& report);

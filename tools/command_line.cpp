@@ -24,6 +24,8 @@ constexpr const char* examples = R"(Examples:
   orime cg stencil27:64
   orime cg bcsstk14.mtx.gz --rhs b.mtx --out x.mtx --device opencl --rtol 1e-10
   orime cg mesh3:40 --device all
+  orime cg beam.mtx --preconditioner multigrid --coordinates nodes.txt
+  orime bicgstab flow.mtx --rhs b.mtx
   orime cg a.mtx --history residuals.csv --plot residuals.svg
   orime cg a.mtx --x0 x.mtx --out x.mtx    (goes on after Ctrl-C)
 
@@ -77,13 +79,17 @@ void add_cg_options(CLI::App& app, cg_request& cg) {
     add_device(app, cg.device, R"(A name from "orime devices", or "all" to compare them)");
     add_number(app, "--rtol", cg.rtol, 0.0, "Converged means |b - A x| <= RTOL |b| (default: 1e-8, or 1e-4 in float)")
         ->type_name("RTOL");
+    add_number(app, "--atol", cg.atol, 0.0, "It also means |b - A x| <= ATOL (default: 0)")->type_name("ATOL");
     add_number(app, "--max-iterations", cg.max_iterations, std::int64_t{0},
                "Give up after N iterations (default: 20 times the rows)")
         ->type_name("N");
-    app.add_option_function<std::string>(
-           "--preconditioner", [&cg](const std::string& name) { cg.jacobi = name == "jacobi"; }, "(default: jacobi)")
+    app.add_option("--preconditioner", cg.preconditioner, "(default: jacobi)")
         ->type_name("NAME")
-        ->check(CLI::IsMember({"jacobi", "none"}));
+        ->check(CLI::IsMember({"jacobi", "multigrid", "none"}));
+    CLI::Option* near_null =
+        add_file(app, "--near-null", cg.near_null, "/dev/stdin", "For multigrid: a column for each near-null vector");
+    add_file(app, "--coordinates", cg.coordinates, "/dev/stdin", "For multigrid on elasticity: a line for each node")
+        ->excludes(near_null);
     app.add_option("--precision", cg.precision, "The last two need no doubles on the device (default: double)")
         ->type_name("NAME")
         ->check(CLI::IsMember({"double", "float", "double-float"}));
@@ -103,16 +109,20 @@ std::string guess_meaning(const CLI::App& app) {
                               std::vector<std::string_view>(names.begin(), names.end()));
 }
 
-void require_one_reader_of_input(const cg_request& cg) {
-    const std::array<std::optional<std::filesystem::path>, 3> inputs{cg.matrix, cg.rhs, cg.x0};
+void check_inputs(const cg_request& cg) {
+    const std::array<std::optional<std::filesystem::path>, 5> inputs{cg.matrix, cg.rhs, cg.x0, cg.near_null,
+                                                                     cg.coordinates};
     if (std::ranges::count(inputs, std::filesystem::path("/dev/stdin")) > 1)
-        throw input_error("only one of MATRIX, --rhs and --x0 can be standard input");
+        throw input_error("only one of MATRIX, --rhs, --x0, --near-null and --coordinates can be standard input");
+    if ((cg.near_null || cg.coordinates) && !cg.has_multigrid())
+        throw input_error(
+            fmt::format("{} needs --preconditioner multigrid", cg.near_null ? "--near-null" : "--coordinates"));
 }
 
 } // namespace
 
 request parse_command_line(int argc, const char* const* argv) {
-    CLI::App app("Solves sparse symmetric positive definite systems on GPUs and CPUs.", "orime");
+    CLI::App app("Solves sparse linear systems on GPUs and CPUs.", "orime");
     app.footer(examples);
     app.set_version_flag("--version",
                          fmt::format("orime {}.{}.{}\n", ORIME_VERSION_MAJOR, ORIME_VERSION_MINOR, ORIME_VERSION_PATCH),
@@ -123,8 +133,10 @@ request parse_command_line(int argc, const char* const* argv) {
     CLI::App* devices_app = app.add_subcommand("devices", "List the devices, and say why any backend has none");
     devices_app->add_flag("--json", devices.json, "Print one JSON object");
     cg_request cg;
-    CLI::App* cg_app = app.add_subcommand("cg", "Solve A x = b by conjugate gradients");
+    CLI::App* cg_app = app.add_subcommand("cg", "Solve a symmetric definite A x = b by conjugate gradients");
     add_cg_options(*cg_app, cg);
+    CLI::App* bicgstab_app = app.add_subcommand("bicgstab", "Solve an unsymmetric A x = b by BiCGStab");
+    add_cg_options(*bicgstab_app, cg);
     selftest_request selftest;
     CLI::App* selftest_app = app.add_subcommand("selftest", "See whether each device gives the same bits");
     add_device(*selftest_app, selftest.device, "Test only this one");
@@ -142,11 +154,12 @@ request parse_command_line(int argc, const char* const* argv) {
         throw input_error(fmt::format("{}; {}see \"orime {}--help\"", error.what(), guess_meaning(meant),
                                       &meant == &app ? "" : meant.get_name() + " "));
     }
-    require_one_reader_of_input(cg);
+    check_inputs(cg);
     if (devices_app->parsed()) return devices;
-    if (cg_app->parsed()) return cg;
+    if (bicgstab_app->parsed()) cg.method = "bicgstab";
+    if (cg_app->parsed() || bicgstab_app->parsed()) return cg;
     if (selftest_app->parsed()) return selftest;
-    throw input_error(R"(give a command, "cg", "devices" or "selftest"; see "orime --help")");
+    throw input_error(R"(give a command, "cg", "bicgstab", "devices" or "selftest"; see "orime --help")");
 }
 
 } // namespace orime::command

@@ -17,20 +17,28 @@ struct devices_request {
     bool json = false;
 };
 
+/// It serves "orime cg" and "orime bicgstab".
 struct cg_request {
-    std::string matrix; ///< A path, or the name of a generated matrix.
+    std::string method = "cg"; ///< Or "bicgstab".
+    std::string matrix;        ///< A path, or the name of a generated matrix.
     std::optional<std::filesystem::path> rhs;
     std::optional<std::filesystem::path> x0;
+    std::optional<std::filesystem::path> near_null;
+    std::optional<std::filesystem::path> coordinates;
     std::optional<std::filesystem::path> out;
     std::optional<std::filesystem::path> history;
     std::optional<std::filesystem::path> plot;
     std::optional<std::string> device; ///< Or "all".
     std::optional<double> rtol;
+    double atol = 0;
     std::optional<std::int64_t> max_iterations;
-    std::string precision = "double"; ///< Or "float" or "double-float".
-    bool jacobi = true;
+    std::string precision = "double";      ///< Or "float" or "double-float".
+    std::string preconditioner = "jacobi"; ///< Or "multigrid" or "none".
     std::int64_t repeat = 1;
     bool json = false;
+
+    [[nodiscard]] bool is_cg() const { return method == "cg"; }
+    [[nodiscard]] bool has_multigrid() const { return preconditioner == "multigrid"; }
 };
 
 struct selftest_request {

@@ -1,8 +1,9 @@
-// Reads or generates the matrix and the vectors, and checks that they make a system for CG.
+// Reads or generates the matrix and the vectors, and checks that they make a system for the solver.
 #include "linear_system.hpp"
 
 #include "default_rhs.hpp"
 #include "generated_matrix.hpp"
+#include "near_null_file.hpp"
 #include "progress_line.hpp"
 #include "solve_memory.hpp"
 #include "solvers/io/read_progress.hpp"
@@ -14,6 +15,8 @@
 
 #include <fmt/format.h>
 
+#include <algorithm>
+#include <cmath>
 #include <utility>
 
 namespace orime::command {
@@ -37,7 +40,7 @@ csr_matrix load_matrix(const cg_request& arguments, ranks& comm) {
                                       comm.global_rows(), matrix.columns));
     require_solve_memory(name, comm.global_rows(), comm.sum(std::ssize(matrix.value)), comm);
     // The solver checks what it gets, but in a narrow precision that is a scaled and rounded matrix.
-    if (arguments.precision != "double") require_symmetric(name, matrix, comm);
+    if (arguments.precision != "double" && arguments.is_cg()) require_symmetric(name, matrix, comm);
     return matrix;
 }
 
@@ -66,10 +69,26 @@ linear_system load_system(const cg_request& arguments, ranks& comm) {
     const progress_line line(comm.is_root(), [clock = stopwatch()] { return describe_reading(clock.seconds()); });
     linear_system system;
     system.matrix = load_matrix(arguments, comm);
+    if (arguments.has_multigrid()) {
+        constexpr std::int64_t growth = 2; // The levels take about as much again as the matrix and the vectors.
+        require_solve_memory(arguments.matrix, system.matrix.rows, std::ssize(system.matrix.value), comm, growth);
+        system.near_null = load_near_null(arguments, static_cast<std::size_t>(system.matrix.rows));
+    }
     system.b = arguments.rhs ? load_vector(*arguments.rhs, "right-hand side", comm)
                              : default_rhs(arguments.matrix, system.matrix, comm);
     if (arguments.x0) system.x0 = load_vector(*arguments.x0, "first guess", comm);
     return system;
+}
+
+// A narrow precision scales b, so the command cannot pass atol on. The range of long double holds every square.
+double relative_tolerance(const cg_request& arguments, double default_rtol, std::span<const double> b, ranks& comm) {
+    const double rtol = arguments.rtol.value_or(default_rtol);
+    if (arguments.atol == 0) return rtol;
+    const long double squares = comm.fold_in_rank_order(0.0L, [&](long double& sum) {
+        for (const long double entry : b) sum += entry * entry;
+    });
+    return static_cast<double>(
+        std::clamp<long double>(arguments.atol / std::sqrt(squares), rtol, std::numeric_limits<double>::max()));
 }
 
 } // namespace orime::command

@@ -8,7 +8,9 @@
 
 namespace orime::command {
 
-/// The sizes are of the whole matrix. Throws input_error, with the matrix's name.
-void require_solve_memory(std::string_view name, std::int64_t rows, std::int64_t nonzeros, ranks& comm);
+/// The sizes are of the whole matrix, and the solver needs `growth` times Jacobi's memory. Throws input_error, with the
+/// matrix's name.
+void require_solve_memory(std::string_view name, std::int64_t rows, std::int64_t nonzeros, ranks& comm,
+                          std::int64_t growth = 1);
 
 } // namespace orime::command

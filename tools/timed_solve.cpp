@@ -4,6 +4,7 @@
 #include "solve_monitor.hpp"
 #include "stopwatch.hpp"
 
+#include <orime/bicgstab.hpp>
 #include <orime/error.hpp>
 
 #include <fmt/format.h>
@@ -14,18 +15,29 @@
 namespace orime::command {
 namespace {
 
+preconditioner preconditioner_of(const cg_request& arguments) {
+    if (arguments.has_multigrid()) return preconditioner::multigrid;
+    return arguments.preconditioner == "jacobi" ? preconditioner::jacobi : preconditioner::none;
+}
+
 template <class T>
 class timed_solver {
 public:
-    /// `matrix` is the arguments of ranks::solver_for that come before the set-up.
-    template <class... Matrix>
-    timed_solver(const device& where, const cg_request& arguments, ranks& comm, Matrix&&... matrix) try
-        : solver_(comm.solver_for(
-              std::forward<Matrix>(matrix)...,
-              {.preconditioner = arguments.jacobi ? preconditioner::jacobi : preconditioner::none, .device = where})) {
+    /// `over_ranks(setup)` sets up CG over the ranks, and may spoil `values` and the system's matrix.
+    template <class OverRanks>
+    timed_solver(const linear_system& system, const std::vector<T>& values, const device& where,
+                 const cg_request& arguments, const OverRanks& over_ranks) try
+        : solver_([&]() -> iterative_solver<T> {
+              const cg_setup setup{preconditioner_of(arguments), where, system.near_null};
+              const csr_view matrix(system.matrix.row_start, system.matrix.column, values);
+              if (!arguments.is_cg()) return bicgstab_solver<T>(matrix, setup);
+              return arguments.has_multigrid() ? cg_solver<T>(matrix, setup) : over_ranks(setup);
+          }()) {
     } catch (const input_error& error) {
         throw input_error(fmt::format("{}: {}", arguments.matrix, error.what()));
     }
+
+    [[nodiscard]] std::vector<multigrid_level> levels() const { return solver_.levels(); }
 
     cg_result solve(std::span<const T> b, std::span<T> x, const cg_options& options) {
         const stopwatch solving;
@@ -38,17 +50,18 @@ public:
     double take_seconds() { return std::exchange(seconds_, 0); }
 
 private:
-    cg_solver<T> solver_;
+    iterative_solver<T> solver_;
     double seconds_ = 0;
 };
 
 /// `solve(options, found)` is one solve from the first guess.
 template <class T, class Solve>
-solution repeat(timed_solver<T>& solver, const cg_request& arguments, std::int64_t nonzeros, ranks& comm,
-                const stopwatch& setting_up, const Solve& solve) {
+solution repeat(timed_solver<T>& solver, const cg_request& arguments, std::span<const double> b, std::int64_t nonzeros,
+                ranks& comm, const stopwatch& setting_up, const Solve& solve) {
     solution found;
     found.setup_seconds = setting_up.seconds();
-    const double rtol = arguments.rtol.value_or(cg_solver<T>::default_rtol);
+    found.levels = solver.levels();
+    const double rtol = relative_tolerance(arguments, cg_solver<T>::default_rtol, b, comm);
     solve_monitor monitor(arguments, rtol, nonzeros, comm);
     for (std::int64_t round = 0; round < arguments.repeat; ++round) {
         monitor.begin();
@@ -63,12 +76,16 @@ solution repeat(timed_solver<T>& solver, const cg_request& arguments, std::int64
 solution solve_in_double(linear_system& system, const device& where, const cg_request& arguments, ranks& comm) {
     const stopwatch setting_up;
     const std::int64_t nonzeros = std::ssize(system.matrix.value);
-    timed_solver<double> solver(where, arguments, comm, std::move(system.matrix));
-    return repeat(solver, arguments, nonzeros, comm, setting_up, [&](const cg_options& options, solution& found) {
-        found.x = system.x0;
-        found.x.resize(system.b.size());
-        found.result = solver.solve(system.b, found.x, options);
+    timed_solver<double> solver(system, system.matrix.value, where, arguments, [&](const cg_setup& setup) {
+        return comm.solver_for(std::move(system.matrix), setup);
     });
+    system.matrix = {};
+    return repeat(solver, arguments, system.b, nonzeros, comm, setting_up,
+                  [&](const cg_options& options, solution& found) {
+                      found.x = system.x0;
+                      found.x.resize(system.b.size());
+                      found.result = solver.solve(system.b, found.x, options);
+                  });
 }
 
 /// The solver judges x by the rounded system. Where the original disagrees, it goes on to a smaller tolerance.
@@ -101,7 +118,8 @@ void solve_to_original_tolerance(timed_solver<T>& solver, const rounded_system<T
 /// The solver ends no worse than its guess, but rounding has already made that worse than the one that was read.
 void keep_a_better_guess(const linear_system& original, double rtol, ranks& comm, solution& found) {
     const cg_status status = found.result.status;
-    if (status != cg_status::stagnated && status != cg_status::not_positive_definite) return;
+    if (status != cg_status::stagnated && status != cg_status::not_positive_definite && status != cg_status::breakdown)
+        return;
     if (found.result.relative_residual <= rtol) return;
     const double residual = relative_residual(original, original.x0, comm);
     if (residual >= found.result.relative_residual) return;
@@ -113,8 +131,10 @@ template <class T>
 solution solve_rounded(const linear_system& system, const device& where, const cg_request& arguments, ranks& comm) {
     const stopwatch setting_up;
     rounded_system<T> rounded(system, arguments.matrix, comm);
-    timed_solver<T> solver(where, arguments, comm, system.matrix, std::move(rounded.value));
-    return repeat(solver, arguments, std::ssize(system.matrix.value), comm, setting_up,
+    timed_solver<T> solver(system, rounded.value, where, arguments, [&](const cg_setup& setup) {
+        return comm.solver_for(system.matrix, std::move(rounded.value), setup);
+    });
+    return repeat(solver, arguments, system.b, std::ssize(system.matrix.value), comm, setting_up,
                   [&](const cg_options& options, solution& found) {
                       solve_to_original_tolerance(solver, rounded, system, options, comm, found);
                       if (arguments.x0) keep_a_better_guess(system, *options.rtol, comm, found);

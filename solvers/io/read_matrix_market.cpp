@@ -1,10 +1,11 @@
-// The public readers, for matrices and for vectors.
+// The public readers, for matrices and for vectors, and the command's for tables.
 #include <orime/matrix_market.hpp>
 
 #include "solvers/io/entries.hpp"
 #include "solvers/io/finish_rows.hpp"
 #include "solvers/io/header.hpp"
 #include "solvers/io/line_fields.hpp"
+#include "solvers/io/plain_table.hpp"
 
 #include <fmt/format.h>
 
@@ -48,8 +49,24 @@ std::vector<double> read_vector(line_reader& reader) {
     return values;
 }
 
-template <class Result>
-Result read_file(const std::filesystem::path& path, Result (*read)(line_reader&)) {
+number_table read_any_table(line_reader& reader, std::size_t most_values) {
+    const std::string_view first_line = read_first_line(reader);
+    if (!line_fields(reader, first_line).at_end()) return read_plain_table(reader, first_line, most_values);
+    const matrix_header header = read_header(reader, first_line);
+    number_table table{to_bits(header.rows), to_bits(header.columns)};
+    if (table.rows * table.columns > most_values)
+        reader.fail(fmt::format("a {} x {} table has more than the {} numbers that the matrix could use", table.rows,
+                                table.columns, most_values));
+    const csr_matrix sparse = finish_rows(reader, header, read_entries(reader, header), {0, header.rows});
+    table.values.resize(table.rows * table.columns);
+    for (std::size_t row = 0, k = 0; row < table.rows; ++row)
+        for (; k < to_bits(sparse.row_start[row + 1]); ++k)
+            table.values[row * table.columns + to_bits(sparse.column[k])] = sparse.value[k];
+    return table;
+}
+
+template <std::invocable<line_reader&> Read>
+auto read_file(const std::filesystem::path& path, const Read& read) {
     line_reader reader(path);
     refuse_foreign_format(reader);
     try {
@@ -60,6 +77,11 @@ Result read_file(const std::filesystem::path& path, Result (*read)(line_reader&)
 }
 
 } // namespace
+
+number_table read_table(const std::filesystem::path& path, std::size_t most_values) {
+    return read_file(path, [&](line_reader& reader) { return read_any_table(reader, most_values); });
+}
+
 } // namespace orime::detail
 
 namespace orime {

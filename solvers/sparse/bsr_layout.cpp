@@ -40,12 +40,27 @@ constexpr auto list_blocks = [](auto node, auto size, auto start, auto column, a
 
 } // namespace
 
-bsr_layout::bsr_layout(std::span<const std::int64_t> start, std::span<const std::int32_t> column, int size,
-                       const device& target)
-    : first_block((std::ssize(start) - 1) / size + 1) {
-    const auto over_nodes = loop(first_block.size()).named("block_layout").on(target).with(size, start, column);
-    first_column = array<std::int32_t>(over_nodes.exclusive_scan(first_block, count_blocks).get());
-    over_nodes.with(first_block, first_column).run(list_blocks);
+bsr_layout::bsr_layout(const csr_pattern& pattern, int size) : first_block(pattern.rows() / size + 1) {
+    const auto over_nodes =
+        device_rows{pattern.target, first_block.size()}.with("block_layout", size, pattern.start, pattern.column);
+    first_column = array<std::int32_t>(over_nodes.exclusive_scan(first_block, unvectorised(count_blocks)).get());
+    over_nodes.with(first_block, first_column).run(unvectorised(list_blocks));
+}
+
+bool fills_blocks(const csr_pattern& pattern, int size) {
+    constexpr std::int64_t samples = 1000;
+    if (pattern.rows() == 0 || pattern.rows() % size != 0) return false;
+    const std::int64_t nodes = pattern.rows() / size;
+    const std::int64_t step = nodes / samples | 1;
+    const auto [entries, blocks] =
+        device_rows{pattern.target, (nodes - 1) / step + 1}
+            .with("block_sample", step, size, pattern.start, pattern.column)
+            .sum(unvectorised([](auto sample, auto step, auto size, auto start, auto column) {
+                const auto node = sample * step;
+                return std::make_tuple(start[(node + 1) * size] - start[node * size],
+                                       2 * count_blocks(node, size, start, column) - 1);
+            }));
+    return 5 * entries.get() >= 4 * blocks.get() * size * size;
 }
 
 } // namespace orime::detail

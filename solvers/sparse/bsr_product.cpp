@@ -8,7 +8,6 @@
 #include "solvers/sparse/product.hpp"
 #include "solvers/sparse/rows.hpp"
 #include "solvers/sparse/search.hpp"
-#include "solvers/sparse/symmetry.hpp"
 
 namespace orime::detail {
 namespace {
@@ -18,7 +17,7 @@ auto value_index(auto block, auto row, auto column, auto size, auto stride) {
     return (row * size + column) * stride + block;
 }
 
-constexpr auto fill_block_row = [](auto i, auto size, auto start, auto column, auto csr_value, auto first_block,
+constexpr auto fill_block_row = [](auto i, auto start, auto column, auto csr_value, auto size, auto first_block,
                                    auto first_column, auto stride, auto value) {
     const auto row = i % size;
     auto block = first_block[i / size];
@@ -98,24 +97,24 @@ constexpr auto sweep_part = [](auto part, auto parts, auto bandwidth, auto first
 };
 
 template <real T>
-class bsr_matrix {
+class bsr_matrix : public stored_matrix<T> {
 public:
-    bsr_matrix(const checked_csr<T>& matrix, int size, int parts)
-        : rows_{matrix.target(), matrix.rows()}, size_(size), parts_(parts),
-          bandwidth_((matrix.bandwidth() + size - 1) / size),
-          layout_(matrix.start(), matrix.column(), size, matrix.target()),
-          stride_(plane_stride(layout_.first_column.size())), value_(stride_ * size * size) {
-        rows_
-            .with("blocks", size, matrix.start(), matrix.column(), matrix.value(), layout_.first_block,
-                  layout_.first_column, stride_, value_)
+    bsr_matrix(const sparse_pattern& pattern, int size, int parts)
+        : target_(pattern.target), size_(size), parts_(parts), bandwidth_((pattern.bandwidth() + size - 1) / size),
+          layout_(pattern, size), stride_(plane_stride(layout_.first_column.size())), value_(stride_ * size * size) {}
+
+    void fill(const checked_csr<T>& matrix) override {
+        matrix.each_row("blocks")
+            .with(size_, layout_.first_block, layout_.first_column, stride_, value_)
             .run(unvectorised(fill_block_row));
     }
+    [[nodiscard]] bool is_halved() const override { return true; }
 
-    bool operator()(const array<T>& x, array<T>& y, scalar<T>& /*x_dot_y*/) const {
+    bool multiply(const array<T>& x, array<T>& y, scalar<T>& /*x_dot_y*/) override {
         const auto over_parts =
             loop(parts_)
                 .named("block_product")
-                .on(rows_.device)
+                .on(target_)
                 .vector_length(1)
                 .with(parts_, bandwidth_, layout_.first_block, layout_.first_column, stride_, value_, x, y);
         if (size_ == 3)
@@ -126,7 +125,7 @@ public:
     }
 
 private:
-    device_rows rows_;
+    device target_;
     int size_;
     int parts_;
     std::int64_t bandwidth_;
@@ -138,18 +137,11 @@ private:
 } // namespace
 
 template <real T>
-bool suits_bsr(const checked_csr<T>& matrix) {
-    return matrix.bandwidth() * matrix.target().properties().compute_units <= matrix.rows() && is_symmetric(matrix);
+stored_pointer<T> lay_out_bsr(const sparse_pattern& pattern, int size, int parts) {
+    return std::make_shared<bsr_matrix<T>>(pattern, size, parts);
 }
 
-template <real T>
-product<T> bsr_product(const checked_csr<T>& matrix, int size, int parts) {
-    return bsr_matrix<T>(matrix, size, parts);
-}
-
-template bool suits_bsr(const checked_csr<float>&);
-template bool suits_bsr(const checked_csr<double>&);
-template product<float> bsr_product(const checked_csr<float>&, int, int);
-template product<double> bsr_product(const checked_csr<double>&, int, int);
+template stored_pointer<float> lay_out_bsr<float>(const sparse_pattern&, int, int);
+template stored_pointer<double> lay_out_bsr<double>(const sparse_pattern&, int, int);
 
 } // namespace orime::detail

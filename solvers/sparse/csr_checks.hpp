@@ -1,6 +1,8 @@
 // Checks of the user's CSR arrays. Each throws input_error that says which entry is wrong.
 #pragma once
 
+#include "solvers/sparse/vector_ref.hpp"
+
 #include <orime/csr.hpp>
 #include <orime/double_float.hpp>
 #include <orime/error.hpp>
@@ -15,17 +17,21 @@ namespace orime::detail {
 struct csr_access {
     template <real T>
     static auto arrays(const csr_view<T>& matrix) {
-        return std::tuple(matrix.row_start_, matrix.column_, matrix.value_);
+        using values = vector_ref<const T>;
+        return std::tuple(matrix.row_start_, matrix.column_,
+                          matrix.value_array_ != nullptr ? values(*matrix.value_array_) : values(matrix.value_span_));
     }
 };
 
-/// Calls `use` with a span of signed integers. An unsigned index that turns negative was out of range anyway.
+/// Calls `use` with a span of signed integers on the host. An unsigned index that turns negative was out of range
+/// anyway.
 template <class Use>
 void with_indices(const index_span& indices, const Use& use) {
+    const void* data = indices.owner && indices.size > 0 ? read_on_host(*indices.owner) : indices.data;
     if (indices.width == 4)
-        use(std::span(static_cast<const std::int32_t*>(indices.data), indices.size));
+        use(std::span(static_cast<const std::int32_t*>(data), indices.size));
     else
-        use(std::span(static_cast<const std::int64_t*>(indices.data), indices.size));
+        use(std::span(static_cast<const std::int64_t*>(data), indices.size));
 }
 
 inline void check_row_count(std::size_t rows) {

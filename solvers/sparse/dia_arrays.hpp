@@ -11,13 +11,20 @@ namespace orime::detail {
 /// Entry (i, i + offset[d]) is value[base[d] + i], if that column is inside the matrix. The offsets ascend.
 template <real T>
 struct dia_arrays {
+    /// Every entry must lie on one of the diagonals.
+    dia_arrays(const checked_csr<T>& matrix, std::span<const std::int32_t> offsets);
+
+    void fill(const checked_csr<T>& matrix);
+
+    bool is_halved;
+    int first_kept; ///< The diagonals before this one are their mirrors.
     array<std::int32_t> offset;
     array<std::int64_t> base;
     array<T> value;
 };
 
-/// Every entry must lie on one of the diagonals, and no column may repeat within a row.
-template <real T>
-dia_arrays<T> fill_diagonals(const checked_csr<T>& matrix, std::span<const std::int32_t> offsets);
+extern template struct dia_arrays<float>;
+extern template struct dia_arrays<double>;
+extern template struct dia_arrays<double_float>;
 
 } // namespace orime::detail

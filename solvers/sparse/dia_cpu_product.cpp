@@ -58,25 +58,41 @@ constexpr auto multiply_strip = [](auto gang, auto first_row, auto offset, auto 
     gang.each([&](auto lane) { when(is_inside(first_row + lane), [&] { y[first_row + lane] = sum[lane]; }); });
 };
 
+template <real T>
+class dia_cpu_matrix : public stored_matrix<T> {
+public:
+    dia_cpu_matrix(const checked_csr<T>& matrix, std::span<const std::int32_t> offsets)
+        : rows_{matrix.pattern()->target, matrix.pattern()->rows()}, height_(strip_height(rows_)), a_(matrix, offsets) {
+    }
+
+    void fill(const checked_csr<T>& matrix) override { a_.fill(matrix); }
+    [[nodiscard]] bool is_halved() const override { return a_.is_halved; }
+
+    bool multiply(const array<T>& x, array<T>& y, scalar<T>& /*x_dot_y*/) override {
+        loop(range(0, rows_.count, height_))
+            .named("strip_product")
+            .on(rows_.device)
+            .gangs(height_)
+            .with(a_.offset, a_.base, a_.value, x, y)
+            .run(multiply_strip);
+        return false;
+    }
+
+private:
+    device_rows rows_;
+    std::int64_t height_;
+    dia_arrays<T> a_;
+};
+
 } // namespace
 
 template <real T>
-product<T> dia_cpu_product(const checked_csr<T>& matrix, std::span<const std::int32_t> offsets) {
-    const device_rows rows{matrix.target(), matrix.rows()};
-    return [rows, height = strip_height(rows), a = fill_diagonals(matrix, offsets)](const array<T>& x, array<T>& y,
-                                                                                    scalar<T>&) {
-        loop(range(0, rows.count, height))
-            .named("strip_product")
-            .on(rows.device)
-            .gangs(height)
-            .with(a.offset, a.base, a.value, x, y)
-            .run(multiply_strip);
-        return false;
-    };
+stored_pointer<T> lay_out_dia_cpu(const checked_csr<T>& matrix, std::span<const std::int32_t> offsets) {
+    return std::make_shared<dia_cpu_matrix<T>>(matrix, offsets);
 }
 
-template product<float> dia_cpu_product(const checked_csr<float>&, std::span<const std::int32_t>);
-template product<double> dia_cpu_product(const checked_csr<double>&, std::span<const std::int32_t>);
-template product<double_float> dia_cpu_product(const checked_csr<double_float>&, std::span<const std::int32_t>);
+template stored_pointer<float> lay_out_dia_cpu(const checked_csr<float>&, std::span<const std::int32_t>);
+template stored_pointer<double> lay_out_dia_cpu(const checked_csr<double>&, std::span<const std::int32_t>);
+template stored_pointer<double_float> lay_out_dia_cpu(const checked_csr<double_float>&, std::span<const std::int32_t>);
 
 } // namespace orime::detail

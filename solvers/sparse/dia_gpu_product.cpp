@@ -32,32 +32,43 @@ array<Number> padded(const array<Number>& given, int batch, Number filler) {
 }
 
 template <real T, int Batch>
-product<T> in_batches_of(const device_rows& rows, dia_arrays<T> a) {
-    a.offset = padded(a.offset, Batch, INT32_MIN);
-    a.base = padded(a.base, Batch, std::int64_t{0});
-    return [rows, a = std::move(a)](const array<T>& x, array<T>& y, scalar<T>& x_dot_y) {
-        x_dot_y = rows.with("diagonal_product", a.offset, a.base, a.value, x, y).sum(unvectorised(multiply_row<Batch>));
+class dia_gpu_matrix : public stored_matrix<T> {
+public:
+    dia_gpu_matrix(const checked_csr<T>& matrix, std::span<const std::int32_t> offsets)
+        : rows_{matrix.pattern()->target, matrix.pattern()->rows()}, a_(matrix, offsets) {
+        a_.offset = padded(a_.offset, Batch, INT32_MIN);
+        a_.base = padded(a_.base, Batch, std::int64_t{0});
+    }
+
+    void fill(const checked_csr<T>& matrix) override { a_.fill(matrix); }
+    [[nodiscard]] bool is_halved() const override { return a_.is_halved; }
+
+    bool multiply(const array<T>& x, array<T>& y, scalar<T>& x_dot_y) override {
+        x_dot_y =
+            rows_.with("diagonal_product", a_.offset, a_.base, a_.value, x, y).sum(unvectorised(multiply_row<Batch>));
         return true;
-    };
-}
+    }
+
+private:
+    device_rows rows_;
+    dia_arrays<T> a_;
+};
 
 } // namespace
 
 template <real T>
-product<T> dia_gpu_product(const checked_csr<T>& matrix, std::span<const std::int32_t> offsets) {
-    const device_rows rows{matrix.target(), matrix.rows()};
-    dia_arrays<T> arrays = fill_diagonals(matrix, offsets);
+stored_pointer<T> lay_out_dia_gpu(const checked_csr<T>& matrix, std::span<const std::int32_t> offsets) {
     if constexpr (number<T>) {
         const auto with_padding = [&](std::size_t batch) { return (offsets.size() + batch - 1) / batch * batch; };
-        if (with_padding(7) < with_padding(9)) return in_batches_of<T, 7>(rows, std::move(arrays));
-        return in_batches_of<T, 9>(rows, std::move(arrays));
+        if (with_padding(7) < with_padding(9)) return std::make_shared<dia_gpu_matrix<T, 7>>(matrix, offsets);
+        return std::make_shared<dia_gpu_matrix<T, 9>>(matrix, offsets);
     } else {
-        return in_batches_of<T, 1>(rows, std::move(arrays)); // Its arithmetic hides the latency.
+        return std::make_shared<dia_gpu_matrix<T, 1>>(matrix, offsets); // Its arithmetic hides the latency.
     }
 }
 
-template product<float> dia_gpu_product(const checked_csr<float>&, std::span<const std::int32_t>);
-template product<double> dia_gpu_product(const checked_csr<double>&, std::span<const std::int32_t>);
-template product<double_float> dia_gpu_product(const checked_csr<double_float>&, std::span<const std::int32_t>);
+template stored_pointer<float> lay_out_dia_gpu(const checked_csr<float>&, std::span<const std::int32_t>);
+template stored_pointer<double> lay_out_dia_gpu(const checked_csr<double>&, std::span<const std::int32_t>);
+template stored_pointer<double_float> lay_out_dia_gpu(const checked_csr<double_float>&, std::span<const std::int32_t>);
 
 } // namespace orime::detail

@@ -8,41 +8,51 @@ namespace orime::detail {
 namespace {
 
 /// Gives a row with an entry on none of the diagonals, or -1.
-std::int64_t find_uncovered_row(const sparse_pattern& matrix, const array<std::int32_t>& offsets) {
+std::int64_t find_uncovered_row(const sparse_pattern& pattern, const array<std::int32_t>& offsets) {
     const auto row_if_uncovered = [](auto i, auto start, auto column, auto offset) {
         auto k = local(i, std::int64_t{0});
         k = start[i];
         for (auto d : range(0, offset.size())) when(k < start[i + 1], [&] { k += column[k] == i + offset[d]; });
         return select(k < start[i + 1], i + 1, 0);
     };
-    return matrix.check_rows("stray_row")
-               .with(matrix.start(), matrix.column(), offsets)
+    return pattern.check("stray_row", pattern.rows())
+               .with(pattern.start, pattern.column, offsets)
                .max(unvectorised(row_if_uncovered))
                .get() -
            1;
 }
 
+/// Adds the offsets of the rows `first`, `first + step` and so on.
+void add_offsets(const sparse_pattern& pattern, std::int64_t first, std::int64_t step, std::set<std::int32_t>& found) {
+    constexpr std::int32_t no_entry = INT32_MIN;
+    const std::int64_t count = (pattern.rows() - 1 - first) / step + 1;
+    array<std::int32_t> table(count * pattern.longest_row());
+    pattern.check("sample_rows", table.size())
+        .with(first, step, pattern.longest_row(), pattern.start, pattern.column, table)
+        .run(unvectorised([](auto cell, auto first, auto step, auto width, auto start, auto column, auto table) {
+            const auto i = first + cell / width * step;
+            const auto k = start[i] + cell % width;
+            table[cell] = select(k < start[i + 1], [&] { return cast<std::int32_t>(column[k] - i); }, int{no_entry});
+        }));
+    const std::span<const std::int32_t> offsets = table.read();
+    found.insert(offsets.begin(), offsets.end());
+    found.erase(no_entry);
+}
+
 } // namespace
 
 // A sample of the rows proposes the diagonals, and the device checks all rows against them.
-std::vector<std::int32_t> find_diagonals(const sparse_pattern& matrix) {
+std::vector<std::int32_t> find_diagonals(const sparse_pattern& pattern) {
     constexpr std::int64_t samples = 200;
-    if (matrix.repeats_columns() || matrix.column().empty()) return {};
-    const std::int64_t most = 4 * std::ssize(matrix.column()) / (3 * matrix.rows());
-    const std::int64_t* start = matrix.start().data();
-    const std::int32_t* column = matrix.column().data();
+    if (pattern.has_long_rows() || pattern.entries() == 0) return {};
+    const std::int64_t most = 4 * pattern.entries() / (3 * pattern.rows());
     std::set<std::int32_t> found;
-    const auto add_row = [&](std::int64_t row) {
-        for (std::int64_t k = start[row]; k < start[row + 1]; ++k)
-            found.insert(static_cast<std::int32_t>(column[k] - row));
-    };
-    for (std::int64_t row = 0; row < matrix.rows() && std::ssize(found) <= most; row += matrix.rows() / samples + 1)
-        add_row(row);
+    add_offsets(pattern, 0, pattern.rows() / samples + 1, found);
     while (std::ssize(found) <= most) {
         std::vector<std::int32_t> offsets(found.begin(), found.end());
-        const std::int64_t uncovered = find_uncovered_row(matrix, array(offsets));
+        const std::int64_t uncovered = find_uncovered_row(pattern, array(offsets));
         if (uncovered < 0) return offsets;
-        add_row(uncovered);
+        add_offsets(pattern, uncovered, pattern.rows(), found);
     }
     return {};
 }

@@ -1,6 +1,6 @@
 // One lane would take too long over a long row. So its entries are summed in segments of 64, those sums in segments of
 // 64 again, and so on. Every device does the same, which keeps the bits equal.
-#include "solvers/sparse/csr_arrays.hpp"
+#include "solvers/sparse/product.hpp"
 
 #include <algorithm>
 #include <numeric>
@@ -37,17 +37,25 @@ segments split_into_segments(std::vector<term_range>& rows) {
 }
 
 template <real T>
-class long_rows {
+class with_long_rows : public stored_matrix<T> {
 public:
-    long_rows(const sparse_pattern& pattern, const std::shared_ptr<const csr_arrays<T>>& matrix) : matrix_(matrix) {
+    with_long_rows(stored_pointer<T> short_rows, const sparse_pattern& pattern)
+        : short_rows_(std::move(short_rows)), target_(pattern.target) {
+        std::vector<term_range> in_matrix;
         std::vector<term_range> terms;
         std::vector<std::int64_t> numbers;
-        const std::int64_t* start = pattern.start().data();
-        for (std::int64_t row = 0; row < pattern.rows(); ++row) {
-            if (start[row + 1] - start[row] <= sparse_pattern::longest_whole_row) continue;
-            terms.push_back({start[row], start[row + 1]});
+        const std::int64_t* start = pattern.start.read().data();
+        for (std::int64_t row = 0, kept = 0; row < pattern.rows(); ++row) {
+            const std::int64_t length = start[row + 1] - start[row];
+            if (length <= sparse_pattern::longest_whole_row) continue;
+            in_matrix.push_back({start[row], start[row + 1]});
+            terms.push_back({kept, kept + length});
+            kept += length;
             numbers.push_back(row);
         }
+        source_ = split_into_segments(in_matrix).first;
+        column_ = array<std::int32_t>(terms.back().last);
+        value_ = array<T>(column_.size());
         do {
             segments next = split_into_segments(terms);
             std::vector<std::int64_t> places(static_cast<std::size_t>(next.first.size()));
@@ -58,24 +66,36 @@ public:
         } while (levels_.back().sums.size() > 0);
     }
 
-    void multiply(const array<T>& x, array<T>& y) {
-        const auto over = [&](const level& own, const char* label) {
-            return device_rows{matrix_->rows.device, own.place.size()}.with(label, own.terms.first, own.terms.last);
-        };
+    void fill(const checked_csr<T>& matrix) override {
+        short_rows_->fill(matrix);
+        over(levels_[0], "copy_long_rows")
+            .with(source_, matrix.pattern()->column, matrix.value(), column_, value_)
+            .run(unvectorised([](auto s, auto first, auto last, auto source, auto all_columns, auto all_values,
+                                 auto column, auto value) {
+                for (auto k : range(first[s], last[s])) {
+                    column[k] = all_columns[source[s] + k - first[s]];
+                    value[k] = all_values[source[s] + k - first[s]];
+                }
+            }));
+    }
+
+    bool multiply(const array<T>& x, array<T>& y, scalar<T>& x_dot_y) override {
+        short_rows_->multiply(x, y, x_dot_y);
         over(levels_[0], "long_rows")
-            .with(matrix_->column, matrix_->value, x, levels_[0].sums)
-            .run([](auto s, auto first, auto last, auto column, auto value, auto x, auto sums) {
+            .with(std::as_const(column_), std::as_const(value_), x, levels_[0].sums)
+            .run(unvectorised([](auto s, auto first, auto last, auto column, auto value, auto x, auto sums) {
                 sums[s] = sum_entries(first[s], last[s], column, value, x);
-            });
+            }));
         for (std::size_t k = 1; k < levels_.size(); ++k)
             over(levels_[k], "long_rows_join")
                 .with(levels_[k].place, std::as_const(levels_[k - 1].sums),
                       k + 1 < levels_.size() ? levels_[k].sums : y)
-                .run([](auto s, auto first, auto last, auto place, auto terms, auto sums) {
+                .run(unvectorised([](auto s, auto first, auto last, auto place, auto terms, auto sums) {
                     auto sum = local(s, T{0});
                     for (auto term : range(first[s], last[s])) sum += terms[term];
                     sums[place[s]] = sum;
-                });
+                }));
+        return false;
     }
 
 private:
@@ -86,28 +106,27 @@ private:
         array<T> sums;
     };
 
-    std::shared_ptr<const csr_arrays<T>> matrix_;
+    [[nodiscard]] auto over(const level& own, const char* label) const {
+        return device_rows{target_, own.place.size()}.with(label, own.terms.first, own.terms.last);
+    }
+
+    stored_pointer<T> short_rows_;
+    device target_;
+    array<std::int64_t> source_; ///< Where each segment of the first level starts in the whole matrix.
+    array<std::int32_t> column_;
+    array<T> value_;
     std::vector<level> levels_;
 };
 
 } // namespace
 
 template <real T>
-product<T> add_long_rows(product<T> of_short_rows, const sparse_pattern& pattern,
-                         const std::shared_ptr<const csr_arrays<T>>& matrix) {
-    return [of_short_rows = std::move(of_short_rows), rest = std::make_shared<long_rows<T>>(pattern, matrix)](
-               const array<T>& x, array<T>& y, scalar<T>& x_dot_y) {
-        of_short_rows(x, y, x_dot_y);
-        rest->multiply(x, y);
-        return false;
-    };
+stored_pointer<T> add_long_rows(stored_pointer<T> short_rows, const sparse_pattern& pattern) {
+    return std::make_shared<with_long_rows<T>>(std::move(short_rows), pattern);
 }
 
-template product<float> add_long_rows(product<float>, const sparse_pattern&,
-                                      const std::shared_ptr<const csr_arrays<float>>&);
-template product<double> add_long_rows(product<double>, const sparse_pattern&,
-                                       const std::shared_ptr<const csr_arrays<double>>&);
-template product<double_float> add_long_rows(product<double_float>, const sparse_pattern&,
-                                             const std::shared_ptr<const csr_arrays<double_float>>&);
+template stored_pointer<float> add_long_rows(stored_pointer<float>, const sparse_pattern&);
+template stored_pointer<double> add_long_rows(stored_pointer<double>, const sparse_pattern&);
+template stored_pointer<double_float> add_long_rows(stored_pointer<double_float>, const sparse_pattern&);
 
 } // namespace orime::detail

@@ -14,56 +14,56 @@ namespace orime::detail {
 template <real T>
 using product = std::function<bool(const array<T>& x, array<T>& y, scalar<T>& x_dot_y)>;
 
-enum class sparse_format {
-    csr,
-    sell_gpu,     ///< Sliced ELLPACK, with one thread for each row.
-    sell_cpu,     ///< SELL-C-sigma: sliced ELLPACK with sorted rows, and one iteration for each chunk of them.
-    dia_gpu,      ///< Diagonals (DIA), with one thread for each row.
-    dia_cpu,      ///< Diagonals, with one iteration for each strip of rows.
-    symmetric_bsr ///< The upper triangle in block CSR, like PETSc's SBAIJ.
+/// A matrix in one of the formats. Its constructor lays out a pattern, and fill() gives it values.
+template <real T>
+class stored_matrix {
+public:
+    stored_matrix() = default;
+    stored_matrix(const stored_matrix&) = delete;
+    stored_matrix& operator=(const stored_matrix&) = delete;
+    virtual ~stored_matrix() = default;
+
+    /// If the format is halved, the matrix must be exactly symmetric.
+    virtual void fill(const checked_csr<T>& matrix) = 0;
+    [[nodiscard]] virtual bool is_halved() const { return false; }
+
+    /// It is a product.
+    virtual bool multiply(const array<T>& x, array<T>& y, scalar<T>& x_dot_y) = 0;
 };
 
-struct format_choice {
-    sparse_format format;
-    std::vector<std::int32_t> offsets = {}; ///< For DIA: column - row of each diagonal, ascending.
-    int width = 0;                          ///< The entries in a packet of sell_gpu, or the block size.
-};
-
-format_choice choose_format(const sparse_pattern& matrix, device_kind kind);
-
-/// The matrix must have no long rows, and not suit DIA.
-format_choice choose_cpu_format(std::span<const std::int64_t> start, std::span<const std::int32_t> column);
-
-/// Falls back to another format if the chosen one turns out not to suit.
 template <real T>
-product<T> make_product(const checked_csr<T>& matrix, const format_choice& choice);
+using stored_pointer = std::shared_ptr<stored_matrix<T>>;
 
-/// Uses the format that suits the matrix and its device.
-template <real T>
-product<T> make_product(const checked_csr<T>& matrix) {
-    return make_product(matrix, choose_format(matrix, matrix.target().kind()));
+auto sum_entries(auto first, auto last, auto column, auto value, auto x) {
+    auto sum = local(first, value_t<decltype(x)>{0});
+    for (auto k : range(first, last)) sum += value[k] * x[column[k]];
+    return sum;
 }
+
+/// Treats long rows as empty.
+template <real T>
+stored_pointer<T> lay_out_csr(std::shared_ptr<const sparse_pattern> pattern);
+
+/// Completes a format that treats long rows as empty.
+template <real T>
+stored_pointer<T> add_long_rows(stored_pointer<T> short_rows, const sparse_pattern& pattern);
 
 /// Treats long rows as empty. Gives null if the storage would be mostly padding.
 template <real T>
-product<T> sell_gpu_product(const checked_csr<T>& matrix, int packet_entries);
+stored_pointer<T> lay_out_sell_gpu(const sparse_pattern& pattern, int packet_entries);
 
 template <real T>
-product<T> sell_cpu_product(const checked_csr<T>& matrix);
+stored_pointer<T> lay_out_sell_cpu(const sparse_pattern& pattern);
 
-/// For this and the next, every entry must lie on one of the diagonals, and no column may repeat within a row.
+/// For this and the next, every entry must lie on one of the diagonals.
 template <real T>
-product<T> dia_gpu_product(const checked_csr<T>& matrix, std::span<const std::int32_t> offsets);
+stored_pointer<T> lay_out_dia_gpu(const checked_csr<T>& matrix, std::span<const std::int32_t> offsets);
 
 template <real T>
-product<T> dia_cpu_product(const checked_csr<T>& matrix, std::span<const std::int32_t> offsets);
+stored_pointer<T> lay_out_dia_cpu(const checked_csr<T>& matrix, std::span<const std::int32_t> offsets);
 
-/// Whether the matrix is exactly symmetric, with a band no wider than one thread's share of the rows.
+/// It is halved. `size`, 2 or 3, must divide the rows. `parts` can run side by side.
 template <real T>
-bool suits_bsr(const checked_csr<T>& matrix);
-
-/// The matrix must be exactly symmetric, and `size`, 2 or 3, must divide its rows. `parts` can run side by side.
-template <real T>
-product<T> bsr_product(const checked_csr<T>& matrix, int size, int parts);
+stored_pointer<T> lay_out_bsr(const sparse_pattern& pattern, int size, int parts);
 
 } // namespace orime::detail

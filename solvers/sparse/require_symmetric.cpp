@@ -16,14 +16,6 @@
 namespace orime::detail {
 namespace {
 
-struct symmetry_tolerance {
-    double rounding;
-    double cancellation; ///< An entry that should be zero keeps the error of the terms that made it.
-};
-
-constexpr symmetry_tolerance fine_tolerance{1e-9, 1e-13};  // One unit in the tenth digit.
-constexpr symmetry_tolerance coarse_tolerance{1e-5, 1e-6}; // One in the sixth, the last that printf writes by default.
-
 template <class Real>
 std::ptrdiff_t shortest_digits(Real value) {
     std::array<char, 32> text{};
@@ -85,7 +77,8 @@ template <real T>
         cause = "CG needs a symmetric matrix, so look for an entry that was stored on one side only, or for a column "
                 "that was cleared without its row";
     throw input_error(fmt::format(
-        "the matrix is not symmetric: entry ({0}, {1}) is {2}, but entry ({1}, {0}) is {3}, counting from 1; {4}",
+        "the matrix is not symmetric: entry ({0}, {1}) is {2}, but entry ({1}, {0}) is {3}, counting from 1; {4}; "
+        "if it is meant to be unsymmetric, use bicgstab_solver or \"orime bicgstab\"",
         place.row + 1, place.column + 1, static_cast<shown>(value), static_cast<shown>(mirror), cause));
 }
 

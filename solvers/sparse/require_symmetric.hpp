@@ -9,6 +9,15 @@
 
 namespace orime::detail {
 
+struct symmetry_tolerance {
+    double rounding;
+    double cancellation; ///< An entry that should be zero keeps the error of the terms that made it.
+};
+
+inline constexpr symmetry_tolerance fine_tolerance{1e-9, 1e-13}; // One unit in the tenth digit.
+inline constexpr symmetry_tolerance coarse_tolerance{1e-5,
+                                                     1e-6}; // One in the sixth, the last that printf writes by default.
+
 /// Throws input_error, with the first pair of entries that differ by more than rounding. The arrays hold this
 /// process's rows of a square matrix, with finite values and the columns in any order.
 ///

@@ -31,14 +31,4 @@ scalar<T> dot(const device_rows& rows, const array<T>& x, const array<T>& y) {
     return rows.with("dot", x, y).sum([](auto i, auto x, auto y) { return x[i] * y[i]; });
 }
 
-/// An array with the given contents, placed where `device` works on them.
-template <class T>
-array<T> copy_to(const device& target, std::span<const T> values) {
-    array<T> copy(values.size());
-    loop(values.size()).named("copy").on(target).with(values, copy).run([](auto i, auto from, auto to) {
-        to[i] = from[i];
-    });
-    return copy;
-}
-
 } // namespace orime::detail

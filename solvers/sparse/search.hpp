@@ -20,4 +20,29 @@ auto lower_bound_index(auto values, auto first, auto last, auto wanted) {
     return low;
 }
 
+/// Returns the position of `wanted` among values[first] to values[last - 1], which ascend, or -1. The number of steps
+/// depends on the length alone, so a GPU's lanes stay together.
+auto find_index(auto values, auto first, auto last, auto wanted) {
+    const auto base = cast<std::int64_t>(first);
+    auto place = local(wanted, 0);
+    auto length = local(wanted, cast<int>(last - first));
+    repeat_while([&] { return length > 1; },
+                 [&] {
+                     const auto half = length >> 1;
+                     place += select(values[base + (place + half)] <= wanted, half, 0);
+                     length -= half;
+                 });
+    return select(length > 0, [&] { return select(values[base + place] == wanted, base + place, -1); }, -1);
+}
+
+/// Returns the position of the transpose of entry k, which lies in row i, or -1 if that is not stored.
+auto find_mirror(auto i, auto k, auto start, auto column) {
+    const auto j = cast<std::int64_t>(column[k]);
+    const auto end = start[j + 1];
+    // In a regular pattern the mirror is as far from the end of its row as the entry is from the start.
+    auto mirror = max(end - 1 - (k - start[i]), 0);
+    when((mirror < start[j]) | (column[mirror] != i), [&] { mirror = find_index(column, start[j], end, i); });
+    return mirror;
+}
+
 } // namespace orime::detail

@@ -24,7 +24,7 @@ auto origin_of(auto position, auto column) {
 
 constexpr auto fill_chunk_row = [](auto position, auto start, auto csr_column, auto csr_value, auto row_in_window,
                                    auto first_step, auto stride, auto column, auto value) {
-    const auto row = row_of(position, row_in_window);
+    const auto row = row_at_position(position, row_in_window);
     const auto lane = position % chunk_height;
     auto step = first_step[position / chunk_height];
     for (auto k : range(start[row], start[row + 1])) {
@@ -50,22 +50,22 @@ void multiply_chunk(auto chunk, auto row_in_window, auto first_step, auto stride
 }
 
 template <real T, class Column>
-class sell_cpu_matrix {
+class sell_cpu_matrix : public stored_matrix<T> {
 public:
-    sell_cpu_matrix(const checked_csr<T>& matrix)
-        : rows_{matrix.target(), matrix.rows()}, layout_(matrix.start(), matrix.target()),
-          stride_(plane_stride(layout_.steps * pair)), column_(layout_.steps * chunk_height),
-          value_(stride_ * (chunk_height / pair)) {
-        rows_
-            .with("packets", matrix.start(), matrix.column(), matrix.value(), layout_.row_in_window, layout_.first_step,
-                  stride_, column_, value_)
+    explicit sell_cpu_matrix(const sparse_pattern& pattern)
+        : target_(pattern.target), layout_(pattern), stride_(plane_stride(layout_.steps * pair)),
+          column_(layout_.steps * chunk_height), value_(stride_ * (chunk_height / pair)) {}
+
+    void fill(const checked_csr<T>& matrix) override {
+        matrix.each_row("packets")
+            .with(layout_.row_in_window, layout_.first_step, stride_, column_, value_)
             .run(unvectorised(fill_chunk_row));
     }
 
-    bool operator()(const array<T>& x, array<T>& y, scalar<T>& /*x_dot_y*/) const {
+    bool multiply(const array<T>& x, array<T>& y, scalar<T>& /*x_dot_y*/) override {
         loop(layout_.first_step.size() - 1)
             .named("packet_product")
-            .on(rows_.device)
+            .on(target_)
             .with(layout_.row_in_window, layout_.first_step, stride_, column_, value_, x, y)
             .run([](auto... arguments) {
                 multiply_chunk(arguments..., std::make_integer_sequence<int, chunk_height>{});
@@ -74,7 +74,7 @@ public:
     }
 
 private:
-    device_rows rows_;
+    device target_;
     sell_cpu_layout layout_;
     std::int64_t stride_;
     array<Column> column_;
@@ -84,19 +84,19 @@ private:
 } // namespace
 
 template <real T>
-product<T> sell_cpu_product(const checked_csr<T>& matrix) {
+stored_pointer<T> lay_out_sell_cpu(const sparse_pattern& pattern) {
     // double_float is bound by its arithmetic, and would gain nothing.
     if constexpr (std::floating_point<T>) {
-        if (matrix.rows() <= std::numeric_limits<std::uint16_t>::max())
-            return sell_cpu_matrix<T, std::uint16_t>(matrix);
-        if (matrix.bandwidth() + sell_cpu_layout::window <= std::numeric_limits<std::int16_t>::max())
-            return sell_cpu_matrix<T, std::int16_t>(matrix);
+        if (pattern.rows() <= std::numeric_limits<std::uint16_t>::max())
+            return std::make_shared<sell_cpu_matrix<T, std::uint16_t>>(pattern);
+        if (pattern.bandwidth() + sell_cpu_layout::window <= std::numeric_limits<std::int16_t>::max())
+            return std::make_shared<sell_cpu_matrix<T, std::int16_t>>(pattern);
     }
-    return sell_cpu_matrix<T, std::int32_t>(matrix);
+    return std::make_shared<sell_cpu_matrix<T, std::int32_t>>(pattern);
 }
 
-template product<float> sell_cpu_product(const checked_csr<float>&);
-template product<double> sell_cpu_product(const checked_csr<double>&);
-template product<double_float> sell_cpu_product(const checked_csr<double_float>&);
+template stored_pointer<float> lay_out_sell_cpu<float>(const sparse_pattern&);
+template stored_pointer<double> lay_out_sell_cpu<double>(const sparse_pattern&);
+template stored_pointer<double_float> lay_out_sell_cpu<double_float>(const sparse_pattern&);
 
 } // namespace orime::detail

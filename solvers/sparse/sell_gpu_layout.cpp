@@ -20,8 +20,8 @@ sell_gpu_layout::sell_gpu_layout(const sparse_pattern& matrix, int packet_entrie
         packets_and_rank[i] = cast<std::uint16_t>(packets * slice_height + rank);
         when(rank == 0, [&] { slice_size[i / slice_height] = packets * slice_height; });
     };
-    matrix.check_rows("rank_rows")
-        .with(packet_entries, matrix.start(), packets_and_rank, slice_start)
+    matrix.check("rank_rows", matrix.rows())
+        .with(packet_entries, matrix.start, packets_and_rank, slice_start)
         .run(unvectorised(rank_row));
     // On the host, because a scan is a long kernel to compile, and there is only one number for 32 rows.
     for (std::int64_t& slice : slice_start.write()) slice = std::exchange(padded_packets, padded_packets + slice);

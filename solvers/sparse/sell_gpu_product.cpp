@@ -62,7 +62,7 @@ auto row_sum(auto i, auto packets_and_rank, auto slice_start, auto word, auto va
     return sum;
 }
 
-constexpr auto fill_slice_row = [](auto i, auto entries, auto start, auto column, auto csr_value, auto packets_and_rank,
+constexpr auto fill_slice_row = [](auto i, auto start, auto column, auto csr_value, auto entries, auto packets_and_rank,
                                    auto slice_start, auto word, auto value) {
     const auto rank = packets_and_rank[i] % slice_height;
     const auto slice = slice_start[i / slice_height];
@@ -77,21 +77,20 @@ constexpr auto fill_slice_row = [](auto i, auto entries, auto start, auto column
 };
 
 template <real T, int Entries, std::size_t Batch>
-product<T> in_packets_of(const checked_csr<T>& matrix) {
-    constexpr std::int64_t most_growth = 4;
-    constexpr std::int64_t free_entries = std::int64_t{1} << 22;
-    sell_gpu_layout layout(matrix, Entries);
-    if (layout.padded_packets * Entries > most_growth * std::ssize(matrix.value()) + free_entries) return {};
+class sell_gpu_matrix : public stored_matrix<T> {
+public:
+    sell_gpu_matrix(const sparse_pattern& pattern, sell_gpu_layout layout)
+        : rows_{pattern.target, pattern.rows()}, layout_(std::move(layout)), word_(layout_.padded_packets),
+          value_(layout_.padded_packets * Entries) {}
 
-    const device_rows rows{matrix.target(), matrix.rows()};
-    array<std::int32_t> word(layout.padded_packets);
-    array<T> value(layout.padded_packets * Entries);
-    rows.with("slice", Entries, matrix.start(), matrix.column(), matrix.value(), layout.packets_and_rank,
-              layout.slice_start, word, value)
-        .run(unvectorised(fill_slice_row));
-    return [rows, layout = std::move(layout), word = std::move(word),
-            value = std::move(value)](const array<T>& x, array<T>& y, scalar<T>& x_dot_y) {
-        x_dot_y = rows.with("sliced_product", layout.packets_and_rank, layout.slice_start, word, value, x, y)
+    void fill(const checked_csr<T>& matrix) override {
+        matrix.each_row("slice")
+            .with(Entries, layout_.packets_and_rank, layout_.slice_start, word_, value_)
+            .run(unvectorised(fill_slice_row));
+    }
+
+    bool multiply(const array<T>& x, array<T>& y, scalar<T>& x_dot_y) override {
+        x_dot_y = rows_.with("sliced_product", layout_.packets_and_rank, layout_.slice_start, word_, value_, x, y)
                       .sum(unvectorised(
                           [](auto i, auto packets_and_rank, auto slice_start, auto word, auto value, auto x, auto y) {
                               const auto sum = row_sum<Entries>(i, packets_and_rank, slice_start, word, value, x,
@@ -100,24 +99,39 @@ product<T> in_packets_of(const checked_csr<T>& matrix) {
                               return x[i] * sum;
                           }));
         return true;
-    };
+    }
+
+private:
+    device_rows rows_;
+    sell_gpu_layout layout_;
+    array<std::int32_t> word_;
+    array<T> value_;
+};
+
+template <real T, int Entries, std::size_t Batch>
+stored_pointer<T> in_packets_of(const sparse_pattern& pattern) {
+    constexpr std::int64_t most_growth = 4;
+    constexpr std::int64_t free_entries = std::int64_t{1} << 22;
+    sell_gpu_layout layout(pattern, Entries);
+    if (layout.padded_packets * Entries > most_growth * pattern.entries() + free_entries) return nullptr;
+    return std::make_shared<sell_gpu_matrix<T, Entries, Batch>>(pattern, std::move(layout));
 }
 
 } // namespace
 
 // A batch fills the 64 registers that a lane has on a busy GPU.
 template <real T>
-product<T> sell_gpu_product(const checked_csr<T>& matrix, int packet_entries) {
+stored_pointer<T> lay_out_sell_gpu(const sparse_pattern& pattern, int packet_entries) {
     if constexpr (number<T>) {
-        if (packet_entries == 3) return in_packets_of<T, 3, 3>(matrix);
-        return packet_entries == 2 ? in_packets_of<T, 2, 4>(matrix) : in_packets_of<T, 1, 8>(matrix);
+        if (packet_entries == 3) return in_packets_of<T, 3, 3>(pattern);
+        return packet_entries == 2 ? in_packets_of<T, 2, 4>(pattern) : in_packets_of<T, 1, 8>(pattern);
     } else {
-        return in_packets_of<T, 1, 2>(matrix); // Its arithmetic hides the latency, and is slow to compile.
+        return in_packets_of<T, 1, 2>(pattern); // Its arithmetic hides the latency, and is slow to compile.
     }
 }
 
-template product<float> sell_gpu_product(const checked_csr<float>&, int);
-template product<double> sell_gpu_product(const checked_csr<double>&, int);
-template product<double_float> sell_gpu_product(const checked_csr<double_float>&, int);
+template stored_pointer<float> lay_out_sell_gpu<float>(const sparse_pattern&, int);
+template stored_pointer<double> lay_out_sell_gpu<double>(const sparse_pattern&, int);
+template stored_pointer<double_float> lay_out_sell_gpu<double_float>(const sparse_pattern&, int);
 
 } // namespace orime::detail

@@ -12,6 +12,7 @@ MPI_FLAGS = shlex.split(os.environ.get("MPI_FLAGS", ""))
 EXAMPLE = re.compile(r"/// \\code\n(.*?) */// \\endcode", re.S)
 # What docs/site/api.dox says that the examples take for granted.
 SETTING = """
+#include <orime/bicgstab.hpp>
 #include <orime/cg.hpp>
 #include <orime/orime.hpp>
 #ifdef HAS_MPI

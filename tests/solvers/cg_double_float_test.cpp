@@ -1,7 +1,7 @@
 // The solver and the sparse formats in double_float.
 #include "cg_systems.hpp"
 
-#include "solvers/sparse/product.hpp"
+#include "solvers/sparse/choose_format.hpp"
 
 #include <doctest/doctest.h>
 
@@ -45,7 +45,7 @@ TEST_CASE("every format multiplies double_float as a serial loop does") {
                                        sparse_format::sell_cpu, sparse_format::dia_gpu}) {
         orime::array<double_float> y(rows);
         orime::scalar<orime::double_float> unused;
-        make_product(checked, {format, {-7, 0, 7}, 1})(x, y, unused);
+        store(checked, {format, {-7, 0, 7}, 1})->multiply(x, y, unused);
         CHECK((y.to_vector() == a.times(values)));
     }
 }

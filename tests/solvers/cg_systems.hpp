@@ -61,6 +61,13 @@ matrix<T> dense(const std::vector<std::vector<T>>& rows) {
     return result;
 }
 
+/// Takes any struct with the same three arrays.
+matrix<double> copy_of(const auto& other) { return {other.start, other.column, other.value}; }
+
+inline orime::linear_operator<double> identity_operator(std::int64_t rows) {
+    return {rows, [](const orime::array<double>& x, orime::array<double>& y) { y = x; }};
+}
+
 /// A weighted graph's Laplacian plus a small diagonal. Row 0 is linked to the first `hub` rows.
 template <class T = double>
 matrix<T> random_definite(int rows, int hub = 0) {

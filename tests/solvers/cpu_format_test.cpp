@@ -1,8 +1,7 @@
 // The formats of a CPU give the bits of a serial product at their own edges: parts, symmetry and 16-bit columns.
 #include "cg_systems.hpp"
 
-#include "solvers/sparse/product.hpp"
-#include "solvers/sparse/symmetry.hpp"
+#include "solvers/sparse/choose_format.hpp"
 
 #include <doctest/doctest.h>
 
@@ -12,11 +11,11 @@ using namespace cg_test;
 using orime::detail::checked_csr;
 using orime::detail::sparse_format;
 
-void check_product(const matrix<double>& a, const orime::detail::product<double>& multiply) {
+void check_product(const matrix<double>& a, const orime::detail::stored_pointer<double>& stored) {
     const std::vector<double> x = random_vector(a.rows());
     orime::array<double> y(std::vector<double>(a.rows(), HUGE_VAL));
     orime::scalar<double> unused;
-    multiply(orime::array(x), y, unused);
+    stored->multiply(orime::array(x), y, unused);
     CHECK(y.to_vector() == a.times(x));
 }
 
@@ -40,25 +39,27 @@ TEST_CASE("symmetric blocks multiply as a serial loop does, in any number of par
     for (const int size : {2, 3}) {
         for (const auto& a : {symmetric_blocks(1, size, 0), symmetric_blocks(61, size, 7), random_definite(90, 90)}) {
             const checked_csr<double> checked(a.view());
-            for (const int parts : {1, 2, 16}) check_product(a, bsr_product(checked, size, parts));
+            for (const int parts : {1, 2, 16}) {
+                const auto stored = orime::detail::lay_out_bsr<double>(*checked.pattern(), size, parts);
+                stored->fill(checked);
+                check_product(a, stored);
+            }
         }
     }
 }
 
 TEST_CASE("only an exactly symmetric matrix is halved") {
-    const auto is_symmetric = [](const matrix<double>& a) {
-        return orime::detail::is_symmetric(checked_csr<double>(a.view()));
-    };
+    const auto is_symmetric = [](const matrix<double>& a) { return checked_csr<double>(a.view()).is_symmetric(); };
     matrix<double> a = symmetric_blocks(61, 3, 7);
     CHECK(is_symmetric(a));
     a.value[500] = std::nextafter(a.value[500], 1.0);
     CHECK(!is_symmetric(a));
-    check_product(a, make_product(checked_csr<double>(a.view()), {sparse_format::symmetric_bsr, {}, 3}));
+    check_product(a, store(checked_csr<double>(a.view()), {sparse_format::symmetric_bsr, {}, 3}));
 
     CHECK(is_symmetric({{0, 1, 2}, {1, 0}, {1, 1}}));
     CHECK(!is_symmetric({{0, 1, 1}, {1}, {1}}));
     CHECK(!is_symmetric({{0, 0, 1}, {0}, {1}}));
-    CHECK(!is_symmetric({{0, 2, 4}, {1, 1, 0, 0}, {1, 1, 1, 1}})); // A block has no room for a repeated column.
+    CHECK(is_symmetric({{0, 2, 3}, {1, 1, 0}, {1, 2, 3}})); // Repeated columns are merged first.
 }
 
 TEST_CASE("packets reach columns on both sides of what 16 bits hold" * doctest::test_suite("huge")) {
@@ -67,14 +68,14 @@ TEST_CASE("packets reach columns on both sides of what 16 bits hold" * doctest::
         for (int i = 0; i < 256; ++i) a.add_row({{i, 2.0}, {i + distance, 3.0}});
         for (int i = 256; i < rows - 256; ++i) a.add_row({});
         for (int i = rows - 256; i < rows; ++i) a.add_row({{i - distance, 5.0}, {i, 7.0}});
-        check_product(a, sell_cpu_product(checked_csr<double>(a.view())));
+        check_product(a, store(checked_csr<double>(a.view()), {sparse_format::sell_cpu}));
     }
 }
 
 TEST_CASE("a CPU takes blocks where entries nearly fill them") {
     const auto width_for = [](const matrix<double>& a) {
         const checked_csr<double> checked(a.view());
-        return orime::detail::choose_cpu_format(checked.start(), checked.column()).width;
+        return choose_format(*checked.pattern(), orime::device_kind::cpu).width;
     };
     CHECK(width_for(symmetric_blocks(600, 3, 7)) == 3);
     CHECK(width_for(symmetric_blocks(600, 2, 7)) == 2);

@@ -1,8 +1,8 @@
 // Every sparse format gives the bits of a serial product, and each is chosen where it should be.
 #include "cg_systems.hpp"
 
+#include "solvers/sparse/choose_format.hpp"
 #include "solvers/sparse/find_diagonals.hpp"
-#include "solvers/sparse/product.hpp"
 #include "solvers/sparse/rows.hpp"
 
 #include <orime/orime.hpp>
@@ -57,7 +57,7 @@ void check_formats(const matrix<double>& a, const std::vector<format_choice>& ch
         CAPTURE(choice.width);
         orime::array<double> y(std::vector<double>(a.rows(), HUGE_VAL));
         orime::scalar<double> x_dot_y;
-        if (make_product(checked, choice)(x, y, x_dot_y)) CHECK(x_dot_y.get() == dot);
+        if (store(checked, choice)->multiply(x, y, x_dot_y)) CHECK(x_dot_y.get() == dot);
         CHECK(y.to_vector() == expected.to_vector());
     }
 }
@@ -90,7 +90,7 @@ TEST_CASE("pairs reach as far from the diagonal as 16 bits allow") {
         for (int row = 0; row <= reach; ++row)
             a.add_row(row % reach == 0 ? std::map<int, double>{{0, 0.3}, {reach, 0.7}} : std::map<int, double>{});
         const format_choice choice =
-            choose_format(orime::detail::checked_csr<double>(a.view()), orime::device_kind::gpu);
+            choose_format(*orime::detail::checked_csr<double>(a.view()).pattern(), orime::device_kind::gpu);
         CHECK(choice.width == (reach == 32767 ? 2 : 1));
         check_formats(a, {choice});
     }
@@ -106,7 +106,8 @@ TEST_CASE("diagonals multiply as a serial loop does, symmetric or not") {
                 if (const int j = i + offset; j >= 0 && j < rows && (i + j) % 43 != 0) row[j] = entry_at(i, j);
             a.add_row(row);
         }
-        CHECK(find_diagonals(orime::detail::checked_csr<double>(a.view())) == (is_dense ? offsets : offsets_list{}));
+        CHECK(find_diagonals(*orime::detail::checked_csr<double>(a.view()).pattern()) ==
+              (is_dense ? offsets : offsets_list{}));
         check_formats(a, {{sparse_format::dia_gpu, offsets}, {sparse_format::dia_cpu, offsets}});
     };
     const auto symmetric = [](int i, int j) { return 1.0 / (3 + i + j); };
@@ -129,14 +130,14 @@ TEST_CASE("a GPU's format follows the structure") {
         }
         a.value.resize(a.column.size());
         const format_choice choice =
-            choose_format(orime::detail::checked_csr<double>(a.view()), orime::device_kind::gpu);
+            choose_format(*orime::detail::checked_csr<double>(a.view()).pattern(), orime::device_kind::gpu);
         return std::pair(choice.format, choice.width);
     };
     const auto even = [](int row) { return row < 1500 || row % 5 == 0 ? 27 * (row < 1970) : 0; };
     CHECK(format_for(even) == std::pair(sparse_format::sell_gpu, 3));
     CHECK(format_for(even, 5, 2) == std::pair(sparse_format::sell_gpu, 2));
     CHECK(format_for(even, 1).first == sparse_format::dia_gpu);
-    CHECK(format_for(even, 1, 0).first == sparse_format::sell_gpu); // Repeated columns have no place on a diagonal.
+    CHECK(format_for(even, 1, 0).first == sparse_format::dia_gpu); // Repeated columns are merged.
 }
 
 } // namespace

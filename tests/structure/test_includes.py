@@ -19,7 +19,7 @@ FOLDERS = [
     "backends/cuda_hip/",
     "backends/",
     "algorithms/",
-    "solvers/",
+    *(f"solvers/{part}/" for part in "io sparse multigrid krylov".split()),
     "distributed/",
     *(f"lifter/{part}/" for part in "llvm prepare analysis emit output driver".split()),
     "tools/",

@@ -1,5 +1,5 @@
 /// \file
-/// Includes all of Orime's core. The solver, Matrix Market and MPI have cg.hpp, matrix_market.hpp and mpi.hpp.
+/// Includes all of Orime's core. Solvers, files and MPI have cg.hpp, bicgstab.hpp, matrix_market.hpp and mpi.hpp.
 #pragma once
 
 #include <orime/algorithm.hpp>

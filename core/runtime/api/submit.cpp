@@ -46,10 +46,13 @@ void submit(loop_request&& work) {
         execute(std::move(work));
 }
 
-void rehearse(const device& target, const std::function<void()>& launches, std::int64_t items) {
+void rehearse(const device& target, const std::function<void()>& launches, std::span<const std::int64_t> lengths) {
     if (!access::state(target)->traits().uses_driver) return;
-    rehearsal open(*access::state(target), items);
-    launches();
+    rehearsal open(*access::state(target));
+    for (const std::int64_t length : lengths) {
+        open.items = length;
+        launches();
+    }
     open.build_all();
 }
 

@@ -12,9 +12,7 @@ constinit thread_local rehearsal* open_rehearsal = nullptr;
 
 } // namespace
 
-rehearsal::rehearsal(device_state& target, std::int64_t items_each) : device(target), items(items_each) {
-    open_rehearsal = this;
-}
+rehearsal::rehearsal(device_state& target) : device(target) { open_rehearsal = this; }
 rehearsal::~rehearsal() { open_rehearsal = nullptr; }
 
 rehearsal* rehearsal::current() { return open_rehearsal; }

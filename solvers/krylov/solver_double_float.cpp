@@ -1,0 +1,3 @@
+#include "solvers/krylov/solver.hpp"
+
+template class orime::iterative_solver<orime::double_float>;

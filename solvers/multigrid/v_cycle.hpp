@@ -1,0 +1,32 @@
+// The V-cycle, in floats. Each level's matrix is scaled to a unit diagonal, so neither its smoother nor the range of a
+// float depends on the sizes in A.
+#pragma once
+
+#include "solvers/multigrid/block_matrix.hpp"
+
+#include <deque>
+
+namespace orime::detail {
+
+struct cycle_level {
+    explicit cycle_level(const block_shape& given)
+        : shape(given), b(given.rows()), x(given.rows()), r(given.rows()), y(given.rows()) {}
+
+    block_shape shape;
+    block_matrix<float> a;
+    float radius = 1; ///< It is near the largest eigenvalue of `a`.
+    /// These lead to and from the next level. On a coarsest level that is small, they are the factors of its inverse,
+    /// and it has no `a`.
+    block_matrix<float> restriction, prolongation;
+    array<float> b, x, r, y;
+};
+
+struct v_cycle {
+    /// Launches the loops that set x of a level from its b.
+    void launch(std::size_t depth = 0);
+
+    device_kind style;
+    std::deque<cycle_level> levels = {};
+};
+
+} // namespace orime::detail
