@@ -1,5 +1,5 @@
 #!/usr/bin/env python3
-"""Measures CG over MPI ranks: its speed against PETSc and threads, its memory, its scaling, and a model of many GPUs."""
+"""Measures the solvers and grids over MPI ranks: their speed against peers, memory, scaling, halos, and a model of many GPUs."""
 
 import argparse
 import json
@@ -9,8 +9,9 @@ from statistics import geometric_mean
 
 import machine
 from contenders import Petsc, bound_threads, capture, capture_ranks, failure_of, pinned
+from multigrid import FINITE_ELEMENTS
 from programs import add_build_option
-from ranks_model import model_table
+from ranks_model import SIDE, model_table
 from table import markdown_table
 
 LARGE = ["stencil7:100", "stencil27:100", "mesh1:100", "mesh3:50"]
@@ -74,6 +75,46 @@ def peers(solves, arguments):
     return markdown_table(["Problem", "PETSc, 2 ranks", "Orime, 2 threads", "Orime, 2 ranks", "PETSc / ranks", "Ranks / threads"], cells)
 
 
+def lines_of(solves, program, *words, cpus=None, prefix=()):
+    cpus = cpus or machine.choose_cpus(1)
+    run = capture_ranks([[*prefix, solves.build / "bin" / program, *map(str, words)]] * len(cpus), cpus)
+    return [json.loads(line) for line in checked(run).stdout.splitlines()]
+
+
+def multigrid(solves, arguments):
+    cpus = machine.choose_cpus()
+
+    def best(program, problem):
+        runs = [run for _ in range(arguments.rounds) for run in lines_of(solves, program, problem, cpus=cpus, prefix=["env", "ORIME_DEVICE=openmp"])]
+        return min(runs, key=lambda run: run["set_up"] + run["solve"])
+
+    rows, speeds = [], []
+    for problem in FINITE_ELEMENTS:
+        ours, theirs = best("ranks_multigrid_benchmark", problem), best("hypre_multigrid", problem)
+        speeds.append((theirs["set_up"] + theirs["solve"]) / (ours["set_up"] + ours["solve"]))
+        rows.append([problem, *(f"{1e3 * run[part]:,.0f}" for run in (ours, theirs) for part in ("set_up", "solve")), f"{speeds[-1]:.2f}"])
+    rows.append(["**Geometric mean**", "", "", "", "", f"**{geometric_mean(speeds):.2f}**"])
+    return markdown_table([f"Problem, on {len(cpus)} ranks", "Set-up, ms", "Solve, ms", "hypre's set-up, ms", "hypre's solve, ms", "Speed / hypre's"], rows)
+
+
+def halos(solves, _):
+    counts = (6, 16, 64, 256)
+    rows = []
+    for grid, mesh in zip(*(lines_of(solves, "halos_benchmark", *problem, *counts) for problem in (("grid", 256), ("mesh", 80)))):
+        sizes = [grid["faces"], grid["all"], mesh["rows"], mesh["graph"], mesh["metis"]]
+        rows.append([str(grid["ranks"]), *(f"{size['halo']:,}" for size in sizes), f"{mesh['graph']['halo'] / mesh['metis']['halo']:.2f}"])
+    return markdown_table(["Ranks", "Grid, faces", "With edges and corners", "Mesh, by rows", "By graph", "METIS's own parts", "Graph / METIS"], rows)
+
+
+def sweeps(solves, arguments):
+    rows = []
+    for device in dict.fromkeys(["openmp", arguments.device]):
+        for side in (256, 512):
+            (found,) = lines_of(solves, "sweeps_benchmark", side, prefix=["env", f"ORIME_DEVICE={device}"])
+            rows.append([device, f"{side}³", *(f"{found[kind][k]:,}" for k in (0, 1) for kind in ("grid", "alone"))])
+    return markdown_table(["Device", "Grid", "Sweep, µs", "In `orime::loop`", "With a sum, µs", "In `orime::loop`"], rows, text_columns=2)
+
+
 def memory(solves, arguments):
     def peak(run):
         return max(int(line.split()[1]) for line in checked(run).stderr.splitlines() if line.startswith("peak ")) * 1024 / 1e6
@@ -106,10 +147,10 @@ def model(solves, arguments):
     measured["us_per_row"] = solves.on_threads("stencil7:256", machine.choose_cpus(), device) / 256**3
     # This problem is so small that only the fixed cost of an iteration is left.
     measured["fixed_us"] = solves.on_ranks("stencil7:8", cpus, [device, "openmp"], repeat=20)
-    return model_table(**measured)
+    return model_table(lines_of(solves, "halos_benchmark", "grid", SIDE, 16, 64, 256, 1024), **measured)
 
 
-PARTS = {part.__name__: part for part in (peers, memory, scaling, model)}
+PARTS = {part.__name__: part for part in (peers, multigrid, halos, sweeps, memory, scaling, model)}
 
 
 def main():
@@ -118,7 +159,7 @@ def main():
     add_build_option(parser)
     parser.add_argument("--rounds", type=int, default=3, help="of the comparison with peers")
     parser.add_argument("--files", nargs="*", default=[], help="more matrices, for the table of memory")
-    parser.add_argument("--device", default="cuda", help="the GPU of the model")
+    parser.add_argument("--device", default="cuda", help="the GPU of the model and the sweeps")
     arguments = parser.parse_args()
     solves = Solves(arguments.build.resolve())
     for part in arguments.parts:

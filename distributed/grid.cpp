@@ -1,52 +1,52 @@
-// A rank owns the points from its first item up to the next rank's, with the border's points that lie among them.
-#include <orime/error.hpp>
+// Makes this rank's part of a grid: its block, its share of a loop, and the plan of its halo.
+#include "distributed/rank_share.hpp"
+
 #include <orime/mpi/domain.hpp>
-
-#include <fmt/format.h>
-
-#include <algorithm>
 
 namespace orime::detail {
 namespace {
 
-struct grid_geometry {
-    grid_geometry(std::span<const std::int64_t> extents, const mpi::grid_options& options)
-        : extents(extents), border(options.border) {
-        for (std::size_t d = extents.size(); d-- > 0;) {
-            plane = points;
-            if (__builtin_mul_overflow(points, extents[d], &points) || points > std::int64_t{1} << 60)
-                throw input_error(fmt::format("the grid {} has more than 2^60 points", fmt::join(extents, " x ")));
-            reach += std::min(options.halo, extents[d]) * plane;
-            items *= border > extents[d] / 2 ? 0 : extents[d] - 2 * border;
-        }
+void add_box(halo_plan::side& list, int rank, int direction, const index_box& box, const index_box& stored,
+             std::size_t dimensions) {
+    std::vector<std::int64_t> indices;
+    for (std::int64_t k = 0; k < volume_of(box); ++k) {
+        const grid_point point = point_in(box, k);
+        for (std::size_t d = 0; d < dimensions; ++d) indices.push_back(point[d] - stored[d].first);
     }
+    list.add(rank, direction, volume_of(box), indices);
+}
 
-    [[nodiscard]] std::int64_t point_of(std::int64_t item) const {
-        std::int64_t point = 0;
-        std::int64_t stride = 1;
-        for (std::size_t d = extents.size(); d-- > 0; stride *= extents[d]) {
-            point += (item % (extents[d] - 2 * border) + border) * stride;
-            item /= extents[d] - 2 * border;
-        }
-        return point;
+std::shared_ptr<const halo_plan> plan_halo(const mpi::communicator& ranks, const grid_blocks& grid) {
+    const index_box stored = grid.stored_by(ranks.rank());
+    halo_plan::side sent, received;
+    std::vector<std::vector<grid_blocks::halo_part>> wanted(to_bits(ranks.size()));
+    for (const grid_blocks::halo_part& part : grid.halo_of(ranks.rank())) {
+        wanted[to_bits(part.owner)].push_back(part);
+        add_box(received, part.owner, part.direction, part.ghosts, stored, grid.dimensions);
     }
+    for (int rank = 0; const std::vector<grid_blocks::halo_part>& asked : trade(ranks, wanted)) {
+        for (const grid_blocks::halo_part& part : asked)
+            add_box(sent, rank, part.direction, part.originals, stored, grid.dimensions);
+        ++rank;
+    }
+    return std::make_shared<const halo_plan>(ranks, std::move(sent), std::move(received));
+}
 
-    std::span<const std::int64_t> extents;
-    std::int64_t border;
-    std::int64_t points = 1;
-    std::int64_t items = 1;
-    std::int64_t plane = 1;
-    std::int64_t reach = 0; ///< The most by which a point's number differs from one that it reads.
-};
-
-index_run find_interior(const grid_geometry& grid, index_run items, index_run own, index_run needed) {
-    const std::int64_t length = leaf_length(grid.items);
-    index_run interior = items;
-    while (interior.size() > 0 && needed.first < own.first && grid.point_of(interior.first) - grid.reach < own.first)
-        interior.first = std::min(interior.first + length, interior.last);
-    while (interior.size() > 0 && needed.last > own.last && grid.point_of(interior.last - 1) + grid.reach >= own.last)
-        interior.last = (interior.last - 1) / length * length;
-    return interior;
+std::shared_ptr<rank_share> share_of(const mpi::communicator& ranks, const grid_blocks& grid) {
+    const index_box own = grid.iterations_of(ranks.rank());
+    const auto share =
+        grid.dimensions == 1
+            ? std::make_shared<rank_share>(ranks, own[0], grid.tiles.box[0].size())
+            : std::make_shared<rank_share>(ranks, std::make_shared<const tile_tree>(grid, ranks.rank(), ranks.size()));
+    share->tile = grid.tiles.tile;
+    share->own = share->interior = own;
+    const index_box points = grid.points_of(ranks.rank()), stored = grid.stored_by(ranks.rank());
+    for (std::size_t d = 0; d < grid.dimensions; ++d) {
+        if (stored[d].first < points[d].first) share->interior[d].first += grid.halo;
+        if (stored[d].last > points[d].last) share->interior[d].last -= grid.halo;
+        share->has_halos |= ranks.size() > 1 || grid.is_periodic[d];
+    }
+    return share;
 }
 
 } // namespace
@@ -56,33 +56,20 @@ distribution distribute_grid(const mpi::communicator& ranks, std::span<const std
     for (const std::int64_t extent : extents) require_same_count(ranks, extent, "an extent of the grid");
     require_same_count(ranks, options.halo, "the grid's halo");
     require_same_count(ranks, options.border, "the grid's border");
-    const grid_geometry grid(extents, options);
-    const mpi::partition items(ranks, grid.items);
-
-    cut_list elements{0};
-    for (const std::int64_t cut : std::span(items.cuts()).subspan(1))
-        elements.push_back(cut == grid.items ? grid.points : grid.point_of(cut));
-    const auto rank = static_cast<std::size_t>(ranks.rank());
-    const index_run own{elements[rank], elements[rank + 1]};
-    index_run needed = own;
-    index_run stored;
-    if (own.size() > 0) {
-        needed = {std::max<std::int64_t>(0, own.first - grid.reach), std::min(grid.points, own.last + grid.reach)};
-        stored = {needed.first / grid.plane, (needed.last - 1) / grid.plane + 1};
-    }
-
-    std::vector<std::int64_t> ghosts;
-    for (const index_run side : {index_run{needed.first, own.first}, index_run{own.last, needed.last}})
-        for (std::int64_t point = side.first; point < side.last; ++point) ghosts.push_back(point);
-    return {.items = items,
-            .interior = find_interior(grid, own_run(items), own, needed),
-            .extents = {extents.begin(), extents.end()},
-            .border = options.border,
-            .elements = elements,
-            .stored = stored,
-            .own_start = own.size() > 0 ? own.first - stored.first * grid.plane : 0,
-            .halo = std::make_shared<const halo_plan>(ranks, elements, ghosts),
-            .reach = grid.reach};
+    for (const bool is_periodic : options.periodic)
+        require_same_count(ranks, is_periodic ? 1 : 0, "whether a dimension is periodic");
+    const grid_blocks grid(extents, options, ranks.size());
+    std::vector<index_box> blocks;
+    blocks.reserve(to_bits(ranks.size()));
+    for (int rank = 0; rank < ranks.size(); ++rank) blocks.push_back(grid.points_of(rank));
+    return {.extents = grid.extents,
+            .border = grid.border,
+            .is_periodic = grid.is_periodic,
+            .halo_width = grid.halo,
+            .blocks = std::move(blocks),
+            .stored = grid.stored_by(ranks.rank()),
+            .share = share_of(ranks, grid),
+            .halo = plan_halo(ranks, grid)};
 }
 
 } // namespace orime::detail

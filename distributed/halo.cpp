@@ -1,3 +1,6 @@
+#include "core/runtime/device/device_state.hpp"
+#include "core/runtime/watch/settings.hpp"
+
 #include <orime/detail/halo.hpp>
 
 #if __has_include(<mpi-ext.h>)
@@ -47,30 +50,8 @@ bool is_aware_of([[maybe_unused]] gpu_api api) {
     return answer != 0;
 }
 
-} // namespace
-
-halo_plan::halo_plan(const mpi::communicator& ranks, const cut_list& cuts, std::span<const std::int64_t> ghosts)
-    : ranks(ranks), target(agreed_device(ranks)), received(std::ssize(ghosts)) {
-    const std::int64_t first = cuts[static_cast<std::size_t>(ranks.rank())];
-    below = std::ranges::lower_bound(ghosts, first) - ghosts.begin();
-    std::vector<std::vector<std::int64_t>> wanted(cuts.size() - 1);
-    for (const std::int64_t ghost : ghosts) wanted[owner_of(cuts, ghost)].push_back(ghost);
-    const std::vector<std::vector<std::int64_t>> asked = trade(ranks, wanted);
-
-    std::vector<std::int64_t> places;
-    std::int64_t arrived = 0;
-    for (std::size_t rank = 0; rank < asked.size(); ++rank) {
-        if (asked[rank].empty() && wanted[rank].empty()) continue;
-        neighbours.push_back({static_cast<int>(rank),
-                              {std::ssize(places), std::ssize(places) + std::ssize(asked[rank])},
-                              {arrived, arrived + std::ssize(wanted[rank])}});
-        for (const std::int64_t index : asked[rank]) places.push_back(index - first);
-        arrived = neighbours.back().received.last;
-    }
-    sent = array(places);
-}
-
 bool mpi_reaches(const device& target) {
+    if (watch::settings().stages_halos) return false;
     if (target.name().starts_with("cuda")) {
         static const bool takes_cuda = is_aware_of(gpu_api::cuda);
         return takes_cuda;
@@ -78,15 +59,64 @@ bool mpi_reaches(const device& target) {
     return target.name().starts_with("hip") ? is_aware_of(gpu_api::hip) : target.name().starts_with("openmp");
 }
 
-void post_halos(const halo_plan& plan, std::size_t element_bytes, const void* sent, void* received, messages& posted) {
-    const auto part = [element_bytes](auto* buffer, index_run places) {
-        return std::span(buffer + static_cast<std::size_t>(places.first) * element_bytes,
-                         static_cast<std::size_t>(places.size()) * element_bytes);
+/// UCX aborts if it meets a GPU's memory while no context is current, which may be in any call from a post to its wait.
+void call_mpi(const halo_plan& plan, const std::function<void()>& calls) {
+    plan.is_direct ? access::state(plan.target)->call_as_current(calls) : calls();
+}
+
+} // namespace
+
+void halo_plan::side::add(int rank, int direction, std::int64_t count, std::span<const std::int64_t> given) {
+    if (count == 0) return;
+    parts.push_back({rank, direction, {std::ssize(directions), std::ssize(directions) + count}});
+    directions.resize(directions.size() + to_bits(count), static_cast<std::uint8_t>(direction));
+    indices.insert(indices.end(), given.begin(), given.end());
+}
+
+halo_plan::halo_plan(const mpi::communicator& ranks, side to_send, side to_receive)
+    : ranks(ranks), target(agreed_device(ranks)),
+      sent{std::move(to_send.parts), array(to_send.indices), array(to_send.directions)},
+      received{std::move(to_receive.parts), array(to_receive.indices), array(to_receive.directions)},
+      is_direct(mpi_reaches(target)) {}
+
+std::shared_ptr<const halo_plan> plan_ghosts(const mpi::communicator& ranks, const cut_list& cuts,
+                                             std::span<const std::int64_t> ghosts) {
+    constexpr int from_below = 1, from_above = 2;
+    const index_run own{cuts[to_bits(ranks.rank())], cuts[to_bits(ranks.rank()) + 1]};
+    const std::int64_t below = std::ranges::lower_bound(ghosts, own.first) - ghosts.begin();
+    std::vector<std::vector<std::int64_t>> wanted(cuts.size() - 1);
+    for (const std::int64_t ghost : ghosts) wanted[owner_of(cuts, ghost)].push_back(ghost);
+    std::vector<std::vector<std::int64_t>> asked = trade(ranks, wanted);
+
+    halo_plan::side sent, received;
+    std::int64_t next = 0;
+    for (int rank = 0; rank < ranks.size(); ++rank) {
+        if (rank == ranks.rank()) next += own.size();
+        for (std::int64_t& index : asked[to_bits(rank)]) index += below - own.first;
+        for (std::int64_t& index : wanted[to_bits(rank)]) index = next++;
+        const bool is_lower = rank < ranks.rank();
+        sent.add(rank, is_lower ? from_above : from_below, std::ssize(asked[to_bits(rank)]), asked[to_bits(rank)]);
+        received.add(rank, is_lower ? from_below : from_above, std::ssize(wanted[to_bits(rank)]),
+                     wanted[to_bits(rank)]);
+    }
+    return std::make_shared<const halo_plan>(ranks, std::move(sent), std::move(received));
+}
+
+void post_halos(const halo_plan& plan, const direction_set& wanted, std::size_t point_bytes, const void* sent,
+                void* received, messages& posted) {
+    const auto bytes_of = [point_bytes](auto* buffer, index_run places) {
+        return std::span(buffer + to_bits(places.first) * point_bytes, to_bits(places.size()) * point_bytes);
     };
-    for (const halo_plan::neighbour& other : plan.neighbours)
-        posted.receive(part(static_cast<std::byte*>(received), other.received), other.rank);
-    for (const halo_plan::neighbour& other : plan.neighbours)
-        posted.send(part(static_cast<const std::byte*>(sent), other.sent), other.rank);
+    call_mpi(plan, [&] {
+        for (const auto& [rank, direction, places] : plan.received.parts)
+            if (wanted[to_bits(direction)]) posted.receive(bytes_of(static_cast<std::byte*>(received), places), rank);
+        for (const auto& [rank, direction, places] : plan.sent.parts)
+            if (wanted[to_bits(direction)]) posted.send(bytes_of(static_cast<const std::byte*>(sent), places), rank);
+    });
+}
+
+void wait_for_halos(const halo_plan& plan, messages& posted) {
+    call_mpi(plan, [&] { posted.wait(); });
 }
 
 } // namespace orime::detail

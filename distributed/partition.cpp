@@ -19,6 +19,14 @@ std::int64_t partition_granularity(std::int64_t size, int ranks) {
 
 } // namespace
 
+detail::cut_list detail::even_cuts(std::int64_t size, int ranks) {
+    const std::int64_t length = partition_granularity(size, ranks), grains = (size + length - 1) / length;
+    cut_list cuts;
+    for (int rank = 0; rank <= ranks; ++rank)
+        cuts.push_back(std::min(size, (grains * rank + ranks - 1) / ranks * length));
+    return cuts;
+}
+
 std::size_t detail::owner_of(const cut_list& cuts, std::int64_t index) {
     return static_cast<std::size_t>(std::ranges::upper_bound(cuts, index) - cuts.begin() - 1);
 }
@@ -37,10 +45,7 @@ mpi::partition::partition(const communicator& ranks, std::int64_t size) : ranks_
     detail::require_same_count(ranks, size, "the partition's size");
     if (size > std::int64_t{1} << 62)
         throw input_error(fmt::format("the partition's size is {}, and the limit is 2^62", size));
-    const std::int64_t length = partition_granularity(size, ranks.size());
-    const std::int64_t grains = (size + length - 1) / length;
-    for (int rank = 0; rank <= ranks.size(); ++rank)
-        cuts_.push_back(std::min(size, (grains * rank + ranks.size() - 1) / ranks.size() * length));
+    cuts_ = detail::even_cuts(size, ranks.size());
 }
 
 mpi::partition mpi::partition::balanced(std::span<const std::int64_t> row_start) const {

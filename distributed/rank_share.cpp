@@ -1,6 +1,8 @@
 // MPI applies an operation that does not commute to neighbouring ranks only, in any grouping. Merging nodes is exactly
 // associative, so the grouping changes no bit.
-#include <orime/detail/rank_share.hpp>
+#include "distributed/rank_share.hpp"
+
+#include "distributed/tree_nodes.hpp"
 
 namespace orime::detail {
 namespace {
@@ -25,7 +27,17 @@ void merge_neighbours(void* left, void* right, int* count, MPI_Datatype* type) {
 
 } // namespace
 
-void rank_share::merge(tree_nodes& own_nodes) const {
+rank_share::rank_share(mpi::communicator ranks, index_run own_items, std::int64_t items) : ranks_(std::move(ranks)) {
+    tile[0] = leaf_length(items);
+    own = interior = box_of_run(own_items);
+}
+
+std::vector<std::uint64_t> rank_share::combine(const tile_values& own_tiles) const {
+    if (tree_) return tree_->combine(own_tiles, ranks_);
+    const std::size_t parts = own_tiles.identity.size();
+    tree_nodes own_nodes(own_tiles.join, parts, (own[0].first + tile[0] - 1) / tile[0]);
+    for (std::size_t k = 0; k < own_tiles.words.size(); k += parts) own_nodes.add_leaf(&own_tiles.words[k]);
+
     MPI_Datatype type = MPI_DATATYPE_NULL;
     MPI_Type_contiguous(static_cast<int>(own_nodes.words().size()), MPI_UINT64_T, &type);
     MPI_Type_commit(&type);
@@ -35,6 +47,7 @@ void rank_share::merge(tree_nodes& own_nodes) const {
     MPI_Allreduce(MPI_IN_PLACE, own_nodes.words().data(), 1, type, operation, ranks_.native());
     MPI_Op_free(&operation);
     MPI_Type_free(&type);
+    return own_nodes.root(own_tiles.identity);
 }
 
 } // namespace orime::detail

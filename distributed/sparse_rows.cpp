@@ -1,4 +1,5 @@
 #include "distributed/local_rows.hpp"
+#include "distributed/rank_share.hpp"
 
 #include <orime/error.hpp>
 #include <orime/mpi/domain.hpp>
@@ -30,21 +31,26 @@ index_run longest_interior(const mpi::partition& rows, std::span<const std::int6
 
 distribution distribute_rows(const mpi::partition& rows, index_span starts, index_span columns,
                              std::vector<std::int64_t>& ghosts) {
-    index_run interior;
+    const index_run own = own_run(rows);
+    const auto share = std::make_shared<rank_share>(rows.ranks(), own, rows.size());
+    share->has_halos = rows.ranks().size() > 1;
     rows.ranks().agree([&] {
-        boundary edge(checked_pattern(rows, starts, columns, columns.size), own_run(rows));
-        interior = longest_interior(rows, edge.rows);
+        boundary edge(checked_pattern(rows, starts, columns, columns.size), own);
+        share->interior[0] = longest_interior(rows, edge.rows);
         ghosts = std::move(edge.ghosts);
     });
-    const auto halo = std::make_shared<const halo_plan>(rows.ranks(), rows.cuts(), ghosts);
-    return {.items = rows,
-            .interior = interior,
-            .extents = {rows.size()},
-            .border = 0,
-            .elements = rows.cuts(),
-            .stored = {rows.first() - halo->below, rows.last() + halo->received - halo->below},
-            .own_start = halo->below,
-            .halo = halo};
+    std::vector<index_box> blocks;
+    for (std::size_t rank = 1; rank < rows.cuts().size(); ++rank)
+        blocks.push_back(box_of_run({rows.cuts()[rank - 1], rows.cuts()[rank]}));
+    const std::int64_t below = std::ranges::lower_bound(ghosts, own.first) - ghosts.begin();
+    return {.extents = {rows.size(), 1, 1, 1},
+            .border = {},
+            .is_periodic = {},
+            .halo_width = INT64_MAX,
+            .blocks = std::move(blocks),
+            .stored = box_of_run({own.first - below, own.last + std::ssize(ghosts) - below}),
+            .share = share,
+            .halo = plan_ghosts(rows.ranks(), rows.cuts(), ghosts)};
 }
 
 } // namespace
@@ -56,12 +62,12 @@ mpi::sparse_rows::sparse_rows(const partition& rows, detail::index_span row_star
 
 std::int64_t mpi::sparse_rows::place_of(std::int64_t column) const {
     const detail::distribution& known = *distribution_of(*this);
-    const detail::index_run own = detail::own_run(known.items);
+    const detail::index_run own = known.share->own[0];
     if (own.contains(column)) return column;
     const auto found = std::ranges::lower_bound(ghosts_, column);
     if (found == ghosts_.end() || *found != column)
         throw input_error(fmt::format("no row of rank {} has the column {}", ranks().rank(), column));
-    return known.stored.first + (found - ghosts_.begin()) + (column < own.first ? 0 : own.size());
+    return known.stored[0].first + (found - ghosts_.begin()) + (column < own.first ? 0 : own.size());
 }
 
 } // namespace orime

@@ -22,9 +22,9 @@ namespace {
 // Ranks that differ in these would wait for each other for ever.
 void require_same_request(const cg_request& own, ranks& comm) {
     const std::size_t digest = std::hash<std::string>{}(
-        fmt::format("{} {} {} {} {} {} {} {} {} {} {}", own.method, own.atol, own.matrix, own.rhs.has_value(),
-                    own.x0.has_value(), own.rtol.value_or(-1), own.max_iterations.value_or(-1), own.precision,
-                    own.preconditioner, own.repeat, own.history || own.plot));
+        fmt::format("{} {} {} {} {} {} {} {} {} {} {} {}", own.method, own.partition, own.atol, own.matrix,
+                    own.rhs.has_value(), own.x0.has_value(), own.rtol.value_or(-1), own.max_iterations.value_or(-1),
+                    own.precision, own.preconditioner, own.repeat, own.history || own.plot));
     if (comm.sum(comm.fold_in_rank_order(digest, [](std::size_t&) {}) != digest ? 1 : 0) > 0)
         throw input_error("the ranks were given different problems or options; only --device may differ");
 }
@@ -38,6 +38,7 @@ cg_report solve_and_write(cg_report report, linear_system system, const device& 
         if (comm.is_root() && writes_files) write_files(arguments, found.result, x, found.history);
     });
     report.result = found.result;
+    report.halo = comm.largest_halo();
     report.levels = std::move(found.levels);
     report.device = where.name();
     report.setup_seconds = found.setup_seconds;
@@ -102,9 +103,6 @@ exit_code run(const cg_request& arguments, ranks& comm) {
     const bool on_all = arguments.device == "all";
     comm.agree([&] {
         if (on_all && comm.count() > 1) throw input_error("--device all is for one process, and not for several ranks");
-        if (comm.count() > 1 && (!arguments.is_cg() || arguments.has_multigrid()))
-            throw input_error(fmt::format("{} is for one process, and not for several ranks",
-                                          arguments.is_cg() ? "multigrid" : "BiCGStab"));
         if (comm.is_root()) check_destinations(arguments);
     });
     std::optional<device> where;
@@ -117,6 +115,7 @@ exit_code run(const cg_request& arguments, ranks& comm) {
     report.rows = comm.global_rows();
     report.nonzeros = comm.sum(std::ssize(system.matrix.value));
     report.ranks = comm.count();
+    report.partition = arguments.partition;
     report.method = arguments.method;
     report.preconditioner = arguments.preconditioner;
     report.precision = arguments.precision;

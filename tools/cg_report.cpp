@@ -9,11 +9,15 @@ namespace orime::command {
 
 namespace {
 
-/// It is empty unless the solve was long. A multigrid's set-up and cycles cost as much as some 100 iterations.
+/// It is empty unless the solve was long, or the halo large. A multigrid's set-up and cycles cost as much as some 100
+/// iterations.
 std::string advice_for(const cg_report& report) {
     constexpr std::int64_t many_iterations = 200;
     const cg_status status = report.result.status;
-    if (report.result.iterations < many_iterations || report.ranks > 1 || report.preconditioner == "multigrid" ||
+    constexpr std::int64_t many_ghosts = 10'000;
+    if (report.partition == "rows" && report.halo > std::max(many_ghosts, report.rows / report.ranks / 2))
+        return "the halo is large; --partition graph, or blocks for a generated matrix, would shrink it";
+    if (report.result.iterations < many_iterations || report.preconditioner == "multigrid" ||
         report.result.may_be_singular || status == cg_status::not_positive_definite || status == cg_status::not_finite)
         return {};
     return "--preconditioner multigrid may need far fewer iterations; for elasticity, give --coordinates too";
@@ -81,6 +85,8 @@ nlohmann::ordered_json as_json(const cg_report& report) {
             {"nonzeros", report.nonzeros},
             {"device", report.device},
             {"ranks", report.ranks},
+            {"partition", report.partition},
+            {"halo", report.halo},
             {"method", report.method},
             {"preconditioner", report.preconditioner},
             {"levels", levels},
@@ -104,7 +110,9 @@ std::string as_text(const cg_report& report) {
                        "solution hash      {}\n{}",
                        to_string(report.result.status), report.result.iterations, report.result.relative_residual,
                        report.rows, report.nonzeros, levels_as_text(report.levels), report.device,
-                       report.ranks > 1 ? fmt::format(", on the first of {} ranks", report.ranks) : "",
+                       report.ranks > 1 ? fmt::format(", on the first of {} ranks\nlargest halo       {} rows",
+                                                      report.ranks, report.halo)
+                                        : "",
                        report.precision, report.read_seconds, report.setup_seconds, report.solve_seconds,
                        report.solution_hash, advice.empty() ? "" : fmt::format("advice             {}\n", advice));
 }

@@ -16,6 +16,8 @@ struct cg_report {
     std::int64_t nonzeros = 0;
     std::string device;
     int ranks = 1;
+    std::string partition;
+    std::int64_t halo = 0; ///< The most elements of x that a rank gets from others in a product.
     std::string method;
     std::string preconditioner;
     std::vector<multigrid_level> levels;

@@ -90,6 +90,10 @@ void add_cg_options(CLI::App& app, cg_request& cg) {
         add_file(app, "--near-null", cg.near_null, "/dev/stdin", "For multigrid: a column for each near-null vector");
     add_file(app, "--coordinates", cg.coordinates, "/dev/stdin", "For multigrid on elasticity: a line for each node")
         ->excludes(near_null);
+    app.add_option("--partition", cg.partition,
+                   "How MPI ranks share the rows; the last two renumber them (default: rows)")
+        ->type_name("NAME")
+        ->check(CLI::IsMember({"rows", "graph", "blocks"}));
     app.add_option("--precision", cg.precision, "The last two need no doubles on the device (default: double)")
         ->type_name("NAME")
         ->check(CLI::IsMember({"double", "float", "double-float"}));
@@ -114,6 +118,7 @@ void check_inputs(const cg_request& cg) {
                                                                      cg.coordinates};
     if (std::ranges::count(inputs, std::filesystem::path("/dev/stdin")) > 1)
         throw input_error("only one of MATRIX, --rhs, --x0, --near-null and --coordinates can be standard input");
+    if (cg.renumbers() && cg.device == "all") throw input_error("--partition is for ranks, and --device all is not");
     if ((cg.near_null || cg.coordinates) && !cg.has_multigrid())
         throw input_error(
             fmt::format("{} needs --preconditioner multigrid", cg.near_null ? "--near-null" : "--coordinates"));

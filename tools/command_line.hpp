@@ -34,10 +34,12 @@ struct cg_request {
     std::optional<std::int64_t> max_iterations;
     std::string precision = "double";      ///< Or "float" or "double-float".
     std::string preconditioner = "jacobi"; ///< Or "multigrid" or "none".
+    std::string partition = "rows";        ///< Or "graph" or "blocks".
     std::int64_t repeat = 1;
     bool json = false;
 
     [[nodiscard]] bool is_cg() const { return method == "cg"; }
+    [[nodiscard]] bool renumbers() const { return partition != "rows"; }
     [[nodiscard]] bool has_multigrid() const { return preconditioner == "multigrid"; }
 };
 

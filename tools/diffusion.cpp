@@ -193,7 +193,34 @@ struct mesh_node {
     }
 };
 
+std::int64_t place_among_blocks(std::int64_t side, std::int64_t point) {
+    constexpr std::int64_t smallest_block = 512;
+    std::array<std::int64_t, 3> at{point / side / side, point / side % side, point % side}, extents{side, side, side};
+    std::int64_t before = 0;
+    for (std::int64_t volume = side * side * side; volume > smallest_block;
+         volume = extents[0] * extents[1] * extents[2]) {
+        const auto d = static_cast<std::size_t>(std::ranges::max_element(extents) - extents.begin());
+        const std::int64_t half = extents[d] / 2;
+        const bool is_high = at[d] >= half;
+        if (is_high) before += volume / extents[d] * half, at[d] -= half;
+        extents[d] = is_high ? extents[d] - half : half;
+    }
+    return before + (at[0] * extents[1] + at[1]) * extents[2] + at[2];
+}
+
 } // namespace
+
+std::vector<std::int64_t> number_by_blocks(std::int32_t side, detail::index_run rows, int unknowns, bool is_shuffled) {
+    std::optional<shuffled_points> order;
+    if (is_shuffled)
+        order.emplace(side, detail::index_run{rows.first / unknowns, (rows.last + unknowns - 1) / unknowns});
+    std::vector<std::int64_t> numbers;
+    for (std::int64_t row = rows.first; row < rows.last; ++row) {
+        const auto node = static_cast<std::int32_t>(row / unknowns);
+        numbers.push_back(place_among_blocks(side, order ? order->point_of(node) : node) * unknowns + row % unknowns);
+    }
+    return numbers;
+}
 
 template <int MaxSteps>
 csr_matrix make_stencil(std::int32_t side, detail::index_run rows, wanted part) {

@@ -16,4 +16,7 @@ csr_matrix make_stencil(std::int32_t side, detail::index_run rows, wanted part);
 template <int Unknowns>
 csr_matrix make_mesh(std::int32_t side, detail::index_run rows, wanted part);
 
+/// Gives these rows the numbers that halving the grid again and again leads to. A mesh's nodes are shuffled.
+std::vector<std::int64_t> number_by_blocks(std::int32_t side, detail::index_run rows, int unknowns, bool is_shuffled);
+
 } // namespace orime::command

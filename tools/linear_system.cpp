@@ -7,6 +7,7 @@
 #include "progress_line.hpp"
 #include "solve_memory.hpp"
 #include "solvers/io/read_progress.hpp"
+#include "solvers/multigrid/near_null.hpp"
 #include "solvers/sparse/require_symmetric.hpp"
 #include "stopwatch.hpp"
 
@@ -30,10 +31,10 @@ void require_symmetric(const std::string& name, const csr_matrix& matrix, ranks&
     throw input_error(fmt::format("{}: {}", name, error.what()));
 }
 
-csr_matrix load_matrix(const cg_request& arguments, ranks& comm) {
+csr_matrix read_matrix(const cg_request& arguments, ranks& comm) {
     const std::string& name = arguments.matrix;
-    if (std::optional<csr_matrix> generated = generate_matrix(name, comm)) return std::move(*generated);
-
+    if (arguments.partition == "blocks")
+        throw input_error("--partition blocks is for the generated matrices; a file takes --partition graph");
     csr_matrix matrix = comm.read_matrix(name);
     if (comm.global_rows() != matrix.columns)
         throw input_error(fmt::format("{}: the matrix is not square: it has {} rows and {} columns", name,
@@ -56,6 +57,17 @@ std::vector<double> load_vector(const std::filesystem::path& path, std::string_v
     return comm.scatter(std::move(values));
 }
 
+/// Gives the number of unknowns at a node that the vectors show.
+int share_near_null(const cg_request& arguments, near_null_vectors& vectors, ranks& comm) {
+    comm.agree([&] {
+        if (comm.is_root()) vectors = load_near_null(arguments, detail::to_bits(comm.global_rows()));
+    });
+    const int unknowns = comm.is_root() ? detail::unknowns_per_node(vectors, comm.global_rows()) : 0;
+    vectors.resize(detail::to_bits(comm.sum(std::ssize(vectors))));
+    for (std::vector<double>& vector : vectors) vector = comm.scatter(std::move(vector));
+    return static_cast<int>(comm.sum(unknowns));
+}
+
 std::string describe_reading(double seconds) {
     const double fraction = detail::fraction_of_entries_read;
     if (fraction > 0 && fraction < 1)
@@ -68,12 +80,17 @@ std::string describe_reading(double seconds) {
 linear_system load_system(const cg_request& arguments, ranks& comm) {
     const progress_line line(comm.is_root(), [clock = stopwatch()] { return describe_reading(clock.seconds()); });
     linear_system system;
-    system.matrix = load_matrix(arguments, comm);
+    std::optional<generated_matrix> generated = generate_matrix(arguments.matrix, comm);
+    system.matrix = generated ? std::move(generated->own_rows) : read_matrix(arguments, comm);
+    int unknowns = generated ? generated->unknowns : 1;
     if (arguments.has_multigrid()) {
         constexpr std::int64_t growth = 2; // The levels take about as much again as the matrix and the vectors.
-        require_solve_memory(arguments.matrix, system.matrix.rows, std::ssize(system.matrix.value), comm, growth);
-        system.near_null = load_near_null(arguments, static_cast<std::size_t>(system.matrix.rows));
+        require_solve_memory(arguments.matrix, comm.global_rows(), comm.sum(std::ssize(system.matrix.value)), comm,
+                             growth);
+        if (const int shown = share_near_null(arguments, system.near_null, comm); shown > 1) unknowns = shown;
     }
+    if (arguments.partition == "graph") system.numbering = comm.number_by_graph(system.matrix, unknowns);
+    if (arguments.partition == "blocks" && generated) system.numbering = generated->number_by_blocks();
     system.b = arguments.rhs ? load_vector(*arguments.rhs, "right-hand side", comm)
                              : default_rhs(arguments.matrix, system.matrix, comm);
     if (arguments.x0) system.x0 = load_vector(*arguments.x0, "first guess", comm);

@@ -17,6 +17,7 @@ struct linear_system {
     std::vector<double> b;
     std::vector<double> x0; ///< Empty for zeros.
     near_null_vectors near_null;
+    std::vector<std::int64_t> numbering; ///< Empty if the rows keep their numbers.
 };
 
 /// Throws input_error unless the matrix is square, and the vectors fit it.

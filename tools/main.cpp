@@ -36,6 +36,8 @@ exit_code run_and_report(int argc, const char* const* argv) {
         comm = join_ranks();
         request asked;
         comm->agree([&] { asked = parse_command_line(argc, argv); });
+        if (const auto* solve = std::get_if<cg_request>(&asked); solve != nullptr && solve->renumbers())
+            become_a_rank(comm);
         const exit_code code = std::visit([&](const auto& chosen) { return run(chosen, *comm); }, asked);
         comm->finish();
         return code;

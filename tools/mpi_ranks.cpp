@@ -1,6 +1,6 @@
 // The processes of mpirun.
 #include "distributed/communicator_state.hpp"
-#include "distributed/distributed_product.hpp"
+#include "distributed/set_up.hpp"
 #include "output.hpp"
 #include "ranks.hpp"
 
@@ -56,18 +56,20 @@ public:
         return detail::owners_of(partition_).ask(places, answer);
     }
 
-    cg_solver<double> solver_for(csr_matrix matrix, const cg_setup& setup) override {
-        return detail::solver_from(partition_, {std::move(matrix.row_start), std::move(matrix.column)},
-                                   std::move(matrix.value), setup.preconditioner);
+    std::vector<std::int64_t> number_by_graph(const csr_matrix& matrix, int unknowns) override {
+        return mpi::number_by_graph(partition_, matrix.row_start, matrix.column, unknowns);
     }
-    cg_solver<float> solver_for(const csr_matrix& matrix, std::vector<float> values, const cg_setup& setup) override {
-        return detail::solver_from(partition_, {matrix.row_start, matrix.column}, std::move(values),
-                                   setup.preconditioner);
+
+    iterative_solver<double> solver_for(csr_matrix matrix, const solver_request& wanted) override {
+        return set_up({std::move(matrix.row_start), std::move(matrix.column)}, std::move(matrix.value), wanted);
     }
-    cg_solver<double_float> solver_for(const csr_matrix& matrix, std::vector<double_float> values,
-                                       const cg_setup& setup) override {
-        return detail::solver_from(partition_, {matrix.row_start, matrix.column}, std::move(values),
-                                   setup.preconditioner);
+    iterative_solver<float> solver_for(const csr_matrix& matrix, std::vector<float> values,
+                                       const solver_request& wanted) override {
+        return set_up({matrix.row_start, matrix.column}, std::move(values), wanted);
+    }
+    iterative_solver<double_float> solver_for(const csr_matrix& matrix, std::vector<double_float> values,
+                                              const solver_request& wanted) override {
+        return set_up({matrix.row_start, matrix.column}, std::move(values), wanted);
     }
 
     void finish() override {
@@ -106,6 +108,17 @@ public:
     }
 
 private:
+    template <class T>
+    iterative_solver<T> set_up(detail::local_pattern pattern, std::vector<T> values, const solver_request& wanted) {
+        const auto [parts, ghosts] =
+            detail::set_up_over_ranks(partition_, std::move(pattern), std::move(values),
+                                      wanted.is_cg ? detail::krylov_method::cg : detail::krylov_method::bicgstab,
+                                      {wanted.setup.preconditioner, wanted.setup.near_null, wanted.numbering});
+        MPI_Allreduce(&ghosts, &largest_halo_, 1, MPI_INT64_T, MPI_MAX, world_.native());
+        if (wanted.is_cg) return cg_solver<T>(parts);
+        return bicgstab_solver<T>(parts);
+    }
+
     void pass_along_ranks(std::span<std::byte> value, const std::function<void()>& update) override {
         detail::messages chain(world_);
         if (!is_root_) chain.receive(value, world_.rank() - 1);

@@ -2,6 +2,7 @@
 
 #include "output.hpp"
 
+#include <orime/bicgstab.hpp>
 #include <orime/error.hpp>
 #include <orime/matrix_market.hpp>
 
@@ -19,6 +20,15 @@ const char* launcher_variable() {
         if (std::getenv(name) != nullptr) return name;
     return nullptr;
 }
+
+template <class T>
+iterative_solver<T> solver_alone(const csr_matrix& matrix, const std::vector<T>& values, const solver_request& wanted) {
+    const csr_view given(matrix.row_start, matrix.column, values);
+    if (wanted.is_cg) return cg_solver<T>(given, wanted.setup);
+    return bicgstab_solver<T>(given, wanted.setup);
+}
+
+[[noreturn]] void refuse_partition() { throw input_error("--partition needs an orime that was built with MPI"); }
 
 } // namespace
 
@@ -39,18 +49,29 @@ std::vector<double> ranks::ask(std::span<const position> places, const std::func
     return answers;
 }
 
-cg_solver<double> ranks::solver_for(csr_matrix matrix, const cg_setup& setup) {
-    return cg_solver<double>(csr_view(matrix.row_start, matrix.column, matrix.value), setup);
+std::vector<std::int64_t> ranks::number_by_graph(const csr_matrix& /*matrix*/, int /*unknowns*/) { refuse_partition(); }
+
+iterative_solver<double> ranks::solver_for(csr_matrix matrix, const solver_request& wanted) {
+    return solver_alone(matrix, matrix.value, wanted);
 }
-cg_solver<float> ranks::solver_for(const csr_matrix& matrix, std::vector<float> values, const cg_setup& setup) {
-    return cg_solver<float>(csr_view(matrix.row_start, matrix.column, values), setup);
+iterative_solver<float> ranks::solver_for(const csr_matrix& matrix, std::vector<float> values,
+                                          const solver_request& wanted) {
+    return solver_alone(matrix, values, wanted);
 }
-cg_solver<double_float> ranks::solver_for(const csr_matrix& matrix, std::vector<double_float> values,
-                                          const cg_setup& setup) {
-    return cg_solver<double_float>(csr_view(matrix.row_start, matrix.column, values), setup);
+iterative_solver<double_float> ranks::solver_for(const csr_matrix& matrix, std::vector<double_float> values,
+                                                 const solver_request& wanted) {
+    return solver_alone(matrix, values, wanted);
 }
 
 void ranks::fail(std::string_view message, int /*code*/) { print_message(message); }
+
+void become_a_rank([[maybe_unused]] std::unique_ptr<ranks>& comm) {
+#ifdef ORIME_COMMAND_HAS_MPI
+    if (launcher_variable() == nullptr) comm = join_mpi_ranks();
+#else
+    refuse_partition();
+#endif
+}
 
 std::unique_ptr<ranks> join_ranks() {
     const char* variable = launcher_variable();

@@ -17,6 +17,12 @@ namespace orime::command {
 using detail::index_run;
 using position = detail::matrix_position;
 
+struct solver_request {
+    bool is_cg;
+    cg_setup setup;
+    std::vector<std::int64_t> numbering; ///< It is empty if the rows keep their numbers.
+};
+
 class ranks {
 public:
     virtual ~ranks() = default;
@@ -55,12 +61,18 @@ public:
         return fold_in_rank_order(std::int64_t{0}, [own](std::int64_t& total) { total += own; });
     }
 
+    /// Gives the rows new numbers from a graph partitioner.
+    virtual std::vector<std::int64_t> number_by_graph(const csr_matrix& matrix, int unknowns);
+
     /// Sets up a solver. It may reuse the matrix's storage.
-    virtual cg_solver<double> solver_for(csr_matrix matrix, const cg_setup& setup);
+    virtual iterative_solver<double> solver_for(csr_matrix matrix, const solver_request& wanted);
     /// These use `values` in place of the matrix's own.
-    virtual cg_solver<float> solver_for(const csr_matrix& matrix, std::vector<float> values, const cg_setup& setup);
-    virtual cg_solver<double_float> solver_for(const csr_matrix& matrix, std::vector<double_float> values,
-                                               const cg_setup& setup);
+    virtual iterative_solver<float> solver_for(const csr_matrix& matrix, std::vector<float> values,
+                                               const solver_request& wanted);
+    virtual iterative_solver<double_float> solver_for(const csr_matrix& matrix, std::vector<double_float> values,
+                                                      const solver_request& wanted);
+    /// Returns the most elements of x that a rank gets from others in a product of the last solver.
+    [[nodiscard]] std::int64_t largest_halo() const { return largest_halo_; }
 
     /// Ends a run that has printed a report or a help text.
     virtual void finish() {}
@@ -75,10 +87,13 @@ protected:
     bool is_root_ = true;
     index_run rows_;
     std::int64_t global_rows_ = 0;
+    std::int64_t largest_halo_ = 0;
 };
 
 /// Gives the launcher's ranks, if there is one. Without it, MPI does not start.
 [[nodiscard]] std::unique_ptr<ranks> join_ranks();
+/// Only ranks can renumber a system, so this makes a process alone the one rank of a job.
+void become_a_rank(std::unique_ptr<ranks>& comm);
 [[nodiscard]] std::unique_ptr<ranks> join_mpi_ranks();
 
 } // namespace orime::command

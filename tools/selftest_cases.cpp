@@ -158,7 +158,7 @@ bits layouts(const device& where) {
 template <class T>
 bits conjugate_gradients(const device& where) {
     ranks alone;
-    const csr_matrix matrix = generate_matrix("mesh3:6", alone).value();
+    const csr_matrix matrix = generate_matrix("mesh3:6", alone).value().own_rows;
     const std::vector<T> values(matrix.value.begin(), matrix.value.end());
     const std::vector<T> b(static_cast<std::size_t>(matrix.rows), T{1});
     std::vector<T> x(b.size());

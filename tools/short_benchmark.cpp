@@ -32,7 +32,7 @@ double triad_seconds(const device& where, std::int64_t length, int launches) {
 
 double iteration_seconds(const device& where, const std::string& problem) {
     ranks alone;
-    const csr_matrix matrix = generate_matrix(problem, alone).value();
+    const csr_matrix matrix = generate_matrix(problem, alone).value().own_rows;
     cg_solver solver(csr_view(matrix.row_start, matrix.column, matrix.value), {.device = where});
     const array<double> b(std::vector(static_cast<std::size_t>(matrix.rows), 1.0));
     std::int64_t iterations = 0;

@@ -4,7 +4,6 @@
 #include "solve_monitor.hpp"
 #include "stopwatch.hpp"
 
-#include <orime/bicgstab.hpp>
 #include <orime/error.hpp>
 
 #include <fmt/format.h>
@@ -23,16 +22,11 @@ preconditioner preconditioner_of(const cg_request& arguments) {
 template <class T>
 class timed_solver {
 public:
-    /// `over_ranks(setup)` sets up CG over the ranks, and may spoil `values` and the system's matrix.
-    template <class OverRanks>
-    timed_solver(const linear_system& system, const std::vector<T>& values, const device& where,
-                 const cg_request& arguments, const OverRanks& over_ranks) try
-        : solver_([&]() -> iterative_solver<T> {
-              const cg_setup setup{preconditioner_of(arguments), where, system.near_null};
-              const csr_view matrix(system.matrix.row_start, system.matrix.column, values);
-              if (!arguments.is_cg()) return bicgstab_solver<T>(matrix, setup);
-              return arguments.has_multigrid() ? cg_solver<T>(matrix, setup) : over_ranks(setup);
-          }()) {
+    /// `set_up(request)` returns the solver, and may spoil the system's matrix.
+    template <class SetUp>
+    timed_solver(const linear_system& system, const device& where, const cg_request& arguments, const SetUp& set_up) try
+        : solver_(set_up(solver_request{
+              arguments.is_cg(), {preconditioner_of(arguments), where, system.near_null}, system.numbering})) {
     } catch (const input_error& error) {
         throw input_error(fmt::format("{}: {}", arguments.matrix, error.what()));
     }
@@ -76,8 +70,8 @@ solution repeat(timed_solver<T>& solver, const cg_request& arguments, std::span<
 solution solve_in_double(linear_system& system, const device& where, const cg_request& arguments, ranks& comm) {
     const stopwatch setting_up;
     const std::int64_t nonzeros = std::ssize(system.matrix.value);
-    timed_solver<double> solver(system, system.matrix.value, where, arguments, [&](const cg_setup& setup) {
-        return comm.solver_for(std::move(system.matrix), setup);
+    timed_solver<double> solver(system, where, arguments, [&](const solver_request& wanted) {
+        return comm.solver_for(std::move(system.matrix), wanted);
     });
     system.matrix = {};
     return repeat(solver, arguments, system.b, nonzeros, comm, setting_up,
@@ -131,8 +125,8 @@ template <class T>
 solution solve_rounded(const linear_system& system, const device& where, const cg_request& arguments, ranks& comm) {
     const stopwatch setting_up;
     rounded_system<T> rounded(system, arguments.matrix, comm);
-    timed_solver<T> solver(system, rounded.value, where, arguments, [&](const cg_setup& setup) {
-        return comm.solver_for(system.matrix, std::move(rounded.value), setup);
+    timed_solver<T> solver(system, where, arguments, [&](const solver_request& wanted) {
+        return comm.solver_for(system.matrix, std::move(rounded.value), wanted);
     });
     return repeat(solver, arguments, system.b, std::ssize(system.matrix.value), comm, setting_up,
                   [&](const cg_options& options, solution& found) {

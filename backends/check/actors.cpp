@@ -35,7 +35,6 @@ void actors::join() {
 
 std::array<std::int64_t, max_loop_rank> actors::indices_of(std::int64_t position) const {
     std::array<std::int64_t, max_loop_rank> indices{};
-    position += loop_.field(header::skipped);
     for (int d = loop_.kernel->rank() - 1; d >= 0; --d) {
         const std::int64_t count = loop_.field(header::count(d));
         const std::int64_t along = d == 0 ? position : position % count;

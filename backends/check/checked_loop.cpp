@@ -114,6 +114,13 @@ private:
         }
     }
 
+    /// Returns the item's tile, and its position in that.
+    [[nodiscard]] std::pair<std::size_t, std::int64_t> place_in_tile(std::int64_t position) const {
+        const grid_point point = point_in(loop_.piece->box, position);
+        const std::int64_t tile = loop_.piece->tile_at(point);
+        return {to_bits(tile), position_in(loop_.piece->box_of(tile), point)};
+    }
+
     /// Calls use(position, results) after each item.
     template <class Use>
     void for_each_item(const Use& use) {
@@ -121,7 +128,7 @@ private:
                                                : work_.bound.field(header::items);
         for (std::int64_t position = 0; position < items; ++position) {
             clock_.begin_item();
-            body_.numbers[0] = to_bits(position + work_.bound.field(header::skipped));
+            body_.numbers[0] = to_bits(has_tiles(loop_) ? place_in_tile(position).second : position);
             const auto indices = clock_.indices_of(position);
             for (std::size_t d = 0; d < static_cast<std::size_t>(kernel_.rank()); ++d)
                 body_.numbers[1 + d] = to_bits(indices[d]);
@@ -146,7 +153,11 @@ private:
             a = combine.run();
             is_combining_ = false;
         });
-        for_each_item([&](std::int64_t, const result_bits& item) { total.add(item); });
+        std::vector<tree_order> tiles(has_tiles(loop_) ? to_bits(loop_.piece->tiles()) : 0, total);
+        for_each_item([&](std::int64_t position, const result_bits& item) {
+            (tiles.empty() ? total : tiles[place_in_tile(position).first]).add(item);
+        });
+        for (tree_order& tile : tiles) total.add_leaf(tile.close_leaves().front());
         if (loop_.piece) store_leaves(total.close_leaves());
         return total.finish();
     }

@@ -19,6 +19,7 @@ public:
     tree_order(result_bits identity, std::int64_t leaf_length, combiner combine);
 
     void add(const result_bits& item);
+    void add_leaf(const result_bits& leaf) { leaves_.push_back(leaf); }
     /// Returns the leaves. Call it after the last item.
     std::span<const result_bits> close_leaves();
     result_bits finish();

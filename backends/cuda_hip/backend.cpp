@@ -48,6 +48,11 @@ public:
         api->succeeded(api->free(address_of({buffer})));
     }
 
+    void call_as_current(const std::function<void()>& function) override {
+        const on_gpu current(*gpu_);
+        function();
+    }
+
     void* allocate_pinned(std::size_t bytes) override {
         const on_gpu api(*gpu_);
         void* memory = nullptr;

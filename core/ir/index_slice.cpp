@@ -104,6 +104,26 @@ maybe_integer end_of_range(std::int64_t first, std::int64_t last, std::int64_t s
     return from_bits<std::int64_t>(to_bits(first) + trips * to_bits(step));
 }
 
+using maybe_bounds = std::optional<index_bounds>;
+
+/// The limit keeps sums from overflowing. A narrower number is taken not to wrap around, but a short one may well.
+maybe_bounds bounds_of(const statement& next, const maybe_bounds& a, const maybe_bounds& b, const maybe_bounds& c) {
+    constexpr std::int64_t limit = std::int64_t{1} << 61;
+    const auto is_tame = [](const maybe_bounds& x) { return x && x->least > -limit && x->most < limit; };
+    if (size_of(next.type) < 4) return {};
+    if (next.op == opcode::copy || next.op == opcode::convert) return a;
+    if (next.op == opcode::select && b && c && b->dimension == c->dimension)
+        return index_bounds{b->dimension, std::min(b->least, c->least), std::max(b->most, c->most)};
+    if (!is_tame(a) || !is_tame(b)) return {};
+    if (next.op == opcode::add && !(a->dimension && b->dimension))
+        return index_bounds{a->dimension ? a->dimension : b->dimension, a->least + b->least, a->most + b->most};
+    if (next.op == opcode::subtract && !b->dimension)
+        return index_bounds{a->dimension, a->least - b->most, a->most - b->least};
+    if (next.op == opcode::for_each && a->dimension == b->dimension && c && !c->dimension && c->least > 0)
+        return index_bounds{a->dimension, a->least, std::max(a->least, b->most - 1)};
+    return {};
+}
+
 } // namespace
 
 index_slice::index_slice(const function& body, int rank) : rank_(rank) {
@@ -212,6 +232,28 @@ std::vector<reached_element> index_slice::run(const iteration& where, std::span<
         }
     }
     return reached;
+}
+
+std::vector<std::vector<maybe_bounds>> index_slice::bounds(std::span<const std::uint64_t> values) const {
+    std::vector<maybe_bounds> results;
+    const auto result = [&](value_id id) { return id == no_value ? maybe_bounds() : results[to_bits(id)]; };
+    const auto exactly = [](std::int64_t value) { return index_bounds{std::nullopt, value, value}; };
+    for (const instruction& each : instructions_) {
+        const statement& next = each.source;
+        if (next.op == opcode::constant)
+            results.emplace_back(exactly(wrapped(next.immediate, next.type)));
+        else if (next.op == opcode::parameter && next.immediate <= to_bits(rank_))
+            results.emplace_back(index_bounds{static_cast<int>(next.immediate) - 1, 0, 0});
+        else if (next.op == opcode::parameter)
+            results.emplace_back(exactly(wrapped(values[next.immediate - 1 - to_bits(rank_)], next.type)));
+        else
+            results.push_back(
+                bounds_of(next, result(next.operands[0]), result(next.operands[1]), result(next.operands[2])));
+    }
+    std::vector<std::vector<maybe_bounds>> found;
+    for (const array_access& access : accesses_)
+        std::ranges::transform(access.indices, std::back_inserter(found.emplace_back()), result);
+    return found;
 }
 
 } // namespace orime::detail::ir

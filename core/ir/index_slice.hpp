@@ -32,6 +32,13 @@ struct reached_element {
     bool is_certain;                                               ///< The access happens whatever the arrays hold.
 };
 
+/// An index lies between `least` and `most`, plus the loop's index in `dimension` if there is one.
+struct index_bounds {
+    std::optional<int> dimension;
+    std::int64_t least;
+    std::int64_t most;
+};
+
 class index_slice {
 public:
     index_slice() = default;
@@ -44,6 +51,9 @@ public:
 
     /// Returns the accesses that this iteration makes or may make. `values` holds the bits of each of numbers().
     [[nodiscard]] std::vector<reached_element> run(const iteration& where, std::span<const std::uint64_t> values) const;
+    /// Returns what holds in every iteration for each index of each access, where that can be shown.
+    [[nodiscard]] std::vector<std::vector<std::optional<index_bounds>>>
+    bounds(std::span<const std::uint64_t> values) const;
 
 private:
     struct instruction {

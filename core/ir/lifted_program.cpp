@@ -8,7 +8,7 @@
 namespace orime::detail {
 namespace {
 
-constexpr std::int64_t lifted_version = (ORIME_VERSION_MAJOR * 1000 + ORIME_VERSION_MINOR) * 1000 + 1;
+constexpr std::int64_t lifted_version = (ORIME_VERSION_MAJOR * 1000 + ORIME_VERSION_MINOR) * 1000 + 2;
 
 auto members_of(lifted_field& x) { return std::tie(x.offset, x.type, x.may_be_padding); }
 auto members_of(host_read& x) { return std::tie(x.slot, x.bytes, x.name, x.is_pointer, x.parameters); }
@@ -46,10 +46,6 @@ void for_each_word(T& value, const Exchange& exchange) {
 }
 
 } // namespace
-
-std::size_t capture::table_parameter() const {
-    return extent_parameter() + to_bits(rank) + (is_distributed() ? distributed_operands::count : 0);
-}
 
 std::vector<std::int64_t> encode(lifted_program program) {
     std::vector<std::int64_t> words{lifted_version};

@@ -20,7 +20,7 @@ struct lifted_field {
 enum class capture_kind : std::uint8_t {
     number,   ///< Its bits.
     scalar,   ///< The address of an orime::scalar's pointer to its storage.
-    array,    ///< The same for an orime::array, the address of its extents, and that of its distribution_numbers.
+    array,    ///< The same for an orime::array, and the address of its extents.
     borrowed, ///< The address of a device_span's operand.
     vector,   ///< The address of a std::vector.
     range,    ///< The address of the first element, and the size in bytes.
@@ -30,12 +30,12 @@ enum class capture_kind : std::uint8_t {
 /// A capture is something of the host's that the kernel uses, by whatever way it reaches it.
 ///
 /// A number has one parameter, and a scalar has one for each field. Any other has the parameters of a traced array, and
-/// then, where they apply: those of a distributed array, a structure's table of packed offsets, and a raw pointer's
-/// distance from the first element.
+/// then, where they apply: a structure's table of packed offsets, and a raw pointer's distance
+/// from the first element.
 struct capture {
     capture_kind kind = capture_kind::number;
     std::string name = {};
-    std::array<int, 3> slots = {-1, -1, -1};
+    std::array<int, 2> slots = {-1, -1};
     std::size_t parameter = 0; ///< Its first parameter has this position.
     std::int64_t element_bytes = 0;
     std::vector<lifted_field> fields = {};
@@ -48,9 +48,8 @@ struct capture {
     bool is_member = false;     ///< That array is part of a struct of numbers.
 
     [[nodiscard]] bool is_structured() const { return is_record || rank > 1; }
-    [[nodiscard]] bool is_distributed() const { return slots[2] >= 0; }
     /// Returns the position of the parameter that holds the table of packed offsets.
-    [[nodiscard]] std::size_t table_parameter() const;
+    [[nodiscard]] std::size_t table_parameter() const { return extent_parameter() + to_bits(rank); }
     [[nodiscard]] std::size_t extent_parameter() const {
         return parameter + (is_structured() ? structured_operands::extents : 1);
     }

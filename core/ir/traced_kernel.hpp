@@ -4,7 +4,7 @@
 #include "core/ir/access_pattern.hpp"
 #include "core/ir/index_slice.hpp"
 
-#include <orime/detail/loop_request.hpp>
+#include <orime/detail/share.hpp>
 
 namespace orime::detail {
 
@@ -17,10 +17,17 @@ struct array_use {
     ir::access_pattern on_gpu;
 };
 
+/// A loop over ranks may read an operand's halo in these directions.
+struct halo_read {
+    std::size_t operand;
+    direction_set directions;
+    bool is_seen = false; ///< An iteration was found that reads another point, or one that its data chooses.
+};
+
 /// Records the extents, numbers and overlaps of a launch in which the proofs found no fault.
 struct proven_launch {
     std::vector<std::uint64_t> words;
-    std::vector<std::size_t> halo_readers; ///< A loop over ranks may read the halos of these operands.
+    std::vector<halo_read> halo_reads;
 };
 
 /// Returns the distance from an array's operand to the operand that holds its first extent.

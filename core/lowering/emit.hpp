@@ -4,6 +4,7 @@
 #include "core/ir/builder.hpp"
 
 #include <orime/control.hpp>
+#include <orime/math.hpp>
 
 namespace orime::detail {
 
@@ -31,6 +32,24 @@ void unrolled(std::int64_t count, const Body& body) {
     trace::body loop(opcode::for_each, id_as<std::int64_t>(0), id_as<std::int64_t>(count), id_as<std::int64_t>(1));
     ir::builder::active().mark(loop.opener(), ir::unroll_mark);
     while (loop.next()) body(index_value(defined_by{loop.opener()}));
+}
+
+/// Returns the coordinates of a position in row-major order. Unsigned division is cheaper than signed, and cheaper
+/// still in 32 bits.
+template <std::unsigned_integral Unsigned, class CountOf>
+value_list split_position(const index_value& position, int rank, const CountOf& count_of) {
+    value_list coordinates(static_cast<std::size_t>(rank));
+    kernel_value<Unsigned> rest = cast<Unsigned>(position);
+    for (int d = rank - 1; d >= 0; --d) {
+        auto along = rest;
+        if (d > 0) {
+            const auto count = cast<Unsigned>(count_of(d));
+            rest /= count;
+            along -= rest * count;
+        }
+        coordinates[static_cast<std::size_t>(d)] = cast<std::int64_t>(along).id();
+    }
+    return coordinates;
 }
 
 /// Inlines `code` and returns its results. Each parameter has a binding: a value id for a number or a scalar, and a

@@ -65,7 +65,8 @@ struct kernel_key {
     bool many_leaves = false;  ///< They are more than tree::top, so the fold takes several rounds.
     bool loads_items = false;  ///< The leaves are made of the values that phase::items has stored.
     bool is_inclusive = false; ///< Each sum of a scan includes its own item.
-    bool skips = false;        ///< The loop does not start at its first item.
+    /// If it is set, a reduction's leaves are boxes of this shape.
+    std::optional<std::array<std::int64_t, max_loop_rank>> tile = {};
     /// A wide group computes a leaf's items into shared memory, and then adds them in the usual order.
     bool wide = false;
     bool takes_tickets = false; ///< A chained scan numbers its tiles in the order in which its groups start.

@@ -52,8 +52,35 @@ public:
             const index_value last = min(items, first + length);
             for (const auto position : range(first + lane_, last, tree::lanes))
                 assign(total, tree_.combine(total, item_at(position)));
-            tree_.set(lane_, total);
-            tree_.join_in_first_lane([&](const value_list& result) { partials_.set(place_of(leaf), result); });
+            store_leaf(leaf, total);
+        }
+    }
+
+    /// Does the same where each leaf is a tile.
+    void write_tiles(const std::vector<int>& arguments, std::span<const std::int64_t> tile) {
+        const int rank = kernel_.rank();
+        const auto count_of = [&](int d) { return writer_.header_field(header::count(d)); };
+        const auto tiles_along = [&](int d) { return (count_of(d) + (tile[to_bits(d)] - 1)) / tile[to_bits(d)]; };
+        const auto value_of = [](value_id id) { return index_value(defined_by{id}); };
+        const index_value first_leaf = builtin(opcode::group);
+        for (const auto leaf : range(first_leaf, leaves_, builtin(opcode::group_count))) {
+            value_list origin = split_position<std::uint32_t>(leaf, rank, tiles_along), extents;
+            value_id volume = id_as<std::int64_t>(1);
+            for (int d = 0; value_id & first : origin) {
+                first = (value_of(first) * tile[to_bits(d)]).id();
+                extents.push_back(min(count_of(d) - value_of(first), tile[to_bits(d)]).id());
+                volume = (value_of(volume) * value_of(extents.back())).id();
+                ++d;
+            }
+            const value_list total = make_variables(tree_.identity());
+            for (const auto position : range(lane_, value_of(volume), tree::lanes)) {
+                value_list iteration =
+                    split_position<std::uint32_t>(position, rank, [&](int d) { return value_of(extents[to_bits(d)]); });
+                for (std::size_t d = 0; d < iteration.size(); ++d)
+                    iteration[d] = (value_of(origin[d]) + value_of(iteration[d])).id();
+                assign(total, tree_.combine(total, writer_.run_item(position, iteration, arguments)));
+            }
+            store_leaf(leaf, total);
         }
     }
 
@@ -148,6 +175,11 @@ public:
     }
 
 private:
+    void store_leaf(const index_value& leaf, const value_list& of_lane) {
+        tree_.set(lane_, of_lane);
+        tree_.join_in_first_lane([&](const value_list& result) { partials_.set(place_of(leaf), result); });
+    }
+
     /// Folds at most 256 leaves, one for each lane.
     void fold_few() {
         tree_.set(group_reduction::place_of_leaf(lane_), join_nodes(lane_, 1, 1));
@@ -201,6 +233,7 @@ void write_reduction(kernel_writer& writer, const kernel_key& key) {
     };
     writer.guarded([&] {
         if (stores_items) return reduction.write_items(arguments, items);
+        if (key.tile) return reduction.write_tiles(arguments, *key.tile);
         if (key.wide) return reduction.write_wide_leaf(arguments, key);
         if (key.what != kernel_key::phase::fold) reduction.write_leaves(item_at);
         if (key.what == kernel_key::phase::fold) reduction.write_fold();

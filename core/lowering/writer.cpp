@@ -104,28 +104,23 @@ std::vector<int> kernel_writer::loop_arguments(const scalar_values& held) {
     return bind_operands(held);
 }
 
-value_list kernel_writer::run_item(const index_value& item, const std::vector<int>& arguments) {
-    const index_value position = key_.skips ? item + header_field(header::skipped) : item;
-    const traced_kernel& loop = kernel();
-    std::vector<int> bindings(static_cast<std::size_t>(1 + loop.rank()), position.id());
-    // Unsigned division is cheaper than signed, and cheaper still in 32 bits.
-    const auto split_position = [&]<class Unsigned>(kernel_value<Unsigned> rest) {
-        for (int d = loop.rank() - 1; d >= 0; --d) {
-            auto along = rest;
-            if (d > 0) {
-                const auto count = cast<Unsigned>(header_field(header::count(d)));
-                rest /= count;
-                along -= rest * count;
-            }
-            const index_value offset = cast<std::int64_t>(along) * header_field(header::step(d));
-            bindings[static_cast<std::size_t>(d) + 1] = (header_field(header::first(d)) + offset).id();
-        }
-    };
+value_list kernel_writer::run_item(const index_value& position, const std::vector<int>& arguments) {
+    const auto count_of = [&](int d) { return header_field(header::count(d)); };
     const auto items = key_.constants.find(first_arg_ + header::items);
-    if (items != key_.constants.end() && items->second + key_.constants.at(first_arg_ + header::skipped) <= UINT32_MAX)
-        split_position(cast<std::uint32_t>(position));
-    else
-        split_position(cast<std::uint64_t>(position));
+    const bool is_narrow = items != key_.constants.end() && items->second <= UINT32_MAX;
+    return run_item(position,
+                    is_narrow ? split_position<std::uint32_t>(position, kernel().rank(), count_of)
+                              : split_position<std::uint64_t>(position, kernel().rank(), count_of),
+                    arguments);
+}
+
+value_list kernel_writer::run_item(const index_value& position, const value_list& iteration,
+                                   const std::vector<int>& arguments) {
+    std::vector<int> bindings{position.id()};
+    for (int d = 0; const value_id along : iteration) {
+        const index_value offset = index_value(defined_by{along}) * header_field(header::step(d));
+        bindings.push_back((header_field(header::first(d++)) + offset).id());
+    }
     const auto run = [&](std::size_t k, const std::vector<int>& own) {
         std::vector<int> all = bindings;
         all.insert(all.end(), own.begin(), own.end());

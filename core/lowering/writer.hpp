@@ -36,7 +36,9 @@ public:
     /// in `held` are loaded from memory.
     std::vector<int> loop_arguments(const scalar_values& held = {});
     /// Runs the fused loops and then the current one for one item, and returns the current one's results.
-    value_list run_item(const index_value& item, const std::vector<int>& arguments);
+    value_list run_item(const index_value& position, const std::vector<int>& arguments);
+    /// Does the same for the item that is so many steps along each dimension.
+    value_list run_item(const index_value& position, const value_list& iteration, const std::vector<int>& arguments);
 
     /// Adds the current kernel's results to `held`: a reduction's as given, or those of scalar arithmetic.
     void add_results(value_list results, scalar_values& held);

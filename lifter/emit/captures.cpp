@@ -86,7 +86,7 @@ capture_table::entry capture_table::describe(const root& own, const shape& held)
                {own.base}};
     if (own.kind == root_kind::array)
         made.layout = {static_cast<detail::fixed_layout>(*llvm::integer_in(llvm::operand(own.origin, 2))),
-                       llvm::name_of(llvm::without_casts(llvm::operand(own.origin, 12)))};
+                       llvm::name_of(llvm::without_casts(llvm::operand(own.origin, 11)))};
     else
         made.layout.struct_name = held.struct_name;
     if (own.kind == root_kind::scalar) {
@@ -97,8 +97,6 @@ capture_table::entry capture_table::describe(const root& own, const shape& held)
         made.own.kind = capture_kind::array;
         made.own.known_bytes = llvm::size_of(own.type);
         made.values.push_back(*facts_.host.of(llvm::operand(own.origin, 4)));
-        const host_id part_of = *facts_.host.of(llvm::operand(own.origin, 5));
-        if (part_of != facts_.host.constant(0)) made.values.push_back(part_of);
     } else if (own.kind == root_kind::vector) {
         made.own.kind = capture_kind::vector;
     } else if (own.kind == root_kind::span || own.bytes > 0) {

@@ -44,7 +44,7 @@ place of_marker(emission& state, value call, const target& one) {
     const shape& held = state.facts.shapes[one.root];
     place made;
     for (int d = 0; d < held.rank; ++d)
-        made.outer.push_back(state.widened(llvm::operand(call, 6 + static_cast<unsigned>(d)), true));
+        made.outer.push_back(state.widened(llvm::operand(call, 5 + static_cast<unsigned>(d)), true));
     made.index = state.out.scaled(made.outer.back(), llvm::size_of(own.type) / held.element_bytes);
     made.outer.pop_back();
     return made;

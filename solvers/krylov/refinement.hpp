@@ -13,12 +13,16 @@
 
 namespace orime::detail {
 
+[[noreturn]] inline void refuse_not_finite_row(std::string_view name, std::int64_t row) {
+    throw input_error(fmt::format("{} has NaN or infinity in row {}, counting from 1", name, row + 1));
+}
+
 template <real T>
 [[noreturn]] void refuse_not_finite(const device_rows& rows, vector_ref<const T> vector, std::string_view name) {
     const auto first = rows.with("cg_find", rows.first(), vector).min(unvectorised([](auto i, auto first, auto v) {
         return select(isfinite(v[i]), INT64_MAX, first + i);
     }));
-    throw input_error(fmt::format("{} has NaN or infinity in row {}, counting from 1", name, first.get() + 1));
+    refuse_not_finite_row(name, first.get());
 }
 
 /// The state of one solve.

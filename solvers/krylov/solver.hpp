@@ -57,10 +57,11 @@ public:
                                           const cg_options& options) const {
         const detail::device_rows& rows = system_.rows();
         detail::cg_limits limits{};
+        const std::int64_t count = parts_.mover ? parts_.mover->given_rows.size() : rows.count;
         rows.agree([&] {
-            if (b_size != rows.count || x_size != rows.count)
+            if (b_size != count || x_size != count)
                 throw input_error(
-                    fmt::format("the matrix has {} rows, but b has {} and x has {}", rows.count, b_size, x_size));
+                    fmt::format("the matrix has {} rows, but b has {} and x has {}", count, b_size, x_size));
             limits = detail::limits_for<T>(options, rows.total);
             if (overlap) throw input_error("b and x share memory, but b is needed until the solve ends");
         });
@@ -68,6 +69,36 @@ public:
     }
 
     cg_result solve(detail::vector_ref<const T> b, detail::vector_ref<T> x, const detail::cg_limits& limits) {
+        if (!parts_.mover) return solve_in_place(b, x, limits);
+        // The user's vectors may be current only on the device, so loops read and write them.
+        const auto copy = [&](detail::vector_ref<const T> from, detail::vector_ref<T> to) {
+            detail::device_rows{target(), to.size()}
+                .with("copy", from, to)
+                .run(detail::unvectorised([](auto i, auto from, auto to) { to[i] = from[i]; }));
+        };
+        array<T> staged(x.size());
+        const auto moved = [&](detail::vector_ref<const T> vector, std::string_view name) {
+            copy(vector, staged);
+            const std::span<const T> given = staged.read();
+            system_.rows().agree([&] {
+                const auto wrong =
+                    std::ranges::find_if(given, [](T entry) { return !std::isfinite(cast<double>(entry)); });
+                if (wrong != given.end())
+                    detail::refuse_not_finite_row(name, parts_.mover->given_rows.first + (wrong - given.begin()));
+            });
+            array<T> own(system_.rows().count);
+            parts_.mover->to_solver(given.data(), own.write().data(), sizeof(T));
+            return own;
+        };
+        const array<T> own_b = moved(b, "b");
+        array<T> own_x = moved(x, "the first guess");
+        const cg_result result = solve_in_place(own_b, own_x, limits);
+        parts_.mover->to_user(own_x.read().data(), staged.write().data(), sizeof(T));
+        copy(std::as_const(staged), x);
+        return result;
+    }
+
+    cg_result solve_in_place(detail::vector_ref<const T> b, detail::vector_ref<T> x, const detail::cg_limits& limits) {
         if (system_.rows().total == 0) return {};
         // What an operator captured may have new values, or new storage.
         if (parts_.analysis) {

@@ -78,7 +78,8 @@ solver_parts<T> solver_parts<T>::from_csr(const csr_view<T>& given, solver_kind 
     const bool checks_on_host =
         is_gpu && values.size() <= few_nonzeros && !starts.owner && !columns.owner && !values.owner;
     const bool has_levels = kind.preconditioner == preconditioner::multigrid;
-    if (has_levels && starts.size > 0) check_near_null(setup.near_null, static_cast<std::int64_t>(starts.size) - 1);
+    if (has_levels && starts.size > 0)
+        check_near_null(setup.near_null, {0, static_cast<std::int64_t>(starts.size) - 1});
     const auto add_levels = [&](const checked_csr<T>& checked, solver_parts& parts, bool is_rehearsal) {
         if (has_levels)
             parts.multigrid =

@@ -6,6 +6,17 @@
 
 namespace orime::detail {
 
+/// Moves vectors between the rows that the user has on this rank and those that the solver has. It is collective.
+class row_mover {
+public:
+    virtual ~row_mover() = default;
+
+    virtual void to_solver(const void* given, void* moved, std::size_t row_bytes) const = 0;
+    virtual void to_user(const void* moved, void* given, std::size_t row_bytes) const = 0;
+
+    index_run given_rows;
+};
+
 template <real T>
 struct solver_parts {
     solver_kind kind;
@@ -17,6 +28,7 @@ struct solver_parts {
     stored_pointer<T> matrix = {};
     std::shared_ptr<detail::multigrid<T>> multigrid = {};
     decltype(linear_operator<T>::apply) own_inverse = {}; ///< This is the user's preconditioner.
+    std::shared_ptr<const row_mover> mover = {};          ///< It is null if the solver has the user's rows.
 
     /// `finish` is what the caller will do with the result. It is rehearsed, so that all kernels compile side by side.
     static solver_parts from_csr(const csr_view<T>& given, solver_kind kind, const cg_setup& setup,

@@ -26,13 +26,15 @@ auto largest_around(auto node, auto start, auto column, auto values) {
     return largest;
 }
 
-/// `root` holds the number of a node's root plus one, or zero. A candidate has `least` free nodes in its row.
-constexpr auto nominate = [](auto node, auto start, auto column, auto least, auto root, auto state, auto nearby) {
+/// `root` holds the place of a node's root plus one, or zero. A candidate has `least` free nodes in its row. `shift`
+/// leads from an own node's place to its number.
+constexpr auto nominate = [](auto node, auto start, auto column, auto shift, auto least, auto root, auto state,
+                             auto nearby) {
     auto free = local(node, 0);
     when(root[node] == 0, [&] {
         for (auto k : range(start[node], start[node + 1])) free += root[column[k]] == 0;
     });
-    state[node] = select(free >= least, priority_of(node, 0), is_out);
+    state[node] = select(free >= least, priority_of(node + shift, 0), is_out);
     nearby[node] = select(free > 0, 1U, is_out);
 };
 
@@ -41,11 +43,11 @@ constexpr auto spread_states = [](auto node, auto start, auto column, auto state
 };
 
 /// Returns whether the node is still undecided.
-constexpr auto decide = [](auto node, auto start, auto column, auto round, auto nearby, auto state) {
+constexpr auto decide = [](auto node, auto start, auto column, auto shift, auto round, auto nearby, auto state) {
     when(!is_settled(state[node]), [&] {
         const auto largest = largest_around(node, start, column, nearby);
-        state[node] =
-            select(largest == is_root, is_out, select(largest == state[node], is_root, priority_of(node, round)));
+        state[node] = select(largest == is_root, is_out,
+                             select(largest == state[node], is_root, priority_of(node + shift, round)));
     });
     return !is_settled(state[node]);
 };
@@ -59,63 +61,83 @@ constexpr auto join_root = [](auto node, auto start, auto column, auto state, au
     });
 };
 
-/// Leaves the roots in `final_root`, and marks the nodes that have one, and those that are one.
-constexpr auto join_strongest = [](auto node, auto start, auto column, auto weight, auto root, auto final_root,
-                                   auto length, auto number) {
-    auto found = root[node];
+/// A ghost's row is empty, and its `root` is a place on another rank.
+constexpr auto is_own_root = [](auto node, auto start, auto /*column*/, auto root) {
+    return (root[node] == node + 1) & (start[node + 1] > start[node]);
+};
+
+/// Replaces each root by the number of its aggregate plus one.
+constexpr auto label_node = [](auto node, auto start, auto /*column*/, auto number, auto root) {
+    when((root[node] != 0) & (start[node + 1] > start[node]), [&] { root[node] = number[root[node] - 1] + 1; });
+};
+
+/// Leaves the labels in `final_label`, and marks the nodes that have one.
+constexpr auto join_strongest = [](auto node, auto start, auto column, auto weight, auto label, auto final_label,
+                                   auto length) {
+    auto found = label[node];
     when(found == 0, [&] {
         auto strongest = local(node, 0.0F);
         for (auto k : range(start[node], start[node + 1])) {
-            const auto is_better = (root[column[k]] != 0) & (weight[k] > strongest);
-            found = select(is_better, root[column[k]], found);
+            const auto is_better = (label[column[k]] != 0) & (weight[k] > strongest);
+            found = select(is_better, label[column[k]], found);
             strongest = select(is_better, weight[k], strongest);
         }
     });
-    final_root[node] = found;
-    length[node] = found != 0;
-    number[node] = found == node + 1;
+    final_label[node] = found;
+    length[node] = (found != 0) & (start[node + 1] > start[node]);
 };
 
-void choose_roots(const csr_pattern& graph, int least_members, array<std::int32_t>& root) {
+void choose_roots(const csr_pattern& graph, const node_window& nodes, int least_members, array<std::int32_t>& root) {
+    const std::int64_t shift = nodes.own().first - nodes.below();
     array<std::uint32_t> state(graph.rows());
     array<std::uint32_t> nearby(graph.rows()); // It is the largest state in the node's row.
     graph.each_row("multigrid_nominate")
-        .with(least_members, std::as_const(root), state, nearby)
+        .with(shift, least_members, std::as_const(root), state, nearby)
         .run(unvectorised(nominate));
+    nodes.refresh(state);
     for (int round = 1;; ++round) {
         graph.each_row("multigrid_spread").with(std::as_const(state), nearby).run(unvectorised(spread_states));
+        nodes.refresh(nearby);
         const scalar<bool> goes_on = graph.each_row("multigrid_decide")
-                                         .with(round, std::as_const(nearby), state)
+                                         .with(shift, round, std::as_const(nearby), state)
                                          .reduce(op::logical_or, unvectorised(decide));
-        if (!goes_on.get()) break;
+        nodes.refresh(state);
+        if (!nodes.any(goes_on.get())) break;
     }
     graph.each_row("multigrid_join").with(std::as_const(state), root).run(unvectorised(join_root));
+    nodes.refresh(root);
 }
 
 } // namespace
 
-csr_pattern aggregate(const strength_graph& graph) {
+aggregates aggregate(const strength_graph& graph, const node_window& nodes) {
     const csr_pattern& strong = *graph.pattern;
+    const device_rows each_node{strong.target, strong.rows()};
     array<std::int32_t> root(strong.rows());
-    choose_roots(strong, 2, root);
-    choose_roots(strong, 8, root); // Smaller aggregates would cost more entries than they save iterations.
+    choose_roots(strong, nodes, 2, root);
+    choose_roots(strong, nodes, 8, root); // Smaller aggregates would cost more entries than they save iterations.
 
-    csr_pattern members{strong.target, 0, array<std::int64_t>(strong.start.size())};
-    array<std::int32_t> final_root(strong.rows());
-    array<std::int64_t> number(strong.rows());
+    array<std::int32_t> number(strong.rows());
+    node_cuts cuts = nodes.cuts_of_counts(
+        strong.each_row("multigrid_roots").with(std::as_const(root)).exclusive_scan(number, is_own_root).get());
+    if (nodes.is_shared())
+        each_node.with("multigrid_offset", static_cast<std::int32_t>(cuts[nodes.link().rank]), number)
+            .run(unvectorised([](auto node, auto first, auto number) { number[node] += first; }));
+    nodes.refresh(number);
+    strong.each_row("multigrid_label").with(std::as_const(number), root).run(unvectorised(label_node));
+    nodes.refresh(root);
+
+    csr_pattern members{strong.target, cuts.back(), array<std::int64_t>(strong.start.size())};
+    array<std::int32_t>& label = number;
     strong.each_row("multigrid_adopt")
-        .with(graph.weight, std::as_const(root), final_root, members.start, number)
+        .with(graph.weight, std::as_const(root), label, members.start)
         .run(unvectorised(join_strongest));
-    const device_rows nodes{strong.target, strong.rows()};
-    members.columns = nodes.with("row_starts", std::as_const(number)).exclusive_scan(number, element_of_row{}).get();
     members.allocate_rows();
-    nodes
-        .with("multigrid_number", std::as_const(members.start), members.column, std::as_const(final_root),
-              std::as_const(number))
-        .run(unvectorised([](auto node, auto start, auto column, auto root, auto number) {
-            when(root[node] != 0, [&] { column[start[node]] = cast<std::int32_t>(number[root[node] - 1]); });
+    each_node.with("multigrid_number", std::as_const(members.start), members.column, std::as_const(label))
+        .run(unvectorised([](auto node, auto start, auto column, auto label) {
+            when(start[node + 1] > start[node], [&] { column[start[node]] = label[node] - 1; });
         }));
-    return members;
+    return {std::move(members), std::move(cuts)};
 }
 
 } // namespace orime::detail

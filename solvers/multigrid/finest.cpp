@@ -7,12 +7,12 @@ namespace {
 
 auto is_dense(auto row, auto size, auto start) { return start[row + 1] - start[row] > most_neighbours * size; }
 
-/// The first call leaves the rows' lengths in `node_start`.
+/// The first call leaves the rows' lengths in `node_start`. Only a ghost's rows are empty, and they stay so.
 template <bool Lists>
 constexpr auto list_nodes = [](auto node, auto size, auto start, auto column, auto node_start, auto node_column) {
     const auto none = node_start.size();
     const auto first_from = [&](auto least) {
-        auto found = select(node >= least, node, none);
+        auto found = select((node >= least) & (start[node * size + 1] > start[node * size]), node, none);
         for (auto row : range(node * size, (node + 1) * size)) {
             const auto k = lower_bound_index(column, start[row], start[row + 1], least * size);
             when((k < start[row + 1]) & !is_dense(row, size, start), [&] { found = min(found, column[k] / size); });
@@ -30,12 +30,15 @@ constexpr auto list_nodes = [](auto node, auto size, auto start, auto column, au
     if constexpr (!Lists) node_start[node] = count;
 };
 
-constexpr auto copy_into_blocks = [](auto i, auto start, auto column, auto value, auto diagonal, auto fixed, auto size,
+constexpr auto note_if_apart = [](auto i, auto first, auto size, auto start, auto fixed, auto apart) {
+    const auto is_fixed = select(fixed.size() > 0, [&] { return fixed[i] != value_t<decltype(fixed)>{0}; }, false);
+    apart[first + i] = is_dense(first + i, size, start) | is_fixed;
+};
+
+constexpr auto copy_into_blocks = [](auto i, auto start, auto column, auto value, auto diagonal, auto apart, auto size,
                                      auto node_start, auto node_column, auto out) {
     using given = value_t<decltype(value)>;
-    const auto is_apart = [&](auto row) {
-        return is_dense(row, size, start) | select(fixed.size() > 0, [&] { return fixed[row] != given{0}; }, false);
-    };
+    const auto is_apart = [&](auto row) { return apart[row] != 0; };
     const auto is_alone = is_apart(i);
     const auto row = i % size;
     auto block = node_start[i / size];
@@ -52,8 +55,8 @@ constexpr auto copy_into_blocks = [](auto i, auto start, auto column, auto value
 
 } // namespace
 
-block_shape finest_shape(const std::shared_ptr<const sparse_pattern>& pattern, int size) {
-    if (size == 1 && pattern->longest_row() <= most_neighbours) return {pattern};
+block_shape finest_shape(const std::shared_ptr<const sparse_pattern>& pattern, const node_window& held, int size) {
+    if (size == 1 && !held.any(pattern->longest_row() > most_neighbours)) return {pattern};
     csr_pattern nodes{pattern->target, pattern->rows() / size, array<std::int64_t>(pattern->rows() / size + 1)};
     const auto over_nodes = [&] {
         return device_rows{nodes.target, nodes.rows()}.with("multigrid_nodes", size, pattern->start, pattern->column,
@@ -67,19 +70,25 @@ block_shape finest_shape(const std::shared_ptr<const sparse_pattern>& pattern, i
 
 template <real T>
 block_matrix<set_up_precision<T>> finest_values(const checked_csr<T>& matrix, const array<T>& fixed,
-                                                const block_shape& shape) {
+                                                const block_shape& shape, const node_window& held) {
+    array<std::int32_t> apart(shape.rows());
+    device_rows{shape.pattern->target, held.own().size() * shape.height}
+        .with("multigrid_apart", held.below() * shape.height, shape.height, matrix.pattern()->start, fixed, apart)
+        .run(unvectorised(note_if_apart));
+    held.refresh(apart, shape.height);
     block_matrix<set_up_precision<T>> blocks(shape);
     matrix.each_row("multigrid_blocks")
-        .with(matrix.diagonal(), fixed, shape.height, shape.pattern->start, shape.pattern->column, blocks.value)
+        .with(matrix.diagonal(), std::as_const(apart), shape.height, shape.pattern->start, shape.pattern->column,
+              blocks.value)
         .run(unvectorised(copy_into_blocks));
     return blocks;
 }
 
 template block_matrix<set_up_precision<float>> finest_values(const checked_csr<float>&, const array<float>&,
-                                                             const block_shape&);
+                                                             const block_shape&, const node_window&);
 template block_matrix<set_up_precision<double>> finest_values(const checked_csr<double>&, const array<double>&,
-                                                              const block_shape&);
-template block_matrix<set_up_precision<double_float>> finest_values(const checked_csr<double_float>&,
-                                                                    const array<double_float>&, const block_shape&);
+                                                              const block_shape&, const node_window&);
+template block_matrix<set_up_precision<double_float>>
+finest_values(const checked_csr<double_float>&, const array<double_float>&, const block_shape&, const node_window&);
 
 } // namespace orime::detail

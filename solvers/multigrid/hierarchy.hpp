@@ -16,7 +16,8 @@ template <std::floating_point Real>
 class hierarchy {
 public:
     /// `finest` has a positive diagonal, and no dense rows. `near_null` has `vectors` numbers for each row.
-    hierarchy(block_view<Real> finest, array<Real> near_null, int vectors, const multigrid_settings& settings);
+    hierarchy(block_view<Real> finest, node_window nodes, array<Real> near_null, int vectors,
+              const multigrid_settings& settings);
 
     /// Computes all levels for new values on the same pattern, with the same aggregates.
     void update(block_view<Real> finest) { descend(std::move(finest), nullptr, 0); }
@@ -28,9 +29,10 @@ private:
     /// With `near_null`, it also plans the levels.
     void descend(block_view<Real> a, array<Real>* near_null, int vectors);
     void prepare_smoother(const block_view<Real>& a, const array<Real>& scale, cycle_level& level) const;
-    void plan_step(const cycle_level& level, const array<Real>& scale, array<Real>& near_null, int vectors);
+    void plan_step(cycle_level& level, const array<Real>& scale, array<Real>& near_null, int vectors);
 
     multigrid_settings settings_;
+    node_window nodes_;
     v_cycle cycle_;
     std::deque<coarsening<Real>> steps_;
 };

@@ -15,13 +15,18 @@ public:
     multigrid(const checked_csr<T>& matrix, const std::optional<array<T>>& fixed, const near_null_vectors& near_null,
               const multigrid_settings& settings);
 
+    /// Over ranks, the matrix is square in the window, whose nodes have `size` rows. `fixed`, the vectors, and later r
+    /// and z, have only the own rows.
+    multigrid(const checked_csr<T>& matrix, const std::optional<array<T>>& fixed, const near_null_vectors& near_null,
+              const multigrid_settings& settings, node_window nodes, int size);
+
     /// The matrix has the same pattern as before.
     void update(const checked_csr<T>& matrix, const std::optional<array<T>>& fixed);
 
     /// Launches z = M^-1 r. `size` need only be within many orders of magnitude of r . |D|^-1 r.
     void launch(const array<T>& r, const scalar<T>& size, array<T>& z);
 
-    [[nodiscard]] std::vector<multigrid_level> levels() const;
+    [[nodiscard]] std::vector<multigrid_level> levels() const { return levels_; }
 
 private:
     using precision = set_up_precision<T>;
@@ -30,9 +35,14 @@ private:
     template <class Use>
     void with_finest(const checked_csr<T>& matrix, const std::optional<array<T>>& fixed, const Use& use);
 
+    multigrid(const checked_csr<T>& matrix, const std::optional<array<T>>& fixed, const near_null_vectors& near_null,
+              const multigrid_settings& settings, int size);
+
+    node_window nodes_;
     block_shape shape_;
     array<T> scale_; ///< It is 1 / sqrt|diagonal|, with the diagonal's sign.
     std::optional<hierarchy<precision>> hierarchy_;
+    std::vector<multigrid_level> levels_;
 };
 
 extern template class multigrid<float>;

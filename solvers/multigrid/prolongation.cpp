@@ -66,10 +66,9 @@ constexpr auto damp_node = [](auto node, auto start, auto column, auto size, aut
 } // namespace
 
 template <std::floating_point Real>
-tentative_prolongation<Real> orthonormalise(const block_shape& shape, const array<Real>& near_null) {
-    tentative_prolongation<Real> found{block_matrix<Real>(shape),
-                                       array<Real>(shape.pattern->columns * shape.width * shape.width)};
-    const transposition members(*shape.pattern);
+tentative_prolongation<Real> orthonormalise(const block_shape& shape, index_run own, const array<Real>& near_null) {
+    tentative_prolongation<Real> found{block_matrix<Real>(shape), array<Real>(own.size() * shape.width * shape.width)};
+    const transposition members(*shape.pattern, own);
     members.pattern->each_row("multigrid_tentative")
         .with(members.source, shape.height, shape.width, near_null, found.matrix.value, found.coarse_near_null)
         .run(unvectorised(orthonormalise_in_aggregate));
@@ -86,8 +85,8 @@ block_matrix<Real> damped_jacobi(const block_view<Real>& a, shared_pattern stron
     return out;
 }
 
-template tentative_prolongation<float> orthonormalise(const block_shape&, const array<float>&);
-template tentative_prolongation<double> orthonormalise(const block_shape&, const array<double>&);
+template tentative_prolongation<float> orthonormalise(const block_shape&, index_run, const array<float>&);
+template tentative_prolongation<double> orthonormalise(const block_shape&, index_run, const array<double>&);
 template block_matrix<float> damped_jacobi(const block_view<float>&, shared_pattern, const array<float>&, float,
                                            const array<float>&);
 template block_matrix<double> damped_jacobi(const block_view<double>&, shared_pattern, const array<double>&, double,

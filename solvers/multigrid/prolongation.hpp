@@ -12,9 +12,10 @@ struct tentative_prolongation {
 };
 
 /// Gives T, whose columns are the near-null vectors, made orthonormal in each aggregate. A vector that depends on the
-/// earlier ones there leaves a column of zeros. `shape` has the pattern that aggregate() gave.
+/// earlier ones there leaves a column of zeros. `shape` has the pattern that aggregate() gave, with all members
+/// of the `own` aggregates.
 template <std::floating_point Real>
-tentative_prolongation<Real> orthonormalise(const block_shape& shape, const array<Real>& near_null);
+tentative_prolongation<Real> orthonormalise(const block_shape& shape, index_run own, const array<Real>& near_null);
 
 /// Gives I - omega D^-1 F, where F is A on the `strong` pattern, and `scale` is D^-1/2. If there is a `near_null`
 /// vector, the weak entries are added to the diagonal so that F acts on it as A does.

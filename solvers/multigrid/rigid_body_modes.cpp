@@ -1,3 +1,5 @@
+#include "solvers/multigrid/near_null.hpp"
+
 #include <orime/error.hpp>
 #include <orime/multigrid.hpp>
 
@@ -8,18 +10,21 @@
 
 namespace orime {
 
-near_null_vectors rigid_body_modes(std::span<const double> coordinates, int dimensions) {
+void detail::check_coordinates(std::span<const double> coordinates, int dimensions, std::int64_t first,
+                               std::int64_t total) {
     if (dimensions < 1 || dimensions > 3)
         throw input_error(fmt::format("a node has 1, 2 or 3 coordinates, not {}", dimensions));
-    const auto size = static_cast<std::size_t>(dimensions);
-    if (coordinates.size() % size != 0)
-        throw input_error(
-            fmt::format("there are {} coordinates, which is no multiple of {}", coordinates.size(), size));
+    if (total % dimensions != 0)
+        throw input_error(fmt::format("there are {} coordinates, which is no multiple of {}", total, dimensions));
     const auto wrong = std::ranges::find_if(coordinates, [](double entry) { return !std::isfinite(entry); });
     if (wrong != coordinates.end())
         throw input_error(fmt::format("node {}, counting from 1, has the coordinate {}",
-                                      (wrong - coordinates.begin()) / dimensions + 1, *wrong));
+                                      (first + (wrong - coordinates.begin())) / dimensions + 1, *wrong));
+}
 
+near_null_vectors rigid_body_modes(std::span<const double> coordinates, int dimensions) {
+    detail::check_coordinates(coordinates, dimensions, 0, std::ssize(coordinates));
+    const auto size = static_cast<std::size_t>(dimensions);
     near_null_vectors modes;
     for (std::size_t axis = 0; axis < size; ++axis) {
         std::vector<double>& translation = modes.emplace_back(coordinates.size());

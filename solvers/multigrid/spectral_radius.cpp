@@ -29,17 +29,19 @@ auto inverse_norm(auto square) { return select(square > 1e-10F, 1 / sqrt(square)
 
 float estimate_radius(cycle_level& level, float bound, device_kind style) {
     constexpr int steps = 10, bisections = 16;
-    const device_rows rows = level.shape.each_row();
+    const device_rows rows = level.nodes.own_rows(level.shape.height);
     // The vectors are scaled as they are used, which saves a pass over them.
     array<float>*previous = &level.x, *current = &level.y, *next = &level.r;
-    scalar<float> square = rows.with("multigrid_start", *previous, *current).sum([](auto i, auto previous, auto v) {
-        previous[i] = 0;
-        v[i] = uniform<float>(0, i, 0) - 0.5F;
-        return v[i] * v[i];
-    });
+    scalar<float> square = rows.with("multigrid_start", rows.first() - rows.offset, *previous, *current)
+                               .sum([](auto i, auto shift, auto previous, auto v) {
+                                   previous[i] = 0;
+                                   v[i] = uniform<float>(0, i + shift, 0) - 0.5F;
+                                   return v[i] * v[i];
+                               });
     std::vector<lanczos_step> found;
     found.reserve(steps);
     for (int step = 0; step < steps; ++step) {
+        level.nodes.refresh(*current, level.shape.height);
         level_product{}.launch(level.a, *current, *next, style);
         const lanczos_step& own = found.emplace_back(lanczos_step{dot(rows, *current, *next), square});
         square = rows.with("multigrid_lanczos", own.alpha, own.squared_beta, std::as_const(*previous), *current, *next)

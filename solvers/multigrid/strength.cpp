@@ -71,12 +71,14 @@ constexpr auto select_strong = [](auto node, auto start, auto column, auto size,
 };
 
 template <bool IsScalar, std::floating_point Real>
-strength_graph find_strong(const block_matrix<float>& a, const array<Real>& scale, array<Real>& near_null) {
+strength_graph find_strong(const block_matrix<float>& a, const node_window& nodes, const array<Real>& scale,
+                           array<Real>& near_null) {
     const csr_pattern& all = *a.pattern;
     array<float> strongest(all.rows());
     all.each_row("multigrid_strongest")
         .with(a.height, a.value, scale, near_null, strongest)
         .run(unvectorised(find_strongest<IsScalar>));
+    nodes.refresh(strongest);
 
     csr_pattern strong{all.target, all.columns, array<std::int64_t>(all.start.size())};
     array<float> weight;
@@ -96,11 +98,15 @@ strength_graph find_strong(const block_matrix<float>& a, const array<Real>& scal
 
 // With several vectors, the weak entries could not be lumped so as to keep them all, and so none is weak.
 template <std::floating_point Real>
-strength_graph find_strong_connections(const block_matrix<float>& a, const array<Real>& scale, array<Real>& near_null) {
-    return (near_null.size() == scale.size() ? find_strong<true, Real> : find_strong<false, Real>)(a, scale, near_null);
+strength_graph find_strong_connections(const block_matrix<float>& a, const node_window& nodes, const array<Real>& scale,
+                                       array<Real>& near_null) {
+    return (near_null.size() == scale.size() ? find_strong<true, Real> : find_strong<false, Real>)(a, nodes, scale,
+                                                                                                   near_null);
 }
 
-template strength_graph find_strong_connections(const block_matrix<float>&, const array<float>&, array<float>&);
-template strength_graph find_strong_connections(const block_matrix<float>&, const array<double>&, array<double>&);
+template strength_graph find_strong_connections(const block_matrix<float>&, const node_window&, const array<float>&,
+                                                array<float>&);
+template strength_graph find_strong_connections(const block_matrix<float>&, const node_window&, const array<double>&,
+                                                array<double>&);
 
 } // namespace orime::detail

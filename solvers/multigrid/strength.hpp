@@ -2,6 +2,7 @@
 #pragma once
 
 #include "solvers/multigrid/block_matrix.hpp"
+#include "solvers/multigrid/node_window.hpp"
 
 namespace orime::detail {
 
@@ -14,6 +15,7 @@ struct strength_graph {
 /// `a` has been brought to a unit diagonal by `scale`. The near-null vectors, of which each row has an equal number,
 /// are cleared in the rows that are almost all diagonal, such as those of a penalty.
 template <std::floating_point Real>
-strength_graph find_strong_connections(const block_matrix<float>& a, const array<Real>& scale, array<Real>& near_null);
+strength_graph find_strong_connections(const block_matrix<float>& a, const node_window& nodes, const array<Real>& scale,
+                                       array<Real>& near_null);
 
 } // namespace orime::detail

@@ -7,7 +7,7 @@
 namespace orime::detail {
 
 // The sort is stable, so the rows of each column stay in order.
-transposition::transposition(const csr_pattern& original) {
+transposition::transposition(const csr_pattern& original, index_run columns) {
     const device& target = original.target;
     array<std::int32_t> key(original.entries());
     array<std::int32_t> row(original.entries());
@@ -23,10 +23,12 @@ transposition::transposition(const csr_pattern& original) {
         }));
     sort_by_key(key, source, target);
 
-    csr_pattern transposed{target, original.rows(), array<std::int64_t>(original.columns + 1)};
+    csr_pattern transposed{target, original.rows(), array<std::int64_t>(columns.size() + 1)};
     device_rows{target, transposed.start.size()}
-        .with("multigrid_starts", std::as_const(key), transposed.start)
-        .run(unvectorised([](auto j, auto key, auto start) { start[j] = lower_bound_index(key, 0, key.size(), j); }));
+        .with("multigrid_starts", columns.first, std::as_const(key), transposed.start)
+        .run(unvectorised([](auto j, auto first, auto key, auto start) {
+            start[j] = lower_bound_index(key, 0, key.size(), first + j);
+        }));
     device_rows{target, key.size()}
         .with("multigrid_rows", std::as_const(row), std::as_const(source), key)
         .run(gather_item{});
@@ -35,7 +37,7 @@ transposition::transposition(const csr_pattern& original) {
 }
 
 template <std::floating_point Real>
-void transposition::copy(const block_matrix<Real>& from, block_matrix<Real>& to) const {
+void transposition::copy(const block_view<Real>& from, block_matrix<Real>& to) const {
     device_rows{pattern->target, source.size()}
         .with("multigrid_transpose", to.height, to.width, source, from.value, to.value)
         .run(unvectorised([](auto k, auto height, auto width, auto source, auto from, auto to) {
@@ -46,7 +48,7 @@ void transposition::copy(const block_matrix<Real>& from, block_matrix<Real>& to)
         }));
 }
 
-template void transposition::copy(const block_matrix<float>&, block_matrix<float>&) const;
-template void transposition::copy(const block_matrix<double>&, block_matrix<double>&) const;
+template void transposition::copy(const block_view<float>&, block_matrix<float>&) const;
+template void transposition::copy(const block_view<double>&, block_matrix<double>&) const;
 
 } // namespace orime::detail

@@ -20,17 +20,25 @@ void v_cycle::launch(std::size_t depth) {
         level_product{}.launch(own.restriction, own.b, own.r, style);
         return level_product{}.launch(own.prolongation, own.r, own.x, style);
     }
-    smoother(nullptr, own.b, own.radius).launch(own.a, own.b, own.x, style);
+    const auto with_a = [&](const level_product& product, array<float>& vector, array<float>& out) {
+        own.nodes.refresh(vector, own.shape.height);
+        product.launch(own.a, vector, out, style);
+    };
+    with_a(smoother(nullptr, own.b, own.radius), own.b, own.x);
     if (depth + 1 == levels.size()) return;
 
     cycle_level& next = levels[depth + 1];
     const level_product residual{.base = &own.b, .gain = -1};
-    residual.launch(own.a, own.x, own.r, style);
-    level_product{}.launch(own.restriction, own.r, next.b, style);
+    with_a(residual, own.x, own.r);
+    level_product{}.launch(own.restriction,
+                           own.restricted.fetch(own.r, own.nodes.below(), own.shape.height, own.restricted_r), next.b,
+                           style);
     launch(depth + 1);
-    level_product{.base = &own.x}.launch(own.prolongation, next.x, own.y, style);
-    residual.launch(own.a, own.y, own.r, style);
-    smoother(&own.y, own.r, own.radius).launch(own.a, own.r, own.x, style);
+    level_product{.base = &own.x}.launch(
+        own.prolongation, own.prolongated.fetch(next.x, next.nodes.below(), next.shape.height, own.prolongated_x),
+        own.y, style);
+    with_a(residual, own.y, own.r);
+    with_a(smoother(&own.y, own.r, own.radius), own.r, own.x);
 }
 
 } // namespace orime::detail

@@ -3,22 +3,26 @@
 #pragma once
 
 #include "solvers/multigrid/block_matrix.hpp"
+#include "solvers/multigrid/node_window.hpp"
 
 #include <deque>
 
 namespace orime::detail {
 
 struct cycle_level {
-    explicit cycle_level(const block_shape& given)
-        : shape(given), b(given.rows()), x(given.rows()), r(given.rows()), y(given.rows()) {}
+    cycle_level(const block_shape& given, node_window held)
+        : shape(given), nodes(std::move(held)), b(given.rows()), x(given.rows()), r(given.rows()), y(given.rows()) {}
 
     block_shape shape;
+    node_window nodes;
     block_matrix<float> a;
     float radius = 1; ///< It is near the largest eigenvalue of `a`.
     /// These lead to and from the next level. On a coarsest level that is small, they are the factors of its inverse,
     /// and it has no `a`.
     block_matrix<float> restriction, prolongation;
     array<float> b, x, r, y;
+    node_window restricted, prolongated; ///< These are the columns of the two.
+    array<float> restricted_r, prolongated_x;
 };
 
 struct v_cycle {

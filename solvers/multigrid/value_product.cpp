@@ -63,7 +63,7 @@ constexpr auto gather_terms = [](auto item, auto shift, auto given_height, auto 
 } // namespace
 
 template <std::floating_point Real>
-block_matrix<Real> multiply_values(const block_view<Real>& a, const block_matrix<Real>& b, shared_pattern pattern,
+block_matrix<Real> multiply_values(const block_view<Real>& a, const block_view<Real>& b, shared_pattern pattern,
                                    device_kind style) {
     block_matrix<Real> c({std::move(pattern), a.height, b.width});
     const auto on_matrices = [&](const auto& items) {
@@ -92,9 +92,9 @@ block_matrix<Real> multiply_values(const block_view<Real>& a, const block_matrix
     return c;
 }
 
-template block_matrix<float> multiply_values(const block_view<float>&, const block_matrix<float>&, shared_pattern,
+template block_matrix<float> multiply_values(const block_view<float>&, const block_view<float>&, shared_pattern,
                                              device_kind);
-template block_matrix<double> multiply_values(const block_view<double>&, const block_matrix<double>&, shared_pattern,
+template block_matrix<double> multiply_values(const block_view<double>&, const block_view<double>&, shared_pattern,
                                               device_kind);
 
 } // namespace orime::detail

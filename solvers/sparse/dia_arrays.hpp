@@ -10,7 +10,14 @@ namespace orime::detail {
 
 /// Entry (i, i + offset[d]) is value[base[d] + i], if that column is inside the matrix. The offsets ascend.
 template <real T>
-struct dia_arrays {
+struct diagonals {
+    array<std::int32_t> offset;
+    array<std::int64_t> base;
+    array<T> value;
+};
+
+template <real T>
+struct dia_arrays : diagonals<T> {
     /// Every entry must lie on one of the diagonals.
     dia_arrays(const checked_csr<T>& matrix, std::span<const std::int32_t> offsets);
 
@@ -18,9 +25,6 @@ struct dia_arrays {
 
     bool is_halved;
     int first_kept; ///< The diagonals before this one are their mirrors.
-    array<std::int32_t> offset;
-    array<std::int64_t> base;
-    array<T> value;
 };
 
 extern template struct dia_arrays<float>;

@@ -29,6 +29,10 @@ public:
 
     /// It is a product.
     virtual bool multiply(const array<T>& x, array<T>& y, scalar<T>& x_dot_y) = 0;
+
+    /// Launches the product in some rows only. If it `continues`, their sums start from y. Most formats have none.
+    using partial_product = std::function<void(index_run rows, bool continues, const array<T>& x, array<T>& y)>;
+    [[nodiscard]] virtual partial_product in_parts() { return {}; }
 };
 
 template <real T>

@@ -6,15 +6,15 @@
 
 namespace orime::detail {
 
-/// The rows that one device has: all, or this process's share. Kernels count them from the first of those, and
-/// reductions cover the rows of all processes.
+/// The rows that one device has: all, or this process's share. Reductions cover the rows of all processes.
 struct device_rows {
     orime::device device;
     std::int64_t count;
     std::int64_t total = count;
     std::shared_ptr<const loop_share> share = {};
+    std::int64_t offset = 0; ///< A kernel gets this index for the first of them.
 
-    [[nodiscard]] std::int64_t first() const { return share ? share->own.first : 0; }
+    [[nodiscard]] std::int64_t first() const { return share ? share->own[0].first : 0; }
 
     [[nodiscard]] row_loop named(std::string_view label) const;
     template <class... Arguments>

@@ -70,7 +70,7 @@ class Report(CommandTest):
         report = self.solve(self.write_matrix(SMALL), "--out", "x.mtx")
         self.assertEqual(
             " ".join(report),
-            "status iterations relative_residual rows nonzeros device ranks method preconditioner levels "
+            "status iterations relative_residual rows nonzeros device ranks partition halo method preconditioner levels "
             "precision read_seconds setup_seconds solve_seconds solution_hash advice",
         )
         self.assertEqual((report["iterations"], report["rows"], report["nonzeros"]), (2, 2, 4))

@@ -50,13 +50,13 @@ TEST_CASE("a reduction over ranks has the bits of one device, and traffic that d
 
 TEST_CASE("long leaves, and more of them than one group joins") {
     constexpr auto term = [](auto i, auto j) { return orime::cast<float>((i * 7919 + j * 31) % 1009) / 7.0F; };
-    const bool interprets = orime::device().name().starts_with("check");
-    int any_interprets = interprets ? 1 : 0;
-    MPI_Allreduce(MPI_IN_PLACE, &any_interprets, 1, MPI_INT, MPI_MAX, MPI_COMM_WORLD);
-    const int rows = any_interprets != 0 ? 3 : 5003;
-    const float alone = orime::loop(rows, 1777).sum(term).get();
+    constexpr auto in_line = [](auto k) { return orime::cast<float>((k * 7919) % 1009) / 7.0F; };
+    const int rows = any_rank_interprets() ? 3 : 5003;
+    const float alone = orime::loop(rows * 1777).sum(in_line).get();
+    const float in_tiles = sum_over_grid({rows, 1777}, {}, [&](int i, int j, int) { return term(i, j); });
     for_each_team([&](const mpi::communicator& ranks) {
-        CHECK(mpi::loop(mpi::grid(ranks, orime::shape(rows, 1777), {.halo = 0})).sum(term).get() == alone);
+        CHECK(mpi::loop(mpi::grid(ranks, orime::shape(rows * 1777), {.halo = 0})).sum(in_line).get() == alone);
+        CHECK(mpi::loop(mpi::grid(ranks, orime::shape(rows, 1777), {.halo = 0})).sum(term).get() == in_tiles);
     });
 }
 
@@ -64,7 +64,7 @@ TEST_CASE("a stencil reads its neighbours through the halo, also in a graph") {
     using field = mpi::array<charge, orime::soa, 3, 1>;
     constexpr int halo = 2, passes = 3;
     for_each_team([](const mpi::communicator& ranks) {
-        // Many rows to a rank, less than a row to one, and no inner point at all.
+        // Blocks of rows, blocks of columns, and no inner point at all.
         for (const auto& size : {std::pair(90, 41), std::pair(6, 700), std::pair(4, 9)}) {
             const int rows = size.first, columns = size.second;
             CAPTURE(rows);

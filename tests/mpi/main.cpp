@@ -2,9 +2,13 @@
 #define DOCTEST_CONFIG_IMPLEMENT
 #include "support.hpp"
 
+#include <dlfcn.h>
+#include <sched.h>
+
 namespace {
 
 mpi_test::reduction_traffic counted;
+int sent_messages = 0;
 
 } // namespace
 
@@ -19,6 +23,23 @@ extern "C" int MPI_Allreduce(const void* sent, void* received, int count, MPI_Da
     return PMPI_Allreduce(sent, received, count, type, operation, ranks);
 }
 
+// NOLINTNEXTLINE(readability-identifier-naming,readability-inconsistent-declaration-parameter-name)
+extern "C" int MPI_Isend(const void* sent, int count, MPI_Datatype type, int rank, int tag, MPI_Comm ranks,
+                         MPI_Request* request) {
+    ++sent_messages;
+    return PMPI_Isend(sent, count, type, rank, tag, ranks, request);
+}
+
+#ifdef MPICH
+// MPICH polls UCX without pause, so with more ranks than cores each message would take a time slice.
+extern "C" unsigned ucp_worker_progress(void* worker) {
+    static const auto poll = reinterpret_cast<unsigned (*)(void*)>(dlsym(RTLD_NEXT, "ucp_worker_progress"));
+    sched_yield();
+    return poll(worker);
+}
+#endif
+
+int mpi_test::take_messages() { return std::exchange(sent_messages, 0); }
 mpi_test::reduction_traffic mpi_test::take_traffic() { return std::exchange(counted, {}); }
 
 void mpi_test::for_each_team(const std::function<void(const mpi::communicator&)>& test) {

@@ -81,9 +81,9 @@ TEST_CASE("sparse matrices are multiplied and transposed as a serial loop does i
                 if (std::ssize(row) > 3 * width) row.clear();
             CHECK((entries_of(orime::detail::multiply_values<double>(a, b, cut, style)) == kept));
         }
-        const orime::detail::transposition flip(*a.pattern);
+        const orime::detail::transposition flip(*a.pattern, {0, a.pattern->columns});
         block_matrix<double> flipped({flip.pattern, depth, height});
-        flip.copy(a, flipped);
+        flip.copy<double>(a, flipped);
         CHECK((entries_of(flipped) == transposed));
     }
 }

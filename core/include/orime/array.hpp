@@ -192,13 +192,13 @@ public:
     template <detail::integer... Indices>
         requires(sizeof...(Indices) == Rank)
     T& operator()(Indices... indices) {
-        if (detail::orime_in_kernel()) return in_kernel(nullptr, indices...);
+        if (detail::orime_in_kernel()) return in_kernel(indices...);
         return write()[shape_.position_of(indices...)];
     }
     template <detail::integer... Indices>
         requires(sizeof...(Indices) == Rank)
     const T& operator()(Indices... indices) const {
-        if (detail::orime_in_kernel()) return in_kernel(nullptr, indices...);
+        if (detail::orime_in_kernel()) return in_kernel(indices...);
         return read()[shape_.position_of(indices...)];
     }
     template <detail::integer Index>
@@ -210,16 +210,6 @@ public:
         return (*this)(i);
     }
     ///@}
-
-    /// \private
-    template <detail::integer... Indices>
-    T& in_kernel(const detail::distribution_numbers* part_of, Indices... indices) const {
-        using known = detail::layout_for_lifter<T, Rank, Layout>;
-        const std::int64_t at[detail::max_array_rank] = {static_cast<std::int64_t>(indices)...};
-        return *static_cast<T*>(detail::orime_array_element(detail::witness_of<T>(), Rank, known::kind, &storage_,
-                                                            &shape_, part_of, at[0], at[1], at[2], at[3], at[4], at[5],
-                                                            known::offset));
-    }
 
     /// Returns the elements on the host, after the loops that write them have finished. Whatever the layout, they are
     /// plain structs with the last index varying fastest. The span is valid until the array's next use.
@@ -241,6 +231,15 @@ public:
 
 private:
     friend struct detail::access;
+
+    template <detail::integer... Indices>
+    T& in_kernel(Indices... indices) const {
+        using known = detail::layout_for_lifter<T, Rank, Layout>;
+        const std::int64_t at[detail::max_array_rank] = {static_cast<std::int64_t>(indices)...};
+        return *static_cast<T*>(detail::orime_array_element(detail::witness_of<T>(), Rank, known::kind, &storage_,
+                                                            &shape_, at[0], at[1], at[2], at[3], at[4], at[5],
+                                                            known::offset));
+    }
 
     detail::shape_of<Rank> shape_ = {};
     std::shared_ptr<detail::storage> storage_;

@@ -85,8 +85,8 @@ public:
     T& operator[](std::int64_t k) const {
         if (!detail::orime_in_kernel()) throw input_error("the elements of a device_span can be used only in a kernel");
         return *static_cast<T*>(detail::orime_array_element(detail::witness_of<std::remove_const_t<T>>(), 1,
-                                                            detail::fixed_layout::borrowed, &memory_, &memory_, nullptr,
-                                                            k, 0, 0, 0, 0, 0));
+                                                            detail::fixed_layout::borrowed, &memory_, &memory_, k, 0, 0,
+                                                            0, 0, 0));
     }
 
 private:

@@ -81,6 +81,13 @@ extent to_extent(const plain_range<Stepped>& range) {
     return {range.first, range.last, range.step};
 }
 
+/// Drops this extent from `rest`. The range of a rank's block also keeps the extents after it within that block.
+template <class Extent>
+void limit_later_extents(const Extent& given, std::span<extent>& rest) {
+    rest = rest.subspan(1);
+    if constexpr (requires { given.limit(rest); }) given.limit(rest);
+}
+
 /// A count or an orime::range.
 template <class T>
 concept loop_extent = requires(const T& given) { to_extent(given); };
@@ -405,7 +412,10 @@ template <detail::loop_extent... Extents>
 auto loop(const Extents&... extents) {
     using last = std::tuple_element_t<sizeof...(Extents) - 1, std::tuple<Extents...>>;
     using space = detail::index_space<sizeof...(Extents), std::same_as<last, detail::plain_range<true>>>;
-    return loop_builder<space, detail::gang_shape<>>(detail::loop_request{.extents = {detail::to_extent(extents)...}});
+    detail::loop_request work{.extents = {detail::to_extent(extents)...}};
+    std::span<detail::extent> rest(work.extents, sizeof...(Extents));
+    (detail::limit_later_extents(extents, rest), ...);
+    return loop_builder<space, detail::gang_shape<>>(std::move(work));
 }
 
 /// Starts a loop whose count is on the device. loop_builder::run() reads the count there. A reduction or a scan waits

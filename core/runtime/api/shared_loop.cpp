@@ -1,5 +1,6 @@
 #include "core/runtime/api/shared_loop.hpp"
 
+#include "core/runtime/api/halo_exchange.hpp"
 #include "core/runtime/memory/storage.hpp"
 #include "core/runtime/proofs/refusals.hpp"
 #include "core/runtime/resolve/resolve.hpp"
@@ -7,86 +8,111 @@
 #include <orime/error.hpp>
 #include <orime/graph.hpp>
 
-#include <array>
-
 namespace orime::detail {
 namespace {
 
-using piece_list = std::array<std::shared_ptr<const loop_piece>, 3>;
+using piece_list = std::vector<std::shared_ptr<const loop_piece>>;
 
-std::shared_ptr<const loop_piece> submit_piece(const resolved_loop& whole, index_run items) {
+void submit_piece(const resolved_loop& whole, const index_box& items, piece_list& pieces) {
+    if (volume_of(items) == 0) return;
     loop_request work = static_cast<const loop_request&>(whole);
-    loop_piece piece{items, leaf_length(whole.items)};
+    for (std::size_t d = 0; d < to_bits(whole.code->rank); ++d)
+        work.extents[d] = {whole.extents[d].first + items[d].first, whole.extents[d].first + items[d].last};
+    loop_piece piece{{items, whole.share->tile}};
     const auto parts = static_cast<std::size_t>(whole.kernel->result_count());
     if (parts > 0)
-        piece.results = make_row_storage(piece.leaves(), parts * tree::partial_bytes, "the leaves of reductions");
+        piece.results = make_row_storage(piece.tiles(), parts * tree::partial_bytes, "the leaves of reductions");
     // The piece gets dummy results. Otherwise the host would have to download the real ones in order to set them.
     for (operand& result : std::span(work.operands).last(parts))
         result = {0, nullptr, make_scalar_storage(tree::partial_bytes)};
     work.share.reset();
-    auto planned = std::make_shared<const loop_piece>(std::move(piece));
-    work.piece = planned;
-    if (items.size() > 0) submit(std::move(work));
-    return planned;
+    work.piece = pieces.emplace_back(std::make_shared<const loop_piece>(std::move(piece)));
+    submit(std::move(work));
 }
 
-void add_leaves(const loop_piece& piece, std::span<const ir::parameter> parts, tree_nodes& nodes) {
-    const auto leaves = static_cast<std::size_t>(piece.leaves());
-    if (leaves == 0) return;
-    const auto* columns = static_cast<const std::byte*>(read_on_host(*piece.results));
-    std::vector<std::uint64_t> value(parts.size());
-    for (std::size_t leaf = 0; leaf < leaves; ++leaf) {
-        for (std::size_t k = 0; k < parts.size(); ++k) {
-            const std::size_t bytes = ir::size_of(parts[k].type);
-            std::memcpy(&value[k], columns + k * leaves * tree::partial_bytes + leaf * bytes, bytes);
+/// Returns the whole tiles within `inner`, or no items at all.
+index_box shrink_to_tiles(index_box inner, const index_box& own, const grid_point& tile) {
+    for (std::size_t d = 0; d < max_loop_rank; ++d) {
+        inner[d].first = (inner[d].first + tile[d] - 1) / tile[d] * tile[d];
+        if (inner[d].last < own[d].last) inner[d].last = inner[d].last / tile[d] * tile[d];
+        if (inner[d].size() <= 0) return box_of_run({});
+    }
+    return inner;
+}
+
+/// Submits what lies around the interior, as two slabs for each dimension.
+void submit_shell(const resolved_loop& work, const index_box& interior, piece_list& pieces) {
+    index_box rest = work.share->own;
+    if (volume_of(interior) == 0) return submit_piece(work, rest, pieces);
+    for (std::size_t d = 0; d < max_loop_rank; ++d) {
+        const index_run all = rest[d];
+        for (const index_run side : {index_run{all.first, interior[d].first}, index_run{interior[d].last, all.last}}) {
+            rest[d] = side;
+            submit_piece(work, rest, pieces);
         }
-        nodes.add_leaf(value.data());
+        rest[d] = interior[d];
     }
 }
 
-void finish_reduction(const resolved_loop& work, const piece_list& pieces) {
-    const auto count = static_cast<std::size_t>(work.kernel->result_count());
-    const std::span parts = work.kernel->results();
-    const std::int64_t length = pieces[0]->leaf_length;
-    tree_nodes nodes(work.code->join, count, (work.share->own.first + length - 1) / length);
-    for (const auto& piece : pieces) add_leaves(*piece, parts, nodes);
-    work.share->merge(nodes);
+/// Lists the parts of the result that are an item's position, as the index of op::argmin is.
+std::vector<std::size_t> find_positions(const ir::function& body) {
+    ir::per_value<bool> is_position(body);
+    std::vector<std::size_t> found;
+    std::size_t part = 0;
+    for (value_id id = 0; id < body.size(); ++id) {
+        const ir::statement& next = body[id];
+        is_position[id] =
+            (next.op == opcode::parameter && next.immediate == 0) ||
+            std::ranges::any_of(next.operands, [&](value_id k) { return k != no_value && is_position[k]; });
+        if (next.op != opcode::result) continue;
+        if (is_position[id]) found.push_back(part);
+        ++part;
+    }
+    return found;
+}
 
-    std::vector<std::uint64_t> identity;
-    for (const operand& part : std::span(work.operands).last(2 * count).first(count)) identity.push_back(part.bits);
-    const std::vector<std::uint64_t> root = nodes.root(identity);
-    for (std::size_t k = 0; const operand& result : std::span(work.operands).last(count)) {
+void copy_tiles(const resolved_loop& work, const loop_piece& piece, std::span<const std::size_t> positions,
+                std::span<std::uint64_t> words) {
+    const std::span<const ir::parameter> parts = work.kernel->results();
+    const tiling own{work.share->own, piece.tile};
+    index_box whole = box_of_run({});
+    for (std::size_t d = 0; d < to_bits(work.code->rank); ++d) whole[d] = {0, work.counts[d]};
+
+    // A piece's tiles lie side by side among the rank's, up to a dimension in which it is narrower than the block.
+    const std::int64_t tiles = piece.tiles();
+    std::int64_t line = 1;
+    for (std::size_t d = max_loop_rank; d-- > 0;) {
+        line *= piece.tiles_along(d);
+        if (piece.box[d] != own.box[d]) break;
+    }
+    const auto* columns = static_cast<const std::byte*>(read_on_host(*piece.results));
+    for (std::int64_t first = 0; first < tiles; first += line) {
+        std::uint64_t* value = &words[to_bits(own.tile_at(point_in(piece.box_of(first), 0))) * parts.size()];
+        for (std::int64_t tile = first; tile < first + line; ++tile, value += parts.size()) {
+            for (std::size_t k = 0; k < parts.size(); ++k) {
+                const std::size_t bytes = ir::size_of(parts[k].type);
+                std::memcpy(value + k, columns + k * to_bits(tiles) * tree::partial_bytes + to_bits(tile) * bytes,
+                            bytes);
+            }
+            for (const std::size_t k : positions)
+                value[k] = to_bits(position_in(whole, point_in(piece.box_of(tile), from_bits<std::int64_t>(value[k]))));
+        }
+    }
+}
+
+void finish_reduction(const resolved_loop& work, const piece_list& pieces, std::span<const std::size_t> positions) {
+    const std::span<const ir::parameter> parts = work.kernel->results();
+    tile_values own{work.code->join, {}, {}};
+    for (const operand& part : std::span(work.operands).last(2 * parts.size()).first(parts.size()))
+        own.identity.push_back(part.bits);
+    own.words.resize(to_bits(tiling{work.share->own, work.share->tile}.tiles()) * parts.size());
+    for (const auto& piece : pieces) copy_tiles(work, *piece, positions, own.words);
+
+    const std::vector<std::uint64_t> root = work.share->combine(own);
+    for (std::size_t k = 0; const operand& result : std::span(work.operands).last(parts.size())) {
         auto* cell = static_cast<std::byte*>(write_on_host(*result.owner));
         std::memcpy(cell + result.bits, &root[k], ir::size_of(parts[k].type));
         ++k;
-    }
-}
-
-// This function and the next use host steps, because a graph must repeat their work at each pass.
-void require_fresh_halos(const resolved_loop& work, std::span<const std::size_t> halo_readers) {
-    for (const std::size_t k : halo_readers) {
-        const std::shared_ptr<storage>& array = work.operands[k].owner;
-        if (work.share->refreshes(*array)) continue;
-        host_step_now([array, fields = work.kernel->use_of(k).touched, name = describe(work, k)] {
-            const runtime_lock lock;
-            if ((storage::holder_of(array)->stale_in_halo.value_or(field_set()) & fields).any())
-                throw input_error(name + " is read at other points than the loop's own, but its halo has not been "
-                                         "exchanged since a loop wrote it; name it in mpi::loop(grid, array)");
-        });
-    }
-}
-
-void note_stale_halos(const resolved_loop& work) {
-    for (const std::size_t k : work.kernel->used_arrays()) {
-        if (work.operands[k].split < 0) continue;
-        const std::shared_ptr<storage>& array = work.operands[k].owner;
-        const bool is_refreshed = work.share->refreshes(*array);
-        if (!is_refreshed && !parameter_of(work, k).written) continue;
-        host_step_now([array, is_refreshed, written = work.kernel->use_of(k).written] {
-            const runtime_lock lock;
-            std::optional<field_set>& stale = storage::holder_of(array)->stale_in_halo;
-            stale = is_refreshed || !stale ? written : *stale | written;
-        });
     }
 }
 
@@ -97,24 +123,21 @@ void submit_shared(loop_request request) {
     const resolved_loop work = resolve(std::move(request));
     if (work.code->gang_rank > 0 || work.code->is_scan || work.spread.sequential)
         throw input_error(describe(work) + " is shared among ranks, so it can have no gangs, scan or sequential order");
-    const loop_share& share = *work.share;
-    for (const std::size_t k : work.kernel->used_arrays())
-        if (share.has_halos && work.operands[k].split >= 0 &&
-            to_bits(distributed_number(work, k, distributed_operands::cuts)) != share.cuts)
-            throw input_error(describe(work, k) + " belongs to a grid or to rows that the ranks share in another way");
-    std::vector<std::size_t> halo_readers;
-    std::ranges::copy(refuse_provable_faults(work), std::back_inserter(halo_readers));
+    const halo_exchange halos(work, refuse_provable_faults(work));
     lock.reset();
 
-    if (share.has_halos) require_fresh_halos(work, halo_readers);
+    const bool reduces = work.kernel->is_reduction();
+    const index_box interior =
+        shrink_to_tiles(halos.interior(), work.share->own, reduces ? work.share->tile : grid_point{1, 1, 1, 1});
     piece_list pieces;
-    share.begin_exchange();
-    pieces[1] = submit_piece(work, share.interior);
-    share.end_exchange();
-    pieces[0] = submit_piece(work, {share.own.first, share.interior.first});
-    pieces[2] = submit_piece(work, {share.interior.last, share.own.last});
-    if (share.has_halos) note_stale_halos(work);
-    if (work.kernel->is_reduction()) host_step_now([work, pieces] { finish_reduction(work, pieces); });
+    halos.begin();
+    submit_piece(work, interior, pieces);
+    halos.end();
+    submit_shell(work, interior, pieces);
+    halos.note_writes();
+    if (!reduces) return;
+    const auto positions = work.code->rank > 1 ? find_positions(work.kernel->body()) : std::vector<std::size_t>();
+    host_step_now([work, pieces, positions] { finish_reduction(work, pieces, positions); });
 }
 
 } // namespace orime::detail

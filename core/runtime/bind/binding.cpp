@@ -61,11 +61,11 @@ std::vector<kernel_arg> header_args(const resolved_loop& work) {
     args.resize(to_bits(header::size(work.code->rank)));
     auto append = [next = args.begin()](std::int64_t value) mutable { next++->bits = to_bits(value); };
     const std::int64_t items = work.items;
-    const std::int64_t length = work.piece ? work.piece->leaf_length : leaf_length(items);
+    const std::int64_t length = work.piece ? work.piece->tile_volume() : leaf_length(items);
     append(items);
     append(length);
-    append(std::max<std::int64_t>(1, (items + length - 1) / length));
-    append(work.piece ? work.piece->items.first : 0);
+    append(work.piece ? work.piece->tiles() : std::max<std::int64_t>(1, (items + length - 1) / length));
+    append(0);
     for (std::size_t d = 0; d < to_bits(work.code->rank); ++d) {
         append(work.extents[d].first);
         append(work.extents[d].step);

@@ -58,7 +58,8 @@ bool can_share_launch(const bound_loop& work) {
     const schedule& spread = work.resolved->spread;
     const auto is_foreign = [](const operand& given) { return given.foreign != nullptr; };
     return kernel.rank() > 0 && !kernel.is_scan() && kernel.code().gang_rank == 0 && !work.resolved->aliased &&
-           !work.resolved->count && !spread.sequential && spread.vector_length == 0 && spread.num_gangs == 0 &&
+           !has_tiles(*work.resolved) && !work.resolved->count && !spread.sequential && spread.vector_length == 0 &&
+           spread.num_gangs == 0 &&
            std::ranges::none_of(kernel.body().parameters, ir::is_internal_array, &ir::parameter::kind) &&
            std::ranges::none_of(work.resolved->operands, is_foreign);
 }

@@ -84,8 +84,6 @@ private:
         choose_element(own, memo, owner != nullptr && *owner ? (*owner)->shape().element : nullptr);
         const std::int64_t scale = own.known_bytes == own.element_bytes ? 1 : own.known_bytes / own.element_bytes;
         for (int d = 0; d < own.rank; ++d) add_number(owner != nullptr ? to_bits(extents[d] * scale) : 0);
-        if (own.is_distributed() && owner != nullptr)
-            slot<distribution_numbers>(own, 2)->append(work_.operands, position);
         work_.operands.resize(position + own.distance_parameter() - own.parameter);
     }
 

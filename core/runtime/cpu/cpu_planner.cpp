@@ -5,6 +5,7 @@
 #include "core/runtime/cpu/native_fusion.hpp"
 #include "core/runtime/cpu/native_scan.hpp"
 #include "core/runtime/cpu/shared_leaves.hpp"
+#include "core/runtime/cpu/tile_launch.hpp"
 #include "core/runtime/cpu/vectorisation.hpp"
 #include "core/runtime/resolve/schedule.hpp"
 #include "core/runtime/watch/settings.hpp"
@@ -149,6 +150,10 @@ void cpu_planner::add_launches(std::span<bound_loop> loops, kernel_arg /*guard*/
     std::optional<host_launch> fold;
     if (reduces && !main.resolved->piece) fold = plan_fold(main);
     if (reduces) main.args.push_back({nullptr, tree::lanes}); // This is the lane_window.
+    if (has_tiles(*main.resolved)) {
+        result.launches.emplace_back(plan_tiles(main, function_for(main), is_too_small_to_share(main)));
+        return;
+    }
     const auto is_uneven = [&](const bound_loop& loop) {
         return facts_of(loop).is_uneven && !is_too_short_to_share(loop);
     };

@@ -76,6 +76,9 @@ public:
     virtual void* allocate_pinned(std::size_t bytes) = 0;
     virtual void release_pinned(void* memory) noexcept = 0;
 
+    /// Calls another library, which expects the device to be the thread's current one.
+    virtual void call_as_current(const std::function<void()>& function) { function(); }
+
     /// Only the JIT planner calls it.
     virtual std::unique_ptr<program> build(const ir::kernel& kernel) = 0;
 };

@@ -29,6 +29,9 @@ public:
     void require_usable() const { driver_.require_usable(); }
 
     [[nodiscard]] device_block allocate(std::size_t bytes) { return {pool_, bytes}; }
+    /// The caller does not hold the lock.
+    void call_as_current(const std::function<void()>& function) const { driver_->call_as_current(function); }
+
     void* allocate_pinned(std::size_t bytes);
     void release_pinned(void* memory) noexcept;
     [[nodiscard]] host_side side_of(const void* memory, std::size_t bytes) const;

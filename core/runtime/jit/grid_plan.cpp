@@ -31,7 +31,6 @@ public:
         : device_(device), tuning_(device.traits().kernels), kernels_(kernels), joint_(loops, guard), key_(joint_.key),
           main_(loops[count_fused(loops)]), result_(result) {
         key_.fused = static_cast<std::size_t>(&main_ - loops.data());
-        key_.skips = main_.kernel->rank() > 0 && main_.field(header::skipped) > 0;
         for (std::size_t k = 0; k <= key_.fused; ++k) {
             const std::map<int, std::uint64_t> constants = kernels.find_constants(loops[k]);
             for (const auto& [own, bits] : constants) key_.constants[key_.first_arg(k) + own] = bits;
@@ -69,7 +68,7 @@ private:
         const traced_kernel& kernel = *main_.kernel;
         if (kernel.is_library_code() && kernel.code().gang_rank > 0) return tuning_.library_gang_lanes / key_.lanes;
         if (key_.wide) return tuning_.wide.groups_per_unit;
-        if (key_.few_leaves) return 1;
+        if (key_.few_leaves && main_.field(header::leaves) <= group_lanes) return 1;
         if (!kernel.is_reduction() || !kernel.has_inner_loops() || key_.what == phase::fold) return 0;
         return kernel.body().size() <= tuning_.short_statements ? tuning_.short_reduction_groups : 1;
     }
@@ -91,9 +90,9 @@ private:
         const int last = main_.kernel->rank() - 1;
         const std::int64_t count = main_.field(header::count(last));
         const std::int64_t length = aligned_row_length(main_.field(header::first(last)), count);
-        if (!tuning_.aligns_rows || !knows_shape_ || last == 0 || key_.fused > 0 || key_.skips ||
-            main_.resolved->piece || main_.resolved->spread != schedule{} || main_.field(header::step(last)) != 1 ||
-            length == count || length > count + count / 16)
+        if (!tuning_.aligns_rows || !knows_shape_ || last == 0 || key_.fused > 0 ||
+            main_.resolved->spread != schedule{} || main_.field(header::step(last)) != 1 || length == count ||
+            length > count + count / 16)
             return 0;
         const std::int64_t lanes = main_.field(header::items) / count * length;
         return lanes <= INT32_MAX ? lanes : 0;
@@ -159,12 +158,13 @@ private:
     }
 
     void add_reduction() {
-        key_.loads_items = add_items();
+        if (has_tiles(*main_.resolved)) key_.tile = main_.resolved->piece->tile;
+        key_.loads_items = !key_.tile && add_items();
         const bool folds = !main_.resolved->piece;
         const std::int64_t groups = std::min(main_.field(header::leaves), most_groups);
         key_.few_leaves = !folds || main_.field(header::leaves) <= group_lanes;
         key_.many_leaves = folds && main_.field(header::leaves) > tree::top;
-        key_.wide = !key_.loads_items && suits_wide_groups();
+        key_.wide = !key_.tile && !key_.loads_items && suits_wide_groups();
         if (folds && device_.traits().has_device_fence && !key_.wide) {
             if (groups <= tuning_.most_fencing_groups) return add(phase::whole_reduction, groups);
             if (groups <= 2 * tuning_.most_fencing_groups && main_.kernel->body().size() <= tuning_.short_statements)

@@ -30,6 +30,7 @@ void storage::move(std::shared_ptr<storage>& source, std::shared_ptr<storage>& t
             target.reset();
         return;
     }
+    if (target && !source->block) source->block = target->block;
     if (!is_known(source) && !is_known(target)) {
         target = std::move(source);
         return;
@@ -46,6 +47,7 @@ void storage::move(std::shared_ptr<storage>& source, std::shared_ptr<storage>& t
 void storage::swap(storage& a, storage& b) {
     std::swap(a, b);
     std::swap(a.label_, b.label_);
+    std::swap(a.block, b.block);
     std::swap(a.has_been_moved_, b.has_been_moved_);
 }
 
@@ -163,7 +165,7 @@ kernel_arg storage::on_device(device_state& device, const field_set& touched, co
     lift_guard();
     if (home_ != &device) settle(device, {});
     host_is_visiting_ = false;
-    if (stale_in_halo) *stale_in_halo &= ~written;
+    if (block) stale_in_halo &= ~written;
     if (!has_copy_on(&device)) {
         bring_to_host(&device);
         on_device_ &= ~written;

@@ -7,6 +7,8 @@
 #include "core/runtime/process/page_guard.hpp"
 #include "core/support/host_memory.hpp"
 
+#include <orime/detail/share.hpp>
+
 #include <optional>
 
 namespace orime::detail {
@@ -54,9 +56,10 @@ public:
     /// Notes that the current queue has been given more work on the buffer, for example by another library.
     void note_use_on(const device_state& device, bool writes) const;
 
-    bool is_scratch = false; ///< Nothing reads it before it is written, so a device need not zero it.
+    bool is_scratch = false;                  ///< Nothing reads it before it is written, so a device need not zero it.
+    std::shared_ptr<const array_block> block; ///< Only a distributed array has one.
     /// A loop over ranks has written these fields since the halo was last filled.
-    std::optional<field_set> stale_in_halo;
+    field_set stale_in_halo;
 
 private:
     [[nodiscard]] bool has_copy_on(const device_state* device) const { return copy_ && &copy_->device() == device; }

@@ -22,6 +22,7 @@ public:
     [[nodiscard]] point centre() const;
 
     [[nodiscard]] std::vector<ir::reached_element> at(const point& where, bool at_last_trip = false) const;
+    [[nodiscard]] auto bounds() const { return work_.kernel->indices().bounds(numbers_); }
     [[nodiscard]] std::array<std::int64_t, max_loop_rank> indices_at(const point& where) const;
     [[nodiscard]] std::size_t operand_of(const ir::array_access& access) const;
     /// Returns the extents, in elements, of the array that an access uses.

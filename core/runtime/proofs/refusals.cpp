@@ -5,6 +5,15 @@
 namespace orime::detail {
 namespace {
 
+template <std::invocable<std::uint64_t> Use>
+void describe_block(const array_block* block, const Use& use) {
+    use(block == nullptr ? 0 : to_bits(block->halo) + 1);
+    for (std::size_t d = 0; block != nullptr && d < max_loop_rank; ++d) {
+        use(to_bits(block->origin[d]));
+        use(2 * to_bits(block->extents[d]) + to_bits(block->is_periodic[d]));
+    }
+}
+
 /// Calls use(word) for every value that the proofs depend on.
 template <std::invocable<std::uint64_t> Use>
 void describe_launch(const resolved_loop& work, const Use& use) {
@@ -13,9 +22,7 @@ void describe_launch(const resolved_loop& work, const Use& use) {
         for (const std::int64_t bound : {along.first, along.last, along.step}) use(to_bits(bound));
     use(to_bits(work.spread.sequential) + 2 * to_bits(work.share != nullptr));
     if (work.share)
-        for (const std::size_t k : kernel.used_arrays())
-            for (std::size_t which = 0; work.operands[k].split >= 0 && which < distributed_operands::count; ++which)
-                use(to_bits(distributed_number(work, k, which)));
+        for (const std::size_t k : kernel.used_arrays()) describe_block(distributed_block(work, k), use);
     for (const std::size_t k : kernel.operands_of_indices()) use(work.operands[k].bits);
     if (!work.aliased) return;
     for (const std::size_t written : kernel.used_arrays()) {
@@ -60,30 +67,30 @@ void refuse_overrun(const footprint& launch) {
     }
 }
 
-std::span<const std::size_t> refuse_provable_faults(const resolved_loop& work) {
+std::span<const halo_read> refuse_provable_faults(const resolved_loop& work) {
     constexpr std::size_t most_remembered = 32;
     traced_kernel& kernel = *work.kernel;
     if (work.count || work.piece || kernel.is_library_code()) return {};
 
     std::vector<proven_launch>& passed = kernel.proven_launches();
-    if (!passed.empty() && describes(passed.back().words, work)) return passed.back().halo_readers;
+    if (!passed.empty() && describes(passed.back().words, work)) return passed.back().halo_reads;
 
     static auto& words = *new std::vector<std::uint64_t>; // It is reused, so that a launch allocates nothing.
     words.clear();
     describe_launch(work, [](std::uint64_t word) { words.push_back(word); });
     if (const auto known = std::ranges::find(passed, words, &proven_launch::words); known != passed.end())
-        return known->halo_readers;
+        return known->halo_reads;
     if (work.items == 0) return {};
 
     const footprint launch(work);
     proven_launch proof{words, {}};
     if (work.share)
-        proof.halo_readers = check_stencil(launch);
+        proof.halo_reads = check_stencil(launch);
     else
         refuse_overrun(launch);
     refuse_race(launch);
     if (passed.size() == most_remembered) passed.clear();
-    return passed.emplace_back(std::move(proof)).halo_readers;
+    return passed.emplace_back(std::move(proof)).halo_reads;
 }
 
 } // namespace orime::detail

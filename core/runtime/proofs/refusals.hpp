@@ -13,11 +13,11 @@ void refuse_overrun(const footprint& launch);
 void refuse_race(const footprint& launch);
 
 /// Replaces refuse_overrun for a loop over ranks. Throws input_error, on every rank, if the loop writes outside its own
-/// point or reads beyond an array's halo. Returns the operands whose halo it may read.
-std::vector<std::size_t> check_stencil(const footprint& launch);
+/// point or reads beyond an array's halo. Returns the halos that it may read.
+std::vector<halo_read> check_stencil(const footprint& launch);
 
 /// Runs the checks above, unless an earlier launch of the kernel has passed with the same extents, numbers and
 /// overlaps. Returns the result of check_stencil, which stays valid until the next call.
-std::span<const std::size_t> refuse_provable_faults(const resolved_loop& work);
+std::span<const halo_read> refuse_provable_faults(const resolved_loop& work);
 
 } // namespace orime::detail

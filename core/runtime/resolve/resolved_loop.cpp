@@ -6,6 +6,8 @@
 
 #include <fmt/format.h>
 
+#include <bit>
+
 #include <algorithm>
 
 namespace orime::detail {
@@ -23,6 +25,12 @@ std::int64_t count_indices(const resolved_loop& work, const extent& along) {
 
 } // namespace
 
+/// Returns about half the square root of `items`: enough leaves to fill a GPU, and few enough for one group to join.
+std::int64_t leaf_length(std::int64_t items) {
+    const auto log2_items = static_cast<int>(std::bit_width(static_cast<std::uint64_t>(items)));
+    return std::max<std::int64_t>(tree::lanes, (std::int64_t{1} << (log2_items / 2)) / 2);
+}
+
 void count_iterations(resolved_loop& work) {
     constexpr std::int64_t most_items = std::int64_t{1} << 62;
     constexpr std::int64_t usual_items = std::int64_t{1} << 20;
@@ -35,11 +43,16 @@ void count_iterations(resolved_loop& work) {
         too_many |= __builtin_mul_overflow(items, work.counts[d], &items) || items > most_items;
     }
     if (too_many && !empty) throw input_error(describe(work) + " has more than 2^62 iterations");
-    work.items = work.count ? usual_items : work.piece ? work.piece->items.size() : empty ? 0 : items;
+    work.items = work.count ? usual_items : empty ? 0 : items;
 }
 
 std::string describe(const resolved_loop& work, std::size_t k) {
     return fmt::format("{} of {}", name_of_array(*work.kernel, k), describe(work));
+}
+
+const array_block* distributed_block(const resolved_loop& work, std::size_t k) {
+    const std::shared_ptr<storage>& owner = work.operands[k].owner;
+    return owner ? owner->block.get() : nullptr;
 }
 
 structure structure_seen(const resolved_loop& work, std::size_t k) {

@@ -3,19 +3,14 @@
 
 #include "core/ir/traced_kernel.hpp"
 #include "core/runtime/regions/present_table.hpp"
-
-#include <orime/detail/share.hpp>
+#include "core/runtime/resolve/tiling.hpp"
 
 namespace orime::detail {
 
-/// A piece holds those items of a loop over ranks that one launch runs.
-struct loop_piece {
-    index_run items;
-    std::int64_t leaf_length;
-    /// A reduction stops at its leaves, and puts them here: a column of leaves() words for each part.
+/// A piece holds those items of a loop over ranks that one launch runs. A reduction's leaves are then its tiles.
+struct loop_piece : tiling {
+    /// A reduction stops at its leaves, and puts them here: a column of tiles() words for each part.
     std::shared_ptr<storage> results = {};
-
-    [[nodiscard]] std::int64_t leaves() const { return (items.size() + leaf_length - 1) / leaf_length; }
 };
 
 /// Its operands name the memory that their variables hold now. See resolve.hpp.
@@ -52,11 +47,13 @@ inline std::optional<std::int64_t> distance_between(const operand& from, const o
     return from_bits<std::int64_t>(begin_of(memory_of(to)) - begin_of(memory_of(from)));
 }
 
-/// Returns one of the distributed_operands of the array that is operand k.
-inline std::int64_t distributed_number(const resolved_loop& work, std::size_t k, std::size_t which) {
-    const ir::parameter& use = parameter_of(work, k);
-    return from_bits<std::int64_t>(work.operands[k + first_extent(use) + to_bits(use.rank) + which].bits);
+/// Returns whether the leaves are boxes of several dimensions. Then an item's position counts from its tile's first.
+inline bool has_tiles(const resolved_loop& work) {
+    return work.piece && work.kernel->rank() > 1 && work.kernel->is_reduction();
 }
+
+/// Returns null unless operand k is a distributed array.
+const array_block* distributed_block(const resolved_loop& work, std::size_t k);
 
 /// Returns the structure with which the kernel sees operand k.
 structure structure_seen(const resolved_loop& work, std::size_t k);

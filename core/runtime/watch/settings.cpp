@@ -41,6 +41,7 @@ void read_notify(requests& wanted) {
 requests read_environment() {
     requests wanted;
     wanted.explain = is_on("ORIME_EXPLAIN", "0 or 1");
+    wanted.stages_halos = is_on("ORIME_MPI_STAGING", "0 or 1");
     read_notify(wanted);
 
     const std::string_view profile = environment("ORIME_PROFILE");

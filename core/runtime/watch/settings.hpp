@@ -12,6 +12,7 @@ struct requests {
     bool notify_copy = false;
     bool notify_region = false;
     bool notify_wait = false;
+    bool stages_halos = false;
     std::filesystem::path timeline; ///< If it is empty, the profile is printed as a table.
     std::filesystem::path dump_folder;
 

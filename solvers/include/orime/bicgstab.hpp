@@ -32,6 +32,8 @@ public:
     template <detail::matrix_of<T> Matrix, std::same_as<linear_operator<T>> Inverse>
     bicgstab_solver(const Matrix& matrix, const Inverse& inverse, const cg_setup& setup = {})
         : iterative_solver<T>(detail::krylov_method::bicgstab, matrix, setup, &inverse) {}
+    /// \private
+    explicit bicgstab_solver(const detail::solver_parts<T>& parts) : iterative_solver<T>(parts) {}
 };
 
 /// Deduces the precision from a preconditioner of your own.

@@ -61,6 +61,39 @@ class Ranks(HostTest):
         for name in ["stencil7:21", "stencil27:17", "mesh1:19", "mesh3:13"]:
             self.assert_same_as_alone([name], 1, 2, 3, 5, [*DEVICES, self.device])
 
+    def test_multigrid_and_bicgstab(self):
+        nodes = self.write("nodes.txt", *(f"{k % 11} {k // 11 % 11} {k // 121}" for k in range(11**3)))
+        self.assert_same_as_alone(["mesh3:11", "--preconditioner", "multigrid", "--coordinates", nodes], 3)
+        self.assert_same_as_alone(["stencil7:21", "--preconditioner", "multigrid", "--precision", "float"], 5)
+        arguments = ["bicgstab", self.write("a.mtx", *chain("general", {(ROWS, 5): 3})), "--json"]
+        reports = [parse_json(run.stdout) for run in (self.orime(*arguments), self.launch(*[[COMMAND, *arguments]] * 3))]
+        self.assertEqual(*([report[key] for key in SAME] for report in reports))
+
+    def test_partitions(self):
+        def halo(*options):
+            return parse_json(self.launch(*[[COMMAND, "cg", "stencil7:32", "--json", *options]] * 8).stdout)["halo"]
+
+        self.assertEqual(halo("--partition", "blocks"), 3 * 16**2)
+        self.assertGreaterEqual(halo(), 2 * 32**2)
+        matrix, b = self.write("a.mtx", *chain("symmetric")), self.write_vector(range(ROWS))
+        self.assert_ends_all(self.launch(*[[COMMAND, "cg", matrix, "--partition", "blocks"]] * 2), "for the generated")
+        if not os.environ["HAS_METIS"]:
+            self.assert_ends_all(self.launch([COMMAND, "cg", matrix, "--partition", "graph"]), "without METIS")
+        self.assert_same_as_alone(["mesh3:13", "--partition", "blocks", "--preconditioner", "multigrid"], 3)
+        if not os.environ["HAS_METIS"]:
+            return
+        self.assert_same_as_alone([matrix, "--rhs", b, "--partition", "graph"], 1, 3)
+        self.solve(matrix, "--rhs", b, "--out", "alone.mtx")
+        for ours, theirs in zip(*((self.folder / name).read_text().split()[-ROWS:] for name in ("x.mtx", "alone.mtx"))):
+            self.assertAlmostEqual(float(ours), float(theirs), places=5)
+
+    def test_halos_can_be_staged_through_the_host(self):
+        def run(setting):
+            return self.launch(*[["env", f"ORIME_MPI_STAGING={setting}", COMMAND, "cg", "stencil7:21", "--json"]] * 2)
+
+        self.assertEqual(parse_json(run(1).stdout)["solution_hash"], self.solve("stencil7:21")["solution_hash"])
+        self.assert_ends_all(run("yes"), "ORIME_MPI_STAGING")
+
     def test_more_ranks_than_rows(self):
         self.assert_same_as_alone([self.write_matrix([[4, 1], [1, 3]])], 5)
         self.assert_same_as_alone([self.write("empty.mtx", "%%MatrixMarket matrix coordinate real general", "0 0 0")], 2)

@@ -27,7 +27,7 @@ struct header {
     static constexpr int items = 0;
     static constexpr int leaf_length = 1;
     static constexpr int leaves = 2;
-    static constexpr int skipped = 3; ///< This many items come before the first; other launches run them.
+    static constexpr int skipped = 3; ///< A CPU's thread that starts within a leaf leaves out this many items.
     static constexpr int first(int dimension) { return 4 + 3 * dimension; }
     static constexpr int step(int dimension) { return first(dimension) + 1; }
     static constexpr int count(int dimension) { return first(dimension) + 2; }

@@ -46,32 +46,6 @@ struct operand {
     std::shared_ptr<storage> owner = {}; ///< This is the storage of an array or a scalar.
     device_state* foreign = nullptr;     ///< If it is set, `host` is really a buffer of this device.
     container_ref container = {};        ///< This is the container that owns `host`.
-    int split = -1;                      ///< In a distributed array, this is the first dimension of the grid.
-};
-
-/// Gives the positions of the operands that follow the extents of a distributed array.
-struct distributed_operands {
-    static constexpr std::size_t origin = 0;       ///< This rank starts at this index of the split dimension.
-    static constexpr std::size_t whole_extent = 1; ///< The whole array has this extent in that dimension.
-    static constexpr std::size_t reach = 2;        ///< The halo has this many points on each side, in row-major order.
-    static constexpr std::size_t cuts = 3;         ///< This is a hash of how the points are partitioned.
-    static constexpr std::size_t count = 4;
-};
-
-/// Holds the values of those operands, and the dimension that is split.
-struct distribution_numbers {
-    int split;
-    std::int64_t origin;
-    std::int64_t whole_extent;
-    std::int64_t reach;
-    std::uint64_t cuts;
-
-    /// `array` is the position of the array's own operand.
-    void append(std::vector<operand>& operands, std::size_t array) const {
-        operands[array].split = split;
-        for (const std::uint64_t bits : {to_bits(origin), to_bits(whole_extent), to_bits(reach), cuts})
-            operands.push_back({bits});
-    }
 };
 
 /// Holds the compiled forms of a kernel. There is one for each kernel type and list of argument types.
@@ -152,6 +126,12 @@ struct access {
     template <class Owner>
     static const std::shared_ptr<storage>& storage_of(const Owner& owner) {
         return owner.storage_;
+    }
+    /// Makes an empty array a second handle to a storage.
+    template <class Array, class Shape>
+    static void alias(Array& empty, const std::shared_ptr<storage>& known, const Shape& shape) {
+        empty.storage_ = known;
+        empty.shape_ = shape;
     }
 };
 

@@ -16,8 +16,6 @@ constexpr bool is_lifted_file = true;
 constexpr bool is_lifted_file = false;
 #endif
 
-struct distribution_numbers;
-
 /// LLVM's pointers have no types, so a type is passed as a function whose one instruction mentions it.
 using type_witness = void (*)();
 
@@ -50,11 +48,10 @@ inline std::int64_t orime_position() noexcept { __builtin_trap(); }
 /// Stops the build with this message, unless the call is dead code.
 inline void orime_refuse(const char* /*message*/) noexcept { __builtin_trap(); }
 
-/// `storage` and `extents` point to the members of an orime::array, and `part_of` is null unless it is distributed.
+/// `storage` and `extents` point to the members of an orime::array.
 inline void* orime_array_element(type_witness /*element*/, int /*rank*/, fixed_layout, const void* /*storage*/,
-                                 const void* /*extents*/, const distribution_numbers* /*part_of*/, std::int64_t,
-                                 std::int64_t, std::int64_t, std::int64_t, std::int64_t, std::int64_t,
-                                 offset_function = nullptr) noexcept {
+                                 const void* /*extents*/, std::int64_t, std::int64_t, std::int64_t, std::int64_t,
+                                 std::int64_t, std::int64_t, offset_function = nullptr) noexcept {
     __builtin_trap();
 }
 /// Here `storage` is what the scalar points to. Its own address would keep a scalar that the kernel makes in memory.

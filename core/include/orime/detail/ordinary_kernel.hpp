@@ -49,7 +49,7 @@ struct gang_values {
 
     T& operator[](std::int64_t k) const {
         return *static_cast<T*>(
-            orime_array_element(witness_of<T>(), 1, fixed_layout::aos, &row, &count, nullptr, k, 0, 0, 0, 0, 0));
+            orime_array_element(witness_of<T>(), 1, fixed_layout::aos, &row, &count, k, 0, 0, 0, 0, 0));
     }
 };
 

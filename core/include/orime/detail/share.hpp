@@ -1,12 +1,13 @@
 // Describes one rank's share of a loop that several ranks run together. The core does not know how they communicate.
 #pragma once
 
+#include <orime/detail/loop_request.hpp>
+
+#include <bitset>
 #include <cstdint>
 #include <functional>
 #include <span>
 #include <vector>
-
-#include <orime/detail/loop_request.hpp>
 
 namespace orime::detail {
 
@@ -22,51 +23,69 @@ struct half_open {
 };
 
 using index_run = half_open<std::int64_t>;
+using grid_point = std::array<std::int64_t, max_loop_rank>;
+/// A dimension that a loop or a grid lacks has the run [0, 1).
+using index_box = std::array<index_run, max_loop_rank>;
 
-/// Returns the number of items in each leaf of a reduction. Shares begin and end at the boundaries of leaves.
+[[nodiscard]] constexpr index_box box_of_run(index_run run) { return {run, {0, 1}, {0, 1}, {0, 1}}; }
+[[nodiscard]] inline std::int64_t volume_of(const index_box& box) {
+    std::int64_t volume = 1;
+    for (const index_run along : box) volume *= along.size();
+    return volume;
+}
+
+/// A direction leads from a block to a face, an edge or a corner of its halo. Digit d of its number, in base 3, is 0
+/// within the block's range in dimension d, 1 below it, and 2 above it.
+using direction_set = std::bitset<81>;
+
+/// Returns the number of items in each leaf of a reduction.
 [[nodiscard]] std::int64_t leaf_length(std::int64_t items);
 
-/// Holds a run of leaves as the roots of the complete subtrees that cover it. Its size depends only on the result type.
-class tree_nodes {
+/// Says which part of a distributed array a storage holds.
+class array_block {
 public:
-    /// Makes an empty run that starts at `first_leaf`.
-    tree_nodes(join_function join, std::size_t parts, std::int64_t first_leaf);
+    virtual ~array_block() = default;
 
-    /// Returns the words that one rank sends to another.
-    [[nodiscard]] std::span<std::uint64_t> words() { return words_; }
+    /// These two submit the operations that refresh the halo. Other loops may run between them.
+    virtual void send_halo(const std::shared_ptr<storage>& data, const direction_set& wanted) const = 0;
+    virtual void receive_halo(const std::shared_ptr<storage>& data, const direction_set& wanted) const = 0;
 
-    void add_leaf(const std::uint64_t* value) { add_subtree(value, 1); }
-    /// Merges the words of two neighbouring runs of this reduction into `right`.
-    void merge(const std::uint64_t* left, std::uint64_t* right) const;
-    /// Returns the reduction's result. The run must cover all leaves.
-    [[nodiscard]] std::vector<std::uint64_t> root(std::span<const std::uint64_t> identity) const;
+    const void* domain = nullptr; ///< It stands for the grid or the rows.
+    std::uint64_t cuts = 0;       ///< This is a hash of how the points are partitioned.
+    int split = 0;                ///< The grid's dimensions start with this one of the array's.
+    grid_point origin = {};       ///< This is the first point that the rank stores.
+    grid_point extents = {};      ///< These are the whole grid's.
+    std::array<bool, max_loop_rank> is_periodic = {};
+    std::int64_t halo = 0;
+};
 
-private:
-    void add_subtree(const std::uint64_t* value, std::uint64_t leaves);
+/// The block stays with the storage's variable through swaps.
+void set_block(storage& data, std::shared_ptr<const array_block> block);
 
-    join_function join_;
-    std::size_t parts_;
-    std::vector<std::uint64_t> words_;
+/// Holds the value of each of a rank's tiles, in row-major order. A value has a word for each part of the identity.
+struct tile_values {
+    join_function join;
+    std::vector<std::uint64_t> identity;
+    std::vector<std::uint64_t> words;
 };
 
 class loop_share {
 public:
     virtual ~loop_share() = default;
 
-    /// These two submit the operations that refresh the halos. The interior's items run between them.
-    virtual void begin_exchange() const {}
-    virtual void end_exchange() const {}
-    /// Returns whether the exchange refreshes the halo of this array.
-    [[nodiscard]] virtual bool refreshes(const storage& /*array*/) const { return false; }
-    /// Merges the nodes of all ranks into `own_nodes`, on every rank.
-    virtual void merge(tree_nodes& own_nodes) const = 0;
+    /// Returns the reduction of all ranks' tiles, on every rank.
+    [[nodiscard]] virtual std::vector<std::uint64_t> combine(const tile_values& own_tiles) const = 0;
     /// If `check` throws on any rank, this throws the same error on all of them.
     virtual void agree(const std::function<void()>& check) const = 0;
 
-    bool has_halos = false; ///< Other ranks have copies of some of this rank's points.
-    std::uint64_t cuts = 0; ///< This is a hash of how the points are partitioned.
-    index_run own;
-    index_run interior; ///< These are the items of `own` that read no halo.
+    /// A reduction takes the items in boxes of this shape, which in one dimension are the leaves of its tree.
+    grid_point tile = {1, 1, 1, 1};
+    index_box own;                ///< These iterations, counted from 0, are whole tiles.
+    index_box interior;           ///< These are the ones that read no halo.
+    const void* domain = nullptr; ///< This and the next are as in array_block.
+    std::uint64_t cuts = 0;
+    bool has_halos = false;                      ///< Some points have copies, on any rank.
+    std::vector<std::shared_ptr<storage>> named; ///< The user has asked for the halos of these arrays.
 };
 
 } // namespace orime::detail

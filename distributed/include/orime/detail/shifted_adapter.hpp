@@ -5,14 +5,15 @@
 
 namespace orime::detail {
 
-template <int Split, class Local, class Index>
+/// The grid's dimensions are the `Count` that start at `Split`.
+template <int Split, int Count, class Local, class Index>
 struct shifted_view {
     using kernel_element = typename Local::kernel_element;
     using is_view = void;
 
     Local local;
-    Index origin;
-    Index whole_extent;
+    Index origin[std::size_t{Count}];
+    Index whole_extent[std::size_t{Count}];
 
     template <kernel_integer Given>
     ORIME_INLINE decltype(auto) operator[](Given i) const {
@@ -25,7 +26,8 @@ struct shifted_view {
     }
 
     [[nodiscard]] ORIME_INLINE Index extent(int dimension) const {
-        return dimension == Split ? whole_extent : local.extent(dimension);
+        return dimension >= Split && dimension < Split + Count ? whole_extent[dimension - Split]
+                                                               : local.extent(dimension);
     }
 
     [[nodiscard]] ORIME_INLINE Index size() const {
@@ -42,41 +44,45 @@ private:
 
     template <int Dimension, class Given>
     [[nodiscard]] ORIME_INLINE auto shift(const Given& index) const {
-        if constexpr (Dimension == Split)
-            return convert<std::int64_t>(index) - origin;
+        if constexpr (Dimension >= Split && Dimension < Split + Count)
+            return convert<std::int64_t>(index) - origin[Dimension - Split];
         else
             return index;
     }
 };
 
-template <int Split, class Adapter>
+template <int Split, class Adapter, std::size_t... D>
 struct shifted_adapter {
-    static constexpr std::size_t width = Adapter::width + distributed_operands::count;
+    static constexpr int count = sizeof...(D);
+    static constexpr std::size_t width = Adapter::width + 2 * sizeof...(D);
 
     template <class Source>
     static void append(std::vector<operand>& operands, const Source& source) {
-        const std::size_t array = operands.size();
         Adapter::append(operands, source.local());
-        numbers_of(source).append(operands, array);
+        (operands.push_back({to_bits(origin_of(source)[D])}), ...);
+        (operands.push_back({to_bits(source.extent(Split + int{D}))}), ...);
     }
     static auto traced() {
-        shifted_view<Split, decltype(Adapter::traced()), kernel_value<std::int64_t>> view{
-            Adapter::traced(), traced_extent(), traced_extent()};
-        // The reach and the cuts are for the runtime alone.
-        traced_extent();
-        traced_extent();
-        return view;
+        return shifted_view<Split, count, decltype(Adapter::traced()), kernel_value<std::int64_t>>{
+            Adapter::traced(), {traced_extent(D)...}, {traced_extent(D)...}};
     }
     ORIME_INLINE static auto native(const kernel_arg* args) {
-        return shifted_view<Split, decltype(Adapter::native(args)), std::int64_t>{
-            Adapter::native(args), from_bits<std::int64_t>(args[Adapter::width].bits),
-            from_bits<std::int64_t>(args[Adapter::width + 1].bits)};
+        return shifted_view<Split, count, decltype(Adapter::native(args)), std::int64_t>{
+            Adapter::native(args),
+            {from_bits<std::int64_t>(args[Adapter::width + D].bits)...},
+            {from_bits<std::int64_t>(args[Adapter::width + sizeof...(D) + D].bits)...}};
     }
 };
 
-template <addressing Kind, int Split, class Adapter>
-struct addressed<Kind, shifted_adapter<Split, Adapter>> {
-    using type = shifted_adapter<Split, with_addressing<Kind, Adapter>>;
+template <int Split, class Adapter, std::size_t... D>
+shifted_adapter<Split, Adapter, D...> shifted_over(std::index_sequence<D...>);
+
+template <int Split, int Rank, class Adapter>
+using shifted = decltype(shifted_over<Split, Adapter>(std::make_index_sequence<std::size_t{Rank - Split}>{}));
+
+template <addressing Kind, int Split, class Adapter, std::size_t... D>
+struct addressed<Kind, shifted_adapter<Split, Adapter, D...>> {
+    using type = shifted_adapter<Split, with_addressing<Kind, Adapter>, D...>;
 };
 
 } // namespace orime::detail

@@ -32,6 +32,13 @@ public:
     /// Returns the first() of each rank, and then size().
     [[nodiscard]] const std::vector<std::int64_t>& cuts() const { return cuts_; }
 
+    /// \private
+    [[nodiscard]] partition with_cuts(std::vector<std::int64_t> cuts) const {
+        partition other = *this;
+        other.cuts_ = std::move(cuts);
+        return other;
+    }
+
 private:
     communicator ranks_;
     std::vector<std::int64_t> cuts_;
@@ -42,6 +49,7 @@ private:
 namespace orime::detail {
 
 [[nodiscard]] inline index_run own_run(const mpi::partition& rows) { return {rows.first(), rows.last()}; }
+[[nodiscard]] cut_list even_cuts(std::int64_t size, int ranks);
 [[nodiscard]] std::size_t owner_of(const cut_list& cuts, std::int64_t index);
 
 /// Collective. Throws input_error, which names `what`, unless all ranks give the same number and it is not negative.

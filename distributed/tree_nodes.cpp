@@ -1,7 +1,6 @@
 // The words are the first leaf, the end leaf, the number of nodes, and then the nodes from left to right.
 // A node's size follows from its place: it is the largest subtree that starts there and fits in the run.
-#include <orime/detail/loop_request.hpp>
-#include <orime/detail/share.hpp>
+#include "distributed/tree_nodes.hpp"
 
 #include <algorithm>
 #include <bit>
@@ -15,12 +14,6 @@ constexpr std::size_t first_word = 0, end_word = 1, count_word = 2, node_words =
 constexpr std::size_t most_nodes = 64;
 
 } // namespace
-
-/// Returns about half the square root of `items`: enough leaves to fill a GPU, and few enough for one group to join.
-std::int64_t leaf_length(std::int64_t items) {
-    const auto log2_items = static_cast<int>(std::bit_width(static_cast<std::uint64_t>(items)));
-    return std::max<std::int64_t>(tree::lanes, (std::int64_t{1} << (log2_items / 2)) / 2);
-}
 
 tree_nodes::tree_nodes(join_function join, std::size_t parts, std::int64_t first_leaf)
     : join_(join), parts_(parts), words_(node_words + most_nodes * parts) {
