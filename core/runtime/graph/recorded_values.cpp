@@ -17,7 +17,7 @@ recorded_value::recorded_value(const void* place, std::size_t size, std::string 
 }
 
 // The frame that held a variable may have ended, which a sanitizer would report.
-[[gnu::no_sanitize("address", "thread")]] std::vector<std::byte> recorded_value::present_bytes() const {
+[[gnu::no_sanitize_address, gnu::no_sanitize_thread]] std::vector<std::byte> recorded_value::present_bytes() const {
     std::vector<std::byte> now = bytes;
     if (!is_static && (!frame || thread != std::this_thread::get_id()))
         return peek(address, now) == peek_result::copied ? now : std::vector<std::byte>();
