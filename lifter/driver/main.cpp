@@ -44,7 +44,10 @@ void launch(const std::string& clang, const std::string& list, const words& whol
 }
 
 words package_flags(const std::string& kind) {
-    const fs::path file = fs::read_symlink("/proc/self/exe").parent_path() / ORIME_PACKAGE_FROM_PROGRAMS;
+    constexpr std::string_view from_programs =
+#include "package_path.inc"
+        ;
+    const fs::path file = fs::read_symlink("/proc/self/exe").parent_path() / from_programs;
     if (!fs::exists(file))
         throw std::runtime_error("install Orime to use it in a Makefile; in CMake, call orime_kernel_sources");
     const char* others = std::getenv("PKG_CONFIG_PATH");
