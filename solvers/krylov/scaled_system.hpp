@@ -50,9 +50,12 @@ public:
     [[nodiscard]] const solver_parts<T>& parts() const { return parts_; }
     [[nodiscard]] const matrix_properties<T>& properties() const { return *properties_; }
 
+    /// Lets go of the arrays that the iteration's graphs hold. They are recorded again when needed.
+    void drop_graphs() { graphs_.clear(); }
+
     /// Records the product as it is now, and drops what was recorded before.
     void record_anew() {
-        graphs_.clear();
+        drop_graphs();
         // An operator may leave rows unwritten.
         if (parts_.analysis && properties_ && parts_.properties != properties_) set_to_zero(state_.q);
         properties_ = parts_.properties;
@@ -148,7 +151,8 @@ public:
                 .run(unvectorised([](auto i, auto up1, auto up2, auto r) { r[i] = r[i] * up1 * up2; }));
         }
         uses_jacobi_ = is_weighted || properties_->starts_with_jacobi();
-        uses_operator_ = parts_.own_inverse || (parts_.multigrid && plan.uses_multigrid);
+        uses_operator_ =
+            parts_.own_inverse || (parts_.multigrid && parts_.multigrid->is_whole() && plan.uses_multigrid);
         if (!parts_.kind.is_cg()) state_.breakdowns = plan.breakdowns;
         graphs().start.run();
     }

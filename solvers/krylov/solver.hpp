@@ -111,6 +111,7 @@ public:
 
     void update(detail::vector_ref<const T> values) {
         const detail::solve_lock held = lock();
+        system_.drop_graphs();
         parts_.update(values);
         system_.record_anew();
     }

@@ -5,15 +5,6 @@
 #include "solvers/multigrid/spectral_radius.hpp"
 
 namespace orime::detail {
-namespace {
-
-/// An update finds the arrays of the set-up, and so allocates none.
-block_matrix<float>& with_shape(block_matrix<float>& matrix, const block_shape& shape) {
-    if (!matrix.pattern) matrix = block_matrix<float>(shape);
-    return matrix;
-}
-
-} // namespace
 
 template <std::floating_point Real>
 hierarchy<Real>::hierarchy(block_view<Real> finest, node_window nodes, array<Real> near_null, int vectors,
@@ -25,7 +16,8 @@ hierarchy<Real>::hierarchy(block_view<Real> finest, node_window nodes, array<Rea
 // Lanczos's method needs symmetry. Gershgorin's bound does not, and is close for diffusion with convection.
 template <std::floating_point Real>
 void hierarchy<Real>::prepare_smoother(const block_view<Real>& a, const array<Real>& scale, cycle_level& level) const {
-    const float own_bound = std::max(scale_to_floats(a, scale, with_shape(level.a, a)).get(), 0.0F);
+    if (!level.a.pattern) level.a = block_matrix<float>(a);
+    const float own_bound = std::max(scale_to_floats(a, scale, level.a).get(), 0.0F);
     const auto bound = static_cast<float>(level.nodes.largest(own_bound));
     level.radius = std::max(1.0F, settings_.is_for_cg ? estimate_radius(level, bound, settings_.style) : bound);
 }
@@ -58,15 +50,18 @@ void hierarchy<Real>::descend(block_view<Real> a, array<Real>* near_null, int ve
         if (depth == steps_.size()) return;
 
         const coarsening<Real>& step = steps_[depth];
+        // The products need the most memory, so an update does not keep the old transfers beside them.
+        level.restriction = level.prolongation = {};
         auto [r, galerkin] = step.multiply(std::move(a), scale, level.radius, magnitude);
         a = std::move(galerkin);
         array<Real> coarse_scale = find_scale(a, magnitude), room;
         step.coarse_nodes.refresh(coarse_scale, a.height);
         scale = step.restricted.fetch(std::move(scale), nodes.below(), r.width);
+        level.restriction = block_matrix<float>(r);
+        level.prolongation = block_matrix<float>({step.prolongation, r.width, r.height});
         scale_transfers(r, step.p_transposed->source, scale,
                         step.prolongated.fetch(coarse_scale, step.coarse_nodes.below(), a.height, room),
-                        with_shape(level.restriction, r),
-                        with_shape(level.prolongation, {step.prolongation, r.width, r.height}));
+                        level.restriction, level.prolongation);
         scale = std::move(coarse_scale);
     }
 }

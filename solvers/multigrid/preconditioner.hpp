@@ -22,6 +22,8 @@ public:
 
     /// The matrix has the same pattern as before.
     void update(const checked_csr<T>& matrix, const std::optional<array<T>>& fixed);
+    /// After an update that has thrown, it cannot be launched until another succeeds.
+    [[nodiscard]] bool is_whole() const { return is_whole_; }
 
     /// Launches z = M^-1 r. `size` need only be within many orders of magnitude of r . |D|^-1 r.
     void launch(const array<T>& r, const scalar<T>& size, array<T>& z);
@@ -43,6 +45,7 @@ private:
     array<T> scale_; ///< It is 1 / sqrt|diagonal|, with the diagonal's sign.
     std::optional<hierarchy<precision>> hierarchy_;
     std::vector<multigrid_level> levels_;
+    bool is_whole_ = true;
 };
 
 extern template class multigrid<float>;

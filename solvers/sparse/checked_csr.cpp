@@ -19,6 +19,7 @@ constexpr auto check_values_in_row = [](auto i, auto start, auto column, auto va
     auto unmatched = start[i + 1] - start[i];
     auto own = local(i, value_t<decltype(value)>{0});
     auto k = start[i + 1] - 1;
+    auto last_place = local(i, std::int64_t{0});
     const auto is_left = [&] { return select(k >= start[i], [&] { return column[k] >= i; }, false); };
     repeat_while(is_left, [&] {
         faults += !isfinite(value[k]);
@@ -27,7 +28,7 @@ constexpr auto check_values_in_row = [](auto i, auto start, auto column, auto va
             unmatched -= 1;
         });
         when(column[k] > i, [&] {
-            const auto mirror = find_mirror(i, k, start, column);
+            const auto mirror = find_mirror(i, k, start, column, last_place);
             unmatched -= select((mirror >= 0) & (value[max(mirror, 0)] == value[k]), 2, 0);
         });
         k -= 1;

@@ -21,10 +21,11 @@ constexpr auto compare_with_mirrors = [](auto i, auto start, auto column, auto v
                                          auto diagonal, auto fixed) {
     using type = value_t<decltype(value)>;
     auto flags = local(i, 0);
+    auto last_place = local(i, std::int64_t{0});
     for (auto k : range(start[i], start[i + 1])) {
         const auto j = column[k];
         when((j != i) & (value[k] != type{0}), [&] {
-            const auto place = find_mirror(i, k, start, column);
+            const auto place = find_mirror(i, k, start, column, last_place);
             const auto mirror = select(place >= 0, value[max(place, 0)], type{0});
             const auto difference = abs(value[k] - mirror);
             const auto allowed = rounding * max(abs(value[k]), abs(mirror));

@@ -36,12 +36,19 @@ auto find_index(auto values, auto first, auto last, auto wanted) {
 }
 
 /// Returns the position of the transpose of entry k, which lies in row i, or -1 if that is not stored.
-auto find_mirror(auto i, auto k, auto start, auto column) {
+/// `last_place` carries, from one call for a row to the next, how far into its own row the mirror was.
+auto find_mirror(auto i, auto k, auto start, auto column, auto& last_place) {
     const auto j = cast<std::int64_t>(column[k]);
     const auto end = start[j + 1];
     // In a regular pattern the mirror is as far from the end of its row as the entry is from the start.
     auto mirror = max(end - 1 - (k - start[i]), 0);
-    when((mirror < start[j]) | (column[mirror] != i), [&] { mirror = find_index(column, start[j], end, i); });
+    const auto is_wrong = [&] { return (mirror < start[j]) | (column[mirror] != i); };
+    when(is_wrong(), [&] {
+        // The rows of a node with several unknowns have the same columns.
+        mirror = max(min(start[j] + last_place, end - 1), 0);
+        when(is_wrong(), [&] { mirror = find_index(column, start[j], end, i); });
+    });
+    last_place = mirror - start[j];
     return mirror;
 }
 

@@ -1,4 +1,5 @@
 // New values for a solver, and matrices that stay on the device.
+#include "../core/faulty_backend.hpp"
 #include "cg_systems.hpp"
 
 #include <orime/orime.hpp>
@@ -91,6 +92,27 @@ TEST_CASE("a refused update leaves the solver as it was") {
     check_refused({9, 1, 1, 0}, "zero in row 2");
     CHECK_THROWS_WITH_AS(orime::cg_solver<double>(identity_operator(2), {preconditioner::none}).update(vector{1}),
                          doctest::Contains("matrix-free"), orime::input_error);
+}
+
+TEST_CASE("a multigrid whose update the device has interrupted still solves, and the next update mends it") {
+    const matrix<double> a = shifted(square_mesh(20).assembled(), 0.5);
+    const vector b = random_vector(a.rows());
+    const auto [where, backend] = core_test::new_faulty_device();
+    orime::cg_solver<double> solver(a.view(), {preconditioner::multigrid, where});
+    const vector expected = solution_by(solver, b);
+    int launches = 0;
+    backend->before_each_call = [&](std::string_view operation) { launches += operation == "launch"; };
+    solver.update(a.value);
+    backend->before_each_call = nullptr;
+    REQUIRE(launches > 20);
+    for (int successes = 0; successes < launches; successes += 7) {
+        backend->fail("launch", successes);
+        CHECK_THROWS_AS(solver.update(a.value), orime::device_error);
+        backend->mend();
+        CHECK(a.relative_residual(b, solution_by(solver, b)) <= 1.1e-8);
+        solver.update(a.value);
+        CHECK(solution_by(solver, b) == expected);
+    }
 }
 
 template <class T>
