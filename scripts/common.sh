@@ -49,6 +49,9 @@ install_build_packages() {
 
 install_test_packages() { install_build_packages doctest-dev python3=python3 "$@"; }
 
+# Without these, the build leaves out MPI and some tests and examples, and the linter does not see them.
+optional_libraries=(libopenmpi-dev=mpicxx libmetis-dev libstb-dev libeigen3-dev libmpfr-dev)
+
 # Installs packages that Debian lacks from conda-forge into a folder, and prints its path. Without micromamba, or if that
 # fails, it prints nothing.
 install_from_conda() {
