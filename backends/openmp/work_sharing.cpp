@@ -22,8 +22,12 @@ std::int64_t choose_chunk(const host_launch& work, int threads, double seconds) 
     const double chunks = seconds < 0 ? most_chunks_per_share
                                       : std::clamp(seconds / threads / least_chunk_seconds, 4.0, most_chunks_per_share);
     const std::int64_t chunk = share / static_cast<std::int64_t>(chunks);
-    const std::int64_t multiple = share >= 8 * work.grain ? std::max(work.grain, vector_items) : vector_items;
-    if (share >= 4 * multiple) return std::max(multiple, chunk / multiple * multiple);
+    // To cut a grain costs more than it saves, unless that is slow and a thread has only a few.
+    const bool is_grain_quick =
+        seconds >= 0 && seconds * static_cast<double>(work.grain) < long_seconds * static_cast<double>(work.size);
+    if (work.grain > 1 && (share >= 8 * work.grain || is_grain_quick))
+        return std::max(work.grain, chunk / work.grain * work.grain);
+    if (share >= 4 * vector_items) return std::max(vector_items, chunk / vector_items * vector_items);
     return static_cast<std::int64_t>(std::bit_floor(to_bits(std::max<std::int64_t>(1, share / 4))));
 }
 

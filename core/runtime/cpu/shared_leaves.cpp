@@ -1,9 +1,8 @@
 #include "core/runtime/cpu/shared_leaves.hpp"
 
 #include <algorithm>
+#include <atomic>
 #include <cstring>
-#include <map>
-#include <mutex>
 
 namespace orime::detail {
 namespace {
@@ -16,7 +15,8 @@ public:
                 std::vector<kernel_arg> args)
         : fused_(std::move(fused)), function_(function), kernel_(kernel), args_(std::move(args)),
           parts_(to_bits(kernel.result_count())), items_(header_value(args_.data(), header::items)),
-          length_(header_value(args_.data(), header::leaf_length)) {}
+          length_(header_value(args_.data(), header::leaf_length)),
+          open_(to_bits(header_value(args_.data(), header::leaves))) {}
 
     [[nodiscard]] std::int64_t size() const {
         const std::int64_t last = header_value(args_.data(), header::leaves) - 1;
@@ -46,8 +46,18 @@ private:
     /// It has a word for each part of each lane.
     struct open_leaf {
         std::vector<std::uint64_t> words;
-        std::int64_t finished_lanes = 0;
+        std::atomic<std::int64_t> finished_lanes = 0;
     };
+
+    // A lock would put threads to sleep. The launch would then seem slow, and so be cut into lanes again.
+    open_leaf& find_or_open(std::int64_t leaf) {
+        open_leaf* found = open_[to_bits(leaf)].load();
+        if (found != nullptr) return *found;
+        auto made = std::make_unique<open_leaf>();
+        made->words.resize(parts_ * tree::lanes);
+        for (std::size_t k = 0; k < made->words.size(); ++k) made->words[k] = identity(k % parts_);
+        return open_[to_bits(leaf)].compare_exchange_strong(found, made.get()) ? *made.release() : *found;
+    }
 
     void run_fused(std::int64_t first, std::int64_t last) const {
         for (const host_launch& loop : fused_)
@@ -64,18 +74,14 @@ private:
         own.back() = {columns.data(), to_bits(lanes)};
         function_(own.data(), leaf, leaf + 1);
 
-        std::unique_lock lock(mutex_);
-        open_leaf& open = open_[leaf];
-        while (open.words.size() < parts_ * tree::lanes) open.words.push_back(identity(open.words.size() % parts_));
+        open_leaf& open = find_or_open(leaf);
         for (std::size_t part = 0; part < parts_; ++part)
             for (std::size_t lane = 0; lane < to_bits(lanes); ++lane)
                 std::memcpy(&open.words[(to_bits(first_lane) + lane) * parts_ + part],
                             &columns[part * column_bytes + lane * bytes_of(part)], bytes_of(part));
-        open.finished_lanes += lanes;
-        if (open.finished_lanes < used_lanes) return;
-        std::vector<std::uint64_t> words = std::move(open_.extract(leaf).mapped().words);
-        lock.unlock();
-        join(leaf, words);
+        if ((open.finished_lanes += lanes) < used_lanes) return;
+        const std::unique_ptr<open_leaf> finished(open_[to_bits(leaf)].exchange(nullptr));
+        join(leaf, finished->words);
     }
 
     void join(std::int64_t leaf, std::vector<std::uint64_t>& words) const {
@@ -101,8 +107,7 @@ private:
     std::size_t parts_;
     std::int64_t items_;
     std::int64_t length_;
-    std::mutex mutex_;
-    std::map<std::int64_t, open_leaf> open_;
+    std::vector<std::atomic<open_leaf*>> open_; ///< The thread that finishes a leaf frees it.
 };
 
 } // namespace
