@@ -20,7 +20,8 @@ detail::number_table transposed(const detail::number_table& table) {
 }
 
 near_null_vectors read_vectors(const std::filesystem::path& path, std::size_t rows) {
-    detail::number_table table = detail::read_table(path, rows * detail::most_near_null_vectors);
+    detail::number_table table =
+        detail::read_table(path, rows * detail::most_near_null_vectors, detail::table_columns::all);
     if (table.rows != rows && table.columns != rows)
         throw input_error(fmt::format("{}: the table is {} x {}, but a near-null vector has the matrix's {} rows",
                                       path.string(), table.rows, table.columns, rows));
@@ -34,13 +35,14 @@ near_null_vectors read_vectors(const std::filesystem::path& path, std::size_t ro
 }
 
 near_null_vectors modes_of_mesh(const std::filesystem::path& path, std::size_t rows) {
-    detail::number_table table = detail::read_table(path, rows * detail::most_near_null_vectors);
+    detail::number_table table =
+        detail::read_table(path, rows * detail::most_near_null_vectors, detail::table_columns::axes);
     const auto is_dimension = [](std::size_t count) { return count == 2 || count == 3; };
     if (table.values.size() != rows || !(is_dimension(table.columns) || is_dimension(table.rows)))
         throw input_error(fmt::format(
             "{}: the table is {} x {}, but the matrix's {} rows need a line of 2 or 3 coordinates for each 2 or 3 of "
-            "them; leave out the nodes' numbers, and the nodes that the matrix leaves out. A problem with one unknown "
-            "at each node needs no --coordinates",
+            "them; head their columns x, y and z if there are others, and leave out the nodes that the matrix "
+            "leaves out. A problem with one unknown at each node needs no --coordinates",
             path.string(), table.rows, table.columns, rows));
     if (!is_dimension(table.columns)) table = transposed(table);
     return rigid_body_modes(table.values, static_cast<int>(table.columns));

@@ -7,6 +7,7 @@
 namespace orime::detail {
 
 /// Blanks, commas or semicolons lie between the numbers. It skips headings above them, and empty rows.
-[[nodiscard]] number_table read_plain_table(line_reader& reader, std::string_view first_line, std::size_t most_values);
+[[nodiscard]] number_table read_plain_table(line_reader& reader, std::string_view first_line, std::size_t most_values,
+                                            table_columns wanted);
 
 } // namespace orime::detail

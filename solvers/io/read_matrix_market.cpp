@@ -49,9 +49,9 @@ std::vector<double> read_vector(line_reader& reader) {
     return values;
 }
 
-number_table read_any_table(line_reader& reader, std::size_t most_values) {
+number_table read_any_table(line_reader& reader, std::size_t most_values, table_columns wanted) {
     const std::string_view first_line = read_first_line(reader);
-    if (!line_fields(reader, first_line).at_end()) return read_plain_table(reader, first_line, most_values);
+    if (!line_fields(reader, first_line).at_end()) return read_plain_table(reader, first_line, most_values, wanted);
     const matrix_header header = read_header(reader, first_line);
     number_table table{to_bits(header.rows), to_bits(header.columns)};
     if (table.rows * table.columns > most_values)
@@ -78,8 +78,8 @@ auto read_file(const std::filesystem::path& path, const Read& read) {
 
 } // namespace
 
-number_table read_table(const std::filesystem::path& path, std::size_t most_values) {
-    return read_file(path, [&](line_reader& reader) { return read_any_table(reader, most_values); });
+number_table read_table(const std::filesystem::path& path, std::size_t most_values, table_columns wanted) {
+    return read_file(path, [&](line_reader& reader) { return read_any_table(reader, most_values, wanted); });
 }
 
 } // namespace orime::detail

@@ -44,6 +44,8 @@ class Multigrid(HostTest):
             ("--coordinates", ["# x y", *(f"{x}\t{y:e}\r" for x, y in nodes)]),
             ("--coordinates", ["A truss", '"x","y"', *(f"{x},{y}" for x, y in nodes), ","]),
             ("--coordinates", [f'"{x:.17f}"; {y};' for x, y in nodes]),
+            ("--coordinates", ["name,Y (m),X (m),part", "a,m,m,b", *(f"n{k},{y},{x},steel" for k, (x, y) in enumerate(nodes))]),
+            ("--coordinates", ["node y x", *(f"{k} {y} {x}" for k, (x, y) in enumerate(nodes))]),
             ("--coordinates", [" ".join(map(str, xs)), " ".join(map(str, ys))]),
             ("--coordinates", [array, f"{len(nodes)} 2", *xs, *ys]),
             ("--near-null", [" ".join(map(str, row)) for row in zip(*modes)]),
@@ -64,6 +66,8 @@ class Multigrid(HostTest):
         self.assert_refused([*start, "--near-null", self.write("t", "1,5;2", "1;3")], "t:1", "decimal point")
         self.assert_refused([*start, "--near-null", self.write("t", "1,,2", "1,3,2")], "t:1", "missing")
         self.assert_refused([*start, "--near-null", self.write("t", "nan,1.0", "1,3")], "t:1", "not finite")
+        for spoilt in "#N/A,1.0", "1.0,#DIV/0!", "1.0 #VALUE!":
+            self.assert_refused([*start, "--near-null", self.write("t", "1.0,3", spoilt)], "t:2", "is not a number")
         self.assert_refused([*start, "--near-null", self.write("t", "x y")], "no line starts with a number")
         huge = self.write("t", "%%MatrixMarket matrix coordinate real general", "2 2000000000 0")
         self.assert_refused([*start, "--near-null", huge], "2 x 2000000000")
