@@ -26,9 +26,10 @@ std::int64_t find_uncovered_row(const sparse_pattern& pattern, const array<std::
 void add_offsets(const sparse_pattern& pattern, std::int64_t first, std::int64_t step, std::set<std::int32_t>& found) {
     constexpr std::int32_t no_entry = INT32_MIN;
     const std::int64_t count = (pattern.rows() - 1 - first) / step + 1;
-    array<std::int32_t> table(count * pattern.longest_row());
+    const std::int64_t width = std::max<std::int64_t>(1, pattern.longest_row()); // A rehearsal must see the loop too.
+    array<std::int32_t> table(count * width);
     pattern.check("sample_rows", table.size())
-        .with(first, step, pattern.longest_row(), pattern.start, pattern.column, table)
+        .with(first, step, width, pattern.start, pattern.column, table)
         .run(unvectorised([](auto cell, auto first, auto step, auto width, auto start, auto column, auto table) {
             const auto i = first + cell / width * step;
             const auto k = start[i] + cell % width;

@@ -157,6 +157,13 @@ private:
         return groups_for(leaves, groups_for(leaves, slots));
     }
 
+    /// The library's reductions of several extremes run at most once in a solve, and are its slowest kernels to
+    /// compile. Their leaves and their fold can compile side by side.
+    [[nodiscard]] bool compiles_in_halves() const {
+        const traced_kernel& kernel = *main_.kernel;
+        return kernel.is_library_code() && kernel.result_count() > 1 && !kernel.combine().contains(opcode::add);
+    }
+
     void add_reduction() {
         if (has_tiles(*main_.resolved)) key_.tile = main_.resolved->piece->tile;
         key_.loads_items = !key_.tile && add_items();
@@ -165,7 +172,7 @@ private:
         key_.few_leaves = !folds || main_.field(header::leaves) <= group_lanes;
         key_.many_leaves = folds && main_.field(header::leaves) > tree::top;
         key_.wide = !key_.tile && !key_.loads_items && suits_wide_groups();
-        if (folds && device_.traits().has_device_fence && !key_.wide) {
+        if (folds && device_.traits().has_device_fence && !key_.wide && !compiles_in_halves()) {
             if (groups <= tuning_.most_fencing_groups) return add(phase::whole_reduction, groups);
             if (groups <= 2 * tuning_.most_fencing_groups && main_.kernel->body().size() <= tuning_.short_statements)
                 return add(phase::whole_reduction, groups_at_once(groups));
