@@ -85,7 +85,7 @@ orime_unite_folders(orime_tests)
 
 # These test the runtime's bookkeeping with trivial kernels, so optimising them would only lengthen the build.
 # A file of orime_thread_tests must not be among them, or a unity build would leave it out of that program.
-set(bookkeeping coherence data_region device device_memory fault group_order host_memory interop
+set(bookkeeping blank_output coherence data_region device device_memory fault group_order host_memory interop
                 kernel_cache launch_proof moved_memory queue refusal unstructured_data)
 list(TRANSFORM bookkeeping REPLACE ".+" "core/\\0_test.cpp")
 orime_unite_apart(bookkeeping bookkeeping)

@@ -6,6 +6,8 @@
 
 #include <orime/detail/share.hpp>
 
+#include <map>
+
 namespace orime::detail {
 
 struct array_use {
@@ -28,6 +30,7 @@ struct halo_read {
 struct proven_launch {
     std::vector<std::uint64_t> words;
     std::vector<halo_read> halo_reads;
+    std::map<std::size_t, bool> is_overwritten = {}; ///< It has the operands of which that has been asked.
 };
 
 /// Returns the distance from an array's operand to the operand that holds its first extent.

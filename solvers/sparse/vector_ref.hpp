@@ -29,11 +29,11 @@ struct vector_ref {
 
 template <class T>
 struct vector_ref_form : array_adapter<T, 1> {
-    static void append(std::vector<operand>& operands, const vector_ref<T>& source) {
+    static void describe(operand* own, const vector_ref<T>& source) {
         if (source.owner != nullptr)
-            array_adapter<T, 1>::append(operands, *source.owner);
+            array_adapter<T, 1>::describe(own, *source.owner);
         else
-            array_adapter<T, 1>::append(operands, source.span);
+            array_adapter<T, 1>::describe(own, source.span);
     }
 };
 

@@ -46,8 +46,7 @@ void copy_elements(const array<T, Layout, Rank>& source, array<T, Layout, Rank>&
                       .label = "copy"};
     for (int d = 0; d < parallel; ++d)
         work.extents[d].last = std::min(source.extent(Rank - parallel + d), target.extent(Rank - parallel + d));
-    from::append(work.operands, source);
-    to::append(work.operands, target);
+    append_operands<from, to>(work.operands, source, target);
     submit(std::move(work));
 }
 

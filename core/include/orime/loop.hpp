@@ -34,7 +34,7 @@ template <class T>
 struct result_cells {
     result_cell cell{make_scalar_storage(sizeof(T))};
 
-    void append(std::vector<operand>& operands) const { scalar_adapter<T>::append(operands, cell.contents); }
+    void append(std::vector<operand>& operands) const { append_operands<scalar_adapter<T>>(operands, cell.contents); }
     void list(const T& value, std::vector<result_member>& members) const {
         members.push_back({reinterpret_cast<const std::byte*>(&value), sizeof(T), cell.contents});
     }
@@ -173,8 +173,7 @@ public:
     template <detail::loop_argument... Arguments>
     loop_builder<Space, Gang, Adapters..., detail::adapter_of<Arguments>...> with(Arguments&&... arguments) const {
         detail::loop_request work = work_;
-        work.operands.reserve(detail::adapter_list<Adapters..., detail::adapter_of<Arguments>...>::width);
-        (detail::adapter_of<Arguments>::append(work.operands, arguments), ...);
+        detail::append_operands<detail::adapter_of<Arguments>...>(work.operands, arguments...);
         return loop_builder<Space, Gang, Adapters..., detail::adapter_of<Arguments>...>(std::move(work));
     }
 
@@ -237,7 +236,7 @@ public:
         else if constexpr (detail::captures_nothing<Kernel>())
             work.code = &detail::scan_kernel<Kernel, type, Space, Adapters...>::code;
         const detail::result_cells<type> total;
-        detail::row_adapter<type>::append(work.operands, out);
+        detail::append_operands<detail::row_adapter<type>>(work.operands, out);
         total.append(work.operands);
         detail::submit(std::move(work));
         return total.scalars();
@@ -298,7 +297,7 @@ public:
             if constexpr (requires { given.start; })
                 if (!reduction::is_identity(identity)) detail::refuse_identity(work);
             const detail::result_cells<result> cells;
-            detail::value_adapter<result>::append(work.operands, identity);
+            detail::append_operands<detail::value_adapter<result>>(work.operands, identity);
             cells.append(work.operands);
             detail::submit(std::move(work));
             return cells.scalars();

@@ -46,8 +46,7 @@ template <class Function, class Result, class... Operands>
 loop_request scalar_request(const std::shared_ptr<storage>& target, const Operands&... operands) {
     loop_request work{.code = &scalar_kernel<Function, Result, adapter_of<const Operands&>...>::code,
                       .follows_data = true};
-    (adapter_of<const Operands&>::append(work.operands, operands), ...);
-    scalar_adapter<Result>::append(work.operands, target);
+    append_operands<adapter_of<const Operands&>..., scalar_adapter<Result>>(work.operands, operands..., target);
     return work;
 }
 

@@ -174,10 +174,11 @@ struct view_adapter<array_view<Whole, std::int64_t, Kept...>, Inner> {
     using dimensions = std::make_index_sequence<sizeof...(Kept)>;
     static constexpr std::size_t width = Inner::width + 2 * sizeof...(Kept);
 
-    static void append(std::vector<operand>& operands, const array_view<Whole, std::int64_t, Kept...>& source) {
-        Inner::append(operands, source.whole());
+    static void describe(operand* own, const array_view<Whole, std::int64_t, Kept...>& source) {
+        Inner::describe(own, source.whole());
+        own += Inner::width;
         for (const auto& numbers : {source.origin_, source.extents_})
-            for (const std::int64_t number : numbers) operands.push_back({to_bits(number)});
+            for (const std::int64_t number : numbers) own++->bits = to_bits(number);
     }
     static auto traced() {
         // Braces fix the order of evaluation.

@@ -113,7 +113,7 @@ void copy_common_bytes(const std::shared_ptr<storage>& source, const std::shared
                                row_adapter<const std::uint8_t>, row_adapter<std::uint8_t>>;
     loop_request work{.code = &kernel::code, .extents = {to_extent(common)}, .follows_data = true, .label = "copy"};
     const array<std::int64_t> table(extents);
-    row_adapter<const std::int64_t>::append(work.operands, table);
+    append_operands<row_adapter<const std::int64_t>>(work.operands, table);
     for (const auto& bytes : {source, target})
         work.operands.insert(work.operands.end(), {{0, nullptr, bytes}, {bytes->bytes()}});
     submit(std::move(work));

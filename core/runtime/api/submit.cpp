@@ -29,6 +29,11 @@ void record_loop(recording& open, loop_request request) {
 
 } // namespace
 
+operand* add_blank_operands(std::vector<operand>& operands, std::size_t count) {
+    operands.resize(operands.size() + count);
+    return operands.data() + operands.size() - count;
+}
+
 void submit(loop_request&& work) {
     if (ir::builder::any_active())
         throw kernel_error("a kernel cannot start a loop or use a scalar of the host's; for a sequential loop, "

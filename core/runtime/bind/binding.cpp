@@ -52,6 +52,15 @@ array_place find_array(const resolved_loop& work, std::size_t k, device_state& d
     return {part.data, copy->layout(), part.first, copy->shape().extents[0]};
 }
 
+/// Leaves the arguments of the arrays and scalars blank.
+bound_loop bind_numbers(const resolved_loop& work) {
+    bound_loop bound{work.kernel, &work, header_args(work)};
+    const std::size_t first = bound.args.size();
+    bound.args.resize(first + work.operands.size());
+    for (const std::size_t k : work.kernel->numbers()) bound.args[first + k].bits = work.operands[k].bits;
+    return bound;
+}
+
 } // namespace
 
 std::vector<kernel_arg> header_args(const resolved_loop& work) {
@@ -86,13 +95,11 @@ void require_present(const resolved_loop& work, device_state& device) {
 
 bound_loop bind(const resolved_loop& work, device_state& device, const staging& copies) {
     const traced_kernel& kernel = *work.kernel;
-    bound_loop bound{&kernel, &work, header_args(work)};
+    bound_loop bound = bind_numbers(work);
     if (work.count) bound.count = work.count->on_device(device, false);
     const bool empty = kernel.rank() > 0 && bound.field(header::items) == 0;
 
-    const std::size_t first = bound.args.size();
-    bound.args.resize(first + work.operands.size());
-    for (const std::size_t k : kernel.numbers()) bound.args[first + k].bits = work.operands[k].bits;
+    const std::size_t first = bound.args.size() - work.operands.size();
     for (const std::size_t k : kernel.places()) {
         const operand& given = work.operands[k];
         const ir::parameter& use = kernel.operands()[k];
@@ -121,10 +128,8 @@ bound_loop bind(const resolved_loop& work, device_state& device, const staging& 
 }
 
 bound_loop bind_placeholders(const resolved_loop& work) {
-    bound_loop bound{work.kernel, &work, header_args(work)};
-    const std::size_t first = bound.args.size();
-    bound.args.resize(first + work.operands.size());
-    for (const std::size_t k : work.kernel->numbers()) bound.args[first + k].bits = work.operands[k].bits;
+    bound_loop bound = bind_numbers(work);
+    const std::size_t first = bound.args.size() - work.operands.size();
     for (const std::size_t k : work.kernel->places()) {
         const operand& given = work.operands[k];
         bound.args[first + k] = given.owner ? kernel_arg{given.owner.get(), given.bits} : kernel_arg{given.host};

@@ -22,6 +22,7 @@ void launch_claims::claim_operands(const resolved_loop& work) {
     // Usually no other device holds anything, and this one holds the memory where its container has it.
     for (const std::size_t k : arrays) {
         const host_bytes memory = memory_of(work.operands[k]);
+        if (memory.size == 0) continue;
         const bool is_alone = present_table::all_in_use().size() == 1;
         const present_table::entry* own = is_alone ? table.any_overlapping(memory) : nullptr;
         if (own == nullptr || !is_in_place(*own))

@@ -23,6 +23,7 @@ void reserve_operands(reservation& list, const resolved_loop& loop) {
 }
 
 placement::placement(const resolved_loop& loop, device_state& device) : device_(device), claims_(device) {
+    outputs_.add(loop, device);
     if (!loop.uses_host_memory && !loop.kernel->has_structure()) return; // Binding moves plain arrays by itself.
     claims_.add(loop);
     arranger layouts(device);

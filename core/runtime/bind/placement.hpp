@@ -1,6 +1,7 @@
 // Places a loop's data on its device, in the layouts that suit it. This is the second step of a launch.
 #pragma once
 
+#include "core/runtime/bind/blank_outputs.hpp"
 #include "core/runtime/bind/launch_claims.hpp"
 #include "core/runtime/bind/staging.hpp"
 
@@ -16,14 +17,18 @@ public:
 
     /// Returns the staged copies of the user's memory that is in no region.
     [[nodiscard]] const staging& copies() const { return copies_; }
-    /// If this is never called, what the loop was to overwrite keeps the host's values.
-    void note_launch() { claims_.launched(); }
+    /// If this is never called, what the loop was to overwrite keeps its values.
+    void note_launch() {
+        claims_.launched();
+        outputs_.launched();
+    }
     /// Copies back what the loop wrote to the staged copies.
     void copy_back() { copies_.finish(device_); }
 
 private:
     device_state& device_;
     launch_claims claims_;
+    blank_outputs outputs_;
     staging copies_;
 };
 

@@ -94,6 +94,7 @@ bool risks_lost_store(const function& body) {
 
 std::string_view reason_to_keep_order(const function& body, bool aliased, bool by_clang) {
     if (body.contains(parameter_kind::local)) return "it has a local array, which the items of a vector would share";
+    if (body.contains(parameter_kind::log)) return "it prints";
     if (body.contains(opcode::atomic)) return "it has atomics";
     if (by_clang && risks_lost_store(body))
         return "it returns to an element that it has stored, and also uses that element's neighbours";

@@ -43,6 +43,7 @@ public:
 
     /// Returns whether the contents are zeros that have not been stored anywhere yet.
     [[nodiscard]] bool is_blank() const { return on_device_.none() && on_host_.none(); }
+    void make_blank() { on_device_ = on_host_ = {}; }
 
     [[nodiscard]] bool is_current_on_host() const { return on_host_ == all_ || is_blank(); }
 

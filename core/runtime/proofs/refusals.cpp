@@ -46,6 +46,16 @@ bool describes(std::span<const std::uint64_t> words, const resolved_loop& work) 
     return is_same && count == words.size();
 }
 
+/// The result is reused, so that a launch allocates nothing.
+const std::vector<std::uint64_t>& words_of(const resolved_loop& work) {
+    static auto& words = *new std::vector<std::uint64_t>;
+    words.clear();
+    describe_launch(work, [](std::uint64_t word) { words.push_back(word); });
+    return words;
+}
+
+bool needs_proof(const resolved_loop& work) { return !work.count && !work.piece && !work.kernel->is_library_code(); }
+
 } // namespace
 
 void refuse_overrun(const footprint& launch) {
@@ -67,28 +77,29 @@ void refuse_overrun(const footprint& launch) {
     }
 }
 
+proven_launch* find_proof(const resolved_loop& work) {
+    if (!needs_proof(work)) return nullptr;
+    std::vector<proven_launch>& passed = work.kernel->proven_launches();
+    if (!passed.empty() && describes(passed.back().words, work)) return &passed.back();
+    const auto known = std::ranges::find(passed, words_of(work), &proven_launch::words);
+    if (known == passed.end()) return nullptr;
+    std::swap(*known, passed.back());
+    return &passed.back();
+}
+
 std::span<const halo_read> refuse_provable_faults(const resolved_loop& work) {
     constexpr std::size_t most_remembered = 32;
-    traced_kernel& kernel = *work.kernel;
-    if (work.count || work.piece || kernel.is_library_code()) return {};
-
-    std::vector<proven_launch>& passed = kernel.proven_launches();
-    if (!passed.empty() && describes(passed.back().words, work)) return passed.back().halo_reads;
-
-    static auto& words = *new std::vector<std::uint64_t>; // It is reused, so that a launch allocates nothing.
-    words.clear();
-    describe_launch(work, [](std::uint64_t word) { words.push_back(word); });
-    if (const auto known = std::ranges::find(passed, words, &proven_launch::words); known != passed.end())
-        return known->halo_reads;
-    if (work.items == 0) return {};
+    if (const proven_launch* known = find_proof(work)) return known->halo_reads;
+    if (!needs_proof(work) || work.items == 0) return {};
 
     const footprint launch(work);
-    proven_launch proof{words, {}};
+    proven_launch proof{words_of(work), {}};
     if (work.share)
         proof.halo_reads = check_stencil(launch);
     else
         refuse_overrun(launch);
     refuse_race(launch);
+    std::vector<proven_launch>& passed = work.kernel->proven_launches();
     if (passed.size() == most_remembered) passed.clear();
     return passed.emplace_back(std::move(proof)).halo_reads;
 }

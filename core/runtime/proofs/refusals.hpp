@@ -16,8 +16,12 @@ void refuse_race(const footprint& launch);
 /// point or reads beyond an array's halo. Returns the halos that it may read.
 std::vector<halo_read> check_stencil(const footprint& launch);
 
-/// Runs the checks above, unless an earlier launch of the kernel has passed with the same extents, numbers and
-/// overlaps. Returns the result of check_stencil, which stays valid until the next call.
+/// Returns the record of an earlier launch with the same extents, numbers and overlaps, or null. It stays valid until
+/// the next call.
+proven_launch* find_proof(const resolved_loop& work);
+
+/// Runs the checks above, unless such a launch has passed them. Returns the result of check_stencil, which stays valid
+/// until the next call.
 std::span<const halo_read> refuse_provable_faults(const resolved_loop& work);
 
 } // namespace orime::detail

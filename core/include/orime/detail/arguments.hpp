@@ -1,5 +1,5 @@
-// The adapters between a loop's arguments and its kernel's parameters. An adapter's append() turns an argument into
-// `width` operands, and its traced() and native() rebuild the parameter for each form of the kernel.
+// The adapters between a loop's arguments and its kernel's parameters. An adapter's describe() fills in the `width`
+// blank operands of an argument, and its traced() and native() rebuild the parameter for each form of the kernel.
 #pragma once
 
 #include <orime/detail/array_adapters.hpp>
@@ -21,8 +21,8 @@ template <class T>
 struct value_adapter {
     static constexpr std::size_t width = parts<T>::count;
 
-    static void append(std::vector<operand>& operands, const T& value) {
-        parts<T>::visit(value, [&](auto, auto number) { operands.push_back({to_bits(number)}); });
+    static void describe(operand* own, const T& value) {
+        parts<T>::visit(value, [&]<class Part>(Part, auto number) { own[Part::ordinal].bits = to_bits(number); });
     }
     static auto traced() { return traced_parameters<T>(parameter_kind::number); }
     ORIME_INLINE static T native(const kernel_arg* args) {
@@ -35,12 +35,10 @@ template <class T>
 struct scalar_adapter {
     static constexpr std::size_t width = parts<T>::count;
 
-    static void append(std::vector<operand>& operands, const std::shared_ptr<storage>& cell) {
-        parts<T>::visit(T{}, [&]<class Part>(Part, auto) { operands.push_back({Part::offset, nullptr, cell}); });
+    static void describe(operand* own, const std::shared_ptr<storage>& cell) {
+        parts<T>::visit(T{}, [&]<class Part>(Part, auto) { own[Part::ordinal] = {Part::offset, nullptr, cell}; });
     }
-    static void append(std::vector<operand>& operands, const scalar<T>& source) {
-        append(operands, access::storage_of(source));
-    }
+    static void describe(operand* own, const scalar<T>& source) { describe(own, access::storage_of(source)); }
     static auto traced() { return traced_parameters<T>(parameter_kind::scalar); }
     ORIME_INLINE static T native(const kernel_arg* args) {
         return parts<T>::build([args]<class Part>(Part)
@@ -57,8 +55,8 @@ struct bundle_adapter<T, std::index_sequence<K...>, Adapters...> {
     static constexpr std::size_t width = (Adapters::width + ...);
 
     template <class Source>
-    static void append(std::vector<operand>& operands, Source& source) {
-        (Adapters::append(operands, member<T, K>(source)), ...);
+    static void describe(operand* own, Source& source) {
+        (Adapters::describe(own + sum_of_first<K, Adapters::width...>, member<T, K>(source)), ...);
     }
     static auto traced() { return rebound_record<T, decltype(Adapters::traced())...>{Adapters::traced()...}; }
     ORIME_INLINE static auto native(const kernel_arg* args) {
@@ -144,6 +142,13 @@ private:
         return function(Adapters::native(args + sum_of_first<K, Adapters::width...>)...);
     }
 };
+
+/// Appends the operands of one argument for each adapter.
+template <class... Adapters, class... Arguments>
+void append_operands(std::vector<operand>& operands, Arguments&&... arguments) {
+    [[maybe_unused]] operand* next = add_blank_operands(operands, adapter_list<Adapters...>::width);
+    ((Adapters::describe(next, arguments), next += Adapters::width), ...);
+}
 
 /// Returns a kernel's result with references to records turned into values.
 template <class T>

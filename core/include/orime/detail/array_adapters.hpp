@@ -40,46 +40,41 @@ inline kernel_value<std::int64_t> traced_extent(std::size_t /*dimension*/ = 0) {
     return kernel_value<std::int64_t>(defined_by{trace::parameter(parameter_kind::number, number_type::i64)});
 }
 
-/// Appends the data, then Spare operands for the runtime to fill, then the extents.
+/// An array's operands are its data, then Spare ones for the runtime to fill, then its extents.
 template <class T, int Rank, std::size_t Spare>
 struct array_operands {
     static_assert(require_element<std::remove_const_t<T>>());
     static constexpr std::size_t width = 1 + Spare + std::size_t{Rank};
 
     template <class Layout>
-    static void append(std::vector<operand>& operands, const array<std::remove_const_t<T>, Layout, Rank>& source) {
-        operands.emplace_back().owner = access::storage_of(source);
-        append_spare(operands);
-        for (int d = 0; d < Rank; ++d) operands.emplace_back().bits = to_bits(source.extent(d));
+    static void describe(operand* own, const array<std::remove_const_t<T>, Layout, Rank>& source) {
+        own->owner = access::storage_of(source);
+        for (int d = 0; d < Rank; ++d) own[first_extent + d].bits = to_bits(source.extent(d));
     }
-    static void append(std::vector<operand>& operands, const shaped_range<T, Rank>& source) {
-        operand& data = operands.emplace_back();
-        data.bits = source.elements.size_bytes();
-        data.host = const_cast<std::remove_const_t<T>*>(source.elements.data());
-        data.container = source.container;
-        append_spare(operands);
-        for (const std::int64_t extent : source.shape.extents) operands.emplace_back().bits = to_bits(extent);
+    static void describe(operand* own, const shaped_range<T, Rank>& source) {
+        own->bits = source.elements.size_bytes();
+        own->host = const_cast<std::remove_const_t<T>*>(source.elements.data());
+        own->container = source.container;
+        own += first_extent;
+        for (const std::int64_t extent : source.shape.extents) own++->bits = to_bits(extent);
     }
     template <std::same_as<T> Element>
-    static void append(std::vector<operand>& operands, const device_span<Element>& source) {
-        operands.push_back(access::operand_of(source));
-        append_spare(operands);
-        operands.push_back({to_bits(source.size())});
+    static void describe(operand* own, const device_span<Element>& source) {
+        *own = access::operand_of(source);
+        own[first_extent].bits = to_bits(source.size());
     }
-    static void append(std::vector<operand>& operands, const raw_row<T>& source) {
-        operands.push_back(source.data);
-        operands.push_back({to_bits(source.count)});
+    static void describe(operand* own, const raw_row<T>& source) {
+        *own = source.data;
+        own[first_extent].bits = to_bits(source.count);
     }
     template <host_range Range>
-    static void append(std::vector<operand>& operands, Range& source) {
+    static void describe(operand* own, Range& source) {
         const std::span<T> elements = span_of(source);
-        append(operands, shaped_range<T, Rank>{elements, shape(elements.size()), container_of(source)});
+        describe(own, shaped_range<T, Rank>{elements, shape(elements.size()), container_of(source)});
     }
 
 private:
-    static void append_spare(std::vector<operand>& operands) {
-        if constexpr (Spare > 0) operands.resize(operands.size() + Spare);
-    }
+    static constexpr int first_extent = 1 + int{Spare};
 };
 
 template <class T>

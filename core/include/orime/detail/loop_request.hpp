@@ -48,6 +48,9 @@ struct operand {
     container_ref container = {};        ///< This is the container that owns `host`.
 };
 
+/// Returns the first of the new ones.
+operand* add_blank_operands(std::vector<operand>& operands, std::size_t count);
+
 /// Holds the compiled forms of a kernel. There is one for each kernel type and list of argument types.
 struct kernel_code {
     int rank;        ///< It is 0 for a scalar operation.

@@ -100,8 +100,8 @@ struct reduction_kernel {
     ORIME_UNFUSED static bool is_identity(const Result& candidate) {
         std::vector<operand> before;
         std::vector<operand> after;
-        value_adapter<Result>::append(before, candidate);
-        value_adapter<Result>::append(after, join(candidate, candidate));
+        append_operands<value_adapter<Result>>(before, candidate);
+        append_operands<value_adapter<Result>>(after, join(candidate, candidate));
         for (std::size_t k = 0; k < before.size(); ++k)
             if (before[k].bits != after[k].bits) return false;
         return true;

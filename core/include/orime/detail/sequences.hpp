@@ -40,7 +40,7 @@ std::int64_t length_of(const Sequence& items) {
 template <class Sequence>
 operand memory_behind(Sequence& items) {
     std::vector<operand> operands;
-    adapter_of<Sequence&>::append(operands, items);
+    append_operands<adapter_of<Sequence&>>(operands, items);
     return operands.front();
 }
 

@@ -57,10 +57,10 @@ struct shifted_adapter {
     static constexpr std::size_t width = Adapter::width + 2 * sizeof...(D);
 
     template <class Source>
-    static void append(std::vector<operand>& operands, const Source& source) {
-        Adapter::append(operands, source.local());
-        (operands.push_back({to_bits(origin_of(source)[D])}), ...);
-        (operands.push_back({to_bits(source.extent(Split + int{D}))}), ...);
+    static void describe(operand* own, const Source& source) {
+        Adapter::describe(own, source.local());
+        ((own[Adapter::width + D].bits = to_bits(origin_of(source)[D])), ...);
+        ((own[Adapter::width + sizeof...(D) + D].bits = to_bits(source.extent(Split + int{D}))), ...);
     }
     static auto traced() {
         return shifted_view<Split, count, decltype(Adapter::traced()), kernel_value<std::int64_t>>{
