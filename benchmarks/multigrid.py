@@ -40,7 +40,7 @@ def row_for(build, device, problem, cpus, notes):
     best = min((run["set_up"] + run["solve"] for run in hypre), default=0)
     speed = best / (own["set_up"] + own["solve"])
     times = own["set_up"], own["solve"], jacobi["set_up"] + jacobi["solve"], best
-    ratios = speed, own["update"] / own["set_up"], jacobi["update"] / jacobi["set_up"]
+    ratios = speed, own["small_update"] / own["set_up"], own["update"] / own["set_up"], jacobi["small_update"] / jacobi["set_up"]
     memory = own["host_bytes"] / jacobi["host_bytes"] if on_cpu else 0
     cells = [device, problem, f"{own['rows']:,}", f"{own['iterations']} ({small['iterations']})"]
     return cells + [cell(1e3 * time, ",.0f") for time in times] + [cell(each, ".2f") for each in (*ratios, memory)], speed
@@ -56,7 +56,7 @@ def main():
         if all(speeds := [speed for _, speed in found]):
             notes.add(f"{device} is {geometric_mean(speeds):.2f} times as fast as hypre, as a geometric mean")
     header = ["Device", "Problem", "Rows", "Iterations", "Set-up, ms", "Solve, ms", "Jacobi, both, ms", "hypre, both, ms"]
-    header += ["Speed / hypre's", "Update / set-up", "The same, Jacobi", "Memory / Jacobi's"]
+    header += ["Speed / hypre's", "Small update / set-up", "Large update / set-up", "Update / set-up, Jacobi", "Memory / Jacobi's"]
     print(markdown_table(header, rows, text_columns=2))
     print(machine.describe(arguments.build, cpus))
     return notes.finish()

@@ -45,17 +45,33 @@ void time_best(double& best, const Work& work) {
                           }) / 1000);
 }
 
+/// A shorter time step raises the diagonal. The first call saves that in `original`.
+void scale_diagonal(const orime::device& device, const orime::array<int>& start, const orime::array<int>& column,
+                    orime::array<double>& value, orime::array<double>& original, double factor) {
+    orime::loop(original.size())
+        .on(device)
+        .with(start, column, value, original, factor)
+        .run([](auto i, auto start, auto column, auto value, auto original, auto factor) {
+            for (auto k : orime::range(start[i], start[i + 1]))
+                orime::when(column[k] == i, [&] {
+                    original[i] = orime::select(original[i] == 0, value[k], original[i]);
+                    value[k] = factor * original[i];
+                });
+        });
+}
+
 void time_problem(const orime::device& device, const std::string& variant, const std::string& name) {
     loaded_problem problem = load_finite_elements(name);
     const bool has_levels = variant == "multigrid";
     orime::cg_setup setup{has_levels ? orime::preconditioner::multigrid : orime::preconditioner::jacobi, device};
     if (has_levels && !problem.coordinates.empty()) setup.near_null = orime::rigid_body_modes(problem.coordinates, 3);
     const orime::array start = move_to(device, problem.a.start), column = move_to(device, problem.a.column);
-    const orime::array value = move_to(device, problem.a.value), b = move_to(device, problem.b);
+    const orime::array b = move_to(device, problem.b);
+    orime::array<double> value = move_to(device, problem.a.value), diagonal(b.size()), spare(b.size());
 
     take_peak_bytes();
     std::int64_t peak_bytes = 0;
-    double set_up = HUGE_VAL, solve = HUGE_VAL, update = HUGE_VAL;
+    double set_up = HUGE_VAL, solve = HUGE_VAL, small_update = HUGE_VAL, update = HUGE_VAL;
     orime::array<double> x;
     orime::cg_result result;
     for (int round = 0; round < 3; ++round) {
@@ -64,16 +80,21 @@ void time_problem(const orime::device& device, const std::string& variant, const
         x = move_to(device, zeros);
         time_best(set_up, [&] { solver.emplace(orime::csr_view(start, column, value), setup); });
         time_best(solve, [&] { result = solver->solve(b, x, {.rtol = problem.rtol}); });
+        scale_diagonal(device, start, column, value, diagonal, 1.001);
+        time_best(small_update, [&] { solver->update(value); });
+        solver->solve(b, spare, {.max_iterations = 1});
+        scale_diagonal(device, start, column, value, diagonal, 2);
         time_best(update, [&] { solver->update(value); });
+        scale_diagonal(device, start, column, value, diagonal, 1);
         if (round == 0) peak_bytes = take_peak_bytes();
     }
     problem = load_finite_elements(name);
     require_solved(problem, x.read().data());
     fmt::print(
         R"({{"problem": "{}", "variant": "{}", "rows": {}, "iterations": {}, "set_up": {:.4g}, "solve": {:.4g}, )"
-        R"("update": {:.4g}, "host_bytes": {}, "hash": "{}"}})"
+        R"("small_update": {:.4g}, "update": {:.4g}, "host_bytes": {}, "hash": "{}"}})"
         "\n",
-        name, variant, b.size(), result.iterations, set_up, solve, update, peak_bytes,
+        name, variant, b.size(), result.iterations, set_up, solve, small_update, update, peak_bytes,
         orime::command::hash_bits(x.to_vector()));
 }
 

@@ -151,8 +151,7 @@ public:
                 .run(unvectorised([](auto i, auto up1, auto up2, auto r) { r[i] = r[i] * up1 * up2; }));
         }
         uses_jacobi_ = is_weighted || properties_->starts_with_jacobi();
-        uses_operator_ =
-            parts_.own_inverse || (parts_.multigrid && parts_.multigrid->is_whole() && plan.uses_multigrid);
+        uses_operator_ = parts_.own_inverse || (parts_.multigrid && plan.uses_multigrid);
         if (!parts_.kind.is_cg()) state_.breakdowns = plan.breakdowns;
         graphs().start.run();
     }

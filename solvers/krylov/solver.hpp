@@ -55,6 +55,7 @@ public:
 
     [[nodiscard]] detail::cg_limits check(std::int64_t b_size, std::int64_t x_size, bool overlap,
                                           const cg_options& options) const {
+        if (is_half_updated_) throw input_error("the solver's last update did not finish; call update again");
         const detail::device_rows& rows = system_.rows();
         detail::cg_limits limits{};
         const std::int64_t count = parts_.mover ? parts_.mover->given_rows.size() : rows.count;
@@ -112,8 +113,9 @@ public:
     void update(detail::vector_ref<const T> values) {
         const detail::solve_lock held = lock();
         system_.drop_graphs();
-        parts_.update(values);
+        parts_.update(values, [&] { is_half_updated_ = true; });
         system_.record_anew();
+        is_half_updated_ = false;
     }
 
     [[nodiscard]] std::vector<multigrid_level> levels() const {
@@ -124,6 +126,7 @@ private:
     detail::solver_parts<T> parts_;
     detail::scaled_system<T> system_;
     std::atomic<bool> is_busy_ = false;
+    bool is_half_updated_ = false; ///< Its parts may then belong to different matrices.
 };
 
 template <detail::real T>

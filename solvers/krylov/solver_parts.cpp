@@ -142,7 +142,7 @@ solver_parts<T> solver_parts<T>::from_operator(const linear_operator<T>& given, 
 }
 
 template <real T>
-void solver_parts<T>::update(vector_ref<const T> values) {
+void solver_parts<T>::update(vector_ref<const T> values, const std::function<void()>& once_accepted) {
     if (!pattern)
         throw input_error(analysis ? "a matrix-free solver needs no update: each solve uses the operator as it is then"
                                    : "a solver over MPI ranks cannot be updated; construct a new one");
@@ -154,7 +154,7 @@ void solver_parts<T>::update(vector_ref<const T> values) {
     std::optional<array<T>> fixed = fixed_rows_for(checked, kind);
     if (kind.needs_diagonal()) check_diagonal(checked.diagonal(), fixed, rows, kind);
 
-    // Nothing below refuses the values.
+    once_accepted();
     if (multigrid) multigrid->update(checked, fixed);
     if (matrix->is_halved() && !checked.is_symmetric()) {
         matrix = store(checked);

@@ -40,7 +40,8 @@ struct solver_parts {
     static solver_parts from_operator(const linear_operator<T>& given, const device_rows& rows, bool has_diagonal,
                                       solver_kind kind);
 
-    void update(vector_ref<const T> values);
+    /// Calls `once_accepted` after the checks of the values, before it changes anything.
+    void update(vector_ref<const T> values, const std::function<void()>& once_accepted);
 };
 
 extern template struct solver_parts<float>;

@@ -14,12 +14,21 @@ hierarchy<Real>::hierarchy(block_view<Real> finest, node_window nodes, array<Rea
 }
 
 // Lanczos's method needs symmetry. Gershgorin's bound does not, and is close for diffusion with convection.
+// By Weyl's inequality, a small change in the matrix moves no eigenvalue by more than its norm.
 template <std::floating_point Real>
 void hierarchy<Real>::prepare_smoother(const block_view<Real>& a, const array<Real>& scale, cycle_level& level) const {
+    constexpr float most_drift = 0.06F; // Of the radius.
     if (!level.a.pattern) level.a = block_matrix<float>(a);
-    const float own_bound = std::max(scale_to_floats(a, scale, level.a).get(), 0.0F);
-    const auto bound = static_cast<float>(level.nodes.largest(own_bound));
-    level.radius = std::max(1.0F, settings_.is_for_cg ? estimate_radius(level, bound, settings_.style) : bound);
+    const float earlier_drift = std::exchange(level.drift, HUGE_VALF); // An update may be interrupted.
+    const level_norms norms = scale_to_floats(a, scale, level.a);
+    const auto bound = static_cast<float>(level.nodes.largest(norms.of_matrix));
+    const auto change = static_cast<float>(level.nodes.largest(norms.of_change));
+    const bool is_near = settings_.is_for_cg && earlier_drift + change <= most_drift * level.radius;
+    if (is_near)
+        level.radius += change;
+    else
+        level.radius = std::max(1.0F, settings_.is_for_cg ? estimate_radius(level, bound, settings_.style) : bound);
+    level.drift = is_near ? earlier_drift + change : 0;
 }
 
 template <std::floating_point Real>

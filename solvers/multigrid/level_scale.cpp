@@ -2,6 +2,8 @@
 
 #include "solvers/sparse/search.hpp"
 
+#include <cmath>
+
 namespace orime::detail {
 namespace {
 
@@ -34,21 +36,23 @@ constexpr auto magnitude_of_node = [](auto node, auto start, auto column, auto h
 template <bool IsScalar>
 constexpr auto scale_node = [](auto node, auto start, auto column, auto given_size, auto from, auto scale, auto to) {
     const auto size = block_size<IsScalar>(given_size);
-    auto largest = local(node, 0.0F);
+    auto largest = local(node, 0.0F), largest_change = largest;
     for (auto row : range(0, size)) {
         const auto factor = +scale[node * size + row];
-        auto sum = local(node, 0.0F);
+        auto sum = local(node, 0.0F), change = sum;
         for (auto k : range(start[node], start[node + 1])) {
             for (auto j : range(0, size)) {
                 const auto place = (k * size + row) * size + j;
                 const auto scaled = cast<float>(from[place] * factor * scale[column[k] * size + j]);
+                change += abs(scaled - to[place]);
                 to[place] = scaled;
                 sum += abs(scaled);
             }
         }
         largest = max(largest, sum);
+        largest_change = max(largest_change, select(isnan(change), HUGE_VALF, change));
     }
-    return largest;
+    return std::make_tuple(largest, largest_change);
 };
 
 constexpr auto scale_transfer_block = [](auto k, auto height, auto width, auto source, auto fine_node, auto coarse_node,
@@ -90,10 +94,11 @@ array<Real> restrict_magnitude(const block_matrix<Real>& restriction, const arra
 }
 
 template <std::floating_point Real>
-scalar<float> scale_to_floats(const block_view<Real>& from, const array<Real>& scale, block_matrix<float>& to) {
+level_norms scale_to_floats(const block_view<Real>& from, const array<Real>& scale, block_matrix<float>& to) {
     const auto over_nodes = from.pattern->each_row("multigrid_scale").with(from.height, from.value, scale, to.value);
-    return from.is_scalar() ? over_nodes.max(unvectorised(scale_node<true>))
-                            : over_nodes.max(unvectorised(scale_node<false>));
+    const auto [norm, change] = from.is_scalar() ? over_nodes.max(unvectorised(scale_node<true>))
+                                                 : over_nodes.max(unvectorised(scale_node<false>));
+    return {std::max(norm.get(), 0.0F), std::max(change.get(), 0.0F)};
 }
 
 template <std::floating_point Real>
@@ -110,10 +115,10 @@ template array<float> find_scale(const block_view<float>&, array<float>&);
 template array<double> find_scale(const block_view<double>&, array<double>&);
 template array<float> restrict_magnitude(const block_matrix<float>&, const array<float>&);
 template array<double> restrict_magnitude(const block_matrix<double>&, const array<double>&);
-template scalar<float> scale_to_floats(const block_view<float>&, const array<float>&, block_matrix<float>&);
+template level_norms scale_to_floats(const block_view<float>&, const array<float>&, block_matrix<float>&);
 template void scale_transfers(const block_matrix<float>&, const array<std::uint32_t>&, const array<float>&,
                               const array<float>&, block_matrix<float>&, block_matrix<float>&);
-template scalar<float> scale_to_floats(const block_view<double>&, const array<double>&, block_matrix<float>&);
+template level_norms scale_to_floats(const block_view<double>&, const array<double>&, block_matrix<float>&);
 template void scale_transfers(const block_matrix<double>&, const array<std::uint32_t>&, const array<double>&,
                               const array<double>&, block_matrix<float>&, block_matrix<float>&);
 

@@ -18,9 +18,15 @@ array<Real> find_scale(const block_view<Real>& a, array<Real>& magnitude);
 template <std::floating_point Real>
 array<Real> restrict_magnitude(const block_matrix<Real>& restriction, const array<Real>& magnitude);
 
-/// Scales the rows and the columns into `to`. Gives the largest sum of magnitudes in one of its rows.
+/// Each is the largest sum of magnitudes in a row, which no eigenvalue exceeds.
+struct level_norms {
+    float of_matrix;
+    float of_change;
+};
+
+/// Scales the rows and the columns into `to`, and compares them with what that held.
 template <std::floating_point Real>
-scalar<float> scale_to_floats(const block_view<Real>& from, const array<Real>& scale, block_matrix<float>& to);
+level_norms scale_to_floats(const block_view<Real>& from, const array<Real>& scale, block_matrix<float>& to);
 
 /// Makes from P^T the two matrices that lead between the scaled levels. `source` gives each entry's position in P.
 template <std::floating_point Real>

@@ -59,9 +59,7 @@ multigrid<T>::multigrid(const checked_csr<T>& matrix, const std::optional<array<
 
 template <real T>
 void multigrid<T>::update(const checked_csr<T>& matrix, const std::optional<array<T>>& fixed) {
-    is_whole_ = false;
     with_finest(matrix, fixed, [&](block_view<precision> finest) { hierarchy_->update(std::move(finest)); });
-    is_whole_ = true;
 }
 
 template <real T>

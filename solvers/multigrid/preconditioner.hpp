@@ -20,10 +20,8 @@ public:
     multigrid(const checked_csr<T>& matrix, const std::optional<array<T>>& fixed, const near_null_vectors& near_null,
               const multigrid_settings& settings, node_window nodes, int size);
 
-    /// The matrix has the same pattern as before.
+    /// The matrix has the same pattern as before. If it throws, another update must succeed before a launch.
     void update(const checked_csr<T>& matrix, const std::optional<array<T>>& fixed);
-    /// After an update that has thrown, it cannot be launched until another succeeds.
-    [[nodiscard]] bool is_whole() const { return is_whole_; }
 
     /// Launches z = M^-1 r. `size` need only be within many orders of magnitude of r . |D|^-1 r.
     void launch(const array<T>& r, const scalar<T>& size, array<T>& z);
@@ -45,7 +43,6 @@ private:
     array<T> scale_; ///< It is 1 / sqrt|diagonal|, with the diagonal's sign.
     std::optional<hierarchy<precision>> hierarchy_;
     std::vector<multigrid_level> levels_;
-    bool is_whole_ = true;
 };
 
 extern template class multigrid<float>;

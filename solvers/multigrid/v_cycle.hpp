@@ -5,6 +5,7 @@
 #include "solvers/multigrid/block_matrix.hpp"
 #include "solvers/multigrid/node_window.hpp"
 
+#include <cmath>
 #include <deque>
 
 namespace orime::detail {
@@ -16,7 +17,8 @@ struct cycle_level {
     block_shape shape;
     node_window nodes;
     block_matrix<float> a;
-    float radius = 1; ///< It is near the largest eigenvalue of `a`.
+    float radius = 1;        ///< It is near the largest eigenvalue of `a`.
+    float drift = HUGE_VALF; ///< Updates have moved `a` at most so far since Lanczos's method last gave the radius.
     /// These lead to and from the next level. On a coarsest level that is small, they are the factors of its inverse,
     /// and it has no `a`.
     block_matrix<float> restriction, prolongation;

@@ -1,7 +1,6 @@
 #include "solvers/sparse/checked_csr.hpp"
 
 #include "solvers/sparse/csr_checks.hpp"
-#include "solvers/sparse/search.hpp"
 
 namespace orime::detail {
 namespace {
@@ -12,32 +11,44 @@ constexpr auto add_sources = [](auto k, auto first, auto source, auto given, aut
     value[k] = sum;
 };
 
-/// Gives the numbers of entries that are not finite, and that have no equal across the diagonal. It reads from the
-/// diagonal on, since a match counts for its transpose too. If all match, those before the diagonal are finite too.
-constexpr auto check_values_in_row = [](auto i, auto start, auto column, auto value, auto diagonal) {
-    auto faults = local(i, std::int64_t{0});
-    auto unmatched = start[i + 1] - start[i];
-    auto own = local(i, value_t<decltype(value)>{0});
-    auto k = start[i + 1] - 1;
-    auto last_place = local(i, std::int64_t{0});
-    const auto is_left = [&] { return select(k >= start[i], [&] { return column[k] >= i; }, false); };
-    repeat_while(is_left, [&] {
-        faults += !isfinite(value[k]);
-        when(column[k] == i, [&] {
-            own = value[k];
-            unmatched -= 1;
-        });
-        when(column[k] > i, [&] {
-            const auto mirror = find_mirror(i, k, start, column, last_place);
-            unmatched -= select((mirror >= 0) & (value[max(mirror, 0)] == value[k]), 2, 0);
-        });
-        k -= 1;
-    });
-    diagonal[i] = own;
-    return std::make_tuple(faults, unmatched);
-};
+/// Equal numbers have equal words, for adding zero turns -0 into +0.
+template <real T>
+auto word_of(const auto& value) {
+    const auto bits_of = [](const auto& single) { return cast<std::uint64_t>(bit_cast<std::uint32_t>(single + 0.0F)); };
+    if constexpr (std::same_as<T, double>)
+        return bit_cast<std::uint64_t>(value + 0.0);
+    else if constexpr (std::same_as<T, float>)
+        return bits_of(value);
+    else
+        return bits_of(value.hi) << 32 | bits_of(value.lo);
+}
 
-constexpr auto count_faults = [](auto k, auto value) { return cast<std::int64_t>(!isfinite(value[k])); };
+/// At one position, different words have different hashes.
+auto hash_of_entry(auto low, auto high, auto word) {
+    constexpr std::uint64_t spread = 0x9E3779B97F4A7C15, first = 0xBF58476D1CE4E5B9, second = 0x94D049BB133111EB;
+    auto bits = word + cast<std::uint64_t>(low << 32 | high) * spread;
+    for (const std::uint64_t factor : {first, second}) bits = (bits ^ bits >> 32) * factor;
+    return bits ^ bits >> 32;
+}
+
+/// Gives the number of entries that are not finite, and the hashes of those above the diagonal less those below. Over a
+/// symmetric matrix they cancel, so no entry need search for its mirror. One unequal pair always shows, and several
+/// hide each other once in 2^64 times.
+template <real T>
+constexpr auto check_values_in_row = [](auto i, auto start, auto column, auto value, auto diagonal) {
+    auto faults = local(i, std::uint64_t{0});
+    auto balance = local(i, std::uint64_t{0});
+    auto own = local(i, T{0});
+    for (auto k : range(start[i], start[i + 1])) {
+        const auto j = cast<std::int64_t>(column[k]);
+        const auto entry = +value[k];
+        faults += !isfinite(entry);
+        balance += hash_of_entry(min(i, j), max(i, j), word_of<T>(entry)) * cast<std::uint64_t>((j > i) - (j < i));
+        own = select(j == i, entry, own);
+    }
+    diagonal[i] = own;
+    return std::make_tuple(faults, balance);
+};
 
 template <real T>
 std::shared_ptr<const sparse_pattern> pattern_of(const csr_view<T>& given, const device& target, bool checks_on_host) {
@@ -60,11 +71,9 @@ checked_csr<T>::checked_csr(std::shared_ptr<const sparse_pattern> pattern, vecto
             .with("merge_values", sources->first, sources->source, given, merged_)
             .run(unvectorised(add_sources));
     }
-    const auto [faults, unmatched] = check_rows("check_values").with(diagonal_).sum(unvectorised(check_values_in_row));
-    is_symmetric_ = unmatched.get() == 0;
-    const device_rows entries{pattern_->target, pattern_->entries()};
-    if ((is_symmetric_ ? faults : entries.with("check_finite", value()).sum(count_faults)).get() > 0)
-        require_finite<T>(pattern_->start.read(), pattern_->column.read(), value().on_host(), 0);
+    const auto [faults, balance] = check_rows("check_values").with(diagonal_).sum(unvectorised(check_values_in_row<T>));
+    is_symmetric_ = balance.get() == 0;
+    if (faults.get() > 0) require_finite<T>(pattern_->start.read(), pattern_->column.read(), value().on_host(), 0);
 }
 
 template class checked_csr<float>;

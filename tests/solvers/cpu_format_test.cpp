@@ -62,6 +62,27 @@ TEST_CASE("only an exactly symmetric matrix is halved") {
     CHECK(is_symmetric({{0, 2, 3}, {1, 1, 0}, {1, 2, 3}})); // Repeated columns are merged first.
 }
 
+TEST_CASE_TEMPLATE("no changes to a symmetric matrix cancel in the test of symmetry", T, float, double,
+                   orime::double_float) {
+    constexpr std::size_t rows = 4;
+    std::mt19937 random(7);
+    int symmetric_ones = 0;
+    for (int trial = 0; trial < 200; ++trial) {
+        // So few values make equal entries, opposite signs and cycles common.
+        const auto pick = [&] { return T{std::array{-1.0F, 1.0F, 0.0F, -0.0F}[random() % 4]}; };
+        std::vector a(rows, std::vector<T>(rows));
+        for (std::size_t i = 0; i < rows; ++i)
+            for (std::size_t j = 0; j <= i; ++j) a[i][j] = a[j][i] = pick();
+        for (int change = 0; change < 3; ++change) a[random() % rows][random() % rows] = pick();
+        bool expected = true;
+        for (std::size_t i = 0; i < rows; ++i)
+            for (std::size_t j = 0; j < i; ++j) expected = expected && a[i][j] == a[j][i];
+        symmetric_ones += expected ? 1 : 0;
+        CHECK(checked_csr<T>(dense<T>(a).view()).is_symmetric() == expected);
+    }
+    CHECK(symmetric_ones > 10);
+}
+
 TEST_CASE("packets reach columns on both sides of what 16 bits hold" * doctest::test_suite("huge")) {
     for (const auto& [rows, distance] : {std::pair(65'535, 65'279), {65'537, 32'511}, {65'537, 32'513}}) {
         matrix<double> a;

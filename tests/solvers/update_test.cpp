@@ -79,6 +79,29 @@ TEST_CASE("an update renews all levels of a multigrid") {
     CHECK(solution_by(solver, b) == at_first);
 }
 
+TEST_CASE("a multigrid keeps up with values that change a little in each of many updates") {
+    const matrix<double> first = shifted(square_mesh(20).assembled(), 4);
+    const vector b = random_vector(first.rows());
+    orime::cg_solver<double> solver(first.view(), {preconditioner::multigrid});
+    const auto launches_to_update = [&](const matrix<double>& next) {
+        const std::int64_t before = orime::device().counters().launches;
+        solver.update(next.value);
+        return orime::device().counters().launches - before;
+    };
+    // As the shift goes, the largest eigenvalue of the scaled matrix rises by a third.
+    constexpr int steps = 32;
+    std::int64_t fewest = INT64_MAX, most = 0;
+    for (int step = 1; step <= steps; ++step) {
+        const std::int64_t launches = launches_to_update(shifted(first, -3.99 * step / steps));
+        fewest = std::min(fewest, launches);
+        most = std::max(most, launches);
+    }
+    CHECK(fewest + 30 <= most); // Some updates have skipped the Lanczos steps, and some have not.
+    vector x(b.size());
+    CHECK(solver.solve(b, x).iterations <= 14);
+    CHECK(shifted(first, -3.99).relative_residual(b, x) <= 1.1e-8);
+}
+
 TEST_CASE("a refused update leaves the solver as it was") {
     orime::cg_solver<double> solver(dense({{4, 1}, {1, 3}}).view());
     const vector expected = solution_by(solver, {6, 7});
@@ -94,25 +117,32 @@ TEST_CASE("a refused update leaves the solver as it was") {
                          doctest::Contains("matrix-free"), orime::input_error);
 }
 
-TEST_CASE("a multigrid whose update the device has interrupted still solves, and the next update mends it") {
-    const matrix<double> a = shifted(square_mesh(20).assembled(), 0.5);
+TEST_CASE("after an update that the device has interrupted, a solver has its old matrix or refuses to solve") {
+    const matrix<double> a = shifted(square_mesh(20).assembled(), 0.5), next = shifted(a, 2);
     const vector b = random_vector(a.rows());
     const auto [where, backend] = core_test::new_faulty_device();
     orime::cg_solver<double> solver(a.view(), {preconditioner::multigrid, where});
-    const vector expected = solution_by(solver, b);
-    int launches = 0;
+    int launches = 0, refusals = 0;
     backend->before_each_call = [&](std::string_view operation) { launches += operation == "launch"; };
-    solver.update(a.value);
+    solver.update(next.value);
     backend->before_each_call = nullptr;
+    solver.update(a.value);
     REQUIRE(launches > 20);
     for (int successes = 0; successes < launches; successes += 7) {
         backend->fail("launch", successes);
-        CHECK_THROWS_AS(solver.update(a.value), orime::device_error);
+        CHECK_THROWS_AS(solver.update(next.value), orime::device_error);
         backend->mend();
-        CHECK(a.relative_residual(b, solution_by(solver, b)) <= 1.1e-8);
+        try {
+            vector x(b.size());
+            solver.solve(b, x);
+            CHECK(a.relative_residual(b, x) <= 1.1e-8);
+        } catch (const orime::input_error& refusal) {
+            refusals += std::string_view(refusal.what()).ends_with("call update again");
+        }
         solver.update(a.value);
-        CHECK(solution_by(solver, b) == expected);
+        CHECK(a.relative_residual(b, solution_by(solver, b)) <= 1.1e-8);
     }
+    CHECK(refusals > 0);
 }
 
 template <class T>

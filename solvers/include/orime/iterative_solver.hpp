@@ -141,6 +141,7 @@ public:
     /// aggregates, and computes its levels anew.
     /// \throws input_error if their number differs, if the constructor would refuse them, or if the solver is
     /// matrix-free or distributed. The solver is then unchanged.
+    /// \throws device_error if the device fails. The solver may then refuse to solve until an update succeeds.
     void update(std::span<const T> values);
     void update(const array<T>& values);
     ///@}
