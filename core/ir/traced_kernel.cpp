@@ -84,6 +84,12 @@ void traced_kernel::analyse() {
     argument_count_ = static_cast<int>(operands_.size());
     // The native form loads every scalar, used or not.
     for (ir::parameter& argument : operands_) argument.read |= argument.kind == parameter_kind::scalar;
+    // Without optimisation it also makes the loads whose values are dead, so their arrays need memory.
+    for (const ir::statement& next : first_body_.statements) {
+        if (next.op != opcode::load || ir::is_internal_array(first_body_.parameters[next.immediate].kind)) continue;
+        ir::parameter& array = operands_[next.immediate - to_bits(first_argument())];
+        array.read |= !array.written;
+    }
 
     std::vector<number_type> results;
     for (const ir::statement& next : body_.statements)

@@ -31,3 +31,16 @@ TEST_CASE("running out of memory gives the sizes, and the program goes on") {
         CHECK_ERROR(device_error, "out of memory: 9007199254740992 bytes were asked for", add(huge, 1.0));
     CHECK(total(kept).get() == 55);
 }
+
+// CMake compiles this file without optimisation, so the CPU makes these loads.
+TEST_CASE("a kernel may load a value that it never uses") {
+    const reals on_host(64);
+    const orime::array<double> row(64);
+    const orime::array<double, orime::automatic, 2> table(orime::shape(64, 2));
+    orime::array<double> out(64);
+    orime::loop(64).with(on_host, row, table, out).run([](auto i, auto on_host, auto row, auto table, auto out) {
+        static_cast<void>(on_host[i] + row[i] + table(i, 1));
+        out[i] = 1;
+    });
+    CHECK(out.to_vector() == reals(64, 1.0));
+}
