@@ -52,6 +52,11 @@ void prefer_huge_pages(void* start, std::size_t bytes) {
     if (!pages.empty()) madvise(pages.data(), pages.size(), MADV_HUGEPAGE);
 }
 
+void discard_pages(void* start, std::size_t bytes) {
+    const std::span<char> pages = whole_huge_pages(start, bytes);
+    if (!pages.empty()) madvise(pages.data(), pages.size(), MADV_DONTNEED);
+}
+
 void prefault(void* start, std::size_t bytes) {
     constexpr std::size_t small_page = 4096;
     prefer_huge_pages(start, bytes);

@@ -28,6 +28,8 @@ host_block allocate_pages(std::size_t bytes);
 void prefer_huge_pages(void* start, std::size_t bytes);
 /// The same, and then takes the page faults now, on several threads. It overwrites the memory.
 void prefault(void* start, std::size_t bytes);
+/// Gives the whole huge pages among these bytes back to the system. Their contents are lost.
+void discard_pages(void* start, std::size_t bytes);
 
 enum class peek_result { copied, unmapped, not_allowed };
 

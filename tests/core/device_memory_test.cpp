@@ -44,3 +44,17 @@ TEST_CASE("a kernel may load a value that it never uses") {
     });
     CHECK(out.to_vector() == reals(64, 1.0));
 }
+
+TEST_CASE("a large array gets the host's memory of the last one of its size, and still starts as zeros") {
+    static constexpr int64_t length = 40'001;
+    const auto memory_of_temporary = [] {
+        orime::array<double> temporary(length);
+        const std::span<double> values = temporary.write();
+        CHECK(std::ranges::count(values, 0.0) == length);
+        std::ranges::fill(values, 1.0);
+        return reinterpret_cast<std::uintptr_t>(values.data());
+    };
+    const std::uintptr_t first = memory_of_temporary();
+    const reals between(length); // It would take that memory if the C library had it.
+    CHECK(memory_of_temporary() == first);
+}

@@ -2,6 +2,7 @@
 
 #include "core/environment.hpp"
 #include "core/layout/layout_check.hpp"
+#include "core/runtime/memory/host_pool.hpp"
 #include "core/runtime/watch/describe.hpp"
 #include "core/runtime/watch/events.hpp"
 
@@ -76,7 +77,7 @@ void storage::lift_guard() {
 std::span<std::byte> storage::host_bytes() {
     lift_guard();
     if (!host_) {
-        host_ = is_guardable_ ? allocate_pages(8 * words()) : allocate_host(8 * words());
+        host_ = is_guardable_ ? std::shared_ptr<void>(allocate_pages(8 * words())) : allocate_pooled(8 * words());
         // Conversions leave padding alone, so it starts as zeros.
         if (shape_.element->size.packed != shape_.element->size.declared) std::memset(host_.get(), 0, 8 * words());
     }
