@@ -18,7 +18,7 @@ operator_analysis<T>::operator_analysis(const device_rows& rows, const product<T
             properties.sign = definiteness::neither;
         size_at_set_up_ = std::move(found.size);
     }
-    properties_ = std::make_shared<const matrix_properties<T>>(std::move(properties));
+    properties_ = std::make_shared<matrix_properties<T>>(std::move(properties));
     fingerprint_ = probe_.fingerprint();
 }
 
@@ -27,8 +27,8 @@ void operator_analysis<T>::update() {
     array<T> fingerprint = probe_.fingerprint();
     if (probe_.are_same(fingerprint, fingerprint_)) return;
     const row_quotients<T> found = probe_.quotients();
-    properties_ = std::make_shared<const matrix_properties<T>>(diagonal_ ? analyse(found, diagonal_for(found.size))
-                                                                         : analyse(found, found.size));
+    properties_ = std::make_shared<matrix_properties<T>>(diagonal_ ? analyse(found, diagonal_for(found.size))
+                                                                   : analyse(found, found.size));
     fingerprint_ = std::move(fingerprint);
 }
 

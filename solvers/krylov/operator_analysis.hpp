@@ -13,7 +13,7 @@ public:
     operator_analysis(const device_rows& rows, const product<T>& multiply, std::optional<array<T>> diagonal,
                       solver_kind kind);
 
-    [[nodiscard]] std::shared_ptr<const matrix_properties<T>> latest() const { return properties_; }
+    [[nodiscard]] std::shared_ptr<matrix_properties<T>> latest() const { return properties_; }
 
     /// Looks for a change, which costs one product if there is none. Throws input_error if A is no longer symmetric.
     void update();
@@ -28,7 +28,7 @@ private:
     std::optional<array<T>> diagonal_; ///< It is a copy, since the user's need not outlive the set-up.
     array<T> size_at_set_up_;
     array<T> fingerprint_;
-    std::shared_ptr<const matrix_properties<T>> properties_;
+    std::shared_ptr<matrix_properties<T>> properties_;
 };
 
 extern template class operator_analysis<float>;

@@ -112,9 +112,9 @@ public:
 
     void update(detail::vector_ref<const T> values) {
         const detail::solve_lock held = lock();
-        system_.drop_graphs();
-        parts_.update(values, [&] { is_half_updated_ = true; });
-        system_.record_anew();
+        if (parts_.multigrid) system_.drop_graphs();
+        const bool was_whole = !is_half_updated_;
+        if (!parts_.update(values, [&] { is_half_updated_ = true; }) || !was_whole) system_.record_anew();
         is_half_updated_ = false;
     }
 

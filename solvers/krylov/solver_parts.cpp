@@ -61,8 +61,8 @@ template <real T>
 solver_parts<T> solver_parts<T>::from_product(const device_rows& rows, product<T> stored, const array<T>& diagonal,
                                               std::optional<array<T>> fixed, solver_kind kind) {
     product<T> multiply = with_shared_state(std::move(stored));
-    auto properties = std::make_shared<const matrix_properties<T>>(
-        analyse_stored_matrix(diagonal, std::move(fixed), multiply, rows, kind));
+    auto properties =
+        std::make_shared<matrix_properties<T>>(analyse_stored_matrix(diagonal, std::move(fixed), multiply, rows, kind));
     return {kind, rows, std::move(multiply), std::move(properties)};
 }
 
@@ -142,7 +142,7 @@ solver_parts<T> solver_parts<T>::from_operator(const linear_operator<T>& given, 
 }
 
 template <real T>
-void solver_parts<T>::update(vector_ref<const T> values, const std::function<void()>& once_accepted) {
+bool solver_parts<T>::update(vector_ref<const T> values, const std::function<void()>& once_accepted) {
     if (!pattern)
         throw input_error(analysis ? "a matrix-free solver needs no update: each solve uses the operator as it is then"
                                    : "a solver over MPI ranks cannot be updated; construct a new one");
@@ -156,14 +156,18 @@ void solver_parts<T>::update(vector_ref<const T> values, const std::function<voi
 
     once_accepted();
     if (multigrid) multigrid->update(checked, fixed);
-    if (matrix->is_halved() && !checked.is_symmetric()) {
+    const bool needs_other_format = matrix->is_halved() && !checked.is_symmetric();
+    if (needs_other_format) {
         matrix = store(checked);
         multiply = product_of(matrix);
     } else {
         matrix->fill(checked);
     }
-    properties = std::make_shared<const matrix_properties<T>>(
-        analyse_stored_matrix(checked.diagonal(), std::move(fixed), multiply, rows, kind));
+    matrix_properties<T> found = analyse_stored_matrix(checked.diagonal(), std::move(fixed), multiply, rows, kind);
+    // A graph follows the array of weights, but has its own copies of these numbers and of the multigrid's.
+    const bool has_same_numbers = found.scale_exponent == properties->scale_exponent && found.sign == properties->sign;
+    *properties = std::move(found);
+    return has_same_numbers && !needs_other_format && !multigrid;
 }
 
 template struct solver_parts<float>;

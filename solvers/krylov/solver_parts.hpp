@@ -22,7 +22,7 @@ struct solver_parts {
     solver_kind kind;
     device_rows rows;
     product<T> multiply;
-    std::shared_ptr<const matrix_properties<T>> properties;
+    std::shared_ptr<matrix_properties<T>> properties;
     std::shared_ptr<operator_analysis<T>> analysis = {}; ///< Only a matrix-free operator has one.
     std::shared_ptr<const sparse_pattern> pattern = {};  ///< Only a matrix on one device has this and the next.
     stored_pointer<T> matrix = {};
@@ -40,8 +40,9 @@ struct solver_parts {
     static solver_parts from_operator(const linear_operator<T>& given, const device_rows& rows, bool has_diagonal,
                                       solver_kind kind);
 
-    /// Calls `once_accepted` after the checks of the values, before it changes anything.
-    void update(vector_ref<const T> values, const std::function<void()>& once_accepted);
+    /// Calls `once_accepted` after the checks of the values, before it changes anything. Returns whether the
+    /// graphs that were recorded before still hold.
+    bool update(vector_ref<const T> values, const std::function<void()>& once_accepted);
 };
 
 extern template struct solver_parts<float>;

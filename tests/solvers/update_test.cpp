@@ -54,7 +54,8 @@ TEST_CASE("an update gives the bits of a new solver") {
         orime::cg_solver<double> solver(a.view()), of_scrambled(scrambled(a).view());
         matrix<double> rounded = shifted(a, 3); // A format that kept one triangle cannot hold this.
         rounded.value[1] = std::nextafter(rounded.value[1], 0.0);
-        for (const matrix<double>& next : {shifted(a, 2, -1e100), rounded}) {
+        for (const matrix<double>& next : {shifted(a, 0.01), shifted(a, 0.02), shifted(a, 0.02, -1),
+                                           shifted(a, 2, -1e100), shifted(a, 3), rounded}) {
             const vector expected = fresh_solution(next, b);
             CHECK(next.relative_residual(b, expected) <= 1e-8);
             solver.update(next.value);
