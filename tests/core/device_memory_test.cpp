@@ -56,5 +56,7 @@ TEST_CASE("a large array gets the host's memory of the last one of its size, and
     };
     const std::uintptr_t first = memory_of_temporary();
     const reals between(length); // It would take that memory if the C library had it.
-    CHECK(memory_of_temporary() == first);
+    const std::uintptr_t second = memory_of_temporary();
+    // The check device gives each array pages of its own, to guard them.
+    if (!orime::device().name().starts_with("check")) CHECK(second == first);
 }
