@@ -11,6 +11,7 @@
 #include <orime/error.hpp>
 
 #include <fmt/format.h>
+#include <unistd.h>
 
 #include <algorithm>
 #include <memory>
@@ -136,10 +137,15 @@ cl_program compiler::compile(cl_context context, const std::string& source, cons
     const std::string whole = declares_builtins_ ? with_builtins_declared(source) : source;
     const char* text = whole.c_str();
     cl_int status = CL_SUCCESS;
-    program_owner program = own(api().clCreateProgramWithSource(context, 1, &text, nullptr, &status));
-    check(status, "take a kernel's source");
-    status = api().clBuildProgram(program.get(), 1, &device_, options.c_str(), nullptr, nullptr);
-    if (status == CL_SUCCESS) return program.release();
+    program_owner program = own(nullptr);
+    // PoCL may fail when processes, such as ranks, build one program at once (its issue 1480). Other options give the
+    // second try a folder of its own in PoCL's cache.
+    for (const std::string& tried : {options, fmt::format("{} -DORIME_PROCESS={}", options, getpid())}) {
+        program = own(api().clCreateProgramWithSource(context, 1, &text, nullptr, &status));
+        check(status, "take a kernel's source");
+        status = api().clBuildProgram(program.get(), 1, &device_, tried.c_str(), nullptr, nullptr);
+        if (status == CL_SUCCESS) return program.release();
+    }
 
     std::size_t size = 0;
     api().clGetProgramBuildInfo(program.get(), device_, CL_PROGRAM_BUILD_LOG, 0, nullptr, &size);

@@ -10,6 +10,18 @@ namespace {
 mpi_test::reduction_traffic counted;
 int sent_messages = 0;
 
+/// The other ranks would wait for ever for one that has left a test by an exception.
+struct abort_on_exception : doctest::ConsoleReporter {
+    using ConsoleReporter::ConsoleReporter;
+
+    void test_case_exception(const doctest::TestCaseException& thrown) override {
+        ConsoleReporter::test_case_exception(thrown);
+        s.flush();
+        MPI_Abort(MPI_COMM_WORLD, 1);
+    }
+};
+REGISTER_REPORTER("ranks", 1, abort_on_exception);
+
 } // namespace
 
 // MPI's profiling interface lets a program stand between the library and MPI.
@@ -57,7 +69,9 @@ void mpi_test::for_each_team(const std::function<void(const mpi::communicator&)>
 
 int main(int argc, char** argv) {
     MPI_Init(&argc, &argv);
-    const int status = doctest::Context(argc, argv).run();
+    doctest::Context context(argc, argv);
+    context.setOption("reporters", "ranks");
+    const int status = context.run();
     MPI_Finalize();
     return status;
 }

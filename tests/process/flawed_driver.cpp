@@ -50,6 +50,8 @@ cl_program flawed_create_program(cl_context context, cl_uint /*count*/, const ch
 
 cl_int flawed_build_program(cl_program program, cl_uint count, const cl_device_id* devices, const char* options,
                             void (*notify)(cl_program, void*), void* data) {
+    static bool has_failed = false;
+    if (flaw == "races" && !std::exchange(has_failed, true)) return CL_BUILD_PROGRAM_FAILURE;
     const std::string all = options + std::string(flaw == "no-denormals" ? " -cl-denorms-are-zero" : "");
     return real_build_program(program, count, devices, all.c_str(), notify, data);
 }

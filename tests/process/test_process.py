@@ -111,6 +111,10 @@ class FlawedDriver(ProcessTest):
         if "cuda" not in first["default"]:  # NVIDIA's division of floats is exact only under an option that needs the flag.
             self.assertEqual(first["emulations"], "0")
 
+    def test_a_build_that_fails_by_chance_is_tried_again(self):
+        report = self.report("races", **self.empty_caches())
+        self.assertEqual([report["limitation"], report["float"], report["compiled"]], ["", "0 wrong", "6"])
+
     def test_inexact_operations_are_emulated(self):
         report = self.report("inexact", **self.empty_caches())
         self.assertEqual([report[key] for key in ("limitation", "float", "double", "emulations")], ["", "0 wrong", "0 wrong", "6"])
