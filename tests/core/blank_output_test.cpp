@@ -33,7 +33,7 @@ TEST_CASE("what the first loop leaves of a new array is zero") {
         orime::array<int> array(blank_length);
         set_ones(where, array, count, first, step);
         std::vector<int> expected(blank_length);
-        for (int i = 0; i < count; ++i) expected[static_cast<std::size_t>(first + i * step)] = 1;
+        for (std::int64_t i = 0; i < count; ++i) expected[static_cast<std::size_t>(first + i * step)] = 1;
         CHECK(array.to_vector() == expected);
     }
 

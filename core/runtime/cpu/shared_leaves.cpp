@@ -79,7 +79,7 @@ private:
             for (std::size_t lane = 0; lane < to_bits(lanes); ++lane)
                 std::memcpy(&open.words[(to_bits(first_lane) + lane) * parts_ + part],
                             &columns[part * column_bytes + lane * bytes_of(part)], bytes_of(part));
-        if ((open.finished_lanes += lanes) < used_lanes) return;
+        if (open.finished_lanes.fetch_add(lanes) + lanes < used_lanes) return;
         const std::unique_ptr<open_leaf> finished(open_[to_bits(leaf)].exchange(nullptr));
         join(leaf, finished->words);
     }
