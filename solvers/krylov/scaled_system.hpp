@@ -41,8 +41,7 @@ public:
     using output = vector_ref<T>;
     using fetched = std::array<double, 9>;
 
-    explicit scaled_system(const solver_parts<T>& parts)
-        : parts_(parts), rows_(parts.rows), state_(rows_.count) {
+    explicit scaled_system(const solver_parts<T>& parts) : parts_(parts), rows_(parts.rows), state_(rows_.count) {
         record_anew();
     }
 
