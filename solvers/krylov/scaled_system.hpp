@@ -41,7 +41,8 @@ public:
     using output = vector_ref<T>;
     using fetched = std::array<double, 9>;
 
-    explicit scaled_system(const solver_parts<T>& parts) : parts_(parts), rows_(parts.rows), state_(rows_.count) {
+    explicit scaled_system(const solver_parts<T>& parts)
+        : parts_(parts), rows_(parts.rows), state_(rows_.count), saved_x_(rows_.count) {
         record_anew();
     }
 
@@ -61,14 +62,12 @@ public:
         multiply_x_ = record([&] { parts_.multiply(state_.d, state_.q, unused_); });
     }
 
-    /// Runs each usual kernel once on zeros, so that compiling and allocating belong to the set-up. Call it
-    /// before the first solve.
+    /// Runs each usual kernel once on zeros, so that compiling and allocating belong to the set-up.
     void build_kernels() {
         max_magnitudes(state_.d, state_.r, 0);
-        measure(state_.p, state_.r, false, false);
+        measure(saved_x_, state_.r, false, false);
         start({});
         iterate(0, 1, 0);
-        saved_x_ = array<T>(rows_.count); // It takes no memory yet, while the user still holds the matrix.
     }
 
     /// Forgets the last solve, and chooses the scale. Gives the largest magnitudes in b and x; NaN counts as infinity.
