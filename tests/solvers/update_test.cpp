@@ -123,6 +123,7 @@ TEST_CASE("after an update that the device has interrupted, a solver has its old
     const vector b = random_vector(a.rows());
     const auto [where, backend] = core_test::new_faulty_device();
     orime::cg_solver<double> solver(a.view(), {preconditioner::multigrid, where});
+    const vector expected = solution_by(solver, b);
     int launches = 0, refusals = 0;
     backend->before_each_call = [&](std::string_view operation) { launches += operation == "launch"; };
     solver.update(next.value);
@@ -138,10 +139,11 @@ TEST_CASE("after an update that the device has interrupted, a solver has its old
             solver.solve(b, x);
             CHECK(a.relative_residual(b, x) <= 1.1e-8);
         } catch (const orime::input_error& refusal) {
-            refusals += std::string_view(refusal.what()).ends_with("call update again");
+            CHECK(std::string_view(refusal.what()).ends_with("call update again"));
+            ++refusals;
         }
         solver.update(a.value);
-        CHECK(a.relative_residual(b, solution_by(solver, b)) <= 1.1e-8);
+        CHECK(solution_by(solver, b) == expected);
     }
     CHECK(refusals > 0);
 }
