@@ -50,6 +50,7 @@ int array_ordinal(const traced_kernel& kernel, std::size_t operand) {
 
 std::string name_of_array(const traced_kernel& kernel, std::size_t operand) {
     const std::string& variable = kernel.operands()[operand].variable;
+    if (kernel.code().lifted != nullptr && kernel.is_scan() && operand == kernel.scan_output()) return "the output";
     return variable.empty() ? fmt::format("array {}", array_ordinal(kernel, operand)) : fmt::format("\"{}\"", variable);
 }
 

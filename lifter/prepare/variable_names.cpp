@@ -4,6 +4,8 @@
 #include "lifter/llvm/values.hpp"
 #include "lifter/prepare/containers.hpp"
 
+#include <fmt/format.h>
+
 #include <algorithm>
 
 namespace orime::lifter {
@@ -20,6 +22,34 @@ std::optional<std::pair<llvm::type, std::int64_t>> member_named_by(value gep) {
 }
 
 bool is_closure(llvm::type given) { return llvm::struct_name(given).starts_with("class.anon"); }
+
+bool is_of_orime(llvm::type given) { return llvm::struct_name(given).find("orime::") != std::string::npos; }
+
+/// Orime's wrappers, such as that of firstprivate, hold the user's kernel as their first member.
+llvm::type unwrapped(llvm::type closure) {
+    while (is_of_orime(closure) && llvm::member_count(closure) > 0) closure = llvm::member_type(closure, 0);
+    return closure;
+}
+
+/// Returns how far a pointer lies behind the function's argument, if no step to it names a member of the user's type.
+/// The reads from a copy of a lambda become such steps.
+std::optional<std::int64_t> offset_in_argument(value pointer) {
+    pointer = unmarked(pointer);
+    if (llvm::GetValueKind(pointer) == llvm::value_kind::argument) return 0;
+    if (llvm::opcode_of(pointer) != opcode::gep) return {};
+    const auto own = member_named_by(pointer);
+    const llvm::displacement step = llvm::displacement_of(pointer);
+    const std::optional<std::int64_t> base = offset_in_argument(llvm::operand(pointer, 0));
+    if (!base || !step.terms.empty() || (own && !is_of_orime(own->first))) return {};
+    return *base + step.constant;
+}
+
+/// Each file has its own copy of a struct's type, whose name LLVM numbers. This key is the same for all of them.
+std::string key_of_field(llvm::type owner, std::int64_t position) {
+    std::string name = llvm::struct_name(owner);
+    if (!name.starts_with("struct.anon")) name.resize(std::min(name.size(), name.find('.', name.find('.') + 1)));
+    return fmt::format("{} {} {}", name, llvm::member_count(owner), position);
+}
 
 /// Passes add suffixes after a dot, and LLVM numbers the later of two values that have one name.
 std::string plain_name(value named) {
@@ -51,8 +81,8 @@ variable_names::variable variable_names::source_of(value function, value given) 
     const bool is_load = llvm::opcode_of(given) == opcode::load;
     value place = is_load ? llvm::without_casts(llvm::operand(given, 0)) : given;
     if (is_load && llvm::opcode_of(place) == opcode::load) return {source_of(function, place).name, false};
-    if (const auto own = member_named_by(place); own && is_closure(own->first) && members_.contains(*own))
-        return {members_.at(*own).name, !is_load || members_.at(*own).is_reference};
+    if (const auto own = member_named_by(place); own && is_closure(own->first) && captures_.contains(*own))
+        return {captures_.at(*own).name, !is_load || captures_.at(*own).is_reference};
     const std::string name = plain_name(place);
     return {name, !is_load || is_reference_parameter(function, name)};
 }
@@ -71,7 +101,7 @@ void variable_names::learn_capture(value function, value field) {
         if (!is_store && !is_copy) continue;
         variable source = source_of(function, llvm::operand(user, is_store ? 0 : 1));
         source.is_reference &= is_store;
-        members_.try_emplace(*member_named_by(field), source);
+        captures_.try_emplace(*member_named_by(field), source);
     }
 }
 
@@ -82,17 +112,27 @@ void variable_names::learn(llvm::module whole) {
             if (own && is_closure(own->first)) {
                 learn_capture(function, next);
             } else if (const std::string name = own ? llvm::name_of(next) : ""; !name.empty()) {
-                std::string& known = members_[*own].name;
+                std::string& known = fields_[key_of_field(own->first, own->second)];
                 if (known.empty() || name.size() < known.size()) known = name;
             }
         }
     }
 }
 
+variable_names::variable variable_names::named(const member& own) const {
+    if (is_closure(own.first)) return captures_.contains(own) ? captures_.at(own) : variable{};
+    const auto found = fields_.find(key_of_field(own.first, own.second));
+    return {found == fields_.end() ? "" : found->second};
+}
+
 variable_names::variable variable_names::find(value pointer, llvm::type closure) const {
-    const auto known = [&](const member& own) { return members_.contains(own) ? members_.at(own) : variable{}; };
     pointer = unmarked(pointer);
-    if (llvm::GetValueKind(pointer) == llvm::value_kind::argument) return known({closure, 0});
+    if (const std::optional<std::int64_t> offset = offset_in_argument(pointer)) {
+        if (!llvm::is_aggregate(closure) || *offset >= llvm::size_of(closure)) return {};
+        unsigned k = 0;
+        while (k + 1 < llvm::member_count(closure) && llvm::member_offset(closure, k + 1) <= *offset) ++k;
+        return named({closure, k});
+    }
     if (llvm::GetValueKind(pointer) == llvm::value_kind::global) {
         const std::string name = llvm::demangled(llvm::name_of(pointer).substr(llvm::name_of(pointer).rfind(' ') + 1));
         return {name.substr(name.rfind(':') + 1)};
@@ -102,21 +142,20 @@ variable_names::variable variable_names::find(value pointer, llvm::type closure)
 
     const std::string outer = find(llvm::operand(pointer, 0), closure).name;
     const std::optional<member> own = member_named_by(pointer);
-    if (own && is_closure(own->first)) return known(*own);
-    const std::string inner = own ? known(*own).name : "";
-    const bool is_of_library =
-        own && (inner.starts_with('_') || llvm::struct_name(own->first).find("orime::") != std::string::npos);
-    if (inner.empty() || is_of_library) return {outer};
+    const bool is_of_argument = offset_in_argument(llvm::operand(pointer, 0)) == 0;
+    if (own && (is_closure(own->first) || (own->first == closure && is_of_argument))) return named(*own);
+    const std::string inner = own ? named(*own).name : "";
+    if (inner.empty() || inner.starts_with('_') || is_of_orime(own->first)) return {outer};
     return {outer.empty() || outer == "this" ? inner : outer + "." + inner};
 }
 
 std::string variable_names::of(value pointer, llvm::type closure) const {
-    const std::string name = find(pointer, closure).name;
+    const std::string name = find(pointer, unwrapped(closure)).name;
     return name.empty() ? "a variable" : name;
 }
 
 bool variable_names::holds_reference(value place, llvm::type closure) const {
-    return find(place, closure).is_reference;
+    return find(place, unwrapped(closure)).is_reference;
 }
 
 } // namespace orime::lifter

@@ -27,9 +27,11 @@ private:
 
     void learn_capture(llvm::value function, llvm::value field);
     [[nodiscard]] variable source_of(llvm::value function, llvm::value given) const;
+    [[nodiscard]] variable named(const member& own) const;
     [[nodiscard]] variable find(llvm::value pointer, llvm::type closure) const;
 
-    std::map<member, variable> members_;
+    std::map<member, variable> captures_;
+    std::map<std::string, std::string> fields_;
 };
 
 } // namespace orime::lifter
