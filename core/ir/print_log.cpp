@@ -64,7 +64,8 @@ std::string format_values(print_style style, std::string_view format, std::span<
 void write_values(print_style style, std::string_view format, std::span<const printed_value> values) {
     try {
         const std::string text = format_values(style, format, values);
-        std::fwrite(text.data(), 1, text.size(), style == print_style::assertion ? stderr : stdout);
+        const bool is_error = style == print_style::printf_to_stderr || style == print_style::assertion;
+        std::fwrite(text.data(), 1, text.size(), is_error ? stderr : stdout);
         if (style != print_style::assertion) return;
         std::fflush(stdout);
         std::abort();

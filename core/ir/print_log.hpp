@@ -15,7 +15,7 @@ inline constexpr std::uint32_t max_records = 1 << 16;
 /// Records the statements that append a record. Throws kernel_error if the format does not suit the values.
 void trace(print_style style, std::string_view format, std::span<const printed_value> values);
 
-/// Writes whole records to standard output.
+/// Writes whole records, each to the stream of its style.
 void write(std::span<const std::uint32_t> records);
 
 /// Silences orime::print in native kernels on this thread, for as long as it exists.

@@ -64,8 +64,9 @@ void refuse_call(value call) {
     if (symbol.starts_with("llvm."))
         throw refusal(call, fmt::format("use the processor's operation {}", symbol),
                       "write it in plain C++; for Eigen, define EIGEN_DONT_VECTORIZE");
-    if (name.find("basic_ostream") != std::string::npos || name.starts_with("std::ostream") || symbol == "fprintf")
-        throw refusal(call, "write to a stream", "use printf");
+    if (name.find("basic_ostream") != std::string::npos || name.starts_with("std::ostream") ||
+        is_any(symbol, {"fputs", "fputc", "fwrite", "fflush"}))
+        throw refusal(call, "write to a stream", "use printf, or fprintf to stdout or stderr");
     if (is_any(symbol, {"exit", "_exit", "_Exit", "quick_exit"}))
         throw refusal(call, fmt::format("call {}", name),
                       "use assert or abort, or return a condition to a reduction such as op::logical_or");
@@ -78,8 +79,9 @@ void refuse_call(value call) {
     if (name.find("orime::") != std::string::npos)
         throw refusal(call, "start a loop, or create, copy or read() an orime::array",
                       "do that before the loop, and index the array as a[i]");
-    throw refusal(call, fmt::format("call {}, whose body is not visible", name),
-                  "define it in a header, or name its file in orime_kernel_sources too");
+    throw refusal(
+        call, fmt::format("call {}, whose body is not visible", name),
+        "define it in a header, or name its file in orime_kernel_sources too (for orime-c++, in --kernel-source=FILE)");
 }
 
 void refuse_type(value user, llvm::type used) {
@@ -113,7 +115,7 @@ bool is_known_function(const std::string& symbol) {
     return stops_program(symbol) || is_hint(symbol) ||
            starts_with_any(symbol, {"orime.", "orime_", "llvm.mem", "llvm.smin.", "llvm.smax.", "llvm.umin.",
                                     "llvm.umax.", "_ZN5orime6detail16evaluate_on_host"}) ||
-           is_any(symbol, {"printf", "__printf_chk", "puts", "putchar"});
+           is_print_function(symbol);
 }
 
 bool is_forbidden_function(const std::string& symbol) { return allocates(symbol) || throws(symbol); }

@@ -43,7 +43,7 @@ void print(emission& state, print_style style, const std::string& text, const st
 std::string escaped(const std::string& text) { return boost::replace_all_copy(text, "%", "%%"); }
 
 /// A device sends only numbers to the host, so each string becomes a part of the format.
-void lift_printf(emission& state, value call, unsigned position) {
+void lift_printf(emission& state, value call, print_style style, unsigned position) {
     const std::string given = literal_at(state, llvm::operand(call, position++));
     const auto next_argument = [&] {
         if (position == llvm::GetNumArgOperands(call))
@@ -77,7 +77,16 @@ void lift_printf(emission& state, value call, unsigned position) {
     if (values.size() > detail::max_printed_values)
         throw refusal(call, fmt::format("print more than {} numbers in one call", detail::max_printed_values),
                       "make several calls");
-    print(state, print_style::printf, format, values);
+    print(state, style, format, values);
+}
+
+print_style style_of_stream(value call) {
+    value stream = unmarked(llvm::operand(call, 0));
+    value variable = llvm::opcode_of(stream) == llvm::opcode::load ? unmarked(llvm::operand(stream, 0)) : nullptr;
+    const bool is_global = variable != nullptr && llvm::GetValueKind(variable) == llvm::value_kind::global;
+    if (is_global && llvm::name_of(variable) == "stdout") return print_style::printf;
+    if (is_global && llvm::name_of(variable) == "stderr") return print_style::printf_to_stderr;
+    throw refusal(call, "write to a file", "name stdout or stderr, or store the values and write them after the loop");
 }
 
 std::string failure_text(value call) {
@@ -105,7 +114,9 @@ bool lift_print(emission& state, value call) {
     if (stops_program(symbol)) {
         print(state, print_style::assertion, failure_text(call));
     } else if (symbol == "printf" || symbol == "__printf_chk") {
-        lift_printf(state, call, symbol == "printf" ? 0 : 1);
+        lift_printf(state, call, print_style::printf, symbol == "printf" ? 0 : 1);
+    } else if (symbol == "fprintf" || symbol == "__fprintf_chk") {
+        lift_printf(state, call, style_of_stream(call), symbol == "fprintf" ? 1 : 2);
     } else if (symbol == "puts") {
         print(state, print_style::printf, escaped(literal_at(state, first)) + "\n");
     } else if (symbol == "putchar") {

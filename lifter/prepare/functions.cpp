@@ -76,7 +76,7 @@ void redirect(llvm::module whole, value function) {
         llvm::make_pure(replace_by_declaration(whole, function, std::string(math_prefix) + *math));
     } else if (is_in_kernel_library(name_in_library(symbol))) {
         replace_by_declaration(whole, function, name_in_library(symbol));
-    } else if (symbol == "printf" || symbol == "__printf_chk" || symbol == "puts" || symbol == "putchar") {
+    } else if (is_print_function(symbol)) {
         llvm::add_attribute(function, "nounwind");
     }
 }
@@ -119,6 +119,11 @@ const std::string_view kernel_library_source =
 
 bool is_in_kernel_library(const std::string& name) {
     return name.starts_with("orime_") && kernel_library_source.find(" " + name + "(") != std::string_view::npos;
+}
+
+bool is_print_function(const std::string& symbol) {
+    static const std::set<std::string> all{"printf", "__printf_chk", "fprintf", "__fprintf_chk", "puts", "putchar"};
+    return all.contains(symbol);
 }
 
 void redirect_functions(llvm::module whole) {

@@ -14,6 +14,9 @@ inline constexpr std::string_view math_prefix = "orime.math.";
 extern const std::string_view kernel_library_source;
 bool is_in_kernel_library(const std::string& name);
 
+/// Returns whether it is one of the C library's functions that the device's log stands in for.
+bool is_print_function(const std::string& symbol);
+
 /// Turns Orime's markers and the functions of <cmath> into declarations that the lifter knows, and sends the calls that
 /// the kernel library can serve to it.
 void redirect_functions(llvm::module whole);

@@ -19,9 +19,10 @@ struct lifted_kernel {
 };
 
 enum class print_style : std::uint8_t {
-    format,   ///< The syntax of std::format, for orime::print.
-    printf,   ///< The syntax of printf.
-    assertion ///< The text goes to standard error, and the program aborts.
+    format,           ///< The syntax of std::format, for orime::print.
+    printf,           ///< The syntax of printf.
+    printf_to_stderr, ///< The syntax of printf, for standard error.
+    assertion         ///< The text goes to standard error, and the program aborts.
 };
 
 /// Prints from a native form, at once.
