@@ -46,6 +46,9 @@ class CompileErrors(unittest.TestCase):
     def test_the_first_error_of_each_mistake_with_gangs_names_its_remedy(self):
         self.check_refusals(HERE / "refused_gangs.cpp", 8)
 
+    def test_the_first_error_of_each_mistake_with_ordinary_kernels_names_its_remedy(self):
+        self.check_refusals(HERE / "refused_ordinary.cpp", 4)
+
     def check_refusals(self, source, fewest):
         lines = source.read_text().splitlines()
         marks = [(k, line.split("// error: ")[1]) for k, line in enumerate(lines, 1) if "// error: " in line]

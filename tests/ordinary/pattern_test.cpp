@@ -48,6 +48,43 @@ TEST_CASE("an ordinary reduction has the bits of a traced one") {
     CHECK((both.sum == total(x).get() && both.count == many));
 }
 
+TEST_CASE("a reduction's kernel may update accumulators, which start at the identity in each iteration") {
+    constexpr int many = 70'001;
+    const reals x = random_numbers(5).doubles(many);
+    const auto each = orime::loop(many);
+    CHECK(each.sum([&](int i, double& sum) { sum += x[i]; }).get() == total(x).get());
+
+    const auto [least, positive, any_zero] =
+        each.reduce(std::tuple{orime::op::min, orime::op::sum, orime::op::logical_or},
+                    [&](int i, double& low, int& count, int& found) {
+                        if (x[i] == 0) found = 1;
+                        if (x[i] <= 0) return;
+                        if (x[i] < low) low = x[i];
+                        for (int k = 0; k < 3; ++k) ++count;
+                    });
+    reals positives;
+    std::ranges::copy_if(x, std::back_inserter(positives), [](double value) { return value > 0; });
+    CHECK(least.get() == std::ranges::min(positives));
+    CHECK(positive.get() == 3 * std::ssize(positives));
+    CHECK(!any_zero.get());
+
+    int twice = 0;
+    const moments both = each.sum(orime::firstprivate([&, twice](int i, moments& own) mutable {
+                                 twice += 2;
+                                 own = own + moments{x[i], twice};
+                             }))
+                             .get();
+    CHECK((both.sum == total(x).get() && both.count == 2 * many));
+
+    const auto lower = [](int a, int b) { return std::min(a, b); };
+    const auto first_above = [](int i, int j, int& first) {
+        if (i * j > 20) first = 10 * i + j;
+    };
+    CHECK(orime::loop(9, 9).reduce(1000, lower, first_above).get() == 37);
+    const auto add_lanes = [](orime::gang g, int t, int& sum) { sum += t * g.sum([](int lane) { return lane; }); };
+    CHECK(orime::loop(4).gangs(8).sum(add_lanes).get() == 6 * 28);
+}
+
 TEST_CASE("a reduction takes an identity and a function that combines two structs") {
     const auto join = [](interval a, interval b) {
         if (b.low < a.low) a.low = b.low;

@@ -7,14 +7,14 @@
 namespace orime {
 namespace detail {
 
-template <class Kernel, class Parameters = decltype(parameters_of(&Kernel::operator()))>
+template <class Kernel, class Parameters = parameters_of<Kernel>>
 struct copied_for_each_iteration;
 
 template <class Kernel, class... Parameters>
-struct copied_for_each_iteration<Kernel, index_list<Parameters...>> {
-    Kernel original;
+struct copied_for_each_iteration<Kernel, parameter_list<Parameters...>> {
+    Kernel original; ///< The lifter finds the names of the captures in a wrapper's first member.
 
-    auto operator()(Parameters... indices) const { return Kernel(original)(indices...); }
+    auto operator()(Parameters... given) const { return Kernel(original)(given...); }
 };
 
 } // namespace detail

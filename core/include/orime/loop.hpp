@@ -3,6 +3,7 @@
 #pragma once
 
 #include <orime/array.hpp>
+#include <orime/detail/accumulators.hpp>
 #include <orime/detail/gang_kernel.hpp>
 #include <orime/detail/ordinary_kernel.hpp>
 #include <orime/detail/reduction_kernel.hpp>
@@ -275,10 +276,15 @@ public:
     /// auto [dot, largest] = orime::loop(n).reduce(std::tuple(orime::op::sum, orime::op::max),
     ///     [&](int i) { return std::tuple(x[i] * y[i], std::abs(x[i])); });
     /// \endcode
+    /// Instead of returning values, an ordinary kernel may update accumulators, which it takes by reference after its
+    /// indices, as in `[&](int i, double& total) { total += x[i]; }`. They start at the identity in each iteration.
     template <detail::reduction_operation Given, detail::kernel Kernel>
     auto reduce(const Given& given, [[maybe_unused]] const Kernel& kernel,
                 detail::source_line source = detail::source_line()) const {
-        if constexpr (detail::ordinary_kernel<Kernel>) {
+        constexpr std::size_t leading = Space::rank + (Gang::rank > 0 ? 1 : 0);
+        if constexpr (detail::has_accumulators<Kernel, leading>) {
+            return reduce_ordinary(given, detail::accumulating<Kernel, Given, leading>{kernel, given}, source);
+        } else if constexpr (detail::ordinary_kernel<Kernel>) {
             return reduce_ordinary(given, kernel, source);
         } else if constexpr (Gang::rank > 0) {
             if constexpr (detail::captures_nothing<Kernel>()) return reduce_gangs<Kernel>(given, source);

@@ -53,19 +53,28 @@ struct gang_values {
     }
 };
 
-template <class... Indices>
-struct index_list {};
+template <class... Types>
+struct parameter_list {
+    static constexpr std::size_t size = sizeof...(Types);
+    template <std::size_t K>
+    using at = std::tuple_element_t<K, std::tuple<Types...>>;
+};
 
 template <class Result, class Kernel, class... Parameters, bool IsNoexcept>
-index_list<std::remove_cvref_t<Parameters>...> parameters_of(Result (Kernel::*)(Parameters...)
-                                                                 const noexcept(IsNoexcept));
+parameter_list<Parameters...> declared_parameters(Result (Kernel::*)(Parameters...) const noexcept(IsNoexcept));
 template <class Result, class Kernel, class... Parameters, bool IsNoexcept>
-index_list<std::remove_cvref_t<Parameters>...> parameters_of(Result (Kernel::*)(Parameters...) noexcept(IsNoexcept));
+parameter_list<Parameters...> declared_parameters(Result (Kernel::*)(Parameters...) noexcept(IsNoexcept));
+
+template <ordinary_kernel Kernel>
+using parameters_of = decltype(declared_parameters(&Kernel::operator()));
+
+template <class... Parameters>
+parameter_list<std::remove_cvref_t<Parameters>...> as_values(parameter_list<Parameters...>);
 
 template <class... Indices>
-index_list<Indices...> without_gang(index_list<Indices...>);
+parameter_list<Indices...> without_gang(parameter_list<Indices...>);
 template <class... Indices>
-index_list<Indices...> without_gang(index_list<gang, Indices...>);
+parameter_list<Indices...> without_gang(parameter_list<gang, Indices...>);
 
 /// A tuple's references, and scalars, become plain values.
 template <class T>
@@ -77,11 +86,11 @@ auto result_value(const T& returned) {
 }
 
 template <class Kernel, class Space, class Gang,
-          class Indices = decltype(without_gang(parameters_of(&Kernel::operator())))>
+          class Indices = decltype(without_gang(as_values(parameters_of<Kernel>{})))>
 class ordinary_launch;
 
 template <class Kernel, class Space, class Gang, class... Indices>
-class ordinary_launch<Kernel, Space, Gang, index_list<Indices...>> {
+class ordinary_launch<Kernel, Space, Gang, parameter_list<Indices...>> {
     static_assert(is_lifted_file || sizeof(Kernel) == 0,
                   "a kernel whose indices have plain types needs Orime's lifter: in CMake, name this file in "
                   "orime_kernel_sources, and otherwise compile it with orime-c++");
