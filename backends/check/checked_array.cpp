@@ -125,10 +125,11 @@ std::byte* checked_array::reach(const cell& place, access_kind kind) {
     if (shadow_) {
         for (history& past : shadow_->of(found, ir::size_of(type_of(place).type)))
             if (const auto [when, how] = find_race(past, kind, *clock_, kind_ == parameter_kind::shared); when != 0)
-                throw fault{describe_access(place, kind),
-                            fmt::format(", and {} {} it too: they race; use a second array, an atomic or a reduction, "
-                                        "or put the two accesses in different loops or different calls of each",
-                                        clock_->describe(when), verb_of(how))};
+                throw fault{
+                    describe_access(place, kind),
+                    fmt::format(", and {} {} it too: they race; use a second array, an atomic or a reduction, "
+                                "or put the two accesses in different loops (in a gang, different calls of each)",
+                                clock_->describe(when), verb_of(how))};
     }
     if (audit_ != nullptr) audit(place, kind);
     return found;

@@ -3,7 +3,15 @@
 
 #include <cassert>
 #include <cstdio>
+#include <span>
 #include <vector>
+
+struct shift {
+    std::span<double> source;
+    std::span<double> target;
+
+    void operator()(std::size_t i) const { target[i] = source[i] + 1; }
+};
 
 int main(int /*argc*/, char** argv) try {
     const std::string_view chosen = argv[1];
@@ -16,6 +24,19 @@ int main(int /*argc*/, char** argv) try {
             orime::print("{} {}\n", density[i], i == 2);
             std::puts("\"done\"?\\");
         });
+    if (chosen == "streams")
+        each.run([&](std::size_t i) {
+            const auto report = [&](std::FILE* stream, int level) { std::fprintf(stream, "%s %d\n", "level", level); };
+            if (i == 1) report(stdout, 1);
+            if (i == 2) report(stderr, static_cast<int>(4 * density[i]));
+        });
+    if (chosen == "names") {
+        std::vector<double> pressure(4);
+        double scratch = 0;
+        each.run(orime::firstprivate([&, scratch](std::size_t i) mutable { pressure[i] = scratch += density[i]; }));
+        each.sum([&](std::size_t i, double& total) { total += pressure[i] * density[i]; });
+        each.run(shift{density, pressure});
+    }
     if (chosen == "assert")
         each.run([&](std::size_t i) {
             assert(density[i] > 0 && i != 3); // The assertion.

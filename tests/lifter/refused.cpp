@@ -26,7 +26,7 @@ double outer(double x) {
 }
 
 void kernels(int n, std::vector<double>& x, const shape& any, const std::vector<double*>& rows,
-             double (*function)(double)) {
+             double (*function)(double), std::FILE* log) {
     const auto each = orime::loop(n);
     each.run([&](int i) { std::exit(i); }); // refused: use assert or abort
     double total = 0;
@@ -49,6 +49,8 @@ void kernels(int n, std::vector<double>& x, const shape& any, const std::vector<
     each.run([&](int i) { total += x[i]; });                                  // refused: change "total"
     each.run([&](int i) { x[i] = per_thread; });                              // refused: thread_local
     each.run([&](int i) { std::cout << i; });                                 // refused: use printf
+    each.run([&](int i) { std::fprintf(log, "%d", i); });                     // refused: write to a file
+    each.run(orime::firstprivate([&](int i) mutable { total += x[i]; }));     // refused: change "total"
     each.run([&](int i) { x[i] = std::rand(); });                             // refused: orime::uniform
     each.run([&](int i) { std::printf("%p", static_cast<void*>(&x[i])); });   // refused: print this value with %p
     each.run([&](int i) { __atomic_fetch_add(&narrow[i], 1, 0); });           // refused: 32 or 64 bits

@@ -1,6 +1,7 @@
 """What a program of ordinary kernels prints, and what its user's tools show. ORIME_PROGRAM is program.cpp, built."""
 
 import os
+import re
 import shutil
 import signal
 import subprocess
@@ -25,6 +26,21 @@ class Program(unittest.TestCase):
         for device in DEVICES:
             with self.subTest(device):
                 self.assertEqual(run(PROGRAM, "print", ORIME_DEVICE=device).stdout, '%d  | 0.50|-2|2|x|100%\n0.5 true\n"done"?\\\n')
+
+    def test_fprintf_keeps_its_stream(self):
+        for device in DEVICES:
+            with self.subTest(device):
+                found = subprocess.run([PROGRAM, "streams"], env={**os.environ, "ORIME_DEVICE": device}, capture_output=True, text=True)
+                self.assertEqual((found.stdout, found.stderr), ("level 1\n", "level 2\n"))
+
+    def test_arrays_keep_their_names_in_wrapped_kernels_and_function_objects(self):
+        text = run(PROGRAM, "names", ORIME_DEVICE=DEVICES[0], ORIME_EXPLAIN="1").stdout
+        self.assertEqual(sorted(re.findall(r'^  "(.*)": ', text, re.M)), ["density", "density", "pressure", "pressure", "source", "target"])
+
+    @unittest.skipUnless("openmp" in DEVICES, "it needs the OpenMP backend")
+    def test_a_build_without_optimisation_is_not_said_to_be_vectorised(self):
+        text = run(PROGRAM, "names", ORIME_DEVICE="openmp", ORIME_EXPLAIN="1").stdout
+        self.assertEqual(text.count("\n  not vectorised: "), 3, text)
 
     def test_a_failed_assertion_names_its_line_and_aborts(self):
         for device in DEVICES:

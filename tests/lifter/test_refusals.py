@@ -27,7 +27,7 @@ class Refusals(unittest.TestCase):
         for clang in CLANGS:
             text = self.lift(clang)
             refusals = re.findall(r"^(\S+: error: .*\n(?:\S+: note: .*\n)*note: .+)", text, re.M)
-            self.assertEqual(len(refusals), SOURCE.read_text().count("run(["), text)
+            self.assertEqual(len(refusals), SOURCE.read_text().count(".run("), text)
             for number, line in enumerate(SOURCE.read_text().splitlines(), 1):
                 for kind, part in re.findall(r"// (refused|noted|anywhere): (.*)", line):
                     place = {"refused": f":{number}: error", "noted": f":{number}: note", "anywhere": ""}[kind]

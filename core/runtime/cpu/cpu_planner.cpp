@@ -117,6 +117,7 @@ std::string cpu_planner::explain(const bound_loop& loop) {
                                  : chosen == variants.portable ? "the processor, or ORIME_CPU_ISA, does not allow AVX2"
                                                                : why_compiled_as_scalar(*loop.kernel, chosen);
     if (!why.empty()) return fmt::format("not vectorised: {}", why);
+    if (!variants.is_optimised) return "not vectorised: it was built without optimisation";
     return fmt::format("vectorised for {}", chosen == variants.avx512      ? "AVX-512"
                                             : variants.portable != nullptr ? "AVX2"
                                                                            : "the processor that it was built for");

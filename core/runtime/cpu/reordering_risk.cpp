@@ -97,7 +97,8 @@ std::string_view reason_to_keep_order(const function& body, bool aliased, bool b
     if (body.contains(parameter_kind::log)) return "it prints";
     if (body.contains(opcode::atomic)) return "it has atomics";
     if (by_clang && risks_lost_store(body))
-        return "it returns to an element that it has stored, and also uses that element's neighbours";
+        return "it reads an element back or stores to it twice, and also uses its neighbours; keep such values in "
+               "local variables, and store each once";
     if (risks_reordering(body, aliased))
         return "between its accesses to neighbouring elements, another access may touch the same memory";
     return {};

@@ -167,7 +167,8 @@ std::string present_table::remove_unreferenced(std::span<entry* const> candidate
     note_use();
     return writer.empty() ? writer
                           : writer + ", but the result is lost: the data leaves the device, and nothing has read it; "
-                                     "use copy or copyout, or call orime::update_host";
+                                     "use copy or copyout, or call orime::update_host; if you mean to discard it, "
+                                     "set ORIME_CHECK_ALLOW=lost";
 }
 
 std::string present_table::leave(const void* region) {

@@ -25,6 +25,7 @@ struct native_variants {
     native_function portable = nullptr;
     bool may_fuse = false; ///< The compiler may contract to an FMA when it vectorises.
     bool by_clang = false;
+    bool is_optimised = true;
 };
 
 } // namespace orime::detail

@@ -38,6 +38,11 @@ constexpr bool compiler_fuses = true;
 #else
 constexpr bool compiler_fuses = false;
 #endif
+#if defined(__OPTIMIZE__)
+constexpr bool compiler_optimises = true;
+#else
+constexpr bool compiler_optimises = false;
+#endif
 
 // Only these functions get a wider instruction set, and each has its own symbol. Whatever they fail to inline is
 // compiled for the file's own, so the linker can never pick an AVX copy of a shared template.
@@ -88,7 +93,7 @@ struct compiled {
     }
     template <bool HasFma = true, class Fallback = Chunk>
     static constexpr native_variants vectorised() {
-        return {scalar, vector, {}, {}, compiler_fuses, compiled_by_clang};
+        return {scalar, vector, {}, {}, compiler_fuses, compiled_by_clang, compiler_optimises};
     }
 #endif
 };
