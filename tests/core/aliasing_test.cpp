@@ -123,3 +123,18 @@ TEST_CASE("common patterns of access stay vectorised") {
     CHECK_FALSE(runs_in_order(planes, false));
     CHECK_FALSE(runs_in_order(copy_element, true));
 }
+
+TEST_CASE("with g++, a local array keeps a kernel from vectors only if its subscripts differ between items") {
+    constexpr auto fixed = [](auto i, auto x, auto y) {
+        auto own = orime::local_array<double, 2, 2>(i);
+        own(0, 1) = x[i], own(1, 0) = x[i + 1];
+        y[i] = own(0, 1) * own(1, 0);
+    };
+    constexpr auto varying = [](auto i, auto x, auto y) {
+        auto own = orime::local_array<double, 2>(i);
+        own[i % 2] = x[i];
+        y[i] = own[0];
+    };
+    CHECK(runs_in_order(fixed, false) == orime::detail::compiled_by_clang);
+    CHECK(runs_in_order(varying, false));
+}

@@ -29,6 +29,24 @@ TEST_CASE("each iteration has a local array of its own, which starts as zeros") 
     CHECK_SAME(out, expected);
 }
 
+TEST_CASE("items that run in one vector do not share a local array with constant subscripts") {
+    const auto check_length = []<int Length>(std::integral_constant<int, Length>) {
+        constexpr int items = 301;
+        integers out(items);
+        orime::loop(items).with(out).run([](auto i, auto out) {
+            auto own = orime::local_array<int64_t, Length>(i);
+            for (int k = 0; k < Length; ++k) orime::when((i >> (k % 7) & 1) != 0, [&] { own[k] = i + k; });
+            out[i] = own[0] + 1000 * own[Length - 1];
+        });
+        constexpr int last = Length - 1;
+        integers expected(items);
+        for (int i = 0; i < items; ++i) expected[i] = (i & 1) * i + 1000 * (i >> (last % 7) & 1) * (i + last);
+        CHECK_SAME(out, expected);
+    };
+    check_length(std::integral_constant<int, 3>{});
+    check_length(std::integral_constant<int, 40>{}); // The compiler does not unroll this many.
+}
+
 TEST_CASE("a table keeps every bit") {
     reals looked_up(12);
     integers stepped(12);

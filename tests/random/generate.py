@@ -80,9 +80,11 @@ class Kernel:
             return self.line(f"orime::atomic_{operation}(counts[{4 * which} + ({self.of('u8', 1)} & 3)], {self.of('i64')});")
         name, type = self.name(), self.random.choice(NUMBERS)
         self.line(f"auto {name} = orime::local_array<{type}, 4>(at);")
+        is_fixed = self.random.random() < 0.5  # With constant subscripts, the kernel may be vectorised.
         for _ in range(3):
-            self.line(f"{name}[{self.of('u8', 1)} & 3] = {self.of(type, 2)};")
-        self.values.append(Value(f"{name}[at & 3]", type))
+            subscript = self.random.randrange(4) if is_fixed else f"{self.of('u8', 1)} & 3"
+            self.line(f"{name}[{subscript}] = {self.of(type, 2)};")
+        self.values.extend(Value(f"{name}[{subscript}]", type) for subscript in (range(4) if is_fixed else ["at & 3"]))
 
     def control(self, depth):
         name = self.name()

@@ -19,6 +19,27 @@ struct sampled_access {
     field_set fields;
 };
 
+bool accesses_local_array(const function& body, const statement& next) {
+    return accesses_array(next.op) && body.parameters[next.immediate].kind == parameter_kind::local;
+}
+
+/// Returns whether the items of a vector could share a local array. If each subscript is the same for all items, g++
+/// either keeps the array in registers, or finds a store to one address and uses no vectors. clang would use them.
+bool risks_shared_local_array(const function& body, bool by_clang) {
+    const per_value<bool> is_variable = find_variables(body);
+    per_value<bool> is_fixed(body);
+    for (value_id id = 0; id < body.size(); ++id) {
+        const statement& next = body[id];
+        if (accesses_local_array(body, next) && (by_clang || !is_fixed[next.operands[0]])) return true;
+        const bool may_be_fixed = next.op == opcode::constant || next.op == opcode::convert || next.op == opcode::add ||
+                                  next.op == opcode::multiply || next.op == opcode::for_each;
+        is_fixed[id] = may_be_fixed && !is_variable[id] && std::ranges::all_of(next.operands, [&](value_id operand) {
+                           return operand == no_value || is_fixed[operand];
+                       });
+    }
+    return false;
+}
+
 /// Lists the accesses of each vector loop in program order. A gang has one vector loop for each `each`.
 std::vector<std::vector<sampled_access>> accesses_by_loop(const function& body) {
     const per_value<std::uint64_t> index = sample_values(body, 1);
@@ -27,7 +48,7 @@ std::vector<std::vector<sampled_access>> accesses_by_loop(const function& body) 
     for (value_id id = 0; id < body.size(); ++id) {
         const statement& next = body[id];
         if (spreads_lanes(next.op)) loops.emplace_back();
-        if (!accesses_array(next.op)) continue;
+        if (!accesses_array(next.op) || accesses_local_array(body, next)) continue;
         // A constant offset cancels in the difference of two samples.
         const access_family family(next.immediate, index[id] - other_index[id]);
         loops.back().push_back({family, index[id], next.op != opcode::load, fields_of(body, next)});
@@ -93,7 +114,8 @@ bool risks_lost_store(const function& body) {
 } // namespace
 
 std::string_view reason_to_keep_order(const function& body, bool aliased, bool by_clang) {
-    if (body.contains(parameter_kind::local)) return "it has a local array, which the items of a vector would share";
+    if (risks_shared_local_array(body, by_clang))
+        return "it has a local array, which the items of a vector would share";
     if (body.contains(parameter_kind::log)) return "it prints";
     if (body.contains(opcode::atomic)) return "it has atomics";
     if (by_clang && risks_lost_store(body))

@@ -51,6 +51,7 @@ std::string_view find_obstacle(const traced_kernel& kernel) {
     const ir::function& body = kernel.body();
     if (kernel.prints()) return "it prints or asserts";
     if (body.contains(opcode::device_function)) return "it calls a function of orime::fast";
+    if (body.contains(parameter_kind::local)) return "it has a local array, which the compiler may keep in memory";
     if (body.contains(opcode::for_each) || body.contains(opcode::forever))
         return "it has a loop of its own, so the compiler can vectorise that loop at most";
     const auto divides = [&](const ir::statement& next) {
