@@ -37,6 +37,7 @@ int main(int /*argc*/, char** argv) try {
         each.sum([&](std::size_t i, double& total) { total += pressure[i] * density[i]; });
         each.run(shift{density, pressure});
     }
+    if (chosen == "scan") each.exclusive_scan(density, [](std::size_t i) { return i; });
     if (chosen == "assert")
         each.run([&](std::size_t i) {
             assert(density[i] > 0 && i != 3); // The assertion.

@@ -42,6 +42,9 @@ class Program(unittest.TestCase):
         text = run(PROGRAM, "names", ORIME_DEVICE="openmp", ORIME_EXPLAIN="1").stdout
         self.assertEqual(text.count("\n  not vectorised: "), 3, text)
 
+    def test_the_output_of_a_scan_is_named_as_such(self):
+        self.assertIn("\n  the output: 4 elements", run(PROGRAM, "scan", ORIME_DEVICE=DEVICES[0], ORIME_EXPLAIN="1").stdout)
+
     def test_a_failed_assertion_names_its_line_and_aborts(self):
         for device in DEVICES:
             with self.subTest(device):

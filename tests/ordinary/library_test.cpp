@@ -62,6 +62,12 @@ TEST_CASE("a pointer needs no known size if the launch cannot follow it") {
     CHECK_ERROR(input_error, "unknown size", orime::loop(n).run(kernel));
 }
 
+TEST_CASE("an error names a member that only another file uses") {
+    reals memory(n);
+    const remote far{n, memory.data()};
+    CHECK_ERROR(input_error, "\"far.values\"", orime::loop(n).run([&](int i) { far.clear(i); }));
+}
+
 TEST_CASE("each iteration has its own copy of what is firstprivate") {
     const reals x = counting<double>(n);
     reals y(n);

@@ -1,4 +1,6 @@
 // Holds functions that the kernels of another file call.
+#include "tests/ordinary/other_file.hpp"
+
 #include <cmath>
 
 namespace ordinary_test {
@@ -17,5 +19,7 @@ double defined_elsewhere(double x, int order) {
     for (int k = 0; k < order; ++k) sum += term(x, k);
     return gain_elsewhere * sum;
 }
+
+void remote::clear(int i) const { values[i] = 0; }
 
 } // namespace ordinary_test

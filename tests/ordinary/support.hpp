@@ -2,6 +2,7 @@
 #pragma once
 
 #include "tests/core/support.hpp"
+#include "tests/ordinary/other_file.hpp"
 
 // Kernels index containers with int, as users' loops do.
 #pragma GCC diagnostic ignored "-Wsign-conversion"
@@ -55,9 +56,5 @@ inline std::vector<particle> some_particles() {
         all[i] = {0.25 * i, {1.5F, static_cast<float>(i), -2}, static_cast<std::uint8_t>(i % 5), i % 7 != 0, i};
     return all;
 }
-
-/// Defined in other_file.cpp.
-double defined_elsewhere(double x, int order);
-extern double gain_elsewhere;
 
 } // namespace ordinary_test
