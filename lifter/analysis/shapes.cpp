@@ -163,8 +163,8 @@ void refuse_shared_store(const root& own, const use& store, pointer_analysis& po
     throw refusal(
         store.instruction, fmt::format("change \"{}\", which all of its iterations share: they would race", name),
         "if it is scratch space, declare it inside the kernel, or capture it by value under orime::firstprivate; "
-        "if it is a result, make it an accumulator of a "
-        "reduction, as in .sum([&](int i, double& total) {...}), or use an atomic on an element of an array");
+        "if it is a result, make it an accumulator of a reduction, as in .sum([&](int i, double& total) {...}), "
+        "or use an atomic on an element of an array");
 }
 
 } // namespace

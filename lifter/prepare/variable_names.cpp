@@ -140,10 +140,10 @@ variable_names::variable variable_names::find(value pointer, llvm::type closure)
     if (llvm::opcode_of(pointer) == opcode::alloca) return {plain_name(pointer)};
     if (llvm::opcode_of(pointer) != opcode::load && llvm::opcode_of(pointer) != opcode::gep) return {};
 
-    const std::string outer = find(llvm::operand(pointer, 0), closure).name;
     const std::optional<member> own = member_named_by(pointer);
     const bool is_of_argument = offset_in_argument(llvm::operand(pointer, 0)) == 0;
     if (own && (is_closure(own->first) || (own->first == closure && is_of_argument))) return named(*own);
+    const std::string outer = find(llvm::operand(pointer, 0), closure).name;
     const std::string inner = own ? named(*own).name : "";
     if (inner.empty() || inner.starts_with('_') || is_of_orime(own->first)) return {outer};
     return {outer.empty() || outer == "this" ? inner : outer + "." + inner};

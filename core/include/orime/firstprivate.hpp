@@ -11,7 +11,7 @@ template <class Kernel, class Parameters = parameters_of<Kernel>>
 struct copied_for_each_iteration;
 
 template <class Kernel, class... Parameters>
-struct copied_for_each_iteration<Kernel, parameter_list<Parameters...>> {
+struct copied_for_each_iteration<Kernel, type_list<Parameters...>> {
     Kernel original; ///< The lifter finds the names of the captures in a wrapper's first member.
 
     auto operator()(Parameters... given) const { return Kernel(original)(given...); }

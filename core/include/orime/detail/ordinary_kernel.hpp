@@ -2,6 +2,7 @@
 #pragma once
 
 #include <orime/detail/lifted_kernel.hpp>
+#include <orime/detail/reflection.hpp>
 #include <orime/ordinary_gang.hpp>
 #include <orime/scalar.hpp>
 
@@ -53,28 +54,21 @@ struct gang_values {
     }
 };
 
-template <class... Types>
-struct parameter_list {
-    static constexpr std::size_t size = sizeof...(Types);
-    template <std::size_t K>
-    using at = std::tuple_element_t<K, std::tuple<Types...>>;
-};
-
 template <class Result, class Kernel, class... Parameters, bool IsNoexcept>
-parameter_list<Parameters...> declared_parameters(Result (Kernel::*)(Parameters...) const noexcept(IsNoexcept));
+type_list<Parameters...> declared_parameters(Result (Kernel::*)(Parameters...) const noexcept(IsNoexcept));
 template <class Result, class Kernel, class... Parameters, bool IsNoexcept>
-parameter_list<Parameters...> declared_parameters(Result (Kernel::*)(Parameters...) noexcept(IsNoexcept));
+type_list<Parameters...> declared_parameters(Result (Kernel::*)(Parameters...) noexcept(IsNoexcept));
 
 template <ordinary_kernel Kernel>
 using parameters_of = decltype(declared_parameters(&Kernel::operator()));
 
 template <class... Parameters>
-parameter_list<std::remove_cvref_t<Parameters>...> as_values(parameter_list<Parameters...>);
+type_list<std::remove_cvref_t<Parameters>...> as_values(type_list<Parameters...>);
 
 template <class... Indices>
-parameter_list<Indices...> without_gang(parameter_list<Indices...>);
+type_list<Indices...> without_gang(type_list<Indices...>);
 template <class... Indices>
-parameter_list<Indices...> without_gang(parameter_list<gang, Indices...>);
+type_list<Indices...> without_gang(type_list<gang, Indices...>);
 
 /// A tuple's references, and scalars, become plain values.
 template <class T>
@@ -90,7 +84,7 @@ template <class Kernel, class Space, class Gang,
 class ordinary_launch;
 
 template <class Kernel, class Space, class Gang, class... Indices>
-class ordinary_launch<Kernel, Space, Gang, parameter_list<Indices...>> {
+class ordinary_launch<Kernel, Space, Gang, type_list<Indices...>> {
     static_assert(is_lifted_file || sizeof(Kernel) == 0,
                   "a kernel whose indices have plain types needs Orime's lifter: in CMake, name this file in "
                   "orime_kernel_sources, and otherwise compile it with orime-c++");

@@ -61,6 +61,7 @@ inline constexpr auto member_offsets = typename description_of<T>::offsets{}(std
 
 template <class... Types>
 struct type_list {
+    static constexpr std::size_t size = sizeof...(Types);
     template <std::size_t K>
     using at = std::tuple_element_t<K, std::tuple<Types...>>;
 };
