@@ -45,7 +45,10 @@ template <detail::real T>
 class iterative_solver<T>::implementation {
 public:
     explicit implementation(const detail::solver_parts<T>& parts) : parts_(parts), system_(parts_) {
-        system_.build_kernels();
+        // Where nothing is compiled, the vectors wait for the first solve, by when the user may have freed the matrix.
+        // Ranks and the user's operators must see the same calls on every device.
+        const bool is_self_contained = parts_.pattern && !parts_.own_inverse;
+        if (!is_self_contained || !target().driver().empty()) system_.build_kernels();
     }
 
     /// Ranks could admit their threads in different orders, so a distributed solver makes none wait.
