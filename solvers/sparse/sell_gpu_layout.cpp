@@ -5,7 +5,8 @@
 namespace orime::detail {
 
 sell_gpu_layout::sell_gpu_layout(const sparse_pattern& matrix, int packet_entries)
-    : packets_and_rank(matrix.rows()), slice_start((matrix.rows() + slice_height - 1) / slice_height) {
+    : packets_and_rank(matrix.rows()), slice_start((matrix.rows() + slice_height - 1) / slice_height),
+      word_slots(packet_entries == 3 && matrix.has_nodes() ? most_nodes_in_slice : slice_height) {
     const auto rank_row = [](auto i, auto entries, auto start, auto packets_and_rank, auto slice_size) {
         const auto length_of = [&](auto row) {
             const auto length = start[row + 1] - start[row];

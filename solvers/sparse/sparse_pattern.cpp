@@ -33,6 +33,15 @@ void refuse_indices(const index_span& starts, const index_span& columns, std::in
     with_indices(columns, [&](auto given) { check_columns(given, static_cast<std::int64_t>(starts.size) - 1); });
 }
 
+/// Whether a row of triples, which is well formed and not the first, has the columns of the row before it.
+auto repeats_triples(auto i, auto start, auto column) {
+    const auto before = start[i - 1], length = start[i + 1] - start[i];
+    auto is_same = local(i, (before >= 0) & (before + length == start[i]));
+    for (auto triple : range(0, select(is_same, length / 3, 0)))
+        is_same &= column[before + 3 * triple] == column[before + length + 3 * triple];
+    return is_same;
+}
+
 /// Shellsort needs no spare memory, and stays quick on a row of millions. A key is a column and then a place in the
 /// row, so equal columns keep their order. Leaves the number of different columns in `length`.
 constexpr auto sort_row = [](auto i, auto start, auto column, auto key, auto length) {
@@ -108,7 +117,9 @@ void sparse_pattern::survey() {
             previous = j;
             place_in_run = select(place_in_run == 2, 0, place_in_run + 1);
         }
-        return std::make_tuple(flags | (place_in_run > 0) * no_triples, farthest, last - first);
+        flags |= (place_in_run > 0) * no_triples;
+        when((flags == 0) & (i % 3 != 0), [&] { flags = select(repeats_triples(i, start, column), 0, int{no_nodes}); });
+        return std::make_tuple(flags, farthest, last - first);
     };
     const auto [flags, bandwidth, longest] =
         check("survey", rows())

@@ -37,11 +37,13 @@ public:
     [[nodiscard]] bool has_long_rows() const { return longest_row_ > longest_whole_row; }
     /// Whether every row divides into runs of three consecutive columns, as with three unknowns to a node.
     [[nodiscard]] bool has_triples() const { return (flags_ & no_triples) == 0; }
+    /// Whether it has triples, and rows 3 n, 3 n + 1 and 3 n + 2 have the same columns.
+    [[nodiscard]] bool has_nodes() const { return (flags_ & (no_triples | no_nodes)) == 0; }
     /// The largest distance of an entry from the diagonal.
     [[nodiscard]] std::int64_t bandwidth() const { return bandwidth_; }
 
 private:
-    static constexpr int malformed = 1, unordered = 2, no_triples = 4;
+    static constexpr int malformed = 1, unordered = 2, no_triples = 4, no_nodes = 8;
 
     void survey();
     void sort_and_merge();

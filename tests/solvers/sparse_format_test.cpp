@@ -72,6 +72,30 @@ TEST_CASE("every format multiplies as a serial loop does") {
     check_formats(in_blocks(random_definite(301, 70), 3), {sliced(2), sliced(3)});
 }
 
+TEST_CASE("the rows of a node share their columns only if those are the same") {
+    // The nodes fall across the slices in every way, and the last one lacks a row.
+    const auto with_odd_row = [](int odd_row, int shift, int extra) {
+        matrix<double> a;
+        for (int row = 0; row < 200; ++row) {
+            const int node = row / 3;
+            std::map<int, double> entries;
+            const int triples = node * 7 % 11 + (row == odd_row ? extra : 0);
+            for (int k = 0; k < 3 * triples; ++k)
+                entries[node + k / 3 * 5 + k % 3 + (row == odd_row && k >= 3 * triples - 3 ? shift : 0)] =
+                    1.0 / (3 + row + k);
+            a.add_row(entries);
+        }
+        return a;
+    };
+    for (const auto& [a, has_nodes] : {std::pair(with_odd_row(0, 0, 0), true),
+                                       {with_odd_row(32, 1, 0), false},
+                                       {with_odd_row(96, 1, 0), false},
+                                       {with_odd_row(199, 0, 1), false}}) {
+        CHECK(orime::detail::checked_csr<double>(a.view()).pattern()->has_nodes() == has_nodes);
+        check_formats(a, {sliced(3)});
+    }
+}
+
 TEST_CASE("long rows are summed in the same segments beside every format") {
     for (const int length : {256, 257, 4096, 4097}) {
         matrix<double> a = random_definite(4200);
