@@ -95,8 +95,7 @@ private:
 
         structure shape{use.element, use.rank, {}};
         std::fill_n(shape.extents.begin(), use.rank, length);
-        const std::shared_ptr<storage>& owner = real_.operands[k].owner;
-        const arrangement layout = use.has_dynamic_layout || !owner ? as_declared : owner->shape().on_cpu;
+        const arrangement& layout = use.native_layout;
         std::byte* data = allocate(bytes_in_layout(layout, shape));
         for (std::int64_t position = 0; position < count_elements(shape); ++position)
             for (const std::size_t field : field_indices(kernel_.use_of(k).touched))

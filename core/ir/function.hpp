@@ -59,10 +59,11 @@ struct parameter {
     std::int64_t length = 0; ///< The number of elements, for an array that the kernel declares.
     int arg = -1;            ///< After lowering, the index of its kernel argument in the launch.
     bool bytewise = false;   ///< Its indices are byte offsets, and each access has its own type.
-    // The next three describe a structured array, until lowering makes it bytewise.
+    // The next four describe a structured array, until lowering makes it bytewise.
     const element_type* element = nullptr;
     int rank = 1;
     bool has_dynamic_layout = false;          ///< Its layout on a CPU is chosen at run time.
+    arrangement native_layout = {};           ///< A traced kernel's plainest native form reads this layout.
     std::vector<std::uint64_t> contents = {}; ///< The elements of a constant table.
     std::string name = {};                    ///< Its name in the generated source.
     std::string variable = {};                ///< In an ordinary kernel, it is the name of the user's variable.

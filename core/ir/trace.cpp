@@ -48,12 +48,13 @@ value_id element(int array, value_id index) {
     return builder::active().append({opcode::element, type, {index, no_value, no_value}, which});
 }
 
-int structured_parameter(const element_type* element, int rank, bool has_dynamic_layout) {
+int structured_parameter(const element_type* element, int rank, const arrangement& on_cpu) {
     const int array = builder::active().declare({.kind = parameter_kind::array,
                                                  .type = number_type::u8,
                                                  .element = element,
                                                  .rank = rank,
-                                                 .has_dynamic_layout = has_dynamic_layout});
+                                                 .has_dynamic_layout = on_cpu.is_automatic,
+                                                 .native_layout = on_cpu.is_automatic ? arrangement{} : on_cpu});
     for (int k = 1; k < structured_operands::extents; ++k)
         builder::active().declare({parameter_kind::number, number_type::i64});
     return array;

@@ -115,6 +115,19 @@ TEST_CASE("an array of six dimensions in another order is indexed, and copied, a
           (orime::device().kind() == orime::device_kind::gpu ? "order<2, 4, 1, 3, 0, 5>" : "order<5, 0, 3, 1, 4, 2>"));
 }
 
+TEST_CASE("a kernel's first launch may be on an array that has no storage yet") {
+    const auto check_layout = [](auto quads) {
+        const auto sum_fields = [&] {
+            return orime::loop(quads.size()).with(quads).sum([](auto i, auto p) { return p[i].a + p[i].d; }).get();
+        };
+        CHECK(sum_fields() == 0);
+        quads = decltype(quads)(std::vector<quad>{{1, 2, 3, 4}, {10, 20, 30, 40}});
+        CHECK(sum_fields() == 55);
+    };
+    check_layout(split_quads());
+    check_layout(orime::array<quad, orime::aosoa<256>>()); // One block is larger than the data of a trial.
+}
+
 TEST_CASE("empty arrays and zero extents move nothing") {
     traffic bytes;
     split_quads unmade;

@@ -88,6 +88,15 @@ struct row_adapter : array_operands<T, 1, 0> {
     }
 };
 
+template <class Offsets>
+struct layout_in {
+    using type = automatic;
+};
+template <class Layout, int Rank>
+struct layout_in<known_offsets<Layout, Rank>> {
+    using type = Layout;
+};
+
 /// Offsets is void for a layout that is chosen at run time. with_addressing then supplies it.
 template <class T, int Rank, class Offsets, class Dimensions = std::make_index_sequence<std::size_t{Rank}>>
 struct structured_adapter;
@@ -99,7 +108,8 @@ struct structured_adapter<T, Rank, Offsets, std::index_sequence<D...>>
 
     static auto traced() {
         static_assert(require_traced_element<root>());
-        const int array = trace::structured_parameter(element_type_of<root>(), Rank, std::is_void_v<Offsets>);
+        constexpr arrangement layout = arrangement_of<typename layout_in<Offsets>::type, root, Rank>();
+        const int array = trace::structured_parameter(element_type_of<root>(), Rank, layout);
         return view<T, Rank, traced_structure<T, Rank>>{{array}, traced_extent(D)...};
     }
     ORIME_INLINE static auto native(const kernel_arg* args) {

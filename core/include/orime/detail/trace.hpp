@@ -11,6 +11,7 @@
 
 namespace orime::detail {
 
+struct arrangement;
 struct element_type;
 
 /// A statement's operands are called a, b and c. The predicates in core/ir/function.hpp rely on this order of opcodes.
@@ -108,9 +109,9 @@ value_id parameter(parameter_kind kind, number_type type);
 int array_parameter(number_type type);
 value_id element(int array, value_id index);
 
-/// Declares a structured array, and the operands between it and its extents. `has_dynamic_layout` says that its layout
-/// on a CPU is chosen at run time.
-int structured_parameter(const element_type* element, int rank, bool has_dynamic_layout);
+/// Declares a structured array, and the operands between it and its extents. `on_cpu` is the layout that its type
+/// gives it on a CPU, which may be automatic.
+int structured_parameter(const element_type* element, int rank, const arrangement& on_cpu);
 value_id subscript(int array, value_id earlier, value_id index);
 /// Records an `element` statement that refers to one field.
 value_id field(int array, value_id where, std::int64_t which, value_id ordinal = no_value, value_id offset = no_value);
