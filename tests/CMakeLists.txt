@@ -169,6 +169,9 @@ if(TARGET orime_mpi)
   list(TRANSFORM MPI_CXX_INCLUDE_DIRS PREPEND " -I" OUTPUT_VARIABLE mpi_flags)
   string(CONCAT mpi_flags -DHAS_MPI ${mpi_flags})
 endif()
+if("openmp" IN_LIST devices)
+  add_python_tests(alone ORIME_DEVICE=openmp OMP_WAIT_POLICY=passive "ORIME_TESTS=$<TARGET_FILE:orime_tests>")
+endif()
 add_python_tests(structure)
 foreach(folder manual misuse)
   add_python_tests(${folder} "CXX=${CMAKE_CXX_COMPILER}" "MPI_FLAGS=${mpi_flags}")
@@ -180,6 +183,28 @@ if(ORIME_INSTALL AND fast_devices)
                    "ORIME_HAS_COMMAND=$<TARGET_EXISTS:orime_command>" "ORIME_TEST_DEVICES=${device_words}")
   set_tests_properties(package PROPERTIES COST 50) # It is long, and started last it would leave a core idle.
 endif()
+
+# Makes programs of `total` random kernels, in batches that compile side by side, and lists their names in `result`.
+# The arguments after that are the generator and the files that it imports.
+function(add_random_batches prefix total result generator)
+  set(batch_size 50)
+  set(names "")
+  math(EXPR last_seed "${total} - 1")
+  foreach(first RANGE 0 ${last_seed} ${batch_size})
+    math(EXPR count "${total} - ${first}")
+    if(count GREATER batch_size)
+      set(count ${batch_size})
+    endif()
+    set(name ${prefix}_${first})
+    set(source "${CMAKE_CURRENT_BINARY_DIR}/${name}_${count}.cc") # The linters leave this ending alone.
+    add_custom_command(OUTPUT "${source}" DEPENDS ${generator} ${ARGN} VERBATIM
+                       COMMAND Python3::Interpreter -B "${CMAKE_CURRENT_SOURCE_DIR}/${generator}" ${first} ${count} "${source}")
+    add_executable(${name} "${source}")
+    target_compile_options(${name} PRIVATE -w)
+    list(APPEND names ${name})
+  endforeach()
+  set(${result} ${names} PARENT_SCOPE)
+endfunction()
 
 include(process/process.cmake)
 include(compilers/compilers.cmake)

@@ -20,7 +20,7 @@ if(ORIME_CUDA_INCLUDE_DIR AND ORIME_CUDA_LIBRARY AND ORIME_NVRTC_LIBRARY)
   target_include_directories(orime_hip_double PRIVATE "${PROJECT_SOURCE_DIR}" "${PROJECT_SOURCE_DIR}/core/include"
                                                       "${PROJECT_SOURCE_DIR}/layouts/include")
   target_include_directories(orime_hip_double SYSTEM PRIVATE "${ORIME_CUDA_INCLUDE_DIR}")
-  target_compile_features(orime_hip_double PRIVATE cxx_std_20)
+  orime_export_kernel_flags(orime_hip_double) # Orime's headers report the flags of each file to the program.
   target_link_libraries(orime_hip_double PRIVATE Boost::headers "${ORIME_CUDA_LIBRARY}" "${ORIME_NVRTC_LIBRARY}")
   # The stub of the driver is only for linking, so its folder must not be searched at run time.
   set_target_properties(orime_hip_double PROPERTIES BUILD_WITH_INSTALL_RPATH ON INSTALL_RPATH "${orime_nvrtc_folder}")

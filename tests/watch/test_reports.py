@@ -47,7 +47,7 @@ class Reports(WatchedTest):
         files = list((self.folder / "new folder").iterdir())
         self.assertEqual(len(files), 0 if self.in_place else 1)
         for file in files:
-            self.assertRegex(file.name, r"^orime_program_\d+\.\w+\.c[lu]$")
+            self.assertRegex(file.name, r"^orime_program_\d+\.\w+\.(cl|cu|hip)$")
             self.assertRegex(file.read_text(), file.name.split(".")[0] + r"\([^)]*array2_extent1")
 
     @on_each_device
