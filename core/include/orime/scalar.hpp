@@ -130,7 +130,7 @@ public:
     }
     ///@}
 
-    /// Waits for the loops that compute the value, and returns it. In an ordinary kernel, nothing waits.
+    /// Waits for the queue that computes the value, and returns it. In an ordinary kernel, nothing waits.
     /// \throws input_error inside record().
     [[nodiscard]] T get() const {
         if (!detail::orime_in_kernel()) return *static_cast<const T*>(detail::read_on_host(*storage_));
