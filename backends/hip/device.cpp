@@ -7,6 +7,8 @@
 
 #include <fmt/format.h>
 
+#include <mutex>
+
 namespace orime::detail::hip {
 namespace {
 
@@ -17,7 +19,13 @@ public:
     std::optional<int> enter() override {
         int current = 0;
         get_current_(&current);
-        return current != handle && set_current_(handle) == cuda_hip::success ? std::optional(current) : std::nullopt;
+        const bool has_switched = current != handle && set_current_(handle) == cuda_hip::success;
+        // The runtime may start threads in the first call that needs the GPU. Freeing null is a harmless one.
+        std::call_once(started_, [&] {
+            const driver_scope scope(driver_call::starts);
+            calls.succeeded(calls.free(0));
+        });
+        return has_switched ? std::optional(current) : std::nullopt;
     }
     void leave(int earlier) noexcept override { set_current_(earlier); }
 
@@ -31,6 +39,7 @@ private:
     cuda_hip::status (*get_current_)(int*) = calls.library.function("hipGetDevice");
     cuda_hip::status (*set_current_)(int) = calls.library.function("hipSetDevice");
     cuda_hip::status (*describe_)(device_description*, int) = calls.library.function("hipGetDevicePropertiesR0600");
+    std::once_flag started_;
 };
 
 } // namespace
