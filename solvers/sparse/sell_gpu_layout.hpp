@@ -1,6 +1,5 @@
 // The sliced ELLPACK (SELL) layout for a GPU. A slice has 32 rows, and a row is a list of packets: a few values with
-// one 32-bit word for their columns. Packet k of a row is number slice_start + 32 k + its rank. Its values are
-// adjacent, so that the rows which have a packet k end in only one partly used sector of memory.
+// one 32-bit word for their columns. Word k of a row lies at slice_start + 32 k + its rank.
 //
 // A row's rank counts the longer rows of its slice. So the padding lies together, where nobody reads it, while each
 // lane keeps its own row, as the order of x . y requires.

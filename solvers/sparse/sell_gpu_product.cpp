@@ -41,7 +41,8 @@ auto row_sum(auto i, auto packets_and_rank, auto slice_start, auto word_slots, a
     const auto word_of = [&](auto k) { return select(k < packets, [&] { return word[first + k * slots]; }, 0); };
     const auto value_of = [&](auto k, int entry) {
         return select(
-            k < packets, [&] { return value[(slice + rank) * Entries + k * (Entries * slice_height) + entry]; },
+            k < packets,
+            [&] { return value[slice * Entries + rank + k * (Entries * slice_height) + entry * slice_height]; },
             type{0});
     };
     const auto values_of = [&](auto k) {
@@ -79,7 +80,7 @@ constexpr auto fill_slice_row = [](auto i, auto start, auto column, auto csr_val
         const auto pair = (column[last] - i) * 65536 + ((column[first] - i) & 65535);
         when(owns_words, [&] { word[words + packet * slots] = cast<int>(select(entries == 2, pair, column[first])); });
         for (auto k : range(first, last + 1))
-            value[(slice + rank + packet * slice_height) * entries + k - first] = csr_value[k];
+            value[slice * entries + rank + (k - start[i]) * slice_height] = csr_value[k];
     }
 };
 
